@@ -1,0 +1,1 @@
+"""A lab for k-nearest neighbours and for clustering with pairwise constraints."""

@@ -1,0 +1,46 @@
+"""What every algorithm declares."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Any
+
+from knnlab.core.control import Control
+from knnlab.core.options import Parameters
+from knnlab.core.problem import Problem, Result
+from knnlab.core.steps import Steps
+from knnlab.i18n import Message
+
+
+class Task(StrEnum):
+    CLASSIFY = "classify"
+    CLUSTER = "cluster"
+
+
+class LinkUse(Enum):
+    IGNORED = auto()
+    HARD = auto()
+    SOFT = auto()
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of pseudo-code."""
+
+    text: Message
+    depth: int = 0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Algorithm:
+    key: str
+    title: Message
+    summary: Message  # one sentence, for the picker's tooltip and the command's help
+    task: Task
+    parameters: type[Parameters]
+    pseudocode: Mapping[str, Line]
+    steps: Callable[[Problem, Any, Control], Steps[Result]]
+    links: LinkUse = LinkUse.IGNORED
+    takes_start: bool = False  # reads `Problem.start`, so centres can be placed by hand
+    advanced: bool = False
+    gives_labels: bool = True  # False for a study, such as propagation, that labels nothing

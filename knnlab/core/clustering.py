@@ -1,0 +1,66 @@
+"""The parameters and checks that the clustering methods share."""
+
+from dataclasses import dataclass
+
+from knnlab.core.errors import InputError
+from knnlab.core.options import Parameters, option
+from knnlab.core.problem import Problem
+from knnlab.i18n import msg, plural
+
+MAX_CLUSTERS = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterParameters(Parameters):
+    k: int = option(
+        3,
+        msg("Clusters, k"),
+        msg("How many clusters to make."),
+        minimum=1,
+        maximum=MAX_CLUSTERS,
+        slider=(1, 10),
+        main=True,
+    )
+
+
+def restarts_option(default: int) -> int:
+    return option(
+        default,
+        msg("Starts"),
+        msg("How many starts to try. The best run is kept and shown."),
+        minimum=1,
+        maximum=1000,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CentreParameters(ClusterParameters):
+    init: str = option(
+        "kmeans++",
+        msg("First centres"),
+        msg("How to draw the starting centres that you have not placed by hand."),
+        choices={"kmeans++": msg("Spread out (k-means++)"), "random": msg("Random points")},
+    )
+    restarts: int = restarts_option(1)
+    max_iterations: int = option(
+        300,
+        msg("Most iterations"),
+        msg("Stop after this many iterations, even if points still move."),
+        minimum=1,
+        maximum=100_000,
+    )
+
+
+def require_enough_points(problem: Problem, k: int) -> None:
+    count = len(problem.points)
+    if count == 0:
+        raise InputError(msg("There are no points to cluster."))
+    if k > count:
+        raise InputError(
+            plural(
+                "k is {k}, but there is only {count} point. Lower k or add points.",
+                "k is {k}, but there are only {count} points. Lower k or add points.",
+                count,
+                k=k,
+            )
+        )

@@ -1,0 +1,1 @@
+"""What the links say by themselves, before any clustering."""

@@ -1,0 +1,30 @@
+"""How long work reports progress and learns that it should stop."""
+
+from collections.abc import Callable
+
+from knnlab.i18n import Text
+
+
+class Cancelled(Exception):
+    """Raised inside work whose `Control` was cancelled."""
+
+
+class Control:
+    """Handed to anything slow, which calls `check` every few tens of milliseconds."""
+
+    def __init__(self, on_progress: Callable[[float | None, Text], None] | None = None) -> None:
+        self.cancelled = False
+        self._on_progress = on_progress
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise Cancelled
+
+    def report(self, share: float | None, activity: Text = "") -> None:
+        """Say how much is done, from 0 to 1 or None if unknown; also a `check`."""
+        self.check()
+        if self._on_progress is not None:
+            self._on_progress(share, activity)

@@ -1,0 +1,66 @@
+"""What an algorithm is given, and what it gives back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.links import Links
+from knnlab.i18n import Message, listing
+
+
+class Role(IntEnum):
+    DATA = 0
+    VALIDATION = 1  # labelled, but kept out of the training set: the clean test sample
+    QUERY = 2
+
+
+def point_name(row: int) -> str:
+    return f"X{row + 1}"
+
+
+def cluster_name(cluster: int) -> str:
+    return f"C{cluster + 1}"
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Finite points, in the space where distances are measured.
+
+    A clustering problem holds the data rows and their active links, and never their classes.
+    A classification problem holds training, validation and query rows, told apart by `roles`:
+    every DATA or VALIDATION row has a label, and no QUERY row has.
+    """
+
+    points: Floats  # (n, d)
+    links: Links = field(default_factory=Links.of)
+    seed: int = 0
+    start: Floats | None = None  # (any, d) centres to start from; a method draws what is missing
+    labels: Ints | None = None  # indexes into `class_names`
+    roles: Ints | None = None
+    class_names: tuple[str, ...] = ()
+    feature_names: tuple[str, ...] = ()
+    scale: str = "none"  # how `unscaled` became `points`, for methods that refit it on each fold
+    unscaled: Floats | None = None
+    name: Callable[[int], str] = point_name
+
+    def names(self, rows: Ints | Sequence[int], limit: int = 6) -> Message:
+        """ "X1, X4 and X9", for a sentence."""
+        return listing([self.name(int(row)) for row in rows[:limit]], len(rows), limit)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Result:
+    labels: Ints  # the cluster or predicted class of each point, or NONE
+    notes: tuple[Message, ...] = ()  # what the user must know to trust the result
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Clustering(Result):
+    sse: float  # squared distances to the cluster means, whatever the method minimised
+    iterations: int
+    converged: bool
+    centres: Floats | None = None  # None if the method has none among the features
+    start: Floats | None = None  # the single start that gives this run again, if there is one
+    feature_weights: Floats | None = None  # a learned metric: Σ weight × difference²
+    embedding: Floats | None = None  # where the clusters were found, if not among the features

@@ -1,0 +1,1 @@
+"""The work itself: an immutable document, pure edits, their history, and runs."""

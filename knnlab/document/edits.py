@@ -1,0 +1,176 @@
+"""Pure edits: each takes a document and returns another, or the same if nothing changes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count, product
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.errors import InputError
+from knnlab.core.links import Links
+from knnlab.core.options import Value
+from knnlab.core.problem import Role
+from knnlab.document.model import Column, Document, PointClass
+from knnlab.i18n import msg
+
+Rows = Ints | Sequence[int]
+
+
+def _with(array: NDArray[Any], where: Rows, value: ArrayLike) -> NDArray[Any]:
+    changed = array.copy()
+    changed[np.asarray(where, dtype=int)] = value
+    return changed
+
+
+def _extended(array: NDArray[Any], extra: int, value: object) -> NDArray[Any]:
+    return np.concatenate([array, np.full(extra, value, dtype=array.dtype)])
+
+
+def add_points(
+    document: Document, values: ArrayLike, label: int = NONE, role: Role = Role.DATA
+) -> Document:
+    added = np.asarray(values, dtype=float).reshape(-1, len(document.features))
+    extra = len(added)
+    next_id = document.ids[-1] + 1 if len(document) else 0
+    return replace(
+        document,
+        values=np.concatenate([document.values, added]),
+        labels=_extended(document.labels, extra, NONE if role is Role.QUERY else label),
+        roles=_extended(document.roles, extra, role),
+        ids=np.concatenate([document.ids, next_id + np.arange(extra)]),
+        names=None if document.names is None else _extended(document.names, extra, ""),
+        other_columns=tuple(
+            Column(c.name, _extended(c.cells, extra, "" if c.cells.dtype == object else np.nan))
+            for c in document.other_columns
+        ),
+    )
+
+
+def delete_points(document: Document, rows: Rows) -> Document:
+    """Their links go with them."""
+    if not len(rows):
+        return document
+    kept = _with(np.ones(len(document), dtype=bool), rows, False)
+    return replace(
+        document,
+        values=document.values[kept],
+        labels=document.labels[kept],
+        roles=document.roles[kept],
+        ids=document.ids[kept],
+        names=None if document.names is None else document.names[kept],
+        other_columns=tuple(Column(c.name, c.cells[kept]) for c in document.other_columns),
+        links=document.links.renumbered(np.where(kept, np.cumsum(kept) - 1, NONE)),
+    )
+
+
+def clear(document: Document) -> Document:
+    if not len(document) and document.start is None:
+        return document
+    return replace(delete_points(document, np.arange(len(document))), start=None)
+
+
+def set_values(document: Document, rows: Rows, values: ArrayLike) -> Document:
+    return replace(document, values=_with(document.values, rows, values))
+
+
+def relabel(document: Document, rows: Rows, label: ArrayLike) -> Document:
+    """A query that is given a class becomes a data point."""
+    labels = _with(document.labels, rows, label)
+    if np.array_equal(labels, document.labels):
+        return document
+    adopted = np.flatnonzero((document.roles == Role.QUERY) & (labels != NONE))
+    return replace(document, labels=labels, roles=_with(document.roles, adopted, Role.DATA))
+
+
+def set_role(document: Document, rows: Rows, role: Role) -> Document:
+    labels = _with(document.labels, rows, NONE) if role is Role.QUERY else document.labels
+    return replace(document, roles=_with(document.roles, rows, role), labels=labels)
+
+
+def rename_point(document: Document, row: int, name: str) -> Document:
+    names = np.full(len(document), "", dtype=object) if document.names is None else document.names
+    return replace(document, names=_with(names, [row], name))
+
+
+def add_class(document: Document) -> Document:
+    """Add a class with the first free name of A, B, … Z, AA, …"""
+    names = ("".join(p) for size in count(1) for p in product(ascii_uppercase, repeat=size))
+    taken = set(document.class_names)
+    free = next(name for name in names if name not in taken)
+    return replace(document, classes=(*document.classes, PointClass(free)))
+
+
+def change_class(document: Document, index: int, changed: PointClass) -> Document:
+    classes = document.classes
+    if changed == classes[index]:
+        return document
+    if not changed.name.strip():
+        raise InputError(msg("A class needs a name."))
+    if changed.name != classes[index].name and changed.name in document.class_names:
+        raise InputError(msg("There is already a class named “{name}”.", name=changed.name))
+    return replace(document, classes=(*classes[:index], changed, *classes[index + 1 :]))
+
+
+def delete_class(document: Document, index: int) -> Document:
+    """Its points stay, without a class."""
+    labels = np.where(document.labels == index, NONE, document.labels - (document.labels > index))
+    classes = document.classes[:index] + document.classes[index + 1 :]
+    return replace(document, classes=classes, labels=labels.astype(np.int32))
+
+
+def link(document: Document, i: int, j: int, must: bool) -> Document:
+    """Link two points, in place of any link already between them."""
+    links, existing = document.links, document.links.between(i, j)
+    if i == j or (len(existing) == 1 and links.must[existing] == must and links.active[existing]):
+        return document
+    return add_links(delete_links(document, existing), Links.of([(i, j)], must))
+
+
+def add_links(document: Document, links: Links) -> Document:
+    return replace(document, links=document.links + links) if len(links) else document
+
+
+def delete_links(document: Document, which: Rows) -> Document:
+    if not len(which):
+        return document
+    return replace(
+        document, links=document.links[_with(np.ones(len(document.links), bool), which, False)]
+    )
+
+
+def change_links(document: Document, which: Rows, **changes: ArrayLike) -> Document:
+    """Set `must`, `weights` or `active` on some links."""
+    if not len(which):
+        return document
+    arrays = {
+        name: _with(getattr(document.links, name), which, value) for name, value in changes.items()
+    }
+    return replace(document, links=replace(document.links, **arrays))
+
+
+def flip_links(document: Document, which: Rows) -> Document:
+    return change_links(document, which, must=~document.links.must[np.asarray(which, dtype=int)])
+
+
+def set_start(document: Document, centres: Floats | None) -> Document:
+    return replace(document, start=centres if centres is not None and len(centres) else None)
+
+
+def new_start(document: Document) -> Document:
+    return set_start(configure(document, seed=document.settings.seed + 1), None)
+
+
+def configure(document: Document, **changes: Any) -> Document:
+    """Change fields of the `Settings`."""
+    settings = replace(document.settings, **changes)
+    return document if settings == document.settings else replace(document, settings=settings)
+
+
+def set_options(document: Document, **values: Value) -> Document:
+    """Change options of the current task's algorithms."""
+    task, options = document.settings.task, document.settings.options
+    return configure(document, options={**options, task: {**options.get(task, {}), **values}})

@@ -1,0 +1,118 @@
+"""The document: everything that undo restores."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knnlab.core.algorithm import Algorithm, Task
+from knnlab.core.algorithms import KEYS, find
+from knnlab.core.arrays import Floats, Ints, Texts
+from knnlab.core.links import Links
+from knnlab.core.options import Parameters, Value
+from knnlab.core.problem import point_name
+from knnlab.i18n import language, msg
+
+MISSING_RULES = {
+    "omit": msg("Leave the row out"),
+    "mean": msg("Fill in the column’s mean"),
+    "median": msg("Fill in the column’s median"),
+}
+
+
+@dataclass(frozen=True)
+class PointClass:
+    """Its position among the classes gives its shape, and its colour unless one is chosen."""
+
+    name: str
+    colour: str | None = None  # "#rrggbb"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column of the user's table that no algorithm reads, kept to be shown and written back."""
+
+    name: str
+    cells: NDArray[Any]  # str objects, or floats with NaN for a blank
+
+
+@dataclass(frozen=True)
+class Settings:
+    algorithm: str = "knn"
+    # Only the options that the user has set, by task.
+    options: Mapping[Task, Mapping[str, Value]] = field(default_factory=dict)
+    scale: str = "none"
+    missing: str = "omit"
+    seed: int = 0
+
+    @property
+    def task(self) -> Task:
+        return KEYS[self.algorithm]
+
+    @property
+    def method(self) -> Algorithm:
+        return find(self.algorithm)
+
+    @property
+    def parameters(self) -> Parameters:
+        return self.method.parameters.from_settings(self.options.get(self.task, {}))
+
+
+@dataclass(frozen=True)
+class Notes:
+    """A lesson's plain text, in one language."""
+
+    title: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Document:
+    """Frozen, like its arrays: an edit makes a new document that shares what did not change."""
+
+    values: Floats  # (n, d) features in the user's units; NaN where one is missing
+    features: tuple[str, ...]
+    labels: Ints  # indexes into `classes`, or NONE
+    roles: Ints  # of `Role`
+    ids: Ints  # ascending; a point keeps its id, and so its name, when others are deleted
+    classes: tuple[PointClass, ...] = ()
+    links: Links = field(default_factory=Links.of)
+    names: Texts | None = None  # a blank name falls back on the id
+    label_column: str | None = None
+    name_column: str | None = None
+    other_columns: tuple[Column, ...] = ()
+    start: Floats | None = None  # (m, d) starting centres, in the user's units
+    settings: Settings = field(default_factory=Settings)
+    notes: Mapping[str, Notes] = field(default_factory=dict)  # by language code
+    credit: str = ""  # who made the data
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def name(self, row: int) -> str:
+        given = "" if self.names is None else str(self.names[row])
+        return given or point_name(int(self.ids[row]))
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.classes)
+
+    @property
+    def readable_notes(self) -> Notes | None:
+        """The notes in the current language, or else in any."""
+        return self.notes.get(language()) or next(iter(self.notes.values()), None)
+
+
+def new_document(values: Floats | None = None, **fields: Any) -> Document:
+    """A document of unlabelled data rows, in two columns x and y unless `fields` say otherwise."""
+    values = np.empty((0, 2)) if values is None else np.asarray(values, dtype=float)
+    count, width = values.shape
+    defaults: dict[str, Any] = {
+        "features": ("x", "y") if width == 2 else tuple(f"x{i + 1}" for i in range(width)),
+        "labels": np.full(count, -1, dtype=np.int32),
+        "roles": np.zeros(count, dtype=np.int8),
+        "ids": np.arange(count),
+    }
+    return Document(values=values, **(defaults | fields))

@@ -1,0 +1,145 @@
+"""Running a document's algorithm: the one path behind the window, the commands and figures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from knnlab.core.algorithm import Task
+from knnlab.core.arrays import NONE, Ints
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError, UnsatisfiedError
+from knnlab.core.problem import Problem, Result, Role
+from knnlab.core.trace import Trace
+from knnlab.document.model import Document
+from knnlab.document.space import Space
+from knnlab.i18n import Message, listing, plural
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A document's problem, and the way back from the problem's rows to the document's."""
+
+    document: Document
+    space: Space
+    rows: Ints  # the document row of each problem row
+    problem: Problem
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        space, settings = Space.of(document), document.settings
+        clusters = settings.task is Task.CLUSTER
+        rows = np.flatnonzero(space.training if clusters else space.usable)
+        unscaled = space.values if len(rows) == len(document) else space.values[rows]
+        links = document.links[document.links.active & clusters]
+        labels = roles = None
+        if not clusters:
+            is_query = (document.roles[rows] == Role.QUERY) | (document.labels[rows] == NONE)
+            labels = np.where(is_query, NONE, document.labels[rows])
+            roles = np.where(is_query, Role.QUERY, document.roles[rows])
+        problem = Problem(
+            points=space.scaler.apply(unscaled),
+            links=links.renumbered(_inverse(rows, len(document))),
+            seed=settings.seed,
+            start=None if document.start is None else space.scaler.apply(document.start),
+            labels=labels,
+            roles=roles,
+            class_names=() if clusters else document.class_names,
+            feature_names=document.features,
+            scale=settings.scale,
+            unscaled=unscaled,
+            name=lambda row: document.name(int(rows[row])),
+        )
+        return cls(document, space, rows, problem)
+
+    @cached_property
+    def problem_rows(self) -> Ints:
+        """The problem row of each document row, or NONE."""
+        return _inverse(self.rows, len(self.document))
+
+    def by_document_row(self, labels: Ints) -> Ints:
+        """Spread one label a problem row over the document's rows, with NONE for the others."""
+        if len(self.rows) == len(self.document):
+            return labels
+        spread = np.full(len(self.document), NONE, dtype=np.int32)
+        spread[self.rows] = labels
+        return spread
+
+    def in_document_rows(self, error: InputError) -> InputError:
+        if isinstance(error, UnsatisfiedError):
+            conflict = [(int(self.rows[i]), int(self.rows[j]), k) for i, j, k in error.conflict]
+            return type(error)(error.message, conflict)
+        return InputError(error.message, self.rows[error.rows])
+
+    @property
+    def notes(self) -> list[Message]:
+        """What was left out on the way."""
+        notes = []
+        if len(omitted := np.flatnonzero(~self.space.usable)):
+            names = listing([self.document.name(row) for row in omitted[:4]], len(omitted))
+            notes.append(
+                plural(
+                    "{count} row with a missing value is left out: {names}.",
+                    "{count} rows with missing values are left out: {names}.",
+                    len(omitted),
+                    names=names,
+                )
+            )
+        unused = int(self.document.links.active.sum()) - len(self.problem.links)
+        if unused and self.document.settings.task is Task.CLUSTER:
+            notes.append(
+                plural(
+                    "{count} link is not used, because one of its points is not clustered.",
+                    "{count} links are not used, because one of their points is not clustered.",
+                    unused,
+                )
+            )
+        return notes
+
+
+def _inverse(rows: Ints, size: int) -> Ints:
+    inverse = np.full(size, NONE)
+    inverse[rows] = np.arange(len(rows))
+    return inverse
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The steps taken, then either a result or the error that ended them.
+
+    Steps and result speak of the problem's rows; the error speaks of the document's.
+    """
+
+    prepared: Prepared
+    trace: Trace
+    result: Result | None = None
+    error: InputError | None = None
+
+    @property
+    def document(self) -> Document:
+        return self.prepared.document
+
+    @property
+    def notes(self) -> list[Message]:
+        return [*self.prepared.notes, *(self.result.notes if self.result else ())]
+
+    def required_result(self) -> Result:
+        if self.result is None:
+            assert self.error is not None
+            raise self.error
+        return self.result
+
+
+def run_document(document: Document, control: Control | None = None, *, record: bool = True) -> Run:
+    prepared, trace, settings = Prepared.of(document), Trace(), document.settings
+    try:
+        steps = settings.method.steps(prepared.problem, settings.parameters, control or Control())
+        while True:
+            entry = next(steps)
+            if record:
+                trace.append(entry)
+    except StopIteration as end:
+        return Run(prepared, trace, result=end.value)
+    except InputError as error:
+        return Run(prepared, trace, error=prepared.in_document_rows(error))

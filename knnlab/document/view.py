@@ -1,0 +1,31 @@
+"""How a document is looked at: saved with it, but outside undo."""
+
+from dataclasses import dataclass, field
+
+from knnlab.core.steps import Level
+from knnlab.document.model import Document
+
+# Left, right, bottom, top.
+Bounds = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    axes: tuple[int, int] | None = (0, 1)  # two features, or None for PCA; with one, y is 0
+    bounds: Bounds | None = None  # None fits the points
+    stretch: bool = False  # fill the canvas instead of keeping circles round
+    show_map: bool = True
+    shade_map: bool = False
+    show_names: bool | None = None  # None: when the points are few
+    show_implied: bool = False
+    level: Level = Level.PHASE
+    has_run: bool = False  # the file opens with its run on show
+    step: int | None = None  # at `level`; None is the last
+
+
+@dataclass(frozen=True, eq=False)
+class Lab:
+    """What a lab file holds."""
+
+    document: Document
+    view: View = field(default_factory=View)

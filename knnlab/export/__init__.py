@@ -1,0 +1,1 @@
+"""Scenes to figures and animations, through matplotlib."""

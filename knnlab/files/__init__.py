@@ -1,0 +1,1 @@
+"""Reading and writing: lab files, tables and constraint files."""

@@ -1,0 +1,114 @@
+"""Translatable messages.
+
+The English text is the key. `resources/locale/<code>/*.toml` maps it to a translation, or to
+`[singular, plural]` for a `plural` message, whose key is the English singular. A `Message` is
+put into words only when shown, so a recorded run follows a change of language.
+"""
+
+import math
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from numbers import Integral, Real
+from string import Formatter
+
+from knnlab.locations import RESOURCES
+
+LANGUAGES = {"en": "English", "fr": "Français"}
+_language = "en"
+
+
+def language() -> str:
+    return _language
+
+
+def set_language(code: str) -> None:
+    """Choose the language from a code such as `fr` or `fr_CA`; unknown ones give English."""
+    global _language
+    _language = code[:2].lower() if code[:2].lower() in LANGUAGES else "en"
+
+
+@cache
+def catalogue(code: str) -> dict[str, str | list[str]]:
+    entries: dict[str, str | list[str]] = {}
+    for path in sorted((RESOURCES / "locale" / code).glob("*.toml")):
+        entries |= tomllib.loads(path.read_text(encoding="utf-8"))
+    return entries
+
+
+def number(value: float, spec: str = "") -> str:
+    """Write a number for the reader: four significant digits, unless `spec` says otherwise."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if not spec:
+        whole = isinstance(value, Integral) or 1e4 <= abs(value) < 1e15
+        spec = ".4g" if not whole else ",.0f" if abs(value) >= 1e4 else ".0f"
+    text = format(value + 0, spec).replace("-", "−")
+    if _language == "fr":
+        return text.replace(",", "\u202f").replace(".", ",").replace("%", "\u00a0%")
+    return text
+
+
+class _ReaderFormatter(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        if isinstance(value, Real):
+            return number(value, format_spec)  # type: ignore[arg-type]
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Message:
+    """Words in no language yet. Values may be numbers, users' text or other messages."""
+
+    text: str
+    values: Mapping[str, object] = field(default_factory=dict, hash=False)
+    plural_text: str | None = None
+
+    def __str__(self) -> str:
+        return _ReaderFormatter().vformat(self._template(), (), self.values)
+
+    def _template(self) -> str:
+        english = self.text if self.plural_text is None else [self.text, self.plural_text]
+        forms = catalogue(_language).get(self.text, english)
+        if isinstance(forms, str):
+            return forms
+        count = self.values["count"]
+        return forms[0 if count == 1 or (count == 0 and _language == "fr") else 1]
+
+
+# What a label, a title or a cell may be: a message, or users' text, which is never translated.
+Text = Message | str
+
+
+def msg(text: str, /, **values: object) -> Message:
+    """A message with `{placeholders}`; numbers take format specs such as `{share:.0%}`."""
+    return Message(text, values)
+
+
+def plural(one: str, many: str, count: int, /, **values: object) -> Message:
+    """A message whose wording depends on `{count}`."""
+    return Message(one, {**values, "count": int(count)}, many)
+
+
+def tr(text: str, /, **values: object) -> str:
+    """A message put into words now."""
+    return str(Message(text, values))
+
+
+def joined(parts: Iterable[object], separator: str = " ") -> Message:
+    """Several messages, such as sentences, as one."""
+    values = {f"part{index}": part for index, part in enumerate(parts)}
+    return Message(separator.join(f"{{{name}}}" for name in values), values)
+
+
+def listing(items: Iterable[object], total: int | None = None, limit: int = 6) -> Message:
+    """ "A, B and C", or "A, B and 5 more". With `total`, `items` may be only the first few."""
+    shown = list(items)
+    total = len(shown) if total is None else total
+    shown = shown[:limit]
+    if total > len(shown):
+        return msg("{items} and {count} more", items=joined(shown, ", "), count=total - len(shown))
+    if len(shown) < 2:
+        return joined(shown)
+    return msg("{items} and {last}", items=joined(shown[:-1], ", "), last=shown[-1])

@@ -1,0 +1,1 @@
+"""What is to be drawn, as plain shapes: the window and the figures both draw these."""

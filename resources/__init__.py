@@ -1,0 +1,1 @@
+"""Icons, translations, lessons and page templates, installed as `knnlab.resources`."""
