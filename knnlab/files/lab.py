@@ -1,0 +1,148 @@
+"""Lab files: versioned JSON that holds data and never code. docs/files.md gives the format."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.document.view import Lab
+from knnlab.files import limits
+from knnlab.files.atomic import atomic_path
+from knnlab.files.lab_blocks import link_block, plain, point_block, read_links, read_points, slices
+from knnlab.files.lab_checks import require
+from knnlab.files.lab_fields import lab_from
+from knnlab.files.reading import READING, about_file, read_bytes
+from knnlab.i18n import msg
+
+SUFFIX = ".knnlab"
+VERSION = 1
+_SIGNATURE = re.compile(rb'"format"\s*:\s*"knnlab"')
+_SMALL = 10_000  # values and links
+
+
+def is_lab(path: Path | str) -> bool:
+    """By its name, or else by its first bytes."""
+    path = Path(path)
+    named = path.name.lower().removesuffix(".gz").endswith(SUFFIX)
+    if named or not path.is_file():
+        return named
+    with path.open("rb") as file:
+        return bool(_SIGNATURE.search(file.read(100)))
+
+
+def save_lab(lab: Lab, path: Path | str, control: Control | None = None) -> None:
+    limits.check_document(lab.document)
+    with atomic_path(path) as temporary, temporary.open("wb") as file:
+        size = 0
+        for piece in _pieces(lab, control or Control()):
+            # Half a surrogate pair comes out as its JSON escape.
+            size += file.write(piece.encode("utf-8", "backslashreplace"))
+            limits.check_bytes(size, limits.MAX_LAB_BYTES)
+
+
+def _head(lab: Lab) -> dict[str, Any]:
+    document = lab.document
+    return {
+        "format": "knnlab",
+        "version": VERSION,
+        "notes": {code: asdict(notes) for code, notes in document.notes.items()},
+        "credit": document.credit,
+        "features": document.features,
+        "label_column": document.label_column,
+        "name_column": document.name_column,
+        "other_columns": [
+            {"name": column.name, "type": "text" if column.cells.dtype == object else "number"}
+            for column in document.other_columns
+        ],
+        "classes": [asdict(each) for each in document.classes],
+        "start": None if document.start is None else plain(document.start),
+        "settings": vars(document.settings),
+        "view": vars(lab.view) | {"level": lab.view.level.name.lower()},
+    }
+
+
+def _pieces(lab: Lab, control: Control) -> Iterator[str]:
+    document, links = lab.document, lab.document.links
+    total = len(document) + len(links)
+    # One wide character would make the text of a large file up to four times larger in memory.
+    escape = document.values.size + len(links) > _SMALL
+
+    def lines(fields: dict[str, Any], indent: str) -> str:
+        encoder = json.JSONEncoder(ensure_ascii=escape, allow_nan=False, default=_builtin)
+        return ",\n".join(f'{indent}"{k}": {encoder.encode(v)}' for k, v in fields.items())
+
+    def block(fields: dict[str, Any], first: int, done: int) -> str:
+        control.report(done / total, msg("Saving"))
+        return ("," if first else "") + "\n    {\n" + lines(fields, " " * 6) + "\n    }"
+
+    yield "{\n" + lines(_head(lab), "  ") + ',\n  "points": ['
+    for rows in slices(len(document), len(document.features) + len(document.other_columns) + 2):
+        yield block(point_block(document, rows), rows.start, rows.start)
+    yield '\n  ],\n  "links": ['
+    for rows in slices(len(links), 4):
+        yield block(link_block(links[rows]), rows.start, len(document) + rows.start)
+    yield "\n  ]\n}\n"
+
+
+def _builtin(value: Any) -> Any:
+    """A NumPy number or a read-only mapping, as JSON knows them."""
+    return value.item() if hasattr(value, "item") else dict(value)
+
+
+def read_lab(path: Path | str, control: Control | None = None) -> Lab:
+    control = control or Control()
+    with about_file(path):
+        return _parse(read_bytes(path, limits.MAX_LAB_BYTES, control), control)
+
+
+def _parse(content: bytes, control: Control) -> Lab:
+    faults: list[InputError] = []
+    done, expected = 0, content.count(b"}") or 1
+
+    # The parser calls this after each object: so other threads get their turn, and a block is
+    # packed into arrays before the next is read.
+    def pack(fields: dict[str, Any]) -> object:
+        nonlocal done
+        done += 1
+        control.report(min(1, done / expected), READING)
+        try:
+            if "ids" in fields and "values" in fields:
+                return read_points(fields)
+            return read_links(fields) if "kinds" in fields else fields
+        except InputError as fault:
+            faults.append(fault)  # not raised yet: a newer version may have other blocks
+            return None
+
+    foreign = InputError(msg("This is not a knnlab lab file."))
+    try:
+        fields = json.loads(content, object_hook=pack, parse_constant=str)
+    except (ValueError, RecursionError) as error:
+        if not _SIGNATURE.search(content):
+            raise foreign from error
+        line = getattr(error, "lineno", None) or content.count(b"\n", 0, getattr(error, "end", 0))
+        raise InputError(
+            msg("The lab file is damaged or cut short at line {line}.", line=str(line or 1))
+        ) from error
+    if not isinstance(fields, dict) or fields.get("format") != "knnlab":
+        raise foreign
+    _check_version(fields.get("version"))
+    if faults:
+        raise faults[0]
+    return lab_from(fields)
+
+
+def _check_version(version: Any) -> None:
+    require(type(version) is int and version >= 1, "version")
+    if version > VERSION:
+        raise InputError(
+            msg(
+                "The lab file is from a newer knnlab (format {found}; this one reads up to "
+                "{known}). Update knnlab to open it.",
+                found=str(version),
+                known=VERSION,
+            )
+        )

@@ -1,0 +1,48 @@
+"""How much knnlab takes in. Past a limit it refuses at once instead of running out of memory."""
+
+from knnlab.core.errors import InputError
+from knnlab.document.model import Document
+from knnlab.i18n import msg
+
+MEGABYTE = 10**6
+MAX_TABLE_BYTES = 500 * MEGABYTE  # also once decompressed, and for a constraint file
+MAX_LAB_BYTES = 1200 * MEGABYTE  # holds the largest table with the most links
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 10_000
+MAX_CELLS = 40_000_000
+MAX_CLASSES = 1000
+MAX_LINKS = 5_000_000
+# Squared differences of such values, summed over every cell, still fit in a float.
+MAX_MAGNITUDE = 1e100
+
+
+def check_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            msg("The file holds more than the limit of {limit} MB.", limit=limit // MEGABYTE)
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(msg("There are more columns than the limit of {n}.", n=MAX_COLUMNS))
+    if rows > MAX_ROWS:
+        raise InputError(msg("There are more rows than the limit of {n}.", n=MAX_ROWS))
+    if rows * columns > MAX_CELLS:
+        raise InputError(msg("There are more cells than the limit of {n}.", n=MAX_CELLS))
+
+
+def check_classes(count: int) -> None:
+    if count > MAX_CLASSES:
+        raise InputError(msg("There are more classes than the limit of {n}.", n=MAX_CLASSES))
+
+
+def check_links(count: int) -> None:
+    if count > MAX_LINKS:
+        raise InputError(msg("There are more links than the limit of {n}.", n=MAX_LINKS))
+
+
+def check_document(document: Document) -> None:
+    check_shape(len(document), len(document.features) + len(document.other_columns))
+    check_classes(len(document.classes))
+    check_links(len(document.links))
