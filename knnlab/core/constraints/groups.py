@@ -6,8 +6,21 @@ from typing import Self
 
 import numpy as np
 
-from knnlab.core.arrays import Ints
+from knnlab.core.arrays import Bools, Ints
 from knnlab.core.links import Links
+
+
+def pair_keys(pairs: Ints, size: int) -> Ints:
+    """One number for each pair of numbers below `size`, the same in either order."""
+    first, second = np.asarray(pairs, dtype=np.int64).T
+    keys: Ints = np.minimum(first, second) * size + np.maximum(first, second)
+    return keys
+
+
+def distinct(values: Ints) -> Ints:
+    """`np.unique` by sorting, which is many times quicker on a million distinct values."""
+    ordered = np.sort(values)
+    return ordered[np.diff(ordered, prepend=-1) > 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +43,8 @@ class Groups:
         np.minimum.at(first_of_component, component, np.arange(n))
         first = np.sort(first_of_component)
         of_point = np.searchsorted(first, first_of_component)[component]
-        low, high = np.sort(of_point[links.cannot_pairs], axis=1).T
-        apart = np.column_stack(np.divmod(np.unique(low * count + high), max(count, 1)))
+        keys = distinct(pair_keys(of_point[links.cannot_pairs], count))
+        apart = np.column_stack(np.divmod(keys, max(count, 1)))
         return cls(of_point, first, apart)
 
     @property
@@ -45,9 +58,21 @@ class Groups:
     @cached_property
     def adjacency(self) -> tuple[Ints, Ints]:
         """`(offsets, rivals)`: group g cannot link with `rivals[offsets[g]:offsets[g + 1]]`."""
-        both = np.concatenate([self.apart, self.apart[:, ::-1]])
-        both = both[np.lexsort((both[:, 1], both[:, 0]))]
-        return np.searchsorted(both[:, 0], np.arange(self.count + 1)), both[:, 1].copy()
+        low, high = self.apart.T
+        keys = np.sort(np.concatenate([low * self.count + high, high * self.count + low]))
+        owners, rivals = np.divmod(keys, max(self.count, 1))
+        return np.searchsorted(owners, np.arange(self.count + 1)), rivals
+
+    @cached_property
+    def degrees(self) -> Ints:
+        return np.diff(self.adjacency[0])
+
+    @property
+    def contradictory(self) -> Ints:
+        """The groups that hold both ends of a cannot-link."""
+        low, high = self.apart.T
+        groups: Ints = low[low == high]
+        return groups
 
     def rivals(self, group: int) -> Ints:
         offsets, rivals = self.adjacency
@@ -55,3 +80,9 @@ class Groups:
 
     def members(self, group: int) -> Ints:
         return np.flatnonzero(self.of_point == group)
+
+    def among(self, kept: Bools) -> "Groups":
+        """The kept groups alone, renumbered, each standing as one point."""
+        numbers = np.arange(kept.sum())
+        apart = self.apart[kept[self.apart].all(axis=1)]
+        return Groups(numbers, numbers, (np.cumsum(kept) - 1)[apart])

@@ -1,0 +1,132 @@
+"""Giving each group one of k colours, so that rivals differ: what feasibility comes down to."""
+
+from contextlib import suppress
+from itertools import count
+
+import numpy as np
+
+from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.constraints.backtracking import Uncolourable, backtrack, one_pass
+from knnlab.core.constraints.budget import Budget, OutOfWork
+from knnlab.core.constraints.cliques import cliques
+from knnlab.core.constraints.groups import Groups
+from knnlab.core.constraints.guessing import likely_colours, tabu_search
+from knnlab.core.control import Control
+from knnlab.core.links import Links
+
+# In the units of `Budget`.
+QUICK_WORK = 200_000
+GUESSING_WORK = 30_000_000
+PROVING_WORK = 10_000_000
+FIRST_TABU_MOVES = 1000
+
+
+def colour(groups: Groups, k: int, control: Control, places: Floats | None = None) -> Ints:
+    """A colour for each group, by every means in turn. Raises `Uncolourable`, or `OutOfWork`."""
+    if k <= 2 or len(groups.contradictory):
+        return colour_exactly(groups, k, Budget(0, control))
+    peeled = _peel(groups, k, control)
+    in_core = np.ones(groups.count, dtype=bool)
+    in_core[peeled] = False
+    colours = np.full(groups.count, NONE)
+    try:
+        colours[in_core] = _colour_core(
+            groups.among(in_core), k, None if places is None else places[in_core], control
+        )
+    except Uncolourable as failure:
+        raise Uncolourable(np.flatnonzero(in_core)[failure.proof]) from None
+    _colour_greedily(groups, colours, peeled[::-1], control)
+    return colours
+
+
+def colour_exactly(groups: Groups, k: int, budget: Budget) -> Ints:
+    """Like `colour`, by exact means alone. The budget only matters beyond two colours."""
+    if len(groups.contradictory):
+        raise Uncolourable(groups.contradictory[:1])
+    if not len(groups.apart):
+        return np.zeros(groups.count, dtype=int)
+    if k == 1:
+        raise Uncolourable(groups.apart[0])
+    return _two_colours(groups) if k == 2 else backtrack(groups, k, budget)
+
+
+def double_cover(groups: Groups) -> Ints:
+    """Edges between nodes 2g and 2g + 1, which stand for “g has colour 0” and “g has colour 1”."""
+    doubled = 2 * groups.apart
+    return np.concatenate([doubled + np.array([0, 1]), doubled + np.array([1, 0])])
+
+
+def _two_colours(groups: Groups) -> Ints:
+    sides = Groups.of(2 * groups.count, Links.of(double_cover(groups))).of_point
+    zero, one = sides[::2], sides[1::2]
+    if (zero == one).any():
+        raise Uncolourable(np.flatnonzero(zero == one))
+    colours: Ints = (zero > one).astype(int)
+    return colours
+
+
+def _peel(groups: Groups, k: int, control: Control) -> Ints:
+    """Set aside, one by one, the groups with fewer than k rivals left: they can always be placed."""
+    offsets, rivals = (array.data for array in groups.adjacency)
+    left = groups.degrees.copy().data
+    easy = np.flatnonzero(groups.degrees < k)
+    order = np.resize(easy, groups.count)
+    queue, done, end = order.data, 0, len(easy)
+    while done < end < groups.count:
+        control.check()
+        group = queue[done]
+        done += 1
+        for rival in rivals[offsets[group] : offsets[group + 1]]:
+            left[rival] -= 1
+            if left[rival] == k - 1:
+                queue[end] = rival
+                end += 1
+    return order[:end]
+
+
+def _colour_greedily(groups: Groups, colours: Ints, order: Ints, control: Control) -> None:
+    offsets, rivals = (array.data for array in groups.adjacency)
+    colours[groups.degrees == 0] = 0
+    painted = colours.data
+    for group in order[groups.degrees[order] > 0].data:
+        control.check()
+        taken = {painted[rival] for rival in rivals[offsets[group] : offsets[group + 1]]}
+        free = 0
+        while free in taken:
+            free += 1
+        painted[group] = free
+
+
+def _colour_core(core: Groups, k: int, places: Floats | None, control: Control) -> Ints:
+    with suppress(OutOfWork):
+        return backtrack(core, k, Budget(one_pass(core) + QUICK_WORK, control))
+    with suppress(OutOfWork):
+        for clique, _ in cliques(core, k + 1, 0, Budget(one_pass(core) + QUICK_WORK, control)):
+            raise Uncolourable(np.sort(clique))
+    with suppress(OutOfWork):
+        return _guess(core, k, places, Budget(GUESSING_WORK, control))
+    return backtrack(core, k, Budget(PROVING_WORK, control))
+
+
+def _guess(core: Groups, k: int, places: Floats | None, budget: Budget) -> Ints:
+    """Ever longer tabu searches, each from a new guess; every third one ignores the geometry."""
+    rng = np.random.default_rng(0)
+    for attempt in count(1):
+        guess = likely_colours(core, k, places if attempt % 3 else None, rng, budget)
+        colours = tabu_search(core, k, guess, FIRST_TABU_MOVES * attempt**2, rng, budget)
+        if colours is not None:
+            break
+    assert colours is not None
+    return colours
+
+
+def fewest_colours(groups: Groups, too_few: int, control: Control) -> int:
+    """The lowest k above `too_few` for which a quick search finds a colouring."""
+    colours = np.full(groups.count, NONE)
+    _colour_greedily(groups, colours, np.argsort(-groups.degrees, kind="stable"), control)
+    enough = int(colours.max()) + 1
+    budget = Budget(2 * one_pass(groups) + 5 * QUICK_WORK, control)
+    with suppress(OutOfWork, Uncolourable):
+        while enough - 1 > too_few:
+            enough = int(colour_exactly(groups, enough - 1, budget).max()) + 1
+    return enough
