@@ -3,6 +3,10 @@
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.control import Control
+
+# Large arrays are worked through in blocks of this many numbers, which fit the processor's cache.
+CACHED_CELLS = 2**16
 
 
 def squared_distances(points: Floats, centres: Floats) -> Floats:
@@ -13,17 +17,60 @@ def squared_distances(points: Floats, centres: Floats) -> Floats:
     return distances
 
 
+def nearest_centres(points: Floats, centres: Floats, control: Control | None = None) -> Ints:
+    """The nearest centre to each point; the first, among centres that are equally near.
+
+    A matrix product ranks the centres. Where its rounding could change the winner, the point
+    is measured again by subtraction, so the answer is as exact as `squared_distances`.
+    """
+    k, width = centres.shape
+    origin = centres.mean(axis=0)
+    spokes = centres - origin
+    offsets = np.einsum("ij,ij->i", spokes, spokes + 2 * origin)[:, None]
+    rounding = 16 * (width + 4) * np.finfo(float).eps * np.abs(spokes).sum(axis=1).max()
+    slopes, reach = -2 * spokes, np.abs(centres).max()
+    numbers = np.arange(k, dtype=np.uint16)[:, None]
+    labels = np.empty(len(points), dtype=np.int32)
+    size = max(256, CACHED_CELLS // k)
+    for start in range(0, len(points), size):
+        if control is not None:
+            control.check()
+        block, found = points[start : start + size], labels[start : start + size]
+        scores = slopes @ block.T
+        scores += offsets
+        best = scores <= scores.min(axis=0) + rounding * max(reach, block.max(), -block.min())
+        found[:] = (best * numbers).sum(axis=0, dtype=np.uint16)
+        if np.count_nonzero(best) > len(block):
+            unsure = best.sum(axis=0) > 1
+            found[unsure] = squared_distances(block[unsure], centres).argmin(axis=1)
+    return labels
+
+
 def cluster_means(points: Floats, labels: Ints, k: int) -> Floats:
     """(k, d); NaN for an empty cluster."""
-    sizes = np.bincount(labels, minlength=k)
-    sums = np.stack([np.bincount(labels, column, k) for column in points.T], axis=1)
-    return sums / np.where(sizes > 0, sizes, np.nan)[:, None]
+    from scipy.sparse import csc_array
+
+    n, sizes = len(labels), np.bincount(labels, minlength=k)
+    members = csc_array((np.ones(n), labels, np.arange(n + 1, dtype=np.int32)), (len(sizes), n))
+    means: Floats = members @ points / np.where(sizes > 0, sizes, np.nan)[:, None]
+    return means
+
+
+def squared_gaps(points: Floats, labels: Ints, centres: Floats) -> Floats:
+    """(n,) squared distances from the points to their own centres."""
+    squares = np.empty(len(points))
+    size = max(256, CACHED_CELLS // points.shape[1])
+    for start in range(0, len(points), size):
+        part = slice(start, start + size)
+        gaps = points[part] - centres.take(labels[part], axis=0)
+        squares[part] = np.einsum("ij,ij->i", gaps, gaps)
+    return squares
 
 
 def sum_of_squares(points: Floats, labels: Ints) -> float:
     """The SSE: squared distances from the points to the means of their clusters."""
-    gaps = points - cluster_means(points, labels, int(labels.max()) + 1)[labels]
-    return float(np.einsum("ij,ij->", gaps, gaps))
+    means = cluster_means(points, labels, int(labels.max()) + 1)
+    return float(squared_gaps(points, labels, means).sum())
 
 
 def starting_centres(

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
 from knnlab.core.options import Parameters, option
 from knnlab.core.problem import Problem
-from knnlab.i18n import msg, plural
+from knnlab.i18n import Message, msg, plural
 
 MAX_CLUSTERS = 1000
 
@@ -52,6 +55,7 @@ class CentreParameters(ClusterParameters):
 
 
 def require_enough_points(problem: Problem, k: int) -> None:
+    """Refuse too few points, and values whose squares a float cannot hold."""
     count = len(problem.points)
     if count == 0:
         raise InputError(msg("There are no points to cluster."))
@@ -64,3 +68,29 @@ def require_enough_points(problem: Problem, k: int) -> None:
                 k=k,
             )
         )
+    largest = max(problem.points.max(), -problem.points.min())
+    if largest > 1e140 or 0 < largest < 1e-140:
+        raise InputError(
+            msg(
+                "The values reach {largest}: their squares cannot be computed. Change their unit.",
+                largest=largest,
+            )
+        )
+
+
+def distinct_points_notes(points: Floats, k: int) -> tuple[Message, ...]:
+    """A warning, if k clusters can only be made by parting identical points."""
+    distinct = points[:0]
+    for start in range(0, len(points), 2048):
+        distinct = np.unique(np.concatenate([distinct, points[start : start + 2048]]), axis=0)
+        if len(distinct) >= k:
+            return ()
+    note = plural(
+        "There is only {count} distinct point, too few for {k} clusters: "
+        "identical points are in different clusters.",
+        "There are only {count} distinct points, too few for {k} clusters: "
+        "identical points are in different clusters.",
+        len(distinct),
+        k=k,
+    )
+    return (note,)

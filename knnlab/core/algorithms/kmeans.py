@@ -1,0 +1,31 @@
+"""Lloyd's k-means: the baseline, which ignores the links."""
+
+from knnlab.core.algorithm import Algorithm, Line, Task
+from knnlab.core.clustering import CentreParameters
+from knnlab.core.control import Control
+from knnlab.core.lloyd.loop import MOVE, REPEAT, START, UNTIL, Lloyd
+from knnlab.core.problem import Clustering, Problem
+from knnlab.core.steps import Steps
+from knnlab.i18n import msg
+
+
+def kmeans(problem: Problem, parameters: CentreParameters, control: Control) -> Steps[Clustering]:
+    return (yield from Lloyd(problem, parameters, control).run())
+
+
+ALGORITHM = Algorithm(
+    key="kmeans",
+    title=msg("K-means"),
+    summary=msg("Groups the points around k centres, and ignores the links."),
+    task=Task.CLUSTER,
+    parameters=CentreParameters,
+    pseudocode={
+        "start": START,
+        "repeat": REPEAT,
+        "assign": Line(msg("Give each point to its nearest centre"), 1),
+        "move": MOVE,
+        "until": UNTIL,
+    },
+    steps=kmeans,
+    takes_start=True,
+)

@@ -1,0 +1,91 @@
+"""The words and lines that show one point choosing among the centres."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import squared_distances
+from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke
+from knnlab.core.lloyd.frame import Frame, labels_before
+from knnlab.core.problem import Problem, cluster_name
+from knnlab.core.steps import Level, Step
+from knnlab.i18n import Message, Text, joined, msg
+
+MOST_SPOKES = 10
+
+
+def distances_to(place: Floats, centres: Floats) -> Floats:
+    distances: Floats = np.sqrt(squared_distances(place[None], centres)[0])
+    return distances
+
+
+def marked(rows: int | Ints | Sequence[int], mark: Mark = Mark.FOCUS) -> Marks:
+    return Marks(np.array(rows, dtype=np.int64, ndmin=1), mark)
+
+
+def spokes(
+    place: Floats,
+    centres: Floats,
+    distances: Floats,
+    chosen: int | None,
+    forbidden: Ints | Sequence[int] = (),
+) -> list[Exhibit]:
+    """Lines from a place to the nearest centres, and to the one that it takes."""
+    strokes = dict.fromkeys(np.argsort(distances)[:MOST_SPOKES].tolist(), Stroke.MEASURE)
+    strokes |= {int(cluster): Stroke.FORBIDDEN for cluster in forbidden if cluster in strokes}
+    if chosen is not None:
+        strokes[chosen] = Stroke.CHOSEN
+    return [
+        Segments(place, centres[ends], stroke, distances[ends])
+        for stroke in (Stroke.MEASURE, Stroke.FORBIDDEN, Stroke.CHOSEN)
+        if (ends := [cluster for cluster in strokes if strokes[cluster] is stroke])
+    ]
+
+
+def why_nearest(who: Text, distances: Floats, nearest: int) -> Message:
+    cluster, distance = cluster_name(nearest), distances[nearest]
+    if len(distances) == 1:
+        return msg("{who} has only {cluster} to choose from.", who=who, cluster=cluster)
+    second = next(int(each) for each in np.argsort(distances, kind="stable") if each != nearest)
+    if distances[second] == distance:
+        return msg(
+            "{who} is as near to {cluster} as to {other}, at {distance}: the first one wins.",
+            who=who,
+            cluster=cluster,
+            other=cluster_name(second),
+            distance=distance,
+        )
+    return msg(
+        "{who} is nearest to {cluster}, at {distance}; {other} comes next, at {further}.",
+        who=who,
+        cluster=cluster,
+        distance=distance,
+        other=cluster_name(second),
+        further=distances[second],
+    )
+
+
+def outcome(frame: Frame, row: int, cluster: int) -> Message:
+    """Where a point goes, given where it was in `frame`."""
+    if frame.labels is None or frame.labels[row] < 0:
+        return msg("It joins {cluster}.", cluster=cluster_name(cluster))
+    if frame.labels[row] == cluster:
+        return msg("It stays in {cluster}.", cluster=cluster_name(cluster))
+    old = cluster_name(int(frame.labels[row]))
+    return msg("It leaves {old} for {cluster}.", old=old, cluster=cluster_name(cluster))
+
+
+def nearest_step(problem: Problem, frame: Frame, labels: Ints, line: str, row: int) -> Step:
+    """A point takes its nearest centre, which is `labels[row]`."""
+    place, cluster = problem.points[row], int(labels[row])
+    distances = distances_to(place, frame.centres)
+    return frame.step(
+        line,
+        joined([why_nearest(problem.name(row), distances, cluster), outcome(frame, row, cluster)]),
+        Level.POINT,
+        *spokes(place, frame.centres, distances, cluster),
+        marked(row),
+        labels=labels_before(labels, row + 1),
+        decides=row,
+    )

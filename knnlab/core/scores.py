@@ -1,0 +1,114 @@
+"""How good a clustering is, and which of its clusters a new point would join."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import nearest_centres, squared_distances
+from knnlab.core.control import Control
+from knnlab.core.problem import Clustering, Problem
+
+# The silhouette measures every pair of points, so above this many it is estimated.
+SILHOUETTE_POINTS = 3000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scores:
+    """A score is None where it is undefined."""
+
+    sse: float
+    broken: Ints  # positions among the problem's links
+    sizes: Ints  # of each cluster
+    silhouette: float | None
+    silhouette_sampled: bool
+    ari: float | None
+    nmi: float | None
+    labelled: int  # how many points ARI and NMI are about
+
+
+def score_clustering(
+    problem: Problem, clustering: Clustering, truth: Ints | None, control: Control
+) -> Scores:
+    """`truth` has the class of each of the problem's points, or NONE."""
+    labels = clustering.labels
+    known = np.zeros(len(labels), dtype=bool) if truth is None else truth >= 0
+    ari = nmi = None
+    if truth is not None and known.any() and np.ptp(truth[known]) > 0:
+        ari = adjusted_rand_index(truth[known], labels[known])
+        nmi = normalised_mutual_information(truth[known], labels[known])
+    sample = _silhouette_sample(labels, problem.seed)
+    return Scores(
+        sse=clustering.sse,
+        broken=np.flatnonzero(problem.links.broken_by(labels)),
+        sizes=np.bincount(labels),
+        silhouette=_silhouette(problem.points[sample], labels[sample], control),
+        silhouette_sampled=len(sample) < len(labels),
+        ari=ari,
+        nmi=nmi,
+        labelled=int(known.sum()),
+    )
+
+
+def nearest_cluster(clustering: Clustering, points: Floats) -> Ints | None:
+    """The cluster that each new point would join, or None for a method without centres."""
+    if clustering.centres is None:
+        return None
+    if clustering.feature_weights is None:
+        return nearest_centres(points, clustering.centres)
+    stretch = np.sqrt(clustering.feature_weights)
+    return nearest_centres(points * stretch, clustering.centres * stretch)
+
+
+def adjusted_rand_index(truth: Ints, labels: Ints) -> float:
+    """Hubert and Arabie's share of pairs on which two partitions agree, corrected for chance."""
+    both, first, second = (int(n @ (n - 1)) // 2 for n in _cell_sizes(truth, labels))
+    if both == first == second:
+        return 1.0
+    chance = first * second / math.comb(len(truth), 2)
+    return (both - chance) / ((first + second) / 2 - chance)
+
+
+def normalised_mutual_information(truth: Ints, labels: Ints) -> float:
+    """The information that two partitions share, over the mean of their entropies."""
+    shares = (sizes / len(truth) for sizes in _cell_sizes(truth, labels))
+    both, first, second = (float(-share @ np.log(share)) for share in shares)
+    if first + second == 0:
+        return 1.0
+    return min(1.0, max(0.0, 2 * (first + second - both) / (first + second)))
+
+
+def _cell_sizes(truth: Ints, labels: Ints) -> list[Ints]:
+    """The sizes of the non-empty (class, cluster) cells, of the classes, and of the clusters."""
+    cells = truth.astype(np.int64) * (int(labels.max()) + 1) + labels
+    return [np.unique(each, return_counts=True)[1] for each in (cells, truth, labels)]
+
+
+def _silhouette_sample(labels: Ints, seed: int) -> Ints:
+    if len(labels) <= SILHOUETTE_POINTS:
+        return np.arange(len(labels))
+    return np.random.default_rng(seed).choice(len(labels), SILHOUETTE_POINTS, replace=False)
+
+
+def _silhouette(points: Floats, labels: Ints, control: Control) -> float | None:
+    """Rousseeuw's mean of (b − a) / max(a, b); a point alone in its cluster counts 0.
+
+    scikit-learn's cannot be cancelled, and its distances lose their digits far from the origin.
+    """
+    _, clusters, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    if not 1 < len(sizes) < len(points):
+        return None
+    by_cluster, starts = points[np.argsort(clusters)], np.cumsum(sizes) - sizes
+    totals = np.empty((len(points), len(sizes)))
+    for start in range(0, len(points), 128):
+        control.check()
+        distances = np.sqrt(squared_distances(points[start : start + 128], by_cluster))
+        totals[start : start + 128] = np.add.reduceat(distances, starts, axis=1)
+    own = np.arange(len(points)), clusters
+    inside = totals[own] / np.maximum(sizes[clusters] - 1, 1)
+    totals[own] = np.inf
+    outside = (totals / sizes).min(axis=1)
+    larger = np.maximum(inside, outside)
+    counted = (sizes[clusters] > 1) & (larger > 0)
+    return float(((outside - inside)[counted] / larger[counted]).sum() / len(points))
