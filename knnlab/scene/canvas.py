@@ -1,0 +1,202 @@
+"""The picture of a document, at one step of a run or before any."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from knnlab.core.algorithm import Task
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.errors import InputError, UnsatisfiedError
+from knnlab.core.exhibits import Mark, Marks, Overlay, Pairs, Stroke
+from knnlab.core.problem import Clustering
+from knnlab.core.scores import nearest_cluster
+from knnlab.core.steps import Step
+from knnlab.document.model import Document
+from knnlab.document.run import Prepared, Run
+from knnlab.document.view import View
+from knnlab.i18n import Text, msg, plural
+from knnlab.scene.centres import centre_layer, spoke_layer, trail_layer
+from knnlab.scene.layers import Layer, stacked
+from knnlab.scene.links import broken_links, given_links
+from knnlab.scene.look import Look
+from knnlab.scene.memo import remembered
+from knnlab.scene.names import FEW_SUBJECTS, name_layer, shortened
+from knnlab.scene.overlays import overlay_layer
+from knnlab.scene.points import (
+    classified_points,
+    clustered_points,
+    given_points,
+    missing_values,
+    query_rows,
+)
+from knnlab.scene.projection import Projection
+from knnlab.scene.shapes import Axis, LegendEntry, Raster, Scene
+
+_SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM)
+
+
+def canvas_scene(
+    document: Document,
+    view: View,
+    look: Look,
+    *,
+    run: Run | None = None,
+    step: Step | None = None,
+    background: Raster | None = None,
+    overlays: Sequence[Overlay] = (),
+) -> Scene:
+    """`step` is one of `run`, and speaks of the problem's rows; `overlays` speak of the document's.
+
+    The markers keyed "points" hold every document row in order, and "centres" every centre.
+    """
+    is_embedded = step is not None and step.coordinates is not None
+    projection, outcome = Projection.of(document, view), None
+    if is_embedded:
+        background, overlays = None, [o for o in overlays if isinstance(o, Marks | Pairs)]
+    shown: list[tuple[Overlay, Ints | None]] = [(overlay, None) for overlay in overlays]
+    if run is not None and step is not None:
+        if step.coordinates is not None:
+            projection = Projection.of_embedding(run.prepared, step.coordinates, view)
+        outcome = _outcome(run, step, projection)
+        shown += [(e, run.prepared.rows) for e in step.exhibits if isinstance(e, Overlay)]
+    if run is not None and run.error is not None and (step is None or _is_last(run, step)):
+        shown += [(overlay, None) for overlay in _culprits(run.error)]
+
+    spokes, centres = _centres(document, projection, look, step, outcome)
+    layer = stacked(
+        [
+            Layer(under=() if background is None else (background,)),
+            spokes,
+            _points(document, projection, look, step, outcome),
+            missing_values(document, projection, look),
+            _links(document, projection, look, outcome),
+            *(overlay_layer(overlay, projection, look, rows) for overlay, rows in shown),
+            centres,
+            name_layer(document, projection, view, look, _subjects(shown), outcome),
+            Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
+        ]
+    )
+    entries = (key.entry() for key in layer.keys)
+    return Scene(
+        shapes=(*layer.under, *layer.over),
+        bounds=projection.bounds if is_embedded or view.bounds is None else view.bounds,
+        aspect=projection.aspect,
+        x_axis=Axis(str(projection.x_label)),
+        y_axis=Axis(str(projection.y_label), () if projection.is_line else None),
+        legend=tuple(
+            LegendEntry(shortened(each.text), each.marker, each.line, each.dashes)
+            for each in dict.fromkeys(entries)
+        ),
+        remark=" ".join(dict.fromkeys(map(str, layer.remarks))),
+    )
+
+
+def _is_last(run: Run, step: Step) -> bool:
+    return bool(run.trace.entries) and step is run.trace.entries[-1]
+
+
+def _outcome(run: Run, step: Step, projection: Projection) -> Ints | None:
+    """The step's cluster or predicted class for each document row."""
+    if step.labels is None:
+        return None
+    labels = _by_document_row(run.prepared, step.labels)
+    if step.coordinates is None and _is_last(run, step):
+        return _with_queries(run, labels, projection)
+    return labels
+
+
+@remembered()
+def _by_document_row(prepared: Prepared, labels: Ints) -> Ints:
+    return prepared.by_document_row(labels)
+
+
+@remembered()
+def _with_queries(run: Run, clusters: Ints, projection: Projection) -> Ints:
+    """A query is not clustered, but shows the cluster that it would join."""
+    space, queries = projection.space, query_rows(run.document, projection)
+    queries = queries[space.usable[queries]]
+    if not len(queries) or not isinstance(run.result, Clustering):
+        return clusters
+    joined = nearest_cluster(run.result, space.scaler.apply(space.values[queries]))
+    if joined is None:
+        return clusters
+    clusters = clusters.copy()
+    clusters[queries] = joined
+    return clusters
+
+
+def _points(
+    document: Document, projection: Projection, look: Look, step: Step | None, outcome: Ints | None
+) -> Layer:
+    if document.settings.task is Task.CLASSIFY:
+        if outcome is not None:
+            return classified_points(document, projection, look, outcome)
+    elif outcome is not None or (step is not None and document.settings.method.gives_labels):
+        return clustered_points(document, projection, look, outcome)
+    return given_points(document, projection, look)
+
+
+def _links(document: Document, projection: Projection, look: Look, outcome: Ints | None) -> Layer:
+    given, settings = given_links(document.links, projection, look), document.settings
+    if outcome is None or not len(document.links) or settings.task is Task.CLASSIFY:
+        return given
+    if not settings.method.gives_labels:
+        return given
+    return stacked([given, broken_links(document.links, projection, look, outcome)])
+
+
+def _centres(
+    document: Document, projection: Projection, look: Look, step: Step | None, outcome: Ints | None
+) -> tuple[Layer, Layer]:
+    """The spokes, which go behind everything, and the centres with their trails."""
+    if step is None or step.centres is None or not len(step.centres):
+        start = None if step is not None and step.coordinates is not None else _start(document)
+        if start is None:
+            return Layer(), Layer()
+        return Layer(), centre_layer(
+            projection.from_space(projection.space.scaler.apply(start)), look
+        )
+    xy = projection.from_space(step.centres)
+    layers = [centre_layer(xy, look)]
+    if trail := [each for each in step.trail if each.shape == step.centres.shape]:
+        layers.insert(0, trail_layer(projection.from_space(np.array([*trail, step.centres])), look))
+    spokes = Layer() if outcome is None else spoke_layer(projection.xy, outcome, xy, look)
+    return spokes, stacked(layers)
+
+
+def _start(document: Document) -> Floats | None:
+    return (
+        None
+        if document.start is None or not document.settings.method.takes_start
+        else document.start
+    )
+
+
+@remembered()
+def _culprits(error: InputError) -> list[Overlay]:
+    overlays: list[Overlay] = [Marks(np.array(error.rows, dtype=int), Mark.PROBLEM)]
+    if isinstance(error, UnsatisfiedError):
+        overlays.append(Pairs(np.array([link[:2] for link in error.conflict]), Stroke.LIT))
+    return overlays
+
+
+def _subjects(shown: list[tuple[Overlay, Ints | None]]) -> Iterator[int]:
+    for overlay, rows in shown:
+        is_spoken_of = isinstance(overlay, Marks) and overlay.mark in _SPOKEN_OF
+        if isinstance(overlay, Marks) and is_spoken_of and len(overlay.rows) <= FEW_SUBJECTS:
+            yield from (int(row if rows is None else rows[row]) for row in overlay.rows)
+
+
+def _left_unseen(document: Document, projection: Projection, view: View) -> Iterator[Text]:
+    if projection.hidden_count:
+        yield plural(
+            "{count} row is not drawn, because a value is missing.",
+            "{count} rows are not drawn, because values are missing.",
+            projection.hidden_count,
+        )
+    wants_map = view.show_map and document.settings.task is Task.CLASSIFY and document.classes
+    if wants_map and not projection.is_whole:
+        yield msg(
+            "The map is hidden: this view shows only a slice of the {count} features.",
+            count=len(document.features),
+        )

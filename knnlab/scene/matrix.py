@@ -1,0 +1,123 @@
+"""A matrix as coloured cells, with its numbers when there is room."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knnlab.core.arrays import Floats
+from knnlab.core.exhibits import Matrix
+from knnlab.i18n import Text, number
+from knnlab.scene.look import Look, channels
+from knnlab.scene.names import shortened
+from knnlab.scene.shapes import (
+    Axis,
+    Colour,
+    Labels,
+    LegendEntry,
+    Lines,
+    MarkerStyle,
+    Path,
+    Raster,
+    Scene,
+    Shape,
+)
+
+# The palest cell that is not 0 is already tinted, so that 0 stands apart.
+_PALEST = 0.12
+_MOST_FRAMES = 400
+
+
+def short_number(value: float) -> str:
+    if math.isnan(value):
+        return ""
+    if abs(value) >= 99.5:
+        return number(
+            value, ",.0f" if 1e4 <= abs(value) < 1e7 else ".0f" if abs(value) < 1e4 else ".2g"
+        )
+    return number(value, ".3g" if abs(value) >= 1 else ".2g")
+
+
+def name_ticks(
+    names: Sequence[Text], direction: int, most: int, letters: int | None = None
+) -> tuple[tuple[float, str], ...]:
+    """At most `most` of the names, evenly spaced, sharing a line of about `letters` letters."""
+    places = range(0, len(names), max(math.ceil(len(names) / most), 1))
+    longest = 16 if letters is None else max(letters // max(len(places), 1), 4)
+    return tuple((direction * at, shortened(str(names[at]), longest)) for at in places)
+
+
+def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
+    values = np.asarray(matrix.values, dtype=float)
+    rows, columns = values.shape
+    bounds = (-0.5, max(columns, 1) - 0.5, 0.5 - max(rows, 1), 0.5)
+    finite = values[np.isfinite(values)]
+    low, high = float(finite.min(initial=0)), float(finite.max(initial=0))
+    depths = np.abs(values) / (max(-low, high) or 1.0)
+    is_numbered = rows <= (16 if roomy else 8) and columns <= (16 if roomy else 10)
+
+    shapes: list[Shape] = []
+    if values.size:
+        shapes.append(Raster(_cell_colours(values, depths, look)[::-1], bounds))
+    if max(rows, columns) <= 30:
+        shapes.append(_gaps(rows, columns, look))
+    if is_numbered:
+        shapes += _numbers(values, depths, look, 12.5 if roomy or rows <= 5 else 10)
+    square = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+    for row, column in matrix.lit[:_MOST_FRAMES]:
+        corners = square + np.array([column, -row])
+        shapes.append(Path(corners, look.theme.ink, 2 * look.zoom, closed=True))
+
+    x_ticks = name_ticks(matrix.column_names, 1, *((20, 110) if roomy else (10, 42)))
+    return Scene(
+        shapes=tuple(shapes),
+        bounds=bounds,
+        x_axis=Axis(str(matrix.column_label), x_ticks),
+        y_axis=Axis(str(matrix.row_label), name_ticks(matrix.row_names, -1, 20 if roomy else 8)),
+        grid=False,
+        title=str(matrix.title),
+        legend=() if is_numbered else tuple(_colour_key(values, low, high, look)),
+    )
+
+
+def _cell_colours(values: Floats, depths: Floats, look: Look) -> NDArray[np.uint8]:
+    theme = look.theme
+    paper, accent, bad = (np.array(channels(c)) for c in (theme.paper, theme.accent, theme.bad))
+    shares = np.linspace(_PALEST, 1, 126)[:, None]
+    special = [channels(colour) for colour in (theme.panel, theme.ink, theme.paper)]
+    table = np.vstack([paper + shares * (accent - paper), paper + shares * (bad - paper), special])
+    index = (np.nan_to_num(depths, posinf=0) * 125).astype(int) + 126 * (values < 0)
+    index[values == 0], index[np.isinf(values)], index[np.isnan(values)] = -3, -2, -1
+    colours: NDArray[np.uint8] = table.round().astype(np.uint8)[index]
+    return colours
+
+
+def _gaps(rows: int, columns: int, look: Look) -> Lines:
+    upright = [((x - 0.5, 0.5), (x - 0.5, 0.5 - rows)) for x in range(1, columns)]
+    level = [((-0.5, 0.5 - y), (columns - 0.5, 0.5 - y)) for y in range(1, rows)]
+    ends = np.array(upright + level).reshape(-1, 2, 2)
+    return Lines(ends[:, 0], ends[:, 1], look.theme.paper)
+
+
+def _numbers(values: Floats, depths: Floats, look: Look, size: float) -> Iterator[Labels]:
+    theme, is_deep = look.theme, depths > 0.62
+    for cells, colour in (
+        (is_deep, theme.paper),
+        (~is_deep & (values != 0), theme.ink),
+        (values == 0, theme.muted),
+    ):
+        rows, columns = np.nonzero(cells)
+        if len(rows):
+            xy = np.column_stack([columns, -rows]).astype(float)
+            yield Labels(xy, tuple(map(short_number, values[cells])), colour, size * look.zoom)
+
+
+def _colour_key(values: Floats, low: float, high: float, look: Look) -> Iterator[LegendEntry]:
+    stops = [low] * (low < 0) + [0.0] + [high / 2, high] * (high > 0)
+    shown = np.array(stops + [math.inf] * bool(np.isinf(values).any()))
+    colours = _cell_colours(shown, np.abs(shown) / (max(-low, high) or 1.0), look)
+    for value, rgba in zip(shown, colours, strict=True):
+        colour: Colour = f"#{rgba.tobytes().hex()}"
+        swatch = MarkerStyle("square", 11 * look.zoom, colour, look.theme.rule)
+        yield LegendEntry(short_number(value), swatch)

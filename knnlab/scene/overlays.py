@@ -1,0 +1,253 @@
+"""How the exhibits of a step are drawn on the canvas: by their type, whatever the algorithm."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.exhibits import (
+    Ball,
+    Ellipses,
+    Mark,
+    Marks,
+    Means,
+    Overlay,
+    Pairs,
+    Segments,
+    Stroke,
+)
+from knnlab.i18n import msg, number
+from knnlab.scene.layers import (
+    Key,
+    Layer,
+    are_few,
+    crowd_opacity,
+    evenly,
+    point_size,
+    readable_lines,
+)
+from knnlab.scene.links import crosses
+from knnlab.scene.look import Look, translucent
+from knnlab.scene.memo import remembered
+from knnlab.scene.projection import Projection
+from knnlab.scene.shapes import (
+    Colour,
+    Dashes,
+    Labels,
+    Lines,
+    Markers,
+    MarkerStyle,
+    Path,
+    Shape,
+)
+
+_MOST_MARKS = 3000
+_MOST_LENGTHS = 12
+_TURN = np.linspace(0, 2 * np.pi, 180, endpoint=False)
+_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_UNIT_BALLS = {
+    "euclidean": _CIRCLE,
+    "manhattan": np.array([(1.0, 0), (0, 1), (-1, 0), (0, -1)]),
+    "chebyshev": np.array([(1.0, 1), (-1, 1), (-1, -1), (1, -1)]),
+}
+_NAMES = {
+    Mark.PINNED: msg("Pinned point"),
+    Mark.MEDOID: msg("Medoid"),
+    Mark.HELD_OUT: msg("Held-out point"),
+    Mark.RIGHT: msg("Right prediction"),
+    Mark.WRONG: msg("Wrong prediction"),
+    Mark.MOVED: msg("Changes cluster"),
+    Stroke.GRAPH: msg("Edge of the graph"),
+    Stroke.IMPLIED_MUST: msg("Implied must-link"),
+    Stroke.IMPLIED_CANNOT: msg("Implied cannot-link"),
+}
+
+
+@remembered(16)
+def overlay_layer(overlay: Overlay, projection: Projection, look: Look, rows: Ints | None) -> Layer:
+    """`rows` turns the overlay's rows into the document's, unless they are so already."""
+    match overlay:
+        case Marks():
+            marked = np.asarray(overlay.rows, dtype=int)
+            return _marks(marked if rows is None else rows[marked], overlay.mark, projection, look)
+        case Pairs():
+            pairs = np.asarray(overlay.pairs, dtype=int).reshape(-1, 2)
+            starts, ends = projection.xy[(pairs if rows is None else rows[pairs]).T]
+            return _strokes(starts, ends, overlay.stroke, overlay.strengths, projection, look)
+        case Segments():
+            return _segments(overlay, projection, look)
+        case Ball():
+            return _ball(overlay, projection, look)
+        case Ellipses():
+            return _ellipses(overlay, projection, look)
+        case Means():
+            return _means(overlay, projection, look)
+
+
+@cache
+def _mark_styles(look: Look, size: float) -> dict[Mark, MarkerStyle]:
+    theme, line = look.theme, min(look.zoom, size / 7)
+    ring, badge = size * 1.45 + 4 * line, max(size * 0.8, 5.0)
+    corner = (-0.75 * size, 0.8 * size)
+    accent, bad, paper = theme.accent, theme.bad, theme.paper
+    # The point that the sentence is about must be found even in a dense cloud.
+    focus = max(ring + 7 * line, 20 * look.zoom)
+    return {
+        Mark.FOCUS: MarkerStyle("circle", focus, translucent(accent, 0.1), accent, 2.5 * look.zoom),
+        Mark.RELATED: MarkerStyle("circle", ring, None, accent, 1.4 * line),
+        Mark.PROBLEM: MarkerStyle("hexagon", focus * 0.9, translucent(bad, 0.1), bad, 2 * line),
+        Mark.PINNED: MarkerStyle("pin", badge * 1.4, theme.ink, paper, line, (0.0, 1.2 * size)),
+        Mark.MEDOID: MarkerStyle("diamond", focus, None, theme.ink, 1.4 * look.zoom),
+        Mark.HELD_OUT: MarkerStyle("square", ring, None, theme.muted, 1.2 * line),
+        Mark.RIGHT: MarkerStyle("tick", badge * 1.1, theme.good, offset=corner),
+        Mark.WRONG: MarkerStyle("cross", badge * 1.1, bad, offset=corner),
+        Mark.MOVED: MarkerStyle("circle", ring + 2 * line, translucent(theme.ink, 0.16)),
+    }
+
+
+def _marks(rows: Ints, mark: Mark, projection: Projection, look: Look) -> Layer:
+    if not len(rows):
+        return Layer()
+    style = _mark_styles(look, point_size(min(len(projection.xy), 100 * len(rows)), look))[mark]
+    shown = evenly(rows, _MOST_MARKS)
+    shapes = (Markers(projection.xy[shown], (style,), key=f"mark {mark.name}"),)
+    sample = replace(style, size=11 * look.zoom, offset=(0.0, 0.0), edge_width=look.zoom)
+    thinned = msg("Only {shown} of {total} marks are drawn.", shown=len(shown), total=len(rows))
+    return Layer(
+        under=shapes if mark is Mark.MOVED else (),
+        over=() if mark is Mark.MOVED else shapes,
+        keys=(Key(_NAMES[mark], sample),) if mark in _NAMES else (),
+        remarks=(thinned,) * (len(shown) < len(rows)),
+    )
+
+
+@dataclass(frozen=True)
+class _Nib:
+    colour: Colour
+    opacity: float
+    width: float
+    dashes: Dashes = ()
+    crossed: bool = False
+
+
+@cache
+def _nibs(look: Look) -> dict[Stroke, _Nib]:
+    theme = look.theme
+    return {
+        Stroke.MEASURE: _Nib(theme.muted, 0.6, 1.0, (2, 3)),
+        Stroke.CHOSEN: _Nib(theme.accent, 1.0, 2.0),
+        Stroke.FORBIDDEN: _Nib(theme.bad, 1.0, 2.0, (2, 3), crossed=True),
+        Stroke.GRAPH: _Nib(theme.muted, 0.6, 1.0),
+        Stroke.IMPLIED_MUST: _Nib(theme.good, 0.75, 1.25),
+        Stroke.IMPLIED_CANNOT: _Nib(theme.bad, 0.6, 1.0, (3, 4)),
+        Stroke.LIT: _Nib(theme.accent, 0.25, 9.0),
+    }
+
+
+def _strokes(
+    starts: Floats,
+    ends: Floats,
+    stroke: Stroke,
+    strengths: Floats | None,
+    projection: Projection,
+    look: Look,
+) -> Layer:
+    kept, is_thinned = readable_lines(starts, ends, projection)
+    if not len(kept):
+        return Layer()
+    nib, few = _nibs(look)[stroke], are_few(len(kept))
+    width = nib.width * look.zoom if few else 1.0
+    dashes = tuple(length * look.zoom for length in nib.dashes)
+    opacity = nib.opacity * max(crowd_opacity(len(kept)), 0.55) if few or nib.width < 3 else 0.7
+    # Lines share a colour, so strengths are shown in four grades.
+    grades = np.full(len(kept), 4) if strengths is None else np.ceil(4 * strengths[kept]).clip(1, 4)
+    shapes: list[Shape] = []
+    for grade in range(1, 5):
+        if len(which := kept[grades == grade]):
+            colour = translucent(nib.colour, opacity * grade / 4)
+            key = f"stroke {stroke.name} {grade}"
+            shapes.append(Lines(starts[which], ends[which], colour, width, dashes, key))
+    if nib.crossed and few:
+        shapes.append(crosses(starts, ends, nib.colour, look))
+    sample = translucent(nib.colour, nib.opacity)
+    thinned = msg("Only {shown} of {total} lines are drawn.", shown=len(kept), total=len(starts))
+    return Layer(
+        under=tuple(shapes),
+        keys=(Key(_NAMES[stroke], line=sample, dashes=dashes),) if stroke in _NAMES else (),
+        remarks=(thinned,) * is_thinned,
+    )
+
+
+def _segments(segments: Segments, projection: Projection, look: Look) -> Layer:
+    starts, ends = np.broadcast_arrays(
+        *(projection.from_space(np.atleast_2d(each)) for each in (segments.starts, segments.ends))
+    )
+    layer = _strokes(starts, ends, segments.stroke, None, projection, look)
+    if segments.lengths is None or not 0 < len(starts) <= _MOST_LENGTHS:
+        return layer
+    # Nearer the far end, where a fan has opened; a number on a very short line would hide it.
+    left, right, bottom, top = projection.bounds
+    has_room = np.hypot(*((ends - starts) / (right - left, top - bottom)).T) > 0.08
+    lengths = Labels(
+        (0.33 * starts + 0.67 * ends)[has_room],
+        tuple(
+            number(length, ".3g" * (length < 999)) for length in segments.lengths[has_room].tolist()
+        ),
+        _nibs(look)[segments.stroke].colour,
+        11.5 * look.zoom,
+        bold=segments.stroke is Stroke.CHOSEN,
+        halo=look.theme.paper,
+    )
+    return replace(layer, over=(lengths,))
+
+
+def _region(outline: Floats, colour: Colour, look: Look) -> Path:
+    return Path(outline, colour, 1.25 * look.zoom, fill=translucent(colour, 0.07), closed=True)
+
+
+def _band(centre: Floats, radius: float, projection: Projection) -> Floats:
+    """A ball with one feature: an interval, given some height to be seen."""
+    (left, _), (right, _) = projection.from_space(np.array([centre - radius, centre + radius]))
+    return np.array([(left, -0.2), (right, -0.2), (right, 0.2), (left, 0.2)])
+
+
+def _ball(ball: Ball, projection: Projection, look: Look) -> Layer:
+    if not projection.is_whole:
+        remark = msg(
+            "Distances use all {count} features, so no circle is drawn.",
+            count=len(projection.basis),
+        )
+        return Layer(remarks=(remark,))
+    if projection.is_line:
+        outline = _band(ball.centre, ball.radius, projection)
+    else:
+        outline = projection.from_space(ball.centre + ball.radius * _UNIT_BALLS[ball.metric])
+    return Layer(under=(_region(outline, look.theme.accent, look),))
+
+
+def _ellipses(ellipses: Ellipses, projection: Projection, look: Look) -> Layer:
+    if projection.is_line:
+        outlines = [_band(centre, ellipses.radii[0], projection) for centre in ellipses.centres]
+    else:
+        # The shadow that the ellipsoid casts on the view.
+        _, reach, turn = np.linalg.svd(ellipses.radii[:, None] * projection.basis, False)
+        shadow = (_CIRCLE * reach) @ turn
+        outlines = [centre + shadow for centre in projection.from_space(ellipses.centres)]
+    remark = msg(
+        "The ellipses are shadows of shapes in {count} features.", count=len(ellipses.radii)
+    )
+    return Layer(
+        tuple(_region(each, look.cluster_colour(c), look) for c, each in enumerate(outlines)),
+        remarks=() if projection.is_whole else (remark,),
+    )
+
+
+def _means(means: Means, projection: Projection, look: Look) -> Layer:
+    def hollow(colour: Colour, size: float) -> MarkerStyle:
+        return MarkerStyle("plus", size * look.zoom, look.theme.paper, colour, 1.5 * look.zoom)
+
+    styles = tuple(hollow(colour, 16) for colour in look.theme.clusters)
+    style_of = np.arange(len(means.positions)) % len(styles)
+    markers = Markers(projection.from_space(means.positions), styles, style_of, "means")
+    return Layer(over=(markers,), keys=(Key(msg("Cluster mean"), hollow(look.theme.muted, 12)),))
