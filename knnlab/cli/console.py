@@ -1,0 +1,65 @@
+"""The terminal: its language, its encoding, and what goes to standard error."""
+
+import io
+import locale
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from knnlab.core.control import Control
+from knnlab.i18n import LANGUAGES, Text, number
+
+# Work that ends sooner shows no progress at all.
+PROGRESS_DELAY, PROGRESS_INTERVAL = 1.0, 0.2
+PROGRESS_WIDTH = 79
+
+
+def system_language() -> str:
+    """The first of the user's languages that knnlab speaks."""
+    # Windows sets none of these variables, and names its locales like French_France.
+    variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    preferred = next(filter(None, variables), None) or locale.setlocale(locale.LC_CTYPE)
+    codes = (name[:2].lower() for name in preferred.split(":"))
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+def prepare_streams() -> None:
+    """Write UTF-8 whatever the code page: it is what Python uses for a Windows console anyway."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # started from the desktop, without a console
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def say(text: Text) -> None:
+    print(text, file=sys.stderr)
+
+
+def say_all(texts: Iterable[Text]) -> None:
+    for text in texts:
+        say(text)
+
+
+@contextmanager
+def progress() -> Iterator[Control]:
+    """A control that keeps one line of a terminal up to date, then wipes it."""
+    due, shown = monotonic() + PROGRESS_DELAY, False
+
+    def write(line: str) -> None:
+        print(f"\r{line:{PROGRESS_WIDTH}.{PROGRESS_WIDTH}}\r", end="", file=sys.stderr, flush=True)
+
+    def show(share: float | None, activity: Text) -> None:
+        nonlocal due, shown
+        if monotonic() >= due:
+            due, shown = monotonic() + PROGRESS_INTERVAL, True
+            write(f"{'' if share is None else number(share, '.0%'):>5} {activity}")
+
+    try:
+        yield Control(show if sys.stderr.isatty() else None)
+    finally:
+        if shown:
+            write("")
