@@ -66,7 +66,7 @@ def _two_colours(groups: Groups) -> Ints:
 
 
 def _peel(groups: Groups, k: int, control: Control) -> Ints:
-    """Set aside, one by one, the groups with fewer than k rivals left: they can always be placed."""
+    """Set aside in turn the groups with fewer than k rivals left: they can always be placed."""
     offsets, rivals = (array.data for array in groups.adjacency)
     left = groups.degrees.copy().data
     easy = np.flatnonzero(groups.degrees < k)

@@ -8,6 +8,9 @@ from knnlab.core.constraints.budget import Budget
 from knnlab.core.constraints.groups import Groups
 
 BELIEF_ROUNDS = 60
+DAMPING = 0.8
+# A cannot-link is believed just short of certainty, so that no logarithm is infinite.
+TRUST = 0.99
 
 
 def likely_colours(
@@ -32,18 +35,16 @@ def likely_colours(
         places = np.zeros((groups.count, 1))
     distances = squared_distances(places, starting_centres(places, k, "kmeans++", rng))
     beliefs = np.eye(k)[distances.argmin(axis=1)]
-    messages = rng.dirichlet(np.ones(k), count)
+    messages = rng.dirichlet(np.full(k, 10), count)
     for _ in range(BELIEF_ROUNDS):
         budget.control.check()
         spread = 2 * (beliefs * distances).sum() / places.size
-        room = np.log1p(-0.99 * messages)
+        room = np.log1p(-TRUST * messages)
         field = inbox @ room - distances / (spread or 1.0)
-        # Without this, every group would lean toward whichever colour is the most common.
-        field -= count / groups.count * np.log1p(-0.99 * beliefs.mean(axis=0))
         beliefs = softmax(field, axis=1)
         # What a group tells a rival leaves out what that rival told it.
-        told = beliefs[senders] / np.roll(1 - 0.99 * messages, count // 2, axis=0)
-        messages = (messages + told / told.sum(axis=1, keepdims=True)) / 2
+        told = beliefs[senders] / np.roll(1 - TRUST * messages, count // 2, axis=0)
+        messages = DAMPING * messages + (1 - DAMPING) * told / told.sum(axis=1, keepdims=True)
         centres = beliefs.T @ places / (beliefs.sum(axis=0)[:, None] + 1e-12)
         distances = squared_distances(places, centres)
     colours: Ints = beliefs.argmax(axis=1)

@@ -1,0 +1,56 @@
+"""All that `knnlab constraints` and `check_constraints` say about a set of links."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from knnlab.core.algorithm import Algorithm
+from knnlab.core.arrays import Ints
+from knnlab.core.clustering import ClusterParameters, require_enough_points
+from knnlab.core.constraints.feasibility import Feasibility, check_feasibility
+from knnlab.core.constraints.groups import Groups
+from knnlab.core.constraints.measures import coherence, informativeness, unconstrained_runs
+from knnlab.core.control import Control
+from knnlab.core.links import Links
+from knnlab.core.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class LinkReport:
+    links: Links
+    groups: int  # a point without a must-link counts as one
+    feasibility: Feasibility
+    informativeness: float | None  # None without links
+    coherence: float | None  # None without both kinds
+
+    def as_dict(self, rows: Ints | None = None) -> dict[str, Any]:
+        """The public keys. `rows` gives the user's number for each of the problem's rows."""
+        conflict = self.links[self.feasibility.conflict]
+        if rows is not None:
+            conflict = conflict.renumbered(rows)
+        return {
+            "must_link": int(self.links.must.sum()),
+            "cannot_link": int((~self.links.must).sum()),
+            "groups": self.groups,
+            "status": self.feasibility.status,
+            "conflict": [list(triple) for triple in conflict.triples()],
+            "informativeness": self.informativeness,
+            "coherence": self.coherence,
+        }
+
+
+def report_on_links(
+    problem: Problem, algorithm: Algorithm, parameters: ClusterParameters, control: Control
+) -> LinkReport:
+    """Informativeness is that of `algorithm`. Raises `InputError` if k exceeds the points."""
+    require_enough_points(problem, parameters.k)
+    links, share = problem.links, None
+    if len(links):
+        free = unconstrained_runs(problem, algorithm, parameters, control, runs=1)
+        share, _ = informativeness(links, free)
+    return LinkReport(
+        links,
+        Groups.of(len(problem.points), links).count,
+        check_feasibility(problem, parameters.k, control),
+        share,
+        coherence(problem.points, links, control)[0],
+    )
