@@ -1,0 +1,62 @@
+"""What the window points at or warns of. Rows and links here are the document's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from knnlab.core.arrays import Ints
+from knnlab.core.links import Links
+from knnlab.document.model import Document
+from knnlab.i18n import Text
+
+
+def _nothing() -> Ints:
+    return np.empty(0, dtype=int)
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """Some points, and some links by their position in `document.links`."""
+
+    rows: Ints = field(default_factory=_nothing)
+    links: Ints = field(default_factory=_nothing)
+
+    def __bool__(self) -> bool:
+        return bool(len(self.rows) or len(self.links))
+
+    def carried(self, before: Document, after: Document) -> "Items":
+        """The same items after an edit: points by their id, links while no link has moved."""
+        rows, links = self.rows, self.links
+        if len(rows) and after.ids is not before.ids:
+            rows = np.flatnonzero(np.isin(after.ids, before.ids[rows]))
+        if len(links) and not np.array_equal(before.links.pairs, after.links.pairs):
+            links = _nothing()
+        return self if rows is self.rows and links is self.links else Items(rows, links)
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A button under a notice: one undoable edit of the current document."""
+
+    title: Text
+    edit: Callable[[Document], Document]
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    """A problem with the data, shown in the panel with its items lit on the canvas."""
+
+    message: Text
+    items: Items = field(default_factory=Items)
+    fixes: tuple[Fix, ...] = ()
+    blocking: bool = True  # False for a warning
+
+
+@dataclass(frozen=True, eq=False)
+class Implied:
+    """Links that follow from the given ones."""
+
+    links: Links
+    # For one of them, on the GUI thread: a sentence, and the given links that imply it.
+    explain: Callable[[int], tuple[Text, Ints]]

@@ -1,0 +1,1 @@
+"""Drawing scenes on screen, and the gestures that edit them."""

@@ -1,0 +1,276 @@
+"""Scene shapes through a QPainter."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
+
+from knnlab.core.arrays import Bools, Floats
+from knnlab.document.view import Bounds
+from knnlab.scene.look import channels
+from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
+from knnlab.scene.shapes import (
+    Colour,
+    Dashes,
+    Labels,
+    Lines,
+    Markers,
+    MarkerStyle,
+    Path,
+    Raster,
+    Shape,
+)
+from knnlab.scene.symbols import OUTLINES
+
+# A smooth pen wider than a pixel costs about 100 times more, so many lines are drawn more simply.
+_WIDE_LINES = 60
+_SMOOTH_LINES = 1500
+_MARGIN = 40  # pixels outside the picture where a shape may still reach in
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """The link between a plot's units and logical pixels, counted from the top left."""
+
+    bounds: Bounds
+    width: float
+    height: float
+    pixel_ratio: float = 1.0
+
+    @property
+    def origin(self) -> Floats:
+        return np.array([self.bounds[0], self.bounds[3]])
+
+    @property
+    def scale(self) -> Floats:
+        left, right, bottom, top = self.bounds
+        return np.array([self.width / (right - left), -self.height / (top - bottom)])
+
+    @property
+    def device_size(self) -> tuple[int, int]:
+        return math.ceil(self.width * self.pixel_ratio), math.ceil(self.height * self.pixel_ratio)
+
+    def pixels(self, xy: Floats) -> Floats:
+        return (xy - self.origin) * self.scale
+
+    def units(self, pixels: Floats) -> Floats:
+        return pixels / self.scale + self.origin
+
+    def rectangle(self, bounds: Bounds) -> QRectF:
+        left, right, bottom, top = bounds
+        corner, opposite = self.pixels(np.array([[left, top], [right, bottom]]))
+        return QRectF(QPointF(*corner), QPointF(*opposite))
+
+
+def colour(value: Colour) -> QColor:
+    return QColor(*channels(value))
+
+
+def pen(value: Colour | None, width: float = 1.0, dashes: Dashes = ()) -> QPen:
+    if value is None:
+        return QPen(Qt.PenStyle.NoPen)
+    made = QPen(colour(value), width)
+    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if dashes:
+        made.setDashPattern([length / max(width, 1) for length in dashes])
+    return made
+
+
+def _brush(value: Colour | None) -> QBrush:
+    return QBrush() if value is None else QBrush(colour(value))
+
+
+def _polygon(pixels: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in pixels.tolist()])
+
+
+def draw_marker(painter: QPainter, style: MarkerStyle, x: float, y: float) -> None:
+    painter.setPen(pen(style.edge, style.edge_width))
+    painter.setBrush(_brush(style.fill))
+    painter.drawPolygon(_polygon(OUTLINES[style.symbol] * (style.size, -style.size) + (x, y)))
+
+
+@lru_cache(maxsize=64)
+def _atlas(styles: tuple[MarkerStyle, ...], ratio: float) -> tuple[QPixmap, Floats]:
+    """The styles drawn once, side by side, and the square (x, y, side, side) that each takes."""
+    sides = [2 * math.ceil((0.75 * s.size + s.edge_width + 1) * ratio) for s in styles]
+    across, cell = math.ceil(math.sqrt(len(styles))), max(sides)
+    squares = [(i % across * cell, i // across * cell, side, side) for i, side in enumerate(sides)]
+    atlas = QPixmap(across * cell, across * cell)
+    atlas.fill(Qt.GlobalColor.transparent)
+    with QPainter(atlas) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(ratio, ratio)
+        for style, (x, y, side, _) in zip(styles, squares, strict=True):
+            draw_marker(painter, style, (x + side / 2) / ratio, (y + side / 2) / ratio)
+    return atlas, np.array(squares, dtype=float)
+
+
+class ShapePainter:
+    """Remembers where a large set of points falls, while neither it nor the view moves."""
+
+    def __init__(self) -> None:
+        self._grid: PixelGrid | None = None
+
+    def draw(self, painter: QPainter, shapes: tuple[Shape, ...], viewport: Viewport) -> None:
+        for shape in shapes:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            match shape:
+                case Markers():
+                    self._draw_markers(painter, shape, viewport)
+                case Lines():
+                    _draw_lines(painter, shape, viewport)
+                case Path():
+                    _draw_path(painter, shape, viewport)
+                case Raster():
+                    _draw_raster(painter, shape, viewport)
+                case Labels():
+                    _draw_labels(painter, shape, viewport)
+
+    def _draw_markers(self, painter: QPainter, markers: Markers, viewport: Viewport) -> None:
+        xy, style_of = markers.xy, markers.style_of
+        if len(xy) > MARKER_LIMIT:
+            grid = self._grid_of(xy, viewport)
+            if len(grid.in_view) > MARKER_LIMIT:
+                _draw_raster(painter, grid.draw(markers), viewport)
+                return
+            xy, style_of = xy[grid.in_view], None if style_of is None else style_of[grid.in_view]
+        style_of = np.zeros(len(xy), dtype=int) if style_of is None else style_of
+        pixels = viewport.pixels(xy)
+        drawn = _within(pixels, viewport) & (style_of >= 0)
+        if not drawn.any():
+            return
+        ratio, style_of = viewport.pixel_ratio, style_of[drawn]
+        atlas, squares = _atlas(markers.styles, ratio)
+        offsets = np.array([style.offset for style in markers.styles]) * (1, -1)
+        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(style_of))
+        table = fragments.ndarray()
+        table[:, :2] = np.round((pixels[drawn] + offsets[style_of]) * ratio) / ratio
+        table[:, 2:6] = squares[style_of]
+        table[:, 6:] = (1 / ratio, 1 / ratio, 0, 1)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawPixmapFragments(*fragments.drawargs(), atlas)  # type: ignore[call-arg]
+
+    def _grid_of(self, xy: Floats, viewport: Viewport) -> PixelGrid:
+        grid, place = self._grid, (viewport.bounds, viewport.device_size)
+        if grid is None or grid.xy is not xy or (grid.bounds, grid.size) != place:
+            grid = self._grid = PixelGrid(xy, *place, viewport.pixel_ratio)
+        return grid
+
+
+def _within(pixels: Floats, viewport: Viewport) -> Bools:
+    x, y = pixels.T
+    inside: Bools = ((x > -_MARGIN) & (x < viewport.width + _MARGIN)) & (
+        (y > -_MARGIN) & (y < viewport.height + _MARGIN)
+    )
+    return inside
+
+
+def _clipped(starts: Floats, ends: Floats, viewport: Viewport) -> Floats:
+    """The visible part of each segment: Qt would dash its whole length, at any zoom."""
+    span = ends - starts
+    safe = np.where(span == 0, 1e-12, span)
+    near = (-_MARGIN - starts) / safe
+    far = (np.array([viewport.width, viewport.height]) + _MARGIN - starts) / safe
+    enter = np.maximum(np.maximum(*np.minimum(near, far).T), 0)[:, None]
+    leave = np.minimum(np.minimum(*np.maximum(near, far).T), 1)[:, None]
+    segments: Floats = np.hstack([starts + enter * span, starts + leave * span])
+    return segments[np.flatnonzero(enter < leave)]
+
+
+def _draw_lines(painter: QPainter, lines: Lines, viewport: Viewport) -> None:
+    segments = _clipped(viewport.pixels(lines.starts), viewport.pixels(lines.ends), viewport)
+    if not len(segments):
+        return
+    batch = PrimitiveArray(QLineF, 4)
+    batch.resize(len(segments))
+    if len(segments) <= _WIDE_LINES:
+        stroke, shifts = pen(lines.colour, lines.width, lines.dashes), [0.0]
+    else:
+        smooth = len(segments) <= _SMOOTH_LINES
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
+        stroke = pen(lines.colour, 1, tuple(d * viewport.pixel_ratio for d in lines.dashes))
+        stroke.setCosmetic(True)
+        passes = min(max(round(lines.width * viewport.pixel_ratio), 1), 5) if smooth else 1
+        shifts = [(i - (passes - 1) / 2) * 0.8 / viewport.pixel_ratio for i in range(passes)]
+    dx, dy = (segments[:, 2:] - segments[:, :2]).T
+    across = np.column_stack([-dy, dx, -dy, dx]) / np.maximum(np.hypot(dx, dy), 1e-9)[:, None]
+    painter.setPen(stroke)
+    for shift in shifts:
+        batch.ndarray()[:] = segments + shift * across
+        painter.drawLines(*batch.drawargs())
+
+
+def _draw_path(painter: QPainter, path: Path, viewport: Viewport) -> None:
+    pixels = viewport.pixels(path.xy)
+    polygon = _polygon(np.clip(pixels[np.isfinite(pixels).all(axis=1)], -1e6, 1e6))
+    painter.setPen(pen(path.colour, path.width, path.dashes))
+    painter.setBrush(_brush(path.fill))
+    if path.closed or path.fill:
+        painter.drawPolygon(polygon)
+    else:
+        painter.drawPolyline(polygon)
+
+
+def _draw_raster(painter: QPainter, raster: Raster, viewport: Viewport) -> None:
+    rgba = np.ascontiguousarray(raster.rgba)
+    height, width, _ = rgba.shape
+    image = QImage(rgba.data, width, height, 4 * width, QImage.Format.Format_RGBA8888)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawImage(viewport.rectangle(raster.bounds), image.flipped())
+
+
+def _draw_labels(painter: QPainter, labels: Labels, viewport: Viewport) -> None:
+    font = QFont()
+    font.setPixelSize(round(labels.size))
+    font.setBold(labels.bold)
+    pixels = viewport.pixels(labels.xy) + np.multiply(labels.offset, (1, -1))
+    metrics = QFontMetricsF(font)
+    for index in np.flatnonzero(_within(pixels, viewport)):
+        text, (x, y) = labels.texts[index], pixels[index]
+        x -= labels.anchor[0] * metrics.horizontalAdvance(text)
+        y += labels.anchor[1] * metrics.capHeight()
+        ratio = viewport.pixel_ratio
+        sprite = _lettering(text, font.toString(), labels.colour, labels.halo, ratio)
+        corner = QPointF(round((x - 3) * ratio), round((y - metrics.ascent() - 3) * ratio))
+        painter.drawPixmap(corner / ratio, sprite)
+
+
+@lru_cache(maxsize=4096)
+def _lettering(text: str, face: str, ink: Colour, halo: Colour | None, ratio: float) -> QPixmap:
+    """Text with 3 pixels of room round it, kept because a halo is slow to stroke."""
+    font = QFont()
+    font.fromString(face)
+    metrics = QFontMetricsF(font)
+    width, height = min(metrics.horizontalAdvance(text), 2000) + 6, metrics.height() + 6
+    sprite = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+    sprite.setDevicePixelRatio(ratio)
+    sprite.fill(Qt.GlobalColor.transparent)
+    baseline = QPointF(3, 3 + round(metrics.ascent()))
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if halo is not None:
+            outline = QPainterPath()
+            outline.addText(baseline, font, text)
+            painter.strokePath(outline, pen(halo, 3))
+        painter.setFont(font)
+        painter.setPen(colour(ink))
+        painter.drawText(baseline, text)
+    return sprite

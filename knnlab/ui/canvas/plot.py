@@ -1,0 +1,239 @@
+"""A pyqtgraph widget that shows any scene."""
+
+import time
+from collections.abc import Callable
+from html import escape
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPixmap,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from knnlab.core.arrays import Floats
+from knnlab.document.view import Bounds
+from knnlab.scene.frame import ticks, widened
+from knnlab.scene.look import Look, translucent
+from knnlab.scene.shapes import Scene, Shape
+from knnlab.ui.canvas.heading import Heading
+from knnlab.ui.canvas.painter import ShapePainter, Viewport, colour, pen
+
+# A picture slower than this to draw is slid along during a pan, and redrawn when the hand rests.
+_QUICK_SECONDS = 0.02
+_REST_MILLISECONDS = 80
+
+
+class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
+    """Hands its painter, in pixels, to a function."""
+
+    def __init__(self, parent: pg.GraphicsWidget, draw: Callable[[QPainter], None]) -> None:
+        super().__init__(parent)
+        self._draw = draw
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        self._draw(painter)
+
+
+class PlotView(pg.PlotWidget):  # type: ignore[misc]
+    """pyqtgraph lays out the axes. The shapes are drawn in pixels, into a cached picture."""
+
+    clicked = Signal(float, float)  # in the plot's units
+    viewport_changed = Signal()
+
+    def __init__(self, look: Look, heading_lines: int | None = None) -> None:
+        """With `heading_lines`, the title and legend keep that room, so the plot never jumps."""
+        self.shown = Scene(shapes=(), bounds=(0, 1, 0, 1), grid=False)
+        super().__init__(background=colour(look.theme.paper), enableMenu=False)
+        self.look = look
+        self._heading_lines = heading_lines
+        self._bounds = self.shown.bounds
+        self._foreground: tuple[Shape, ...] = ()
+        self._painter, self._foreground_painter = ShapePainter(), ShapePainter()
+        self._picture: tuple[QPixmap, Viewport] | None = None
+        self._slow = False
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(self._redraw)
+        self._box = self.plotItem.getViewBox()
+        self._layer = _Layer(self._box, self._paint_plot)
+        self._heading_layer = _Layer(self.plotItem, self._paint_heading)
+        self._font = QFont()
+        self._font.setPixelSize(round(11 * look.zoom))
+        self._axis_state: dict[str, object] = {}
+        self._set_up_pyqtgraph()
+        self._lay_out()
+        self._box.sigResized.connect(self._lay_out)
+
+    def _set_up_pyqtgraph(self) -> None:
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.plotItem.hideButtons()
+        self._box.disableAutoRange()
+        self._box.setMouseEnabled(False, False)
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(pen(self.look.theme.rule))
+            axis.setTextPen(pen(self.look.theme.muted))
+            axis.setStyle(tickFont=self._font, tickLength=3, textFillLimits=[(0, 0.95)])
+            axis.enableAutoSIPrefix(False)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 160)
+
+    def show_scene(self, scene: Scene, bounds: Bounds | None = None) -> None:
+        self.shown, self._bounds = scene, bounds or scene.bounds
+        self._picture = None
+        self._lay_out()
+
+    def set_bounds(self, bounds: Bounds) -> None:
+        self._bounds = bounds
+        self._lay_out()
+
+    def set_foreground(self, shapes: tuple[Shape, ...]) -> None:
+        """Shapes over the scene that change with the hand, and are in no figure."""
+        if shapes or self._foreground:
+            self._foreground = shapes
+            self._layer.update()
+
+    def pixel_of(self, position: QPointF) -> Floats:
+        """From this widget's coordinates to those of `area`."""
+        corner = self._box.scenePos()
+        return np.array([position.x() - corner.x(), position.y() - corner.y()])
+
+    def position_of(self, xy: Floats) -> QPointF:
+        """From the plot's units to this widget's coordinates."""
+        position: QPointF = self._box.scenePos() + QPointF(*self.area.pixels(xy))
+        return position
+
+    def _lay_out(self) -> None:
+        scene, zoom = self.shown, self.look.zoom
+        lines = self._heading_lines
+        self._heading = Heading(scene, self.look, self.width() - 20, lines or 3)
+        top = (self._heading.height if lines is None else 20 * zoom * lines) + 8
+        self.plotItem.layout.setContentsMargins(2, top, 10, 2)
+        self._heading_layer.setGeometry(QRectF(10, 3, self.width(), top))
+        width, height = max(self._box.width(), 1), max(self._box.height(), 1)
+        bounds = widened(self._bounds, scene.aspect, width, height)
+        earlier = self.__dict__.get("area")
+        self.area = Viewport(bounds, width, height, self.devicePixelRatioF())
+        self._layer.setGeometry(QRectF(0, 0, width, height))
+        self._box.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
+        self._ticks = (
+            ticks(scene.x_axis, *bounds[:2], round(width / (60 * zoom))),
+            ticks(scene.y_axis, *bounds[2:], round(height / ((60 if scene.aspect else 32) * zoom))),
+        )
+        self._set_axis("bottom", scene.x_axis.label, self._ticks[0])
+        self._set_axis("left", scene.y_axis.label, self._ticks[1])
+        self._layer.update()
+        self._heading_layer.update()
+        if self.area != earlier:
+            if self._slow:
+                self._rest.start()
+            self.viewport_changed.emit()
+
+    def _set_axis(self, side: str, title: str, marks: list[tuple[float, str]]) -> None:
+        axis, metrics = self.plotItem.getAxis(side), QFontMetrics(self._font)
+        axis.setTicks([marks, []])
+        if self._axis_state.get(side) != title:
+            self._axis_state[side] = title
+            style = {"color": self.look.theme.muted, "font-size": f"{self._font.pixelSize()}px"}
+            axis.setLabel(escape(title), **style)
+        title_room = metrics.height() + 2 if title else 0
+        if side == "bottom":
+            axis.setHeight(metrics.height() + 6 + title_room)
+            return
+        needed = max((metrics.horizontalAdvance(text) for _, text in marks), default=0)
+        needed = min(needed, self.width() // 3) + 10 + title_room
+        if self._heading_lines is not None:
+            # It only grows, or a pan would make the plot shake under the hand.
+            needed = max(needed, axis.fixedWidth or 0, round(48 * self.look.zoom))
+        if needed != axis.fixedWidth:
+            axis.setWidth(needed)
+
+    def _redraw(self) -> None:
+        self._picture = None
+        self._layer.update()
+
+    def _paint_heading(self, painter: QPainter) -> None:
+        self._heading.draw(painter)
+
+    def _paint_plot(self, painter: QPainter) -> None:
+        area = self.area
+        if self._picture is None or (self._picture[1] != area and not self._rest.isActive()):
+            began = time.thread_time()
+            self._picture = self._draw_picture(), area
+            self._slow = time.thread_time() - began > _QUICK_SECONDS
+        picture, drawn_for = self._picture
+        if drawn_for == area:
+            painter.drawPixmap(0, 0, picture)
+        else:
+            painter.drawPixmap(area.rectangle(drawn_for.bounds), picture, QRectF(picture.rect()))
+        self._foreground_painter.draw(painter, self._foreground, area)
+
+    def _draw_picture(self) -> QPixmap:
+        area, theme = self.area, self.look.theme
+        picture = QPixmap(*area.device_size)
+        picture.setDevicePixelRatio(area.pixel_ratio)
+        picture.fill(colour(theme.paper))
+        with QPainter(picture) as painter:
+            if self.shown.grid:
+                painter.setPen(pen(theme.grid))
+                for position, _ in self._ticks[0]:
+                    x = area.pixels(np.array([position, 0]))[0]
+                    painter.drawLine(QLineF(x, 0, x, area.height))
+                for position, _ in self._ticks[1]:
+                    y = area.pixels(np.array([0, position]))[1]
+                    painter.drawLine(QLineF(0, y, area.width, y))
+            self._painter.draw(painter, self.shown.shapes, area)
+            if self.shown.remark:
+                self._draw_remark(painter)
+        return picture
+
+    def _draw_remark(self, painter: QPainter) -> None:
+        painter.setFont(self._font)
+        room = QRectF(8, 4, self.area.width - 16, self.area.height - 10)
+        flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+        box = painter.boundingRect(room, flags, self.shown.remark)
+        painter.fillRect(
+            box.adjusted(-4, -2, 4, 2), colour(translucent(self.look.theme.paper, 0.85))
+        )
+        painter.setPen(colour(self.look.theme.muted))
+        painter.drawText(room, flags, self.shown.remark)
+
+    # pyqtgraph's own events misread slow clicks and fast drags, so none reaches it.
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(*self.area.units(self.pixel_of(event.position())))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        event.ignore()
+
+    mouseReleaseEvent = mouseDoubleClickEvent = mouseMoveEvent
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()
+
+
+def render_scene(scene: Scene, look: Look, size: QSize, pixel_ratio: float = 1.0) -> QPixmap:
+    """The shapes alone, without axes or legend: a thumbnail."""
+    bounds = widened(scene.bounds, scene.aspect, size.width(), size.height())
+    area = Viewport(bounds, size.width(), size.height(), pixel_ratio)
+    picture = QPixmap(*area.device_size)
+    picture.setDevicePixelRatio(pixel_ratio)
+    picture.fill(colour(look.theme.paper))
+    with QPainter(picture) as painter:
+        ShapePainter().draw(painter, scene.shapes, area)
+    return picture

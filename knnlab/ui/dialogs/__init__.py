@@ -1,0 +1,1 @@
+"""Dialogs, loaded when first opened."""

@@ -1,0 +1,208 @@
+"""Work off the GUI thread: a QThread for each kind of job, so no kind waits for another."""
+
+import gc
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
+from shiboken6 import isValid
+
+from knnlab.core.control import Cancelled, Control
+from knnlab.core.errors import InputError
+from knnlab.i18n import Text, msg
+
+T = TypeVar("T")
+
+# A replaced job may run this long, so that a drag does not starve the display.
+_GRACE_SECONDS = 0.1
+_STACK_BYTES = 16 * 2**20  # LAPACK overflows the default stack of macOS
+
+
+class JobControl(Control):
+    def __init__(self) -> None:
+        super().__init__(self._remember)
+        self.started = time.monotonic()
+        self.replaced = False
+        self.share: float | None = None
+        self.activity: Text = ""
+
+    def _remember(self, share: float | None, activity: Text) -> None:
+        self.share, self.activity = share, activity
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.started
+
+    def check(self) -> None:
+        if self.cancelled or (self.replaced and self.age > _GRACE_SECONDS):
+            raise Cancelled
+
+
+@dataclass(eq=False)
+class Job:
+    kind: str
+    work: Callable[[Control], Any]
+    done: Callable[[Any], None]
+    failed: Callable[[InputError], None] | None
+    cancelled: Callable[[], None] | None
+    late: Callable[[Any], None] | None
+    title: Text | None
+    essential: bool
+    control: JobControl = field(default_factory=JobControl)
+    result: Any = None
+    error: Exception | None = None
+
+
+class _Worker(QThread):
+    replied = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.setStackSize(_STACK_BYTES)
+        self.inbox: SimpleQueue[Job | None] = SimpleQueue()
+        # The GUI thread alone touches this; its first job is the one running.
+        self.jobs: deque[Job] = deque()
+
+    def run(self) -> None:
+        while (job := self.inbox.get()) is not None:
+            job.control.started = time.monotonic()
+            try:
+                job.result = job.work(job.control)
+            except Exception as error:
+                job.error = error
+            del job
+            self.replied.emit()
+
+
+class Jobs(QObject):
+    """Callbacks run on the GUI thread. A bound method of a deleted widget is skipped."""
+
+    changed = Signal()  # a job began or ended
+    refused = Signal(object)  # the InputError of a job without `failed`
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._workers: dict[str, _Worker] = {}
+        self._closed = False
+        # Collected on a worker, a discarded QObject that owns a timer crashes the process.
+        gc.disable()
+        self._collector = QTimer(self, interval=500)
+        self._collector.timeout.connect(_collect_garbage)
+        self._collector.start()
+
+    def submit(
+        self,
+        kind: str,
+        work: Callable[[Control], T],
+        done: Callable[[T], None],
+        *,
+        failed: Callable[[InputError], None] | None = None,
+        cancelled: Callable[[], None] | None = None,
+        late: Callable[[T], None] | None = None,
+        title: Text | None = None,
+        essential: bool = False,
+    ) -> None:
+        """Run `work` on the worker of `kind`, in place of that kind's earlier requests.
+
+        A replaced job calls nothing back, except `late` if it finished all the same. An
+        `essential` job, such as a save, is never replaced, and closing waits for it. With a
+        `title`, the status bar shows the job's progress and a Cancel button.
+        """
+        if self._closed:
+            return
+        self.drop(kind)
+        if kind not in self._workers:
+            self._workers[kind] = _Worker(self)
+            self._workers[kind].replied.connect(self._deliver)
+            self._workers[kind].start()
+        worker = self._workers[kind]
+        worker.jobs.append(Job(kind, work, done, failed, cancelled, late, title, essential))
+        if len(worker.jobs) == 1:
+            worker.inbox.put(worker.jobs[0])
+        self.changed.emit()
+
+    def drop(self, kind: str) -> None:
+        """Give up on the requests of a kind, silently: they are out of date."""
+        if (worker := self._workers.get(kind)) and worker.jobs:
+            running, *waiting = worker.jobs
+            running.control.replaced = not running.essential
+            worker.jobs = deque([running, *(job for job in waiting if job.essential)])
+            self.changed.emit()
+
+    def cancel(self, kind: str) -> None:
+        """The user's Cancel. Work that still returns, with its best so far, calls `done`."""
+        for job in self.active():
+            if job.kind == kind:
+                job.control.cancel()
+
+    def active(self) -> list[Job]:
+        everything = (job for worker in self._workers.values() for job in worker.jobs)
+        return [job for job in everything if not job.control.replaced]
+
+    def control(self, kind: str) -> JobControl | None:
+        """The progress of the current job of a kind, if there is one."""
+        return next((job.control for job in self.active() if job.kind == kind), None)
+
+    @property
+    def idle(self) -> bool:
+        return not any(worker.jobs for worker in self._workers.values())
+
+    def close(self) -> None:
+        """Interrupt and join every thread: Qt aborts if one outlives the window."""
+        self._closed = True
+        for worker in self._workers.values():
+            for position, job in enumerate(worker.jobs):
+                if not job.essential:
+                    job.control.cancel()
+                elif position:
+                    worker.inbox.put(job)
+            worker.inbox.put(None)
+        for worker in self._workers.values():
+            worker.wait()
+            worker.jobs.clear()
+        self._collector.stop()
+        gc.enable()
+
+    def _deliver(self) -> None:
+        worker = self.sender()
+        if self._closed or not isinstance(worker, _Worker):
+            return
+        job = worker.jobs.popleft()
+        if worker.jobs:
+            worker.inbox.put(worker.jobs[0])
+        try:
+            self._call_back(job)
+        finally:
+            self.changed.emit()
+
+    def _call_back(self, job: Job) -> None:
+        error = job.error
+        if isinstance(error, MemoryError):
+            error = InputError(msg("There is not enough memory for this. Try with less data."))
+        if error is not None and not isinstance(error, Cancelled | InputError):
+            raise error
+        if job.control.replaced:
+            _call(job.late if error is None else None, job.result)
+        elif isinstance(error, Cancelled):
+            _call(job.cancelled)
+        elif error is not None:
+            _call(job.failed or self.refused.emit, error)
+        else:
+            _call(job.done, job.result)
+
+
+def _call(callback: Callable[..., None] | None, *arguments: object) -> None:
+    owner = getattr(getattr(callback, "func", callback), "__self__", None)
+    if callback is not None and (not isinstance(owner, QObject) or isValid(owner)):
+        callback(*arguments)
+
+
+def _collect_garbage() -> None:
+    due = zip(gc.get_count(), gc.get_threshold(), strict=True)
+    generations = [generation for generation, (count, limit) in enumerate(due) if count > limit]
+    if generations:
+        gc.collect(max(generations))

@@ -1,0 +1,1 @@
+"""The parts of the side panel. Each is built from the session alone."""

@@ -1,0 +1,157 @@
+"""A cursor over the steps of a run."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from knnlab.core.steps import Level, Step
+from knnlab.core.trace import Timeline, Trace
+from knnlab.document.run import Run
+
+SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
+_MILLISECONDS = {Level.POINT: 900, Level.PHASE: 1300, Level.ITERATION: 1300}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a pupil's prediction of the step on show turned out."""
+
+    guess: int
+    right: bool
+
+
+class Player(QObject):
+    moved = Signal()  # another step is on show, or the quiz has changed
+    playing_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.speed = 1.0
+        self.quiz = False
+        self.question: Step | None = None  # the next step, hidden until it is predicted
+        self.verdict: Verdict | None = None
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._advance)
+        self.reset(Level.PHASE, None)
+
+    def reset(self, level: Level, index: int | None) -> None:
+        """Forget the run. The next one opens at step `index`, or at its last."""
+        self.pause()
+        self.level = level
+        self._run: Run | None = None
+        self._trace = Trace()
+        self.timeline = Timeline(self._trace, level)
+        self._expected: tuple[int | None, bool] | None = (index, False)
+        self._paused_on: tuple[str, Step] | None = None  # an algorithm, and where a rerun opens
+        self._show(0)
+
+    def expect(self, *, play: bool) -> None:
+        self._expected = (0, True) if play else (None, False)
+
+    def load(self, run: Run | None, *, current: bool) -> None:
+        """Take a run: at the expected step, else at its end, or where the last one was paused."""
+        if run is self._run:
+            return
+        self.pause()
+        self._run, self._trace = run, Trace() if run is None else run.trace
+        self.timeline = Timeline(self._trace, self.level)
+        last = max(len(self.timeline) - 1, 0)
+        if run is not None and current and self._expected is not None:
+            (index, play), self._expected = self._expected, None
+            self._go(last if index is None or run.error else min(index, last))
+            if play and not self.at_end:
+                self.play()
+        elif run and self._paused_on and self._paused_on[0] == run.document.settings.algorithm:
+            self._show(self.timeline.like(self._paused_on[1]) if len(self.timeline) else 0)
+        else:
+            self._show(last)
+
+    @property
+    def at_end(self) -> bool:
+        return self.index >= len(self.timeline) - 1
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def interval(self) -> int:
+        """Milliseconds from one step to the next when playing."""
+        return round(_MILLISECONDS[self.level] / self.speed)
+
+    def seek(self, index: int) -> None:
+        self.pause()
+        self._go(min(max(index, 0), len(self.timeline) - 1))
+        self.moved.emit()
+
+    def back(self) -> None:
+        self.seek(self.index if self.question else self.index - 1)
+
+    def forward(self) -> None:
+        self.pause()
+        self._advance()
+
+    def first(self) -> None:
+        self.seek(0)
+
+    def last(self) -> None:
+        self.seek(len(self.timeline) - 1)
+
+    def play(self) -> None:
+        if len(self.timeline) > 1 and not self.question:
+            if self.at_end:
+                self.first()
+            self._timer.start(self.interval)
+            self.playing_changed.emit()
+
+    def pause(self) -> None:
+        if self.playing:
+            self._timer.stop()
+            self.playing_changed.emit()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._timer.setInterval(self.interval)
+
+    def set_level(self, level: Level) -> None:
+        if level is not self.level:
+            earlier, self.level = self.timeline, level
+            self.timeline = Timeline(self._trace, level)
+            self._timer.setInterval(self.interval)
+            self._go(self.timeline.same_moment(earlier, self.index) if len(earlier) else 0)
+            self.moved.emit()
+
+    def set_quiz(self, quiz: bool) -> None:
+        self.quiz = quiz
+        self._show(self.index)
+        self.moved.emit()
+
+    def answer(self, guess: int) -> None:
+        """Reveal the step that `question` held back."""
+        asked = self.question
+        if asked is not None and asked.labels is not None:
+            self._go(self.index + 1)
+            self.verdict = Verdict(guess, bool(asked.labels[asked.decides] == guess))
+            self.moved.emit()
+
+    def _advance(self) -> None:
+        if not self.at_end:
+            following = self.timeline[self.index + 1]
+            if self.quiz and following.decides is not None:
+                self.question, self.verdict = following, None
+            else:
+                self._go(self.index + 1)
+            self.moved.emit()
+        if self.at_end or self.question:
+            self.pause()
+
+    def _go(self, index: int) -> None:
+        self._show(max(index, 0))
+        self._paused_on = None
+        if self._run is not None and self.step is not None and not self.at_end:
+            self._paused_on = self._run.document.settings.algorithm, self.step
+
+    def _show(self, index: int) -> None:
+        self.index = index
+        self.step: Step | None = self.timeline[index] if len(self.timeline) else None
+        self.question = self.verdict = None

@@ -1,0 +1,37 @@
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from knnlab.ui.session import Session
+
+
+@pytest.fixture(autouse=True)
+def _own_settings(qapp, tmp_path_factory, monkeypatch):
+    """Settings and recovery files go to a folder of the test's own."""
+    home = tmp_path_factory.mktemp("home")
+    qapp.setOrganizationName("knnlab")
+    qapp.setApplicationName(home.name)
+    monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+
+
+@pytest.fixture
+def session(qapp):
+    session = Session()
+    yield session
+    session.jobs.close()
+    session.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def settle(qtbot, session):
+    """Call it to wait until the workers have nothing left to do."""
+
+    def wait():
+        QApplication.processEvents()
+        qtbot.waitUntil(lambda: session.jobs.idle, timeout=120_000)
+        QApplication.processEvents()
+
+    return wait
