@@ -38,8 +38,9 @@ def conflict_from(groups: Groups, links: Links, k: int, proof: Ints) -> tuple[In
 def _odd_cycle(groups: Groups, start: int) -> Ints:
     """Walk from a group to itself in the other colour: the first loop of that walk is odd."""
     forest = Forest(2 * groups.count, double_cover(groups), np.array([2 * start]))
-    walk = groups.apart[np.array(forest.path(2 * start, 2 * start + 1)) % len(groups.apart)]
-    reached, group = {}, start
+    walk: Ints = groups.apart[np.array(forest.path(2 * start, 2 * start + 1)) % len(groups.apart)]
+    reached: dict[int, int] = {}
+    group = start
     while group not in reached:
         reached[group] = len(reached)
         group = int(walk[reached[group]].sum()) - group

@@ -42,7 +42,7 @@ def _around_each_group(groups: Groups) -> Ints:
     offsets, rivals = groups.adjacency
     owners = np.repeat(np.arange(groups.count), groups.degrees)
     merges = np.column_stack([rivals[offsets[owners]], rivals, owners])
-    return merges[merges[:, 0] != merges[:, 1]]
+    return np.compress(merges[:, 0] != merges[:, 1], merges, axis=0)
 
 
 def _around_cliques(groups: Groups, k: int, budget: Budget) -> Ints:

@@ -48,6 +48,12 @@ class Propagation:
         """How many pairs are settled without having a link of their own."""
         return int(self._block_sizes.sum()) - len(self._given_keys)
 
+    @property
+    def implied_must_count(self) -> int:
+        sizes, of_point = self.groups.sizes, self.groups.of_point
+        first, second = np.divmod(self._given_keys, max(self._size, 1))
+        return int((sizes * (sizes - 1) // 2).sum() - (of_point[first] == of_point[second]).sum())
+
     def implied_links(self, limit: int) -> Links:
         """The implied links, or an even sample of `limit` of them, the same each time.
 
@@ -135,7 +141,8 @@ class Propagation:
     @cached_property
     def _block_sizes(self) -> Ints:
         a, b = self.groups.sizes[self._blocks].T
-        return np.where(self._blocks[:, 0] == self._blocks[:, 1], a * (a - 1) // 2, a * b)
+        sizes: Ints = np.where(self._blocks[:, 0] == self._blocks[:, 1], a * (a - 1) // 2, a * b)
+        return sizes
 
     def _numbered_pairs(self, numbers: Ints) -> Ints:
         """The settled pairs that have these numbers, counting block after block."""
