@@ -1,0 +1,155 @@
+"""The classes given to a problem's queries and test points, and what is said of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.control import Control
+from knnlab.core.neighbours.assessment import spread_over
+from knnlab.core.neighbours.classifier import Classifier, Prediction, labels_of, rows_with
+from knnlab.core.neighbours.explanation import Explanation
+from knnlab.core.neighbours.parameters import KNNParameters
+from knnlab.core.neighbours.search import Neighbours
+from knnlab.core.problem import Problem, Result, Role
+from knnlab.i18n import Message, joined, listing, msg
+
+_TIES_EXPLAINED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    problem: Problem
+    classifier: Classifier
+    rule: KNNParameters
+    queries: Ints  # rows
+    prediction: Prediction  # one entry a query
+    tested: Ints  # the validation rows
+    tested_labels: Ints
+
+    @classmethod
+    def of(
+        cls, problem: Problem, classifier: Classifier, rule: KNNParameters, control: Control
+    ) -> Self:
+        queries, tested = rows_with(problem, Role.QUERY), rows_with(problem, Role.VALIDATION)
+        prediction = classifier.predict(problem.points[queries], rule, control)
+        tested_labels = classifier.predict(problem.points[tested], rule, control).labels
+        return cls(problem, classifier, rule, queries, prediction, tested, tested_labels)
+
+    def explain(self, number: int) -> Explanation:
+        query = self.problem.points[self.queries[number]]
+        return Explanation(self.classifier, query, self.rule, self.problem.name)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        """Of each query, in the problem's rows. Found on first use: they take k times the room."""
+        found = self.classifier.neighbours(self.problem.points[self.queries], self.rule)
+        return found._replace(rows=self.classifier.rows[found.rows])
+
+    def labels_after(self, count: int) -> Ints:
+        """One label a row, once the first `count` queries have theirs."""
+        return spread_over(self.problem, self.queries[:count], self.prediction.labels[:count])
+
+    @property
+    def labels(self) -> Ints:
+        labels = self.labels_after(len(self.queries))
+        labels[self.tested] = self.tested_labels
+        return labels
+
+    @property
+    def right(self) -> int:
+        return int(np.count_nonzero(self.tested_labels == labels_of(self.problem)[self.tested]))
+
+    def summary(self) -> Message:
+        names, labels = self.problem.class_names, self.prediction.labels
+        if len(labels) == 1:
+            query = self.problem.name(int(self.queries[0]))
+            return msg(
+                "With k = {k}, {query} gets class “{label}”.",
+                k=self.rule.k,
+                query=query,
+                label=names[labels[0]],
+            )
+        given, counts = np.unique(labels, return_counts=True)
+        parts = [
+            msg("{count} in “{label}”", count=count, label=names[label])
+            for label, count in zip(given[:3], counts, strict=False)
+        ]
+        return msg(
+            "With k = {k}, the {count} queries are classified: {parts}.",
+            k=self.rule.k,
+            count=len(labels),
+            parts=listing(parts, len(given)),
+        )
+
+    def test_summary(self) -> Message:
+        return msg(
+            "Right answers on the test sample: {right} out of {count}, or {share:.1%}.",
+            right=self.right,
+            count=len(self.tested),
+            share=self.right / len(self.tested),
+        )
+
+    def notes(self) -> list[Message]:
+        """Ties of both kinds: the first few explained, and a count if there are more."""
+        tied, equidistant = self.prediction.tied, self.prediction.equidistant
+        doubtful = np.flatnonzero(tied | equidistant)
+        notes = [
+            msg(
+                "{query}: {remarks}",
+                query=self.problem.name(int(self.queries[number])),
+                remarks=joined(self.explain(number).about_ties()),
+            )
+            for number in doubtful[:_TIES_EXPLAINED]
+        ]
+        if len(doubtful) > _TIES_EXPLAINED:
+            notes.append(
+                msg(
+                    "Of the {count} queries, {tied} had a tied vote and {equidistant} had "
+                    "equal distances across the k-th place.",
+                    count=len(self.queries),
+                    tied=np.count_nonzero(tied),
+                    equidistant=np.count_nonzero(equidistant),
+                )
+            )
+        return notes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Classification(Result):
+    """`labels` covers the queries and validation rows; the other arrays, the queries alone."""
+
+    answers: Answers
+
+    @property
+    def k(self) -> int:
+        """The k that was used."""
+        return self.answers.rule.k
+
+    @property
+    def queries(self) -> Ints:
+        return self.answers.queries
+
+    @property
+    def neighbours(self) -> Ints:
+        return self.answers.neighbours.rows
+
+    @property
+    def distances(self) -> Floats:
+        return self.answers.neighbours.distances
+
+    @property
+    def tied(self) -> Bools:
+        return self.answers.prediction.tied
+
+    @property
+    def equidistant(self) -> Bools:
+        return self.answers.prediction.equidistant
+
+    @property
+    def test_accuracy(self) -> float | None:
+        """On the validation rows, if there are any."""
+        tested = len(self.answers.tested)
+        return self.answers.right / tested if tested else None

@@ -1,0 +1,128 @@
+"""Classifying by the k nearest neighbours, without steps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.neighbours.parameters import KNNParameters
+from knnlab.core.neighbours.search import Neighbours, PointIndex, blocks
+from knnlab.core.neighbours.votes import Ballot, Vote, vote_strengths
+from knnlab.core.problem import Problem, Role
+from knnlab.i18n import Message, msg, plural
+
+
+class Prediction(NamedTuple):
+    """One entry a query."""
+
+    labels: Ints
+    support: Floats  # the winner's share of the vote
+    tied: Bools  # the vote was tied
+    equidistant: Bools  # a point left out was as near as the k-th neighbour
+
+
+def labels_of(problem: Problem) -> Ints:
+    assert problem.labels is not None, "a classification problem has labels"
+    return problem.labels
+
+
+def rows_with(problem: Problem, role: Role) -> Ints:
+    """Without `roles`, every row is a training row."""
+    roles = np.full(len(problem.points), Role.DATA) if problem.roles is None else problem.roles
+    return np.flatnonzero(roles == role)
+
+
+def too_large_k(k: int, count: int) -> Message:
+    return plural(
+        "k is {k}, but there is only {count} training point.",
+        "k is {k}, but there are only {count} training points.",
+        count,
+        k=k,
+    )
+
+
+class Classifier:
+    """The learning phase, which only stores the points. Each use brings its own options.
+
+    `labels` index `class_names`, whose sorted order the tie rules `first` and `last` follow.
+    `rows` are the numbers by which the caller knows the points.
+    """
+
+    def __init__(
+        self, points: Floats, labels: Ints, class_names: Sequence[str], rows: Ints | None = None
+    ) -> None:
+        if not len(points):
+            raise InputError(
+                msg("There are no labelled points to learn from. Give some points a class.")
+            )
+        self.index = PointIndex(points)
+        self.labels = labels
+        self.class_names = class_names
+        self.rows = np.arange(len(points)) if rows is None else rows
+        self._rivals: dict[int, PointIndex] = {}
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        rows = rows_with(problem, Role.DATA)
+        return cls(problem.points[rows], labels_of(problem)[rows], problem.class_names, rows)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @cached_property
+    def class_sizes(self) -> Ints:
+        return np.bincount(self.labels, minlength=len(self.class_names))
+
+    def rivals_of(self, label: int) -> PointIndex:
+        """The points of all the other classes."""
+        if label not in self._rivals:
+            self._rivals[label] = PointIndex(self.index.points[self.labels != label])
+        return self._rivals[label]
+
+    def capped(self, rule: KNNParameters) -> KNNParameters:
+        """The options, with k lowered if need be to the number of points."""
+        return replace(rule, k=min(rule.k, len(self)))
+
+    def neighbours(
+        self, queries: Floats, rule: KNNParameters, control: Control | None = None
+    ) -> Neighbours:
+        """Their `rows` are positions among the stored points."""
+        if rule.k > len(self):
+            raise InputError(too_large_k(rule.k, len(self)))
+        return self.index.nearest(queries, rule.k, rule.metric, control or Control())
+
+    def vote(self, neighbours: Neighbours, rule: KNNParameters) -> Vote:
+        strengths = vote_strengths(neighbours.distances, rule.weights)
+        return Ballot(self.class_names, rule.ties).hold(self.labels[neighbours.rows], strengths)
+
+    def predict(
+        self, queries: Floats, rule: KNNParameters, control: Control | None = None
+    ) -> Prediction:
+        count = len(queries)
+        labels, support = np.empty(count, dtype=np.int32), np.empty(count)
+        tied, equidistant = np.empty((2, count), dtype=bool)
+        for block, neighbours, vote in self._votes(queries, rule, control or Control()):
+            labels[block], tied[block] = vote.winners, vote.tied
+            support[block] = vote.shares[np.arange(len(vote.winners)), vote.winners]
+            equidistant[block] = neighbours.equidistant
+        return Prediction(labels, support, tied, equidistant)
+
+    def shares(self, queries: Floats, rule: KNNParameters) -> Floats:
+        """(m, number of classes): each class's share of the vote."""
+        shares = np.empty((len(queries), len(self.class_names)))
+        for block, _, vote in self._votes(queries, rule, Control()):
+            shares[block] = vote.shares
+        return shares
+
+    def _votes(
+        self, queries: Floats, rule: KNNParameters, control: Control
+    ) -> Iterator[tuple[slice, Neighbours, Vote]]:
+        for block in blocks(len(queries), rule.k + len(self.class_names), control):
+            control.report(block.start / len(queries))
+            neighbours = self.neighbours(queries[block], rule, control)
+            yield block, neighbours, self.vote(neighbours, rule)

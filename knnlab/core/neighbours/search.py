@@ -1,0 +1,158 @@
+"""Exact nearest neighbours: by distance, and among equal distances by row.
+
+A fast search only proposes candidates, with a floor under the distance of every other point.
+The candidates are measured again and put in order, and the search widens until the floor is
+clear of the k-th distance.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.control import Control
+from knnlab.core.neighbours.distances import (
+    ORDERS,
+    TIE_TOLERANCE,
+    distances_between,
+    require_measurable,
+)
+
+# More than the relative rounding error of any distance.
+ROUNDING = 1e-10
+
+_BLOCK_NUMBERS = 200_000  # handled between two checks for cancellation
+_FEW_NUMBERS = 50_000  # quicker to measure them all than to load SciPy
+_MANY_FEATURES = 16  # from here on, a tree visits most of its points
+
+
+class Neighbours(NamedTuple):
+    rows: Ints  # (m, k), nearest first
+    distances: Floats  # (m, k)
+    equidistant: Bools  # (m,): a point left out is as near as the k-th, to 12 digits
+
+
+def blocks(count: int, numbers_each: int, control: Control) -> Iterator[slice]:
+    """Cut work into parts that are small in memory and in time."""
+    size = max(1, _BLOCK_NUMBERS // numbers_each)
+    for start in range(0, count, size):
+        control.check()
+        yield slice(start, start + size)
+
+
+class PointIndex:
+    """Points to search among, with any metric. Threads may share it."""
+
+    def __init__(self, points: Floats) -> None:
+        require_measurable(points)
+        self.points = np.ascontiguousarray(points, dtype=float)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def nearest(self, queries: Floats, k: int, metric: str, control: Control) -> Neighbours:
+        """The k nearest points of each query; k is at most the number of points."""
+        require_measurable(queries)
+        return self._search(queries, k, metric, k + 1, control)
+
+    def nearest_others(self, rows: Ints, k: int, metric: str, control: Control) -> Neighbours:
+        """The same for some of the points themselves. A copy is a neighbour; the point is not."""
+        found = self.nearest(self.points[rows], k + 1, metric, control)
+        itself = found.rows == rows[:, None]
+        itself[:, -1] |= ~itself.any(axis=1)  # earlier copies took all the places
+        return Neighbours(
+            found.rows[~itself].reshape(-1, k),
+            found.distances[~itself].reshape(-1, k),
+            found.equidistant,
+        )
+
+    def rough_nearest(self, queries: Floats, k: int, metric: str) -> tuple[Ints, Floats]:
+        """Rows and distances right to within `ROUNDING`, with ties in any order."""
+        distances, rows = self._tree.query(queries, k, p=ORDERS[metric])
+        return rows.reshape(-1, k), distances.reshape(-1, k)
+
+    def _search(
+        self, queries: Floats, k: int, metric: str, width: int, control: Control
+    ) -> Neighbours:
+        count, features = queries.shape
+        if 2 * width >= len(self) or count * self.points.size <= _FEW_NUMBERS:
+            width = len(self)
+        found = Neighbours(np.empty((count, k), int), np.empty((count, k)), np.zeros(count, bool))
+        settled = np.empty(count, dtype=bool)
+        scanned = len(self) // 8 if features >= _MANY_FEATURES // 2 else 0
+        for block in blocks(count, width * features + scanned, control):
+            rows, floor = self._candidates(queries[block], width, metric)
+            distances = distances_between(queries[block, None], self.points.take(rows, 0), metric)
+            _put_in_order(rows, distances)
+            found.rows[block], found.distances[block] = rows[:, :k], distances[:, :k]
+            reach = distances[:, k - 1] * (1 + TIE_TOLERANCE)
+            if width > k:
+                found.equidistant[block] = distances[:, k] <= reach
+            settled[block] = floor > reach
+        if not settled.all():
+            wider = self._widen(queries[~settled], k, metric, width, control)
+            for whole, part in zip(found, wider, strict=True):
+                whole[~settled] = part  # type: ignore[index]
+        return found
+
+    def _widen(
+        self, queries: Floats, k: int, metric: str, width: int, control: Control
+    ) -> Neighbours:
+        if width > 16 * (k + 1):
+            # A tie this wide is usually a heap of copies, of which only the earliest can matter.
+            kept = np.flatnonzero(self._earlier_copies <= k)
+            if len(kept) < len(self):
+                found = PointIndex(self.points[kept])._search(queries, k, metric, width, control)
+                return found._replace(rows=kept[found.rows])
+        return self._search(queries, k, metric, 3 * width, control)
+
+    def _candidates(self, queries: Floats, width: int, metric: str) -> tuple[Ints, Floats]:
+        """`width` rows for each query, and a distance that no other row is below."""
+        if width == len(self):
+            return np.tile(np.arange(width), (len(queries), 1)), np.full(len(queries), np.inf)
+        if metric == "euclidean" and queries.shape[1] >= _MANY_FEATURES:
+            return self._candidates_by_product(queries, width)
+        rows, distances = self.rough_nearest(queries, width, metric)
+        return rows, distances[:, -1] * (1 - ROUNDING)
+
+    def _candidates_by_product(self, queries: Floats, width: int) -> tuple[Ints, Floats]:
+        """|p − q|² = |p|² − 2 p·q + |q|² is quick but loses digits; the floor allows for that."""
+        mean, points, squares = self._centred
+        queries = queries - mean
+        partial = (-2 * queries) @ points.T
+        partial += squares * (1 - ROUNDING)
+        rows = np.argpartition(partial, width - 1, axis=1)[:, :width]
+        last = partial[np.arange(len(rows)), rows[:, -1]]
+        floor = last + np.einsum("ij,ij->i", queries, queries) * (1 - ROUNDING)
+        return rows, np.sqrt(np.maximum(floor, 0))
+
+    @cached_property
+    def _tree(self) -> Any:
+        from scipy.spatial import cKDTree
+
+        return cKDTree(self.points, balanced_tree=False)
+
+    @cached_property
+    def _centred(self) -> tuple[Floats, Floats, Floats]:
+        mean = self.points.mean(axis=0)
+        points = self.points - mean
+        return mean, points, np.einsum("ij,ij->i", points, points)
+
+    @cached_property
+    def _earlier_copies(self) -> Ints:
+        """For each row, how many earlier rows hold the very same point."""
+        order = np.lexsort(self.points.T)
+        places = np.arange(len(order))
+        is_new = np.append(True, np.diff(self.points[order], axis=0).any(axis=1))
+        copies = np.empty_like(order)
+        copies[order] = places - np.maximum.accumulate(places * is_new)
+        return copies
+
+
+def _put_in_order(rows: Ints, distances: Floats) -> None:
+    unordered = np.flatnonzero((distances[:, 1:] <= distances[:, :-1]).any(axis=1))
+    order = np.lexsort((rows[unordered], distances[unordered]))
+    rows[unordered] = rows[unordered[:, None], order]
+    distances[unordered] = distances[unordered[:, None], order]

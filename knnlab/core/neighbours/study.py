@@ -1,0 +1,229 @@
+"""The steps of choosing k, narrated from scores that are already computed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.control import Control
+from knnlab.core.exhibits import Curve, Mark, Marks, Series
+from knnlab.core.neighbours.answers import Answers
+from knnlab.core.neighbours.assessment import confusion, verdicts
+from knnlab.core.neighbours.classifier import labels_of, rows_with
+from knnlab.core.neighbours.folds import training_size, uses_given_set
+from knnlab.core.neighbours.parameters import ChooseKParameters
+from knnlab.core.neighbours.validation import TRAINING_SAMPLE, Scores, score_ks
+from knnlab.core.problem import Problem, Role
+from knnlab.core.steps import Level, Step, Sweep
+from knnlab.i18n import Message, joined, listing, msg, plural
+
+# Beyond this many verdicts in all, the steps of each k leave the points unmarked.
+_MOST_MARKED = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A trial is the position of a k among those tried."""
+
+    problem: Problem
+    options: ChooseKParameters
+    scores: Scores
+    training_error: Floats
+
+    def split(self) -> Iterator[Step]:
+        rows, folds = self.scores.rows, self.scores.folds
+        at_once = len(folds) == 1 and self.options.method != "loo"
+        marks = (Marks(rows, Mark.HELD_OUT),) if at_once else ()
+        yield Step("split", self._about_split(), Level.ITERATION, exhibits=(*marks, self._curve(0)))
+        for number, fold in enumerate(folds if len(folds) > 1 else (), start=1):
+            message = msg(
+                "Fold {number} holds {count} of the points. While it is tested, "
+                "only the other folds can be neighbours.",
+                number=number,
+                count=len(rows[fold]),
+            )
+            exhibits = Marks(rows[fold], Mark.HELD_OUT), self._curve(0)
+            yield Step("split", message, Level.PHASE, exhibits=exhibits)
+
+    def _about_split(self) -> Message:
+        method, tested, folds = self.options.method, len(self.scores.rows), self.scores.folds
+        if method == "loo":
+            return msg(
+                "Each of the {count} labelled points is left out in turn, "
+                "and classified by all the others.",
+                count=tested,
+            )
+        if method == "kfold":
+            return msg(
+                "The {count} labelled points are dealt at random into {folds} folds, each with "
+                "the same mix of classes. Each fold is tested in turn.",
+                count=tested,
+                folds=len(folds),
+            )
+        sizes = {"tested": tested, "known": training_size(self.problem, method, tested)}
+        if uses_given_set(self.problem, method):
+            return msg(
+                "The points set aside ({tested}) test each k. Their classes are known, "
+                "but only the training points ({known}) can be neighbours.",
+                **sizes,
+            )
+        return msg(
+            "A fifth of the labelled points ({tested}) is drawn at random to test each k. "
+            "Only the others ({known}) can be neighbours.",
+            **sizes,
+        )
+
+    def try_k(self, trial: int) -> Iterator[Step | Sweep]:
+        scores, k = self.scores, self.scores.ks[trial]
+        for number, fold in enumerate(scores.folds):
+            yield self._each_point(trial, fold)
+            if len(scores.folds) > 1:
+                message = msg(
+                    "With k = {k}, fold {number} is classified by the other folds. "
+                    "Right answers: {right} out of {count}.",
+                    k=k,
+                    number=number + 1,
+                    right=scores.right[number, trial],
+                    count=len(scores.rows[fold]),
+                )
+                held_out = Marks(scores.rows[fold], Mark.HELD_OUT)
+                exhibits = (held_out, *self._marks(trial, fold), self._curve(trial, k))
+                yield Step("classify", message, Level.PHASE, trial + 1, exhibits=exhibits)
+        wrong = len(scores.rows) - scores.right[:, trial].sum()
+        message = plural(
+            "With k = {k}, {count} tested point out of {tested} is wrong: an error of {share:.1%}.",
+            "With k = {k}, {count} tested points out of {tested} are wrong: "
+            "an error of {share:.1%}.",
+            wrong,
+            k=k,
+            tested=len(scores.rows),
+            share=wrong / len(scores.rows),
+        )
+        shown = (*self._marks(trial, slice(None)), self._curve(trial + 1, k))
+        yield Step("count", message, Level.ITERATION, trial + 1, exhibits=shown)
+
+    def _marks(self, trial: int, part: slice) -> tuple[Marks, ...]:
+        if self.scores.predicted.size > _MOST_MARKED:
+            return ()
+        return verdicts(self.problem, self.scores.rows[part], self.scores.predicted[trial, part])
+
+    def _each_point(self, trial: int, fold: slice) -> Sweep:
+        problem, k = self.problem, self.scores.ks[trial]
+        rows, predicted = self.scores.rows[fold], self.scores.predicted[trial, fold]
+
+        def narrate(place: int) -> Step:
+            row, done = int(rows[place]), slice(place + 1)
+            given = problem.class_names[labels_of(problem)[row]]
+            found = problem.class_names[predicted[place]]
+            values = {"k": k, "name": problem.name(row), "label": found}
+            vote = msg("With k = {k}, the neighbours of {name} vote for “{label}”.", **values)
+            verdict = (
+                msg("That is its class: right.")
+                if predicted[place] == labels_of(problem)[row]
+                else msg("But its class is “{label}”: wrong.", label=given)
+            )
+            exhibits = (
+                Marks(rows[place, None] if self.options.method == "loo" else rows, Mark.HELD_OUT),
+                *verdicts(problem, rows[done], predicted[done]),
+                Marks(rows[place, None], Mark.FOCUS),
+                self._curve(trial, k),
+            )
+            return Step(
+                "classify", joined([vote, verdict]), Level.POINT, trial + 1, exhibits=exhibits
+            )
+
+        return Sweep(len(rows), narrate, (self.scores.predicted, self.scores.rows))
+
+    def choice(self) -> Step:
+        scores = self.scores
+        trial = scores.best_k - int(scores.ks[0])
+        exhibits = (*self._marks(trial, slice(None)), self._curve(len(scores.ks), scores.best_k))
+        message = joined(filter(None, [self._about_best(), self._about_equals()]))
+        return Step("choose", message, Level.ITERATION, exhibits=exhibits)
+
+    def conclusion(self, answers: Answers, labels: Ints, control: Control) -> Step:
+        """The queries take the best k. The marks and the matrix are those of the k option."""
+        sentences = [self._about_best()]
+        if len(answers.queries):
+            sentences.append(answers.summary())
+        elif len(answers.tested) and self.options.method != "holdout":
+            sentences.append(answers.test_summary())
+        k, predicted = self._current(control)
+        if k != self.scores.best_k:
+            sentences.append(msg("The marks and the matrix are for the current k, {k}.", k=k))
+        exhibits = (
+            *verdicts(self.problem, self.scores.rows, predicted),
+            self._curve(len(self.scores.ks), k),
+            *confusion(self.problem, self.scores.rows, predicted, k),
+        )
+        return Step("use", joined(sentences), Level.ITERATION, labels=labels, exhibits=exhibits)
+
+    def _current(self, control: Control) -> tuple[int, Ints]:
+        """The k option, as far as the folds allow, and its predictions."""
+        scores, options = self.scores, self.options
+        largest_fold = len(scores.rows[scores.folds[0]])
+        k = min(options.k, training_size(self.problem, options.method, largest_fold))
+        if k not in scores.ks:
+            scores = score_ks(self.problem, replace(options, k_min=k, k_max=k), control)
+        return k, scores.predicted[k - scores.ks[0]]
+
+    def notes(self) -> list[Message]:
+        notes = [*self.scores.notes, *filter(None, [self._about_equals()])]
+        if tied := self.scores.tied[self.scores.best_k - self.scores.ks[0]]:
+            notes.append(
+                plural(
+                    "With k = {k}, the tie rule decided for {count} tested point out of {tested}.",
+                    "With k = {k}, the tie rule decided for {count} tested points out of {tested}.",
+                    tied,
+                    k=self.scores.best_k,
+                    tested=len(self.scores.rows),
+                )
+            )
+        if len(rows_with(self.problem, Role.DATA)) > TRAINING_SAMPLE:
+            notes.append(
+                msg(
+                    "The training error is measured on at most {count} points.",
+                    count=TRAINING_SAMPLE,
+                )
+            )
+        return notes
+
+    def _about_best(self) -> Message:
+        error = 1 - self.scores.shares_right.max()
+        return msg(
+            "The best k is {k}, with an error of {error:.1%}.", k=self.scores.best_k, error=error
+        )
+
+    def _about_equals(self) -> Message | None:
+        best = self.scores.best_ks
+        if len(best) == 1:
+            return None
+        return msg(
+            "The lowest error is shared by k = {values}: the largest, {k}, is kept.",
+            values=listing(best, limit=10),
+            k=best[-1],
+        )
+
+    def _curve(self, trials: int, cursor: int | None = None) -> Curve:
+        """The errors of the first `trials` values of k."""
+        scores, ks = self.scores, self.scores.ks[:trials]
+        spread = None
+        if len(scores.folds) > 1:
+            sizes = np.array([fold.stop - fold.start for fold in scores.folds])
+            by_fold = 1 - scores.right[:, :trials] / sizes[:, None]
+            spread = by_fold.min(axis=0), by_fold.max(axis=0)
+        series = (
+            Series(msg("Validation"), ks, 1 - scores.shares_right[:trials], spread),
+            Series(msg("Training"), ks, self.training_error[:trials], secondary=True),
+        )
+        return Curve(
+            msg("Error by k"),
+            "k",
+            msg("Error"),
+            series,
+            cursor,
+            (float(scores.ks[0]), float(scores.ks[-1])),
+            shares=True,
+            sets="k",
+        )

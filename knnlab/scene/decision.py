@@ -1,0 +1,122 @@
+"""The decision map: each pixel in the colour of the class that a query there would get."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knnlab.core.algorithm import Task
+from knnlab.core.arrays import Floats
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.neighbours.classifier import Classifier
+from knnlab.core.neighbours.parameters import KNNParameters
+from knnlab.core.neighbours.regions import Placement, Regions, decision_regions
+from knnlab.document.model import Document
+from knnlab.document.space import Space
+from knnlab.document.view import Bounds, View
+from knnlab.scene.look import Look, channels
+from knnlab.scene.memo import remembered
+from knnlab.scene.projection import Projection
+from knnlab.scene.shapes import Raster
+
+_OPACITY = 0.2
+# With shading: from a vote split evenly between the classes to a unanimous one.
+_SHADED_OPACITIES = (0.05, 0.38)
+
+
+def decision_map(
+    document: Document,
+    view: View,
+    look: Look,
+    bounds: Bounds,
+    size: tuple[int, int],
+    control: Control | None = None,
+) -> Raster | None:
+    """`size` is the width and the height. Each pixel takes the class of its centre.
+
+    There is no map without training points, for clustering, or when the view hides a feature.
+    """
+    regions = map_regions(document, view, bounds, size, control)
+    if regions is None:
+        return None
+    rgba = _paint(regions, document, look)
+    return Raster(rgba if len(rgba) == size[1] else rgba.repeat(size[1], axis=0), bounds)
+
+
+def map_regions(
+    document: Document,
+    view: View,
+    bounds: Bounds,
+    size: tuple[int, int],
+    control: Control | None = None,
+) -> Regions | None:
+    """The map before it is coloured, the bottom row first. With one feature it has one row."""
+    if document.settings.task is not Task.CLASSIFY or len(document.features) > 2 or min(size) < 1:
+        return None
+    projection = Projection.of(document, view)
+    if not projection.is_whole:
+        return None
+    try:
+        classifier, rule = trained(document)
+        return decision_regions(
+            classifier,
+            rule,
+            _placement(projection, bounds, size),
+            (size[0], 1) if projection.is_line else size,
+            control or Control(),
+            with_support=view.shade_map,
+        )
+    except InputError:  # no training points, or values too large: the run says which
+        return None
+
+
+def trained(document: Document) -> tuple[Classifier, KNNParameters]:
+    """A classification document's classifier, whose `rows` are the document's, and its options.
+
+    The search trees are kept for as long as only the options or the view change.
+    """
+    classifier = _classifier(document)
+    rule = KNNParameters.from_settings(document.settings.options.get(Task.CLASSIFY, {}))
+    return classifier, classifier.capped(rule)
+
+
+def _training_set(document: Document) -> tuple[Any, ...]:
+    arrays = document.values, document.labels, document.roles
+    return (*arrays, document.class_names, document.settings.scale, document.settings.missing)
+
+
+@remembered(size=1, key=_training_set)
+def _classifier(document: Document) -> Classifier:
+    space = Space.of(document)
+    rows = np.flatnonzero(space.training)
+    points = space.scaler.apply(space.values[rows])
+    return Classifier(points, document.labels[rows], document.class_names, rows)
+
+
+def _placement(projection: Projection, bounds: Bounds, size: tuple[int, int]) -> Placement:
+    left, right, bottom, top = bounds
+
+    def place(columns: Floats, rows: Floats) -> Floats:
+        x = left + (columns + 0.5) * ((right - left) / size[0])
+        y = bottom + (rows + 0.5) * ((top - bottom) / size[1])
+        if projection.columns is None:
+            return projection.to_space(np.column_stack([x, y]))
+        # The very arithmetic that a query placed there goes through, so that ties fall alike.
+        values = np.column_stack([(x, y)[axis] for axis in np.argsort(projection.columns)])
+        return projection.space.scaler.apply(values)
+
+    return place
+
+
+def _paint(regions: Regions, document: Document, look: Look) -> NDArray[np.uint8]:
+    count = len(document.classes)
+    colours = [channels(look.class_colour(document.classes, each)) for each in range(count)]
+    palette = np.array(colours, dtype=np.uint8)
+    palette[:, 3] = round(255 * _OPACITY)
+    rgba = palette.take(regions.labels, axis=0)
+    if regions.support is not None:
+        even = 1 / max(2, np.count_nonzero(trained(document)[0].class_sizes))
+        faint, strong = _SHADED_OPACITIES
+        rgba[..., 3] = 255 * (faint + (strong - faint) * (regions.support - even) / (1 - even))
+    return rgba
