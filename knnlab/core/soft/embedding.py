@@ -1,0 +1,115 @@
+"""From S and Q to the spectral embedding, and the score by which α is chosen."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.control import Control
+from knnlab.core.links import Links
+from knnlab.core.soft.bonds import Bonds
+from knnlab.core.soft.eigen import (
+    Product,
+    Spectrum,
+    block_width,
+    dense_spectrum,
+    filtered_spectrum,
+)
+from knnlab.core.soft.similarity import FULL_GRAPH_POINTS, Graph
+
+ALPHAS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """S′ = αS + (1 − α)Q, for any α. Q is never built whole, since a group has size² pairs."""
+
+    graph: Graph
+    bonds: Bonds  # all of weight 1
+    convention: str
+
+    def blocks(self, rows: Ints, alpha: float) -> tuple[Floats, Floats, Floats]:
+        """S, Q and S′ among some rows."""
+        s = self.graph.matrix[rows][:, rows].toarray()
+        q = self._marks.block(rows)
+        if self.convention != "signed":
+            q = np.where(self.bonds.block(rows) == 0, s, q)
+        return s, q, alpha * s + (1 - alpha) * q
+
+    def spectrum(
+        self, alpha: float, k: int, guess: Spectrum | None, seed: int, control: Control
+    ) -> Spectrum:
+        """That of D^−½ S′ D^−½. `guess`, from a nearby α, shortens the work on a large graph."""
+        order = self.graph.order
+        n = len(order)
+        if n <= max(FULL_GRAPH_POINTS, 3 * block_width(k)):
+            mixed = self.blocks(np.arange(n), alpha)[2]
+            scale = _inverse_root(np.abs(mixed).sum(axis=1))
+            return dense_spectrum(mixed * scale[:, None] * scale, k)
+        block = np.random.default_rng(seed).standard_normal((n, block_width(k)))
+        if guess is not None:
+            # Some noise stays, or a vector that was absent at the last α could never be found.
+            block = guess.vectors[order] + block * (0.1 / np.sqrt(n))
+        found = filtered_spectrum(self._normalised(alpha), block, k, control)
+        return Spectrum(found.values, found.vectors[self._places], found.converged)
+
+    def _normalised(self, alpha: float) -> Product:
+        """D^−½ S′ D^−½ with its rows in the graph's order, which keeps a product in the cache."""
+        graph, marks, order = self.graph, self._marks, self.graph.order
+        values = alpha * graph.matrix.data
+        if self.convention != "signed":
+            values = np.where(self._on_edges == 0, graph.matrix.data, values)
+        marked = (1 - alpha) * self._on_edges
+        if self.convention == "positive":
+            marked = np.maximum(marked, 0)
+        first, second = graph.edges
+        degrees = np.bincount(first, np.abs(values + marked) - np.abs(marked), len(order))
+        degrees = degrees.astype(float)
+        degrees[marks.rows] += (1 - alpha) * marks.strengths
+        scale = _inverse_root(degrees)
+        matrix: Any = graph.with_values(values * scale[first] * scale[second])[order][:, order]
+        linked = self._places[marks.rows]
+        link_scale = np.sqrt(1 - alpha) * scale[marks.rows, None]
+
+        def times(block: Floats) -> Floats:
+            image: Floats = matrix @ block
+            if len(linked):
+                image[linked] += link_scale * marks.times(link_scale * block[linked])
+            return image
+
+        return times
+
+    @cached_property
+    def _marks(self) -> Bonds:
+        """The cells of Q that links set to something other than 0."""
+        return self.bonds.must_only() if self.convention == "positive" else self.bonds
+
+    @cached_property
+    def _on_edges(self) -> Floats:
+        return self.bonds.between(*self.graph.edges)
+
+    @cached_property
+    def _places(self) -> Ints:
+        return np.argsort(self.graph.order)
+
+
+def _inverse_root(degrees: Floats) -> Floats:
+    """0 for a point that is joined to nothing."""
+    inverse: Floats = 1 / np.sqrt(np.where(degrees > 1e-14, degrees, np.inf))
+    return inverse
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    rows: Floats = vectors / np.where(lengths > 1e-100, lengths, np.inf)
+    return rows
+
+
+def merit(graph: Graph, links: Links, labels: Ints, k: int) -> float:
+    """(1 − mean normalised cut on S) + share of must-links kept + share of cannot-links kept."""
+    broken = links.broken_by(labels)
+    kinds = (links.must, ~links.must)
+    kept = sum(1 - broken[kind].mean() if kind.any() else 1.0 for kind in kinds)
+    return float(1 - graph.mean_cut(labels, k) + kept)

@@ -1,0 +1,107 @@
+"""Lloyd's loop with a price on each broken link: PCK-means, and the base of MPCK-means."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from knnlab.core.algorithm import Line
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import nearest_centres, squared_distances
+from knnlab.core.clustering import CentreParameters
+from knnlab.core.control import Control
+from knnlab.core.lloyd.frame import Frame
+from knnlab.core.lloyd.loop import Lloyd
+from knnlab.core.options import option
+from knnlab.core.problem import Problem
+from knnlab.core.soft.assignment import cheapest_labels
+from knnlab.core.soft.bonds import Bonds
+from knnlab.core.soft.choice import choice_step
+from knnlab.core.soft.shared import link_notes, propagate_option, propagation_if
+from knnlab.core.steps import Level, Steps, Sweep
+from knnlab.i18n import Message, joined, msg
+
+PRICE = Line(msg("Cost = ½ distance² + price of broken links"))
+ASSIGN = Line(msg("Give each point its cheapest cluster"), 1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PenaltyParameters(CentreParameters):
+    link_weight: float = option(
+        1.0,
+        msg("Weight of the links"),
+        msg(
+            "Multiplies the price of breaking a link. The price follows the spread of the data, "
+            "so 1 suits any unit. Raise it if you trust the links."
+        ),
+        minimum=0.001,
+        maximum=1_000_000,
+        slider=(0.1, 10),
+        main=True,
+    )
+    propagate: bool = propagate_option()
+
+
+class Penalised(Lloyd):
+    """Lowers half the SSE plus the price of the broken links."""
+
+    cost_name = msg("Total cost")
+
+    def __init__(self, problem: Problem, parameters: PenaltyParameters, control: Control) -> None:
+        super().__init__(problem, parameters, control)
+        n, links = len(self.points), problem.links
+        self.propagation = propagation_if(parameters.propagate, n, links, self.k, control)
+        self.bonds = Bonds.of(n, links, self.propagation)
+        self.price = parameters.link_weight * self.usual_price()
+
+    def usual_price(self) -> float:
+        """What breaking a link of weight 1 costs: the variance of the data, divided by k."""
+        return float(self.variances.sum() / self.k) or 1.0
+
+    @cached_property
+    def variances(self) -> Floats:
+        return np.array([column.var() for column in self.points.T])
+
+    def begin(self, frame: Frame, origin: Message) -> Steps[Frame]:
+        yield frame.step("start", origin, Level.ITERATION)
+        if len(self.bonds.rows):
+            yield frame.step("price", self._tariff(), Level.PHASE)
+        return frame
+
+    def assign(self, frame: Frame) -> Steps[Ints]:
+        points, centres, linked = self.points, frame.centres, self.bonds.rows
+        if frame.feature_weights is not None:
+            stretch = np.sqrt(frame.feature_weights)
+            points, centres = points * stretch, centres * stretch
+        labels = nearest_centres(points, centres, self.control)
+        if len(linked):
+            costs = squared_distances(points[linked], centres) / (2 * self.price)
+            previous = None if frame.labels is None else frame.labels[linked]
+            labels[linked] = cheapest_labels(self.bonds, costs, previous, self.control)
+        narrate = partial(choice_step, self.problem, self.bonds, self.price, frame, labels)
+        yield Sweep(len(labels), narrate, (labels,))
+        yield self.assigned(
+            frame, labels, msg("Each point takes the cluster where it costs least.")
+        )
+        return labels
+
+    def cost(self, labels: Ints, means: Floats) -> float:
+        return super().cost(labels, means) / 2 + self.penalty(labels)
+
+    def penalty(self, labels: Ints) -> float:
+        own = labels[self.bonds.rows]
+        from_both_ends = self.bonds.penalties(own, self.k)[np.arange(len(own)), own].sum()
+        return float(self.price * from_both_ends / 2)
+
+    def notes(self, labels: Ints) -> list[Message]:
+        return link_notes(self.problem, self.propagation, labels)
+
+    def _tariff(self) -> Message:
+        tariff = msg(
+            "A point costs half its squared distance to its centre. It may break a link, for "
+            "{price} times the link’s weight.",
+            price=self.price,
+        )
+        if self.propagation is None or not self.propagation.implied_count:
+            return tariff
+        return joined([tariff, msg("Implied links have a price too.")])

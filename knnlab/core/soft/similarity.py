@@ -1,0 +1,106 @@
+"""The similarity graph S of spectral clustering."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import squared_distances
+from knnlab.core.control import Control
+
+SCALING_NEIGHBOUR = 7
+FULL_GRAPH_POINTS = 800  # up to here every pair is joined, unless the user says otherwise
+USUAL_NEIGHBOURS = 10
+_FAINTEST = 1e-12  # a weaker edge holds nothing together that an eigenvector could detect
+_QUERIES_AT_ONCE = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    matrix: Any  # (n, n) symmetric CSR array with a zero diagonal
+    neighbours: int  # how many each point was joined to: n − 1 in a full graph
+    order: Ints  # the rows, with near points near each other
+
+    @classmethod
+    def of(cls, points: Floats, width: float | None, neighbours: int, control: Control) -> Self:
+        """exp(−d²/σᵢσⱼ), where σ is `width`, or else each point's distance to its 7th neighbour.
+
+        With `neighbours` at 0, their number depends on the number of points.
+        """
+        from scipy.sparse import csr_array
+        from scipy.spatial import KDTree
+
+        n = len(points)
+        automatic = n if n <= FULL_GRAPH_POINTS else USUAL_NEIGHBOURS
+        count = min(neighbours or automatic, n - 1)
+        tree = KDTree(points)
+        distances, others = _nearest(tree, min(max(count, SCALING_NEIGHBOUR), n - 1), control)
+        widths = _local_widths(distances) if width is None else np.full(n, width)
+        distances, others = distances[:, :count], others[:, :count]
+        weights = np.exp(-(distances / widths[:, None]) * (distances / widths[others]))
+        weights[weights < _FAINTEST] = 0
+        starts = np.arange(n + 1, dtype=np.int32 if n * count < 2**30 else np.int64) * count
+        directed = csr_array((weights.ravel(), others.ravel(), starts), shape=(n, n))
+        control.check()
+        matrix = directed.maximum(directed.T)
+        matrix.eliminate_zeros()
+        return cls(matrix, count, tree.indices)
+
+    @cached_property
+    def edges(self) -> tuple[Ints, Ints]:
+        """The row and the column of each stored value."""
+        rows = np.arange(len(self.order), dtype=np.int32)
+        return np.repeat(rows, np.diff(self.matrix.indptr)), self.matrix.indices
+
+    def with_values(self, values: Floats) -> Any:
+        """A matrix with the same edges."""
+        from scipy.sparse import csr_array
+
+        return csr_array((values, self.matrix.indices, self.matrix.indptr), self.matrix.shape)
+
+    def components(self, bridges: Ints) -> int:
+        """How many separate pieces the graph has, once the pairs `bridges` are joined too."""
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import connected_components
+
+        count, piece = connected_components(self.matrix, directed=False)
+        joined = csr_array((np.ones(len(bridges)), tuple(piece[bridges].T)), (count, count))
+        return int(connected_components(joined, directed=False)[0])
+
+    def mean_cut(self, labels: Ints, k: int) -> float:
+        """The share of a cluster's similarity that leads out of it, averaged over the clusters."""
+        source, target = (labels[ends] for ends in self.edges)
+        volumes = np.bincount(source, self.matrix.data, k)
+        cuts = np.bincount(source, self.matrix.data * (source != target), k)
+        return float(np.mean(cuts / np.where(volumes > 0, volumes, 1)))
+
+
+def _nearest(tree: Any, count: int, control: Control) -> tuple[Floats, Ints]:
+    """The distances to each point's `count` nearest other points, and their rows."""
+    distances = np.empty((tree.n, count))
+    others = np.empty((tree.n, count), dtype=np.int32)
+    for start in range(0, tree.n, _QUERIES_AT_ONCE):
+        control.check()
+        rows = tree.indices[start : start + _QUERIES_AT_ONCE]
+        if count < tree.n - 1:
+            reach, found = tree.query(tree.data[rows], count + 1)
+        else:
+            squared = squared_distances(tree.data[rows], tree.data)
+            found = squared.argsort(axis=1)
+            reach = np.sqrt(np.take_along_axis(squared, found, axis=1))
+        # Among duplicates a point need not come first in its own list, nor be in it at all.
+        itself = found == rows[:, None]
+        itself[:, -1] |= ~itself.any(axis=1)
+        distances[rows] = reach[~itself].reshape(len(rows), count)
+        others[rows] = found[~itself].reshape(len(rows), count)
+    return distances, others
+
+
+def _local_widths(distances: Floats) -> Floats:
+    """A point with seven duplicates would have no width, so it takes the smallest that there is."""
+    widths = distances[:, :SCALING_NEIGHBOUR].max(axis=1, initial=0)
+    positive = widths[widths > 0] if widths.any() else distances[distances > 0]
+    floored: Floats = np.maximum(widths, positive.min() if len(positive) else 1.0)
+    return floored
