@@ -1,0 +1,47 @@
+"""Scenes as a PNG, SVG or PDF file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.export.page import Page, lay_out
+from knnlab.export.style import FigureStyle
+from knnlab.files.atomic import atomic_path
+from knnlab.i18n import msg
+from knnlab.scene.shapes import Scene
+
+FORMATS = ("png", "svg", "pdf")
+
+
+def format_of(path: Path) -> str:
+    kind = path.suffix[1:].lower()
+    if kind not in FORMATS:
+        raise InputError(
+            msg("The name of a figure must end in .png, .svg or .pdf: “{name}”.", name=path.name)
+        )
+    return kind
+
+
+def page_bytes(page: Page, style: FigureStyle, kind: str, control: Control) -> bytes:
+    from knnlab.export.painter import paint_file
+
+    return paint_file(page, style, kind, control)
+
+
+def save_page(page: Page, path: Path, style: FigureStyle, control: Control) -> None:
+    kind = format_of(path)
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(page_bytes(page, style, kind, control))
+        control.check()
+
+
+def save_figure(
+    scenes: Sequence[Scene],
+    path: Path,
+    style: FigureStyle,
+    caption: str = "",
+    control: Control | None = None,
+) -> None:
+    """One scene or a grid of them, built with `style.look`. The suffix gives the format."""
+    save_page(lay_out(scenes, style, caption), path, style, control or Control())

@@ -1,0 +1,63 @@
+"""Measuring and wrapping text in the figures' typeface."""
+
+import re
+import threading
+from collections.abc import Iterator
+from functools import lru_cache
+
+# matplotlib ships this face, so a figure is the same on every machine.
+FACE = "DejaVu Sans"
+CAP_HEIGHT = 0.73
+# matplotlib's settings and font objects are shared by all threads.
+MATPLOTLIB_LOCK = threading.RLock()
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """On one line, and without the control characters that would make an SVG unreadable."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+@lru_cache(maxsize=4096)
+def _advance(letter: str, bold: bool) -> float:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    with MATPLOTLIB_LOCK:
+        font = get_font(findfont(FontProperties([FACE], weight="bold" if bold else "normal")))
+        font.set_size(100, 72)
+        if not font.get_char_index(ord(letter)):
+            return 1.0
+        return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return size * sum(_advance(letter, bold) for letter in printable(text))
+
+
+def fitted(text: str, room: float, size: float, bold: bool = False) -> str:
+    """Cut short with an ellipsis if it is wider than `room`."""
+    if text_width(text, size, bold) <= room:
+        return text
+    text = text[: int(4 * max(room, 0) / size)]
+    while text and text_width(f"{text}…", size, bold) > room:
+        text = text[:-1]
+    return f"{text}…"
+
+
+def wrapped(text: str, room: float, size: float, most: int, bold: bool = False) -> list[str]:
+    lines = list(_lines(printable(text), room, size, bold))
+    if len(lines) > most:
+        lines[most - 1 :] = [" ".join(lines[most - 1 :])]
+    return [fitted(line, room, size, bold) for line in lines]
+
+
+def _lines(text: str, room: float, size: float, bold: bool) -> Iterator[str]:
+    line = ""
+    for word in filter(None, text.split(" ")):  # a no-break space holds its words together
+        if line and text_width(f"{line} {word}", size, bold) > room:
+            yield line
+            line = word
+        else:
+            line = f"{line} {word}" if line else word
+    if line:
+        yield line

@@ -1,0 +1,91 @@
+"""The figure of a document at a step: the canvas, its decision map, and the step's sentence."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from knnlab.core.control import Control
+from knnlab.core.steps import Step
+from knnlab.document.model import Document
+from knnlab.document.run import Run
+from knnlab.document.view import Bounds, View
+from knnlab.export.figure import format_of, save_page
+from knnlab.export.page import Page, caption_lines, lay_out
+from knnlab.export.style import PRESETS, FigureStyle
+from knnlab.scene.canvas import canvas_scene
+from knnlab.scene.decision import decision_map
+from knnlab.scene.shapes import LegendEntry, Raster, Scene
+
+_FINEST_MAP = 1.5  # pixels of the map in one pixel of the page
+_LETTERS_A_SECOND = 22
+
+
+def reading_time(sentence: str) -> int:
+    """How many milliseconds a step stays on show, in the hundredths of a second of a GIF."""
+    return 10 * round(80 + 100 * len(sentence) / _LETTERS_A_SECOND)
+
+
+class StepPages:
+    """Lays out the steps of one run. The map, which is slow, is made once for them all."""
+
+    def __init__(
+        self, document: Document, view: View, style: FigureStyle, run: Run | None, control: Control
+    ) -> None:
+        self.document, self.style, self.run, self._control = document, style, run, control
+        self._view = view if style.names is None else replace(view, show_names=style.names)
+        self._legend: tuple[LegendEntry, ...] | None = None
+        self._caption_room = 0
+        self._maps: dict[Bounds, Raster | None] = {}
+
+    def scene(self, step: Step | None, background: Raster | None = None) -> Scene:
+        look = self.style.look
+        scene = canvas_scene(
+            self.document, self._view, look, run=self.run, step=step, background=background
+        )
+        return scene if self._legend is None else replace(scene, legend=self._legend)
+
+    def caption(self, step: Step | None) -> str:
+        if step is not None:
+            return str(step.message)
+        return "" if self.run is None or self.run.error is None else str(self.run.error.message)
+
+    def hold_still(self, steps: Iterable[Step]) -> None:
+        """Give every page the legend and the room for a caption that any of `steps` needs."""
+        entries: dict[LegendEntry, None] = {}
+        for step in steps:
+            self._control.check()
+            entries |= dict.fromkeys(self.scene(step).legend)
+            lines = caption_lines(self.caption(step), self.style)
+            self._caption_room = max(self._caption_room, len(lines))
+        self._legend = tuple({entry.text: entry for entry in entries}.values())
+
+    def page(self, step: Step | None) -> Page:
+        page = lay_out([self.scene(step)], self.style, self.caption(step), self._caption_room)
+        background = self._map(page)
+        return page if background is None else page.showing(self.scene(step, background))
+
+    def _map(self, page: Page) -> Raster | None:
+        panel = page.panels[0]
+        if self._view.show_map and panel.bounds not in self._maps:
+            fineness = min(self.style.pixels[0] / page.size[0], _FINEST_MAP)
+            size = round(panel.box.width * fineness), round(panel.box.height * fineness)
+            self._maps[panel.bounds] = decision_map(
+                self.document, self._view, self.style.look, panel.bounds, size, self._control
+            )
+        return self._maps.get(panel.bounds)
+
+
+def save_step_figure(
+    document: Document,
+    view: View,
+    path: Path,
+    style: FigureStyle = PRESETS["slide"],
+    *,
+    run: Run | None = None,
+    step: Step | None = None,
+    control: Control | None = None,
+) -> None:
+    """The suffix gives the format. Without a step, the figure is of the data alone."""
+    format_of(path)
+    control = control or Control()
+    save_page(StepPages(document, view, style, run, control).page(step), path, style, control)

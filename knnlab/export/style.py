@@ -1,0 +1,105 @@
+"""The choices that shape a figure."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from knnlab.core.errors import InputError
+from knnlab.document.model import PointClass
+from knnlab.i18n import msg
+from knnlab.scene.look import DARK, LIGHT, Look
+from knnlab.scene.shapes import Colour
+
+CM_PER_INCH = 2.54
+DPI_RANGE = (30, 1200)
+SIDE_RANGE = (100, 10_000)  # in pixels
+MOST_PIXELS = 40_000_000
+MOST_OBLONG = 5
+# A page is laid out as a window whose mean side lies in this range, then scaled to its size.
+_PAGE_SIDES = (370, 900)
+
+_GREYS = ("#1a1a1a", "#c2c2c2", "#707070", "#e4e4e4", "#484848", "#9a9a9a")
+GREY = replace(LIGHT, accent="#404040", unlabelled="#a6a6a6", classes=_GREYS, clusters=_GREYS)
+
+
+@dataclass(frozen=True)
+class _GreyLook(Look):
+    def class_colour(self, classes: Sequence[PointClass], index: int) -> Colour:
+        """Two chosen colours may well make the same grey."""
+        return self.theme.classes[index % len(self.theme.classes)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigureStyle:
+    width: float = 1920
+    height: float = 1080
+    unit: Literal["px", "cm"] = "px"
+    dpi: int = 192
+    title: str = ""
+    legend: bool = True
+    caption: bool = True
+    names: bool | None = None  # None: as in the view
+    transparent: bool = False
+    greyscale: bool = False
+    dark: bool = False  # greyscale is for print, so it wins
+
+    def __post_init__(self) -> None:
+        low, high = DPI_RANGE
+        if not low <= self.dpi <= high:
+            raise InputError(
+                msg("The resolution must be from {low} to {high} dpi.", low=low, high=high)
+            )
+        low, high = SIDE_RANGE
+        width, height = (side * self.dpi for side in self.inches)
+        if not (low <= width <= high and low <= height <= high and width * height <= MOST_PIXELS):
+            raise InputError(
+                msg(
+                    "The figure would be {width:.0f} × {height:.0f} pixels. Each side must be from "
+                    "{low} to {high}, and the whole at most {most} million.",
+                    width=width,
+                    height=height,
+                    low=low,
+                    high=high,
+                    most=MOST_PIXELS // 10**6,
+                )
+            )
+        if max(width, height) > MOST_OBLONG * min(width, height):
+            raise InputError(
+                msg("One side can be at most {most} times the other.", most=MOST_OBLONG)
+            )
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        per_inch = self.dpi if self.unit == "px" else CM_PER_INCH
+        return self.width / per_inch, self.height / per_inch
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        width, height = self.inches
+        return round(width * self.dpi), round(height * self.dpi)
+
+    @property
+    def look(self) -> Look:
+        return _GreyLook(GREY) if self.greyscale else Look(DARK if self.dark else LIGHT)
+
+    def page_size(self, panels: int = 1) -> tuple[float, float]:
+        """In the pixels that scenes count in. They are 1/96 inch, unless that would crowd a small
+        figure or lose the text in a large one."""
+        width, height = (96 * side for side in self.inches)
+        side, (least, most) = math.sqrt(width * height), _PAGE_SIDES
+        least_for_grid = least * max(1, 0.8 * math.sqrt(panels))
+        scale = max(min(side, most), least_for_grid) / side
+        return width * scale, height * scale
+
+
+PRESETS = {
+    "slide": FigureStyle(),
+    "paper": FigureStyle(width=8.5, height=7, unit="cm", dpi=300, caption=False),
+    "screen": FigureStyle(width=960, height=600, dpi=96),
+}
+PRESET_NAMES = {
+    "slide": msg("Slide"),
+    "paper": msg("Column of a paper"),
+    "screen": msg("Web page"),
+}
