@@ -7,6 +7,7 @@ from knnlab.i18n import msg
 MEGABYTE = 10**6
 MAX_TABLE_BYTES = 500 * MEGABYTE  # also once decompressed, and for a constraint file
 MAX_LAB_BYTES = 1200 * MEGABYTE  # holds the largest table with the most links
+MAX_LINE = 2_000_000  # characters
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 40_000_000

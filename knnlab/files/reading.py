@@ -17,17 +17,23 @@ READING = msg("Reading the file")
 _PIECE = 2**20
 
 
+class FileError(InputError):
+    """Its message already names the file."""
+
+
 @contextmanager
 def about_file(path: Path | str) -> Iterator[None]:
     """Put the file's name before whatever goes wrong while it is read."""
     name = Path(path).name or str(path)
     try:
         yield
+    except FileError:
+        raise
     except InputError as error:
-        raise InputError(msg("“{name}”: {problem}", name=name, problem=error.message)) from error
+        raise FileError(msg("“{name}”: {problem}", name=name, problem=error.message)) from error
     except (OSError, MemoryError) as error:
         cause = cause_of(error) if isinstance(error, OSError) else msg("there is not enough memory")
-        raise InputError(
+        raise FileError(
             msg("“{path}” could not be read: {cause}.", path=str(path), cause=cause)
         ) from error
 

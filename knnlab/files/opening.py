@@ -1,0 +1,160 @@
+"""Opening whatever DATA can be: a lab file, or a table in any of its forms."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from knnlab.core.arrays import NONE
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Role
+from knnlab.document import edits
+from knnlab.document.model import Column, Document
+from knnlab.document.view import Lab
+from knnlab.files import limits
+from knnlab.files.columns import pick_columns
+from knnlab.files.lab import is_lab, read_lab
+from knnlab.files.reading import about_file, read_bytes
+from knnlab.files.tables.build import build_document
+from knnlab.files.tables.cells import Table, Use
+from knnlab.files.tables.options import GUESS, ReadOptions
+from knnlab.files.tables.read import read_table
+from knnlab.files.tables.roles import Roles, guess_roles, quoted
+from knnlab.files.tables.text import folded
+from knnlab.i18n import Message, msg
+
+__all__ = ["Opened", "ReadOptions", "append_table", "open_data", "open_table", "open_text"]
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    lab: Lab
+    guesses: list[Message]  # what was not said and had to be guessed, for the user to check
+
+
+def open_data(
+    path: Path | str, options: ReadOptions = GUESS, control: Control | None = None
+) -> Opened:
+    control = control or Control()
+    with about_file(path):
+        if is_lab(path):
+            return Opened(pick_columns(read_lab(path, control), options, control), [])
+        table = read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
+        return open_table(table, guess_roles(table, options), control)
+
+
+def open_text(text: str, options: ReadOptions = GUESS, control: Control | None = None) -> Opened:
+    control = control or Control()
+    table = read_table(text, options, control)
+    return open_table(table, guess_roles(table, options), control)
+
+
+def open_table(table: Table, roles: Roles, control: Control) -> Opened:
+    document, remarks = build_document(table, roles, control)
+    return Opened(Lab(document), [*table.guesses, *roles.guesses, *remarks])
+
+
+def append_table(
+    document: Document,
+    path: Path | str,
+    role: Role,
+    options: ReadOptions = GUESS,
+    control: Control | None = None,
+) -> Opened:
+    """Add the rows of a second table after the document's own, as queries or a validation set.
+
+    Columns are matched by name, or by position if either table has no header.
+    """
+    control = control or Control()
+    with about_file(path):
+        if is_lab(path):
+            wanted = ReadOptions(features=document.features)
+            opened = Opened(pick_columns(read_lab(path, control), wanted, control), [])
+        else:
+            table = read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
+            opened = open_table(table, _matching_roles(table, document, role), control)
+        if role is Role.VALIDATION and (opened.lab.document.labels == NONE).all():
+            raise InputError(msg("A validation set needs a column that gives each row’s class."))
+        joined = _joined(document, opened.lab.document, role)
+        limits.check_document(joined)
+    guesses = opened.guesses
+    if new := joined.class_names[len(document.classes) :]:
+        guesses.append(msg("These classes are not in the first table: {names}.", names=quoted(new)))
+    return Opened(Lab(joined), guesses)
+
+
+def _matching_roles(table: Table, document: Document, role: Role) -> Roles:
+    names = {folded(name): name for name in table.names} | {name: name for name in table.names}
+
+    def match(name: str | None) -> str | None:
+        return None if name is None else names.get(name) or names.get(folded(name))
+
+    features = [found for name in document.features if (found := match(name))]
+    label = match(document.label_column)
+    width, guesses = len(document.features), []
+    if len(features) < width:
+        features, label = _by_position(table, document, role), None
+        guesses.append(
+            msg(
+                "Columns {found} are taken for {features}, in that order.",
+                found=quoted(features),
+                features=quoted(document.features),
+            )
+        )
+    if role is Role.VALIDATION and label is None:
+        rest = [name for name in table.names if name not in features]
+        label = rest[0] if len(rest) == 1 else None
+    wanted = ReadOptions(
+        features=features,
+        label=label if role is not Role.QUERY else None,
+        no_label=role is Role.QUERY,
+    )
+    roles = guess_roles(table, wanted)
+    uses = [
+        Use.IGNORED if use is Use.ROLE or (use is Use.NAME and name == label) else use
+        for name, use in zip(table.names, roles.uses, strict=True)
+    ]
+    return Roles(tuple(uses), roles.order, (*guesses, *roles.guesses))
+
+
+def _by_position(table: Table, document: Document, role: Role) -> list[str]:
+    width = len(document.features)
+    numeric = [column.name for column in table.columns if column.numbers is not None]
+    unnamed = all(name[:1] == "x" and name[1:].isdecimal() for name in document.features)
+    if (unnamed or not table.header) and width <= len(numeric) <= width + (role is not Role.QUERY):
+        return numeric[:width]
+    raise InputError(
+        msg(
+            "The table must have the columns {features}, but its columns are {found}.",
+            features=quoted(document.features, limit=30),
+            found=quoted(table.names, limit=30),
+        )
+    )
+
+
+def _joined(document: Document, extra: Document, role: Role) -> Document:
+    size = len(document)
+    joined = edits.add_points(document, extra.values, role=role)
+    if role is not Role.QUERY:
+        known = set(document.class_names)
+        classes = (*document.classes, *(each for each in extra.classes if each.name not in known))
+        position = {each.name: at for at, each in enumerate(classes)}
+        recode = np.array([*(position[name] for name in extra.class_names), NONE], dtype=np.int32)
+        labels = np.concatenate([document.labels, recode[extra.labels]])
+        joined = replace(joined, classes=classes, labels=labels)
+    if extra.names is not None:
+        names = np.full(size, "", dtype=object) if document.names is None else document.names
+        name_column = document.name_column or extra.name_column
+        joined = replace(
+            joined, names=np.concatenate([names, extra.names]), name_column=name_column
+        )
+    more = {(column.name, column.cells.dtype): column.cells for column in extra.other_columns}
+    other_columns = (
+        Column(
+            c.name,
+            np.concatenate([c.cells[:size], more.get((c.name, c.cells.dtype), c.cells[size:])]),
+        )
+        for c in joined.other_columns
+    )
+    return replace(joined, other_columns=tuple(other_columns))

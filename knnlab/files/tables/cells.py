@@ -1,0 +1,133 @@
+"""A table once it is cut into cells, and before its columns are given roles."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints, Texts
+from knnlab.core.control import Control
+from knnlab.files.tables.text import cleaned
+from knnlab.i18n import Message
+
+Row = list[str]
+JOINT = "\0"  # no cell holds it
+FIRST_ROWS = 200  # the first batch, from which the layout is guessed
+
+
+def batch_size(width: int) -> int:
+    """Rows that take about a millisecond, so that other threads never wait long."""
+    return max(50, 6000 // max(width, 1))
+
+
+class Batch(NamedTuple):
+    rows: list[Row]
+    lines: Ints  # where each starts in the file, from 1
+
+
+class Use(Enum):
+    """What a column is for."""
+
+    FEATURE = auto()
+    LABEL = auto()
+    NAME = auto()
+    ROLE = auto()  # data, validation or query, as knnlab writes them
+    IGNORED = auto()
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A column's name, and what an ARFF or Orange file declares about it."""
+
+    name: str
+    use: Use | None = None
+    nominal: bool | None = None  # its values are categories, even if they look like numbers
+    unnamed: bool = False  # its name was made from its position
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The rows of a file, title and comments included."""
+
+    batches: Iterator[Batch]
+    separator: str | None = None  # None in a spreadsheet
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    headings: tuple[Heading, ...] = ()  # when they are not among the rows
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column's text, joined in pieces: it takes no more memory than the file did."""
+
+    pieces: list[str] = field(default_factory=list)
+
+    def first(self, count: int) -> list[str]:
+        found: list[str] = []
+        for piece in self.pieces:
+            found += piece.split(JOINT, count)[: count - len(found)]
+            if len(found) == count:
+                break
+        return found
+
+    def at(self, row: int) -> str:
+        for piece in self.pieces:
+            if row <= piece.count(JOINT):
+                return piece.split(JOINT)[row]
+            row -= piece.count(JOINT) + 1
+        raise IndexError(row)
+
+    def holds(self, character: str) -> bool:
+        return any(character in piece for piece in self.pieces)
+
+    def is_blank(self) -> bool:
+        return not any(piece.replace(JOINT, "").strip() for piece in self.pieces)
+
+    def texts(self, control: Control) -> Texts:
+        parts = [np.empty(0, dtype=object)]
+        for piece in self.pieces:
+            control.check()
+            cells = piece.split(JOINT)
+            meaning = {cell: cleaned(cell) for cell in set(cells)}
+            parts.append(np.array(list(map(meaning.__getitem__, cells)), dtype=object))
+        return np.concatenate(parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Floats  # NaN where a cell is missing or faulty
+    faults: Ints  # the rows whose cell is neither a number nor missing
+    unit: str = ""
+    mark: str = "."
+
+
+@dataclass(frozen=True, eq=False)
+class TableColumn:
+    heading: Heading
+    cells: Cells
+    numbers: Numbers | None  # None when most of its cells are words
+
+    @property
+    def name(self) -> str:
+        return self.heading.name
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    columns: tuple[TableColumn, ...]
+    lines: Ints  # of each row in the file
+    header: bool
+    separator: str | None
+    decimal: str
+    sheets: tuple[str, ...]
+    sheet: str | None
+    guesses: list[Message]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]

@@ -1,0 +1,102 @@
+"""Text into rows: clevercsv finds the separator, and the standard library splits."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.files import limits
+from knnlab.files.reading import READING
+from knnlab.files.tables.cells import FIRST_ROWS, Batch, Row, Source, batch_size
+from knnlab.files.tables.options import SEPARATORS
+from knnlab.i18n import msg
+
+COMMENT_MARKS = ("#", "%", "//", "```")
+_CHUNK = 2**16
+_LINE_END = re.compile(r"\r\n?|\n")
+_EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])')
+_DECIMAL_COMMAS = re.compile(r"[^,\d][^,\n]*(\n-?\d+(,\d+)?)+")
+
+
+def delimited_source(text: str, separator: str | None, control: Control) -> Source:
+    if hint := _EXCEL_HINT.match(text):
+        text, separator = text[hint.end() :], separator or hint[1]
+    separator = separator or _guess_separator(text)
+    return Source(split_rows(text, separator, control), separator)
+
+
+def _guess_separator(text: str) -> str:
+    from clevercsv import Detector
+
+    start = text[: 4 * _CHUNK]
+    lines = [line for line in _LINE_END.split(start) if line.strip()]
+    lines = [line for line in lines if not line.lstrip().startswith(COMMENT_MARKS)]
+    sample = re.sub(" +", " ", "\n".join(line.strip(" ") for line in lines[:40])[:20_000])
+    if _DECIMAL_COMMAS.fullmatch(sample):  # one named column of 1,5 and 2,5
+        return ";"
+    dialect = Detector().detect(sample, delimiters=list(SEPARATORS)) if sample else None
+    if dialect is None and sample:
+        raise InputError(msg("The separator between the columns is not clear. Choose one."))
+    return str((dialect and dialect.delimiter) or ",")
+
+
+def _chunks(text: str, control: Control) -> Iterator[io.StringIO]:
+    """Whole lines, with every kind of line end turned into one."""
+    start = 0
+    while start < len(text):
+        control.report(0.6 * start / len(text), READING)
+        found = _LINE_END.search(text, start + _CHUNK, start + limits.MAX_LINE)
+        end = found.end() if found else len(text)
+        if end - start > limits.MAX_LINE:
+            raise InputError(
+                msg("A line is longer than the limit of {n} characters.", n=limits.MAX_LINE)
+            )
+        yield io.StringIO(text[start:end], newline=None)
+        start = end
+
+
+def split_rows(
+    text: str, separator: str, control: Control, *, arff: bool = False
+) -> Iterator[Batch]:
+    lines: Iterator[str] = chain.from_iterable(_chunks(text, control))
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    quote = "'" if arff and "'" in text else '"'
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quotechar=quote,
+        escapechar="\\" if arff else None,
+        skipinitialspace=True,
+        strict=True,  # or a stray quote would swallow the lines after it
+    )
+    size = FIRST_ROWS
+    while True:
+        first = reader.line_num + 1
+        rows: list[Row] = []
+        try:
+            rows.extend(islice(reader, size))
+        except csv.Error as error:
+            line = first + sum(map(_height, rows))
+            raise InputError(
+                msg(
+                    "Line {line}: a quotation mark is not closed, or a cell is too long.",
+                    line=str(line),
+                )
+            ) from error
+        if not rows:
+            return
+        heights = np.ones(len(rows), dtype=int)
+        if reader.line_num + 1 - first > len(rows):
+            heights[:] = list(map(_height, rows))
+        yield Batch(rows, first + np.cumsum(heights) - heights)
+        size = batch_size(max(map(len, rows)))
+
+
+def _height(row: Row) -> int:
+    return 1 + "".join(row).count("\n")

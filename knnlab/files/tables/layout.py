@@ -1,0 +1,207 @@
+"""Where the table starts: telling the title, the header and the data apart in the first rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from knnlab.core.errors import InputError
+from knnlab.files import limits
+from knnlab.files.tables.cells import Batch, Heading, Row, Source
+from knnlab.files.tables.declared import heading_of, orange_headings
+from knnlab.files.tables.delimited import COMMENT_MARKS
+from knnlab.files.tables.numbers import UNIT, is_number, is_word
+from knnlab.files.tables.text import folded, is_missing_number
+from knnlab.files.tables.words import LABEL_WORDS, NAME_WORDS
+from knnlab.i18n import Message, msg
+
+_SAMPLE_CELLS = 5000
+_BRACKETED = re.compile(r"[(\[].*[)\]]|units?|unités?", re.I)
+
+
+def filled(row: Row) -> list[str]:
+    return [cell for cell in map(str.strip, row) if cell]
+
+
+def extent(row: Row) -> int:
+    """Its length without the empty cells at its end."""
+    return next((size for size in range(len(row), 0, -1) if row[size - 1].strip()), 0)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a row of data looks like."""
+
+    width: int
+    numeric: frozenset[int]
+
+    def words(self, row: Row) -> int:
+        """How many words stand where numbers are expected."""
+        return sum(is_word(row[c]) for c in self.numeric if c < len(row))
+
+    def has_number(self, row: Row) -> bool:
+        return any(is_number(row[c]) for c in self.numeric if c < len(row))
+
+    def fits(self, row: Row) -> bool:
+        return extent(row) <= self.width and len(row) > max(self.numeric, default=0)
+
+    def is_data(self, row: Row) -> bool:
+        return self.fits(row) and self.has_number(row) and not self.words(row)
+
+    def is_comment(self, row: Row) -> bool:
+        """A name such as #12 or #ff0000, or the error #N/A, may start a row of data."""
+        first = row[0].strip()
+        if not first.startswith(COMMENT_MARKS):
+            return False
+        named = 0 not in self.numeric and first[1:2].strip() and len(row) == self.width
+        return not (is_missing_number(first) or (named and self.has_number(row)))
+
+
+@dataclass(frozen=True)
+class Layout:
+    shape: Shape
+    start: int  # the first row after the header
+    headings: list[Heading] | None = None
+    header_row: Row | None = None
+    skipped: list[int] = field(default_factory=list)  # lines of titles and units
+    guesses: list[Message] = field(default_factory=list)
+
+
+def find_layout(source: Source, head: Batch, header: bool | None) -> Layout:
+    rows = head.rows
+    if source.headings:
+        return Layout(_shape(rows, len(source.headings)), 0, list(source.headings))
+    if header is not False and (headings := orange_headings(rows)):
+        return Layout(_shape(rows[3:], len(headings)), 3, headings)
+    shape = _shape(rows)
+    content = [at for at, row in enumerate(rows) if filled(row) and not shape.is_comment(row)]
+    first = next((at for at in content if shape.is_data(rows[at])), len(rows))
+    above = [at for at in content if at < first]
+    found = _best_header(rows, above, shape)
+    if found is None and first < len(rows):
+        following = [rows[at] for at in content if at > first]
+        if header or (header is None and _numbers_as_names(rows[first], following, shape)):
+            found = first
+    if found is not None and header is not False:
+        return _with_header(head, found, content, shape)
+    # What is left above the data is a title, unless it is a row that lacks its numbers.
+    start = next((at for at in above if at == found or _is_sparse_data(rows[at], shape)), first)
+    skipped = [int(head.lines[at]) for at in above if at < start]
+    named = None if header is False or skipped else _commented_header(rows[:start], shape)
+    return Layout(shape, start, named, skipped=skipped)
+
+
+def _shape(rows: list[Row], width: int | None = None) -> Shape:
+    present = [row for row in rows if filled(row)]
+    body = [row for row in present if not row[0].lstrip().startswith(COMMENT_MARKS)]
+    body = body if len(body) > 1 else present
+    if width is None:
+        with_numbers = [row for row in body if any(map(is_number, row))] or body
+        lengths = Counter(map(len, with_numbers))
+        # Of two lengths as frequent, the one that a header has too.
+        width = max(lengths, key=lambda n: (lengths[n], sum(len(r) == n for r in body)), default=1)
+    limits.check_shape(0, width)
+    sample = [row for row in body if len(row) == width and any(map(is_number, row))]
+    sample = sample[-max(5, _SAMPLE_CELLS // width) :]
+    numeric = (
+        position
+        for position, cells in enumerate(zip(*sample, strict=True))
+        if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
+    )
+    return Shape(width, frozenset(numeric))
+
+
+def _is_units(row: Row) -> bool:
+    cells = filled(row)
+    units = sum(bool(UNIT.fullmatch(cell) or _BRACKETED.fullmatch(cell)) for cell in cells)
+    return 2 * units > len(cells)
+
+
+def _is_sparse_data(row: Row, shape: Shape) -> bool:
+    marked = len(filled(row)) > 1 or is_missing_number(filled(row)[0])
+    return len(row) == shape.width and marked and not shape.words(row)
+
+
+def _best_header(rows: list[Row], above: list[int], shape: Shape) -> int | None:
+    """The row above the data that names the most columns."""
+
+    def merit(at: int) -> tuple[int, ...]:
+        row = rows[at]
+        fits = extent(row) <= shape.width and len(row) >= shape.width - 1
+        gaps_before = sum(not filled(earlier) for earlier in rows[:at])
+        return fits, not _is_units(row), len(set(filled(row))), gaps_before, -at
+
+    def names_columns(row: Row) -> bool:
+        lone = len(filled(row)) == 1 and shape.width > 1 and (row[0].strip() or shape.width > 2)
+        return not lone and (shape.words(row) > 0 or not shape.numeric)
+
+    return max((at for at in above if names_columns(rows[at])), key=merit, default=None)
+
+
+def _numbers_as_names(row: Row, following: list[Row], shape: Shape) -> bool:
+    """Whether a row of numbers is a header: `country,2019,2020`, or the `0,1,2` of pandas."""
+    words = {folded(cell) for cell in row if is_word(cell)} & {*LABEL_WORDS, *NAME_WORDS}
+    if words - {folded(cell) for other in following[:20] for cell in other[:50]}:
+        return True
+
+    def counts_from(cells: Row) -> int | None:
+        texts = [cells[c].strip() for c in sorted(shape.numeric) if c < len(cells)]
+        run = [int(text) for text in texts if text.isdecimal() and len(text) < 5]
+        whole = len(run) >= max(2, len(filled(texts)))
+        return run[0] if whole and all(b == a + 1 for a, b in pairwise(run)) else None
+
+    start = counts_from(row)
+    if start is None or not following or counts_from(following[0]) is not None:
+        return False
+    fractions = all("." in cell for cell in following[0][:3])
+    return 1900 <= start <= 2100 or (start == 0 and (not row[0] or (fractions and len(row) > 2)))
+
+
+def _commented_header(above: list[Row], shape: Shape) -> list[Heading] | None:
+    """NumPy writes its header as a comment, and `#` may head a column of row numbers."""
+    if not above or not above[-1] or not above[-1][0].startswith("#"):
+        return None
+    row = above[-1]
+    names = row if len(row) == shape.width and row[0] == "#" else filled([row[0][1:], *row[1:]])
+    if len(names) == shape.width > 1 and all(map(is_word, names)):
+        return [Heading(name) for name in names]
+    return None
+
+
+def _with_header(head: Batch, at: int, content: list[int], shape: Shape) -> Layout:
+    names, start, guesses = head.rows[at], at + 1, []
+    skipped = [int(head.lines[other]) for other in content if other < at]
+    below = [other for other in content if other > at]
+    if below and _is_units(head.rows[below[0]]) and not shape.has_number(head.rows[below[0]]):
+        start = below.pop(0) + 1
+        skipped.append(int(head.lines[start - 1]))
+    body = [head.rows[other] for other in below if len(head.rows[other]) == shape.width]
+    used = sorted(map(extent, body))[len(body) // 2] if body else 0
+    if used == len(names) + 1 and _are_row_names([row[0] for row in body]):
+        names = ["", *names]
+        guesses.append(msg("The header is one name short, so the first column names the rows."))
+    elif used > len(names):
+        line = next(head.lines[other] for other in below if extent(head.rows[other]) >= used)
+        raise ragged(int(line), used, len(names))
+    width = max(shape.width, extent(names))
+    headings = [heading_of(name.strip()) for name in [*names, *[""] * width][:width]]
+    return Layout(Shape(width, shape.numeric), start, headings, head.rows[at], skipped, guesses)
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    """As R writes them: all different, and words or rising whole numbers."""
+    if all(cell.isdecimal() and len(cell) < 20 for cell in cells):
+        return len(cells) > 1 and all(int(a) < int(b) for a, b in pairwise(cells))
+    return len(set(cells)) == len(cells) and all(map(is_word, cells))
+
+
+def ragged(line: int, found: int, expected: int) -> InputError:
+    return InputError(
+        msg(
+            "Line {line} has the wrong number of cells: {found} instead of {expected}. "
+            "Check its separators and quotation marks.",
+            line=str(line),
+            found=found,
+            expected=expected,
+        )
+    )

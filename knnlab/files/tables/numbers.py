@@ -1,0 +1,133 @@
+"""Numbers as people write them: decimal commas, thousands separators, units."""
+
+import re
+import unicodedata
+from collections import Counter
+from contextlib import suppress
+
+import numpy as np
+
+from knnlab.core.arrays import Floats
+from knnlab.core.control import Control
+from knnlab.files.tables.cells import JOINT, Cells, Numbers
+from knnlab.files.tables.text import is_missing_number
+
+# A unit that touches its number must be one of these, or "3ème" and "2B" would be numbers.
+UNIT = re.compile(
+    r"[%‰€$£¥]|°[CFK]?|[kcmμn]?m[23]?|[kmμ]?g|[cdm]?[lL]|m?s|min|h|km/h|m/s|k?W|k?Hz|lbs?|ans?|k€"
+)
+_OTHER = {".": ",", ",": "."}
+
+
+def _pattern(mark: str) -> re.Pattern[str]:
+    point, gap = re.escape(mark), f"[ '’{_OTHER[mark]}]"
+    whole = rf"[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|\d+"
+    return re.compile(
+        rf"(?P<sign>[-+]?) ?(?P<money>[€$£¥]?) ?(?P<inner>-?)"
+        rf"(?P<digits>(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?)"
+        rf"(?:(?P<known>{UNIT.pattern})| (?P<unit>(?:[^\W\d_]|[%‰€$£¥°])\S{{0,9}}))?"
+    )
+
+
+_NUMBER = {mark: _pattern(mark) for mark in _OTHER}
+_TO_PLAIN = {
+    mark: str.maketrans({mark: "."} | dict.fromkeys(f" '’{other}"))
+    for mark, other in _OTHER.items()
+}
+_SIGNS = str.maketrans("−–", "--")
+_INFINITE = re.compile(r"[-+]?(inf|infinity|∞)", re.I)
+
+
+def parse(cell: str, mark: str) -> tuple[float, str] | None:
+    """The number and its unit; NaN if it is missing; None if the cell is something else."""
+    text = cell.strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = f"-{text[1:-1]}"
+    if found := _NUMBER[mark].fullmatch(text):
+        size = float(found["digits"].translate(_TO_PLAIN[mark]))
+        unit = found["money"] or found["known"] or found["unit"] or ""
+        return -size if "-" in (found["sign"], found["inner"]) else size, unit
+    if is_missing_number(cell):
+        return np.nan, ""
+    return (np.inf, "") if _INFINITE.fullmatch(text) else None
+
+
+def is_number(cell: str) -> bool:
+    """With either decimal mark."""
+    found = parse(cell, ".") or parse(cell, ",")
+    return found is not None and found[0] == found[0]
+
+
+def is_word(cell: str) -> bool:
+    return parse(cell, ".") is None and parse(cell, ",") is None
+
+
+def _plain(piece: str, mark: str) -> Floats | None:
+    """The quick way, for a piece that holds nothing but bare numbers."""
+    if "_" not in piece and _OTHER[mark] not in piece:  # Python reads 1_0 as 10
+        with suppress(ValueError):
+            return np.array(piece.replace(mark, ".").split(JOINT), dtype=float)
+    return None
+
+
+def looks_numeric(cells: Cells) -> bool:
+    """Whether numbers are at least half of what is present, in a few pieces."""
+    numbers = words = 0
+    for piece in cells.pieces[:: max(1, len(cells.pieces) // 4)]:
+        sample = piece.split(JOINT, 100)[:100]
+        if (bare := _plain(JOINT.join(sample), ".")) is not None:
+            numbers += int((~np.isnan(bare)).sum())
+            continue
+        for cell, count in Counter(sample).items():
+            numbers += count * is_number(cell)
+            words += count * is_word(cell)
+    return numbers >= words
+
+
+def _proof(mark: str) -> re.Pattern[str]:
+    """Matches where `mark` must be the decimal mark: 1.5, 0.123, 1234.567, 1,234.567, 1,234,567."""
+    point, other = re.escape(mark), re.escape(_OTHER[mark])
+    return re.compile(
+        rf"{point}(?=\d)(?:(?!\d{{3}}(?![\deE]))|(?<!\d.)|(?<=(?<!\d)0.)|(?<=\d{{4}}.)"
+        rf"|(?<=\d[ \u00a0\u202f'’{other}]\d{{3}}.))|{other}\d{{3}}{other}\d"
+    )
+
+
+_PROOF = {mark: _proof(mark) for mark in _OTHER}
+
+
+def proven_mark(cells: Cells) -> str | None:
+    """The decimal mark, if the column itself leaves no doubt. Of two, the more frequent."""
+    for piece in cells.pieces:
+        if "." in piece or "," in piece:
+            counts = {mark: len(proof.findall(piece)) for mark, proof in _PROOF.items()}
+            if any(counts.values()):
+                return max(counts, key=counts.__getitem__)
+    return None
+
+
+def read_numbers(cells: Cells, mark: str, control: Control) -> Numbers:
+    parts, faults, start = [np.empty(0)], [], 0
+    rows_in: dict[str, list[int]] = {}
+    for piece in cells.pieces:
+        control.check()
+        values = _plain(piece, mark)
+        if values is None:
+            texts = piece.split(JOINT)
+            meaning = {text: parse(text, mark) for text in set(texts)}
+            values = np.full(len(texts), np.nan)
+            for row, found in enumerate(map(meaning.__getitem__, texts)):
+                if found is None:
+                    faults.append(start + row)
+                    continue
+                values[row], unit = found
+                if unit:
+                    rows_in.setdefault(unit, []).append(start + row)
+        parts.append(values)
+        start += len(values)
+    # 2 kg and 900 g are not 2 and 900: all but the usual unit are faults.
+    unit = max(rows_in, key=lambda each: len(rows_in[each]), default="")
+    faults += [row for other, rows in rows_in.items() if other != unit for row in rows]
+    return Numbers(np.concatenate(parts), np.sort(np.array(faults, dtype=int)), unit, mark)

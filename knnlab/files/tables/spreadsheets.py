@@ -1,0 +1,110 @@
+"""Rows from xlsx, xls and ods files, through calamine."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.files import limits
+from knnlab.files.reading import READING
+from knnlab.files.tables.cells import FIRST_ROWS, JOINT, Batch, Source, batch_size
+from knnlab.files.tables.numbers import is_number
+from knnlab.i18n import listing, msg
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+
+
+def is_spreadsheet(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLD_EXCEL))
+
+
+def spreadsheet_source(content: bytes, wanted: str | None, control: Control) -> Source:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    control.report(None, READING)
+    try:
+        if content.startswith(_ZIP):
+            _check_archive(content, control)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheet = _choose_sheet(book, wanted, control)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(
+            msg("This is not a spreadsheet, or it is damaged or protected by a password.")
+        ) from error
+    return Source(_batches(sheet, control), sheets=tuple(book.sheet_names), sheet=sheet.name)
+
+
+def _check_archive(content: bytes, control: Control) -> None:
+    """calamine fills in a sheet's whole rectangle, and aborts the program if memory runs out."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        limits.check_bytes(sum(f.file_size for f in archive.infolist()), limits.MAX_TABLE_BYTES)
+        for name in archive.namelist():
+            if "worksheets/" in name and name.endswith(".xml"):
+                with archive.open(name) as sheet:
+                    height, width, overlap = 0, 0, b""
+                    while piece := sheet.read(2**17):
+                        control.check()
+                        if cells := _FILLED_CELL.findall(overlap + piece):
+                            height = max(height, int(cells[-1][1]))
+                            width = max(width, *map(_column_number, {c[0] for c in cells}))
+                            limits.check_shape(height, width)
+                        overlap = piece[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * int(26**power) for power, letter in enumerate(letters[::-1]))
+
+
+def _choose_sheet(
+    book: "CalamineWorkbook", wanted: str | None, control: Control
+) -> "CalamineSheet":
+    """Unless one is named, the first visible sheet that holds a table of numbers."""
+    from python_calamine import SheetVisibleEnum
+
+    names = book.sheet_names
+    if wanted is not None:
+        if wanted not in names:
+            raise InputError(
+                msg(
+                    "There is no sheet “{name}”. The sheets are {names}.",
+                    name=wanted,
+                    names=listing(names, limit=20),
+                )
+            )
+        return book.get_sheet_by_name(wanted)
+    for each in book.sheets_metadata:
+        control.check()
+        if each.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(each.name)
+            rows = sheet.to_python(nrows=30)
+            if sum(any(is_number(_text(cell)) for cell in row) for row in rows) > 1:
+                return sheet
+    return book.get_sheet_by_index(0)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return str(cell).replace(JOINT, "")
+
+
+def _batches(sheet: "CalamineSheet", control: Control) -> Iterator[Batch]:
+    if sheet.end is None:
+        return
+    limits.check_shape(sheet.height, sheet.width)
+    cells, done, size = sheet.iter_rows(), 0, FIRST_ROWS
+    while rows := [list(map(_text, row)) for row in islice(cells, size)]:
+        control.report(0.6 * done / (sheet.end[0] + 1), READING)
+        yield Batch(rows, done + 1 + np.arange(len(rows)))
+        done, size = done + len(rows), batch_size(sheet.width)

@@ -1,0 +1,26 @@
+"""The column names that say what a column is for, in English and French, once `folded`."""
+
+# The surest first.
+LABEL_WORDS = (
+    "class", "classe", "label", "etiquette", "target", "cible", "species", "espece", "variety",
+    "variete", "category", "categorie", "diagnosis", "diagnostic", "outcome", "classes", "labels",
+    "type", "group", "groupe", "poste",
+)  # fmt: skip
+RESULT_WORDS = ("cluster", "prediction")  # the columns that knnlab adds
+NAME_WORDS = ("name", "nom", "names", "noms", "prenom")
+ID_WORDS = (
+    "id", "identifier", "identifiant", "index", "idx", "no", "n", "num", "numero", "#", "row",
+    "rownames", "ligne", "unnamed 0", "code", "ref", "reference", "matricule",
+)  # fmt: skip
+COORDINATE_WORDS = ("x", "y", "z")
+TOTAL_WORDS = (
+    "total",
+    "totals",
+    "totaux",
+    "grand total",
+    "sum",
+    "somme",
+    "mean",
+    "average",
+    "moyenne",
+)
