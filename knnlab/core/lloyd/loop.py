@@ -107,10 +107,10 @@ class Lloyd:
         """What else the user must know about the result."""
         return []
 
-    def assigned(self, frame: Frame, labels: Ints, rule: Message) -> Step:
+    def assigned(self, frame: Frame, labels: Ints, *rule: Message) -> Step:
         """The step that closes the assignment: its rule, and who changed cluster."""
-        if frame.labels is None:
-            return frame.step("assign", rule, Level.PHASE, labels=labels)
+        if not frame.costs:
+            return frame.step("assign", joined(rule), Level.PHASE, labels=labels)
         changed = np.flatnonzero(labels != frame.labels)
         count = plural(
             "{count} point changes cluster: {names}.",
@@ -118,7 +118,7 @@ class Lloyd:
             len(changed),
             names=self.problem.names(changed, 4),
         )
-        message = joined([rule, count if len(changed) else msg("No point changes cluster.")])
+        message = joined([*rule, count if len(changed) else msg("No point changes cluster.")])
         marks = [marked(changed, Mark.MOVED)] if 0 < len(changed) <= MOST_MARKED else []
         return frame.step("assign", message, Level.PHASE, *marks, labels=labels)
 
