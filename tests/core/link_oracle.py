@@ -1,7 +1,7 @@
 """Exhaustive search over every clustering of a few points."""
 
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -28,9 +28,21 @@ def random_instance(seed):
     rng = np.random.default_rng(seed)
     k = int(rng.choice([1, 2, 3, 4], p=[0.05, 0.3, 0.45, 0.2]))
     n = int(rng.integers(k + 1, 9 if k < 4 else 8))
-    pairs = np.column_stack(np.triu_indices(n, 1))
-    pairs = rng.permuted(rng.permutation(pairs), axis=1)[: rng.integers(min(len(pairs), k * n) + 1)]
-    return n, Links.of(pairs, rng.random(len(pairs)) < rng.choice([0, 0.1, 0.4])), k
+    pairs = rng.permuted(rng.permutation(np.column_stack(np.triu_indices(n, 1))), axis=1)
+    if seed % 2 or k == 1:
+        pairs = pairs[: rng.integers(min(len(pairs), k * n) + 1)]
+        return n, Links.of(pairs, rng.random(len(pairs)) < rng.choice([0, 0.1, 0.4])), k
+    # Conflicts without a clique are rare by chance, so these refuse the links that make one.
+    group = np.arange(n)
+    group[pairs[0, 0]] = pairs[0, 1]
+    apart, kept = np.zeros((n, n), dtype=bool), [0]
+    for position, (a, b) in enumerate(group[pairs[: k * n]]):
+        common = np.flatnonzero(apart[a] & apart[b])
+        cliques = combinations(common, k - 1)
+        if a != b and not any(all(apart[p] for p in combinations(c, 2)) for c in cliques):
+            apart[a, b] = apart[b, a] = True
+            kept.append(position)
+    return n, Links.of(pairs[kept], np.array(kept) == 0), k
 
 
 def linked(n, must=(), cannot=()):

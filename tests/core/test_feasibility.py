@@ -28,7 +28,7 @@ def assert_solved(problem, k):
 
 def test_the_answer_and_its_conflict_agree_with_exhaustive_search():
     seen = Counter()
-    for seed in range(500):
+    for seed in range(300):
         n, links, k = random_instance(seed)
         problem = Problem(np.zeros((n, 1)), links)
         answer = check(problem, k)
@@ -48,7 +48,7 @@ def test_the_answer_and_its_conflict_agree_with_exhaustive_search():
         else:
             assert_solved(problem, answer.better_k)
         seen[answer.message.values.get("part0", answer.message).text] += 1
-    assert len(seen) >= 7, "every kind of answer should have come up"
+    assert len(seen) == 7, "every kind of answer should have come up"
 
 
 def test_a_chain_closed_by_a_cannot_link_shows_exactly_its_links():

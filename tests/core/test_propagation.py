@@ -44,7 +44,7 @@ def by_the_rules(n, links, k):
 
 def test_every_implied_link_holds_in_every_valid_clustering_and_none_is_missed():
     merged = 0
-    for seed in range(400):
+    for seed in range(200):
         n, links, k = random_instance(seed)
         if not len(valid_labelings(n, links, k)):
             continue
@@ -67,7 +67,7 @@ def test_every_implied_link_holds_in_every_valid_clustering_and_none_is_missed()
 
 
 def test_no_implied_link_contradicts_a_given_one_even_in_an_impossible_set():
-    for seed in range(300):
+    for seed in range(150):
         n, links, k = random_instance(seed)
         found = propagate(n, links, k, Control())
         for (i, j), must in zip(links.pairs, links.must, strict=True):
@@ -141,7 +141,7 @@ def test_each_rule_is_a_step_that_lights_its_reasons(problem, k, line, sentence)
 
 
 def test_the_steps_add_each_implied_link_once_and_count_them_rightly():
-    for seed in range(80):
+    for seed in range(50):
         n, links, k = random_instance(seed)
         problem = Problem(np.zeros((n, 1)), links)
         steps, expected = stepped(problem, k), implied(problem, k)

@@ -9,7 +9,7 @@ from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.clustering import ClusterParameters, require_enough_points
 from knnlab.core.constraints.merging import Round
-from knnlab.core.constraints.propagation import Propagation, propagate
+from knnlab.core.constraints.propagation import UNFINISHED, Propagation, propagate
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Exhibit, Mark, Marks, Pairs, Stroke
 from knnlab.core.links import Links
@@ -38,7 +38,6 @@ def steps(problem: Problem, parameters: ClusterParameters, control: Control) -> 
     n, k = len(problem.points), parameters.k
     require_enough_points(problem, 1)
     whole = propagate(n, problem.links, k, control)
-    notes = _notes(whole)
     yield Step("start", _introduction(problem.links), Level.ITERATION)
     known, shown = problem.links[whole.trusted], Links.of()
     before = propagate(n, Links.of(), None, control)
@@ -54,7 +53,7 @@ def steps(problem: Problem, parameters: ClusterParameters, control: Control) -> 
             line, nothing = _no_merge(k, whole.finished)
             yield Step(line, nothing, Level.PHASE, iteration, exhibits=_drawn(shown))
     yield Step("end", _conclusion(whole, len(shown)), Level.ITERATION, exhibits=_drawn(shown))
-    return Result(labels=np.full(n, NONE, dtype=np.int32), notes=notes)
+    return Result(labels=np.full(n, NONE, dtype=np.int32), notes=whole.notes)
 
 
 def _close(
@@ -183,7 +182,7 @@ def _no_merge(k: int, finished: bool) -> tuple[str, Message]:
     if k == 2:
         return "two", msg("No two cannot-links give a new must-link.")
     if not finished:
-        return "clique", _unfinished()
+        return "clique", UNFINISHED
     return "clique", msg(
         "With {k} clusters, two cannot-links prove nothing, and no two groups are found to be left "
         "with the same single cluster.",
@@ -210,23 +209,6 @@ def _conclusion(whole: Propagation, drawn: int) -> Message:
     if drawn == whole.implied_count:
         return sentence
     return joined([sentence, msg("Implied links drawn: {drawn}.", drawn=drawn)])
-
-
-def _unfinished() -> Message:
-    return msg("The last rule reached its work limit, so it may have missed some must-links.")
-
-
-def _notes(whole: Propagation) -> tuple[Message, ...]:
-    notes = [] if whole.finished else [_unfinished()]
-    if aside := len(whole.links) - len(whole.trusted):
-        notes.append(
-            plural(
-                "{count} link touches a contradiction, so nothing is deduced from it.",
-                "{count} links touch a contradiction, so nothing is deduced from them.",
-                aside,
-            )
-        )
-    return tuple(notes)
 
 
 ALGORITHM = Algorithm(

@@ -44,29 +44,30 @@ def unconstrained_runs(
 
 
 def informativeness(links: Links, labelings: Sequence[Ints]) -> tuple[float | None, Floats]:
-    """The share of the links that the first run breaks, and the share of runs that break each."""
+    """The share of active links that the first run breaks, and of runs that break each link."""
     broken = np.array([links.broken_by(labels) for labels in labelings])
-    return float(broken[0].mean()) if len(links) else None, broken.mean(axis=0)
+    share = float(broken[0, links.active].mean()) if links.active.any() else None
+    return share, broken.mean(axis=0)
 
 
 def coherence(points: Floats, links: Links, control: Control) -> tuple[float | None, Floats]:
     """The share of (must, cannot) pairs that do not overlap, for the set and for each link.
 
-    Without both kinds it is undefined: None, and NaN for each link. Beyond `MOST_PAIRS` pairs,
-    each link is compared with a fixed sample of the other kind.
+    A link is compared with the active links of the other kind, or with a fixed sample of them
+    beyond `MOST_PAIRS` pairs. Where there are none, the set has None and a link has NaN.
     """
     each = np.full(len(links), np.nan)
-    if links.must.all() or not links.must.any():
-        return None, each
     for kind in (links.must, ~links.must):
-        own, others = links.pairs[kind], links.pairs[~kind]
-        sample = max(MOST_PAIRS // len(own), LEAST_SAMPLE)
-        if len(others) > sample:
-            others = others[np.random.default_rng(0).choice(len(others), sample, replace=False)]
-        each[kind] = _clear_shares(points, own, others, control)
+        own, others = links.pairs[kind], links.pairs[~kind & links.active]
+        if len(own) and len(others):
+            size = min(max(MOST_PAIRS // len(own), LEAST_SAMPLE), len(others))
+            sample = np.random.default_rng(0).choice(len(others), size, replace=False)
+            each[kind] = _clear_shares(points, own, others[sample], control)
+    must, cannot = each[links.must & links.active], each[~links.must & links.active]
+    if not len(must) or not len(cannot):
+        return None, each
     # The more numerous kind meets the larger share of the other, so its mean is the better one.
-    kind = links.must if links.must.mean() >= 0.5 else ~links.must
-    return float(each[kind].mean()), each
+    return float(max(must, cannot, key=len).mean()), each
 
 
 def _clear_shares(points: Floats, own: Ints, others: Ints, control: Control) -> Floats:

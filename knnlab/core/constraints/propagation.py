@@ -15,10 +15,13 @@ from knnlab.core.constraints.groups import Groups, distinct, pair_keys
 from knnlab.core.constraints.merging import Round, next_round
 from knnlab.core.control import Control
 from knnlab.core.links import Links
+from knnlab.i18n import Message, msg, plural
 
 # In the units of `Budget`.
 PROPAGATION_WORK = 1_500_000
 TRIMMING_WORK = 50_000
+
+UNFINISHED = msg("The last rule reached its work limit, so it may have missed some must-links.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,20 @@ class Propagation:
     rounds: tuple[Round, ...]  # of the rule that uses k
     groups: Groups  # once every rule has been applied
     finished: bool  # False if the work limit cut the rule that uses k short
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        """Why some implied links may be missing."""
+        notes = [] if self.finished else [UNFINISHED]
+        if aside := len(self.links) - len(self.trusted):
+            notes.append(
+                plural(
+                    "{count} link touches a contradiction, so nothing is deduced from it.",
+                    "{count} links touch a contradiction, so nothing is deduced from them.",
+                    aside,
+                )
+            )
+        return tuple(notes)
 
     def relation(self, i: int, j: int) -> bool | None:
         """True if two points must link, False if they cannot, None if the rules leave it open."""
@@ -66,7 +83,7 @@ class Propagation:
         keys = keys[~np.isin(keys, self._given_keys, assume_unique=True)][:limit]
         pairs = np.column_stack(np.divmod(np.sort(keys), max(self._size, 1)))
         a, b = self.groups.of_point[pairs].T
-        return Links.of(pairs, a == b, np.minimum(self._lightest[a], self._lightest[b]))
+        return Links.of(pairs, a == b, np.minimum(self.lightest[a], self.lightest[b]))
 
     def explain(self, i: int, j: int) -> Ints:
         """The positions of given links that together imply `relation(i, j)`, which must be set."""
@@ -127,7 +144,8 @@ class Propagation:
         return distinct(pair_keys(pairs[pairs[:, 0] != pairs[:, 1]], self._size))
 
     @cached_property
-    def _lightest(self) -> Floats:
+    def lightest(self) -> Floats:
+        """For each group, the weight of the lightest given link that touches it."""
         lightest, links = np.full(self.groups.count, np.inf), self.links[self.trusted]
         np.minimum.at(lightest, self.groups.of_point[links.pairs].ravel(), links.weights.repeat(2))
         return lightest

@@ -1,0 +1,242 @@
+"""The Constraints tab: the links, what each is worth, and ways to add and change them."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+
+from knnlab.core.algorithm import Task
+from knnlab.core.constraints.measures import RUNS
+from knnlab.core.errors import InputError
+from knnlab.core.steps import Level
+from knnlab.document import edits
+from knnlab.document.link_study import Measures
+from knnlab.document.model import Document
+from knnlab.i18n import Text, joined, msg, number, plural, tr
+from knnlab.ui.link_watch import FEASIBILITY, has_links_to_study
+from knnlab.ui.panels.constraints_dialogs import AddLinkForm, RandomLinksForm
+from knnlab.ui.panels.constraints_table import LinkTable
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import button, column, describe, enable, label, on_click, row, set_tone
+
+MEASURES = "link measures"
+# The measures take many runs, so they wait for the hand to rest.
+REST_MILLISECONDS = 150
+
+
+class ConstraintsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._measures: Measures | None = None
+        self._trouble: Text = ""  # why there are no measures
+        self._rest = QTimer(self, singleShot=True, interval=REST_MILLISECONDS)
+        self._rest.timeout.connect(self._measure)
+        self._build()
+        session.document_changed.connect(self._follow_document)
+        session.run_changed.connect(self._refresh)
+        session.selection_changed.connect(self._follow_selection)
+        session.view_changed.connect(self._follow_view)
+        session.jobs.changed.connect(self._show_verdict)
+        session.notices_changed.connect(self._show_verdict)
+
+    def _build(self) -> None:
+        self.verdict, self.summary = label(), label(tone="muted", wrap=True)
+        describe(
+            self.summary,
+            msg("Measures of the links"),
+            msg(
+                "Informativeness is the share of the links that this method breaks when it runs "
+                "without them. Coherence is the share of pairs of a must-link and a cannot-link "
+                "that do not overlap when each is projected onto the other."
+            ),
+        )
+        self.table = LinkTable(self._session)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._pop_up_in_table)
+        self.add = button(msg("Add…"), msg("Add a link by naming its two points."), self._add)
+        self.random = button(msg("Random…"), msg("Draw links from the classes."), self._randomise)
+        self.change = button(msg("Edit"), msg("Select or change links."), self._pop_up_at_button)
+        self.propagate = button(
+            msg("Propagate"), msg("Step through the rules that imply links."), self._propagate
+        )
+        self.implied = QCheckBox(tr("Show implied"))
+        describe(
+            self.implied,
+            msg("Show implied links"),
+            msg("Draw faintly the links that follow from yours. Point at one to see why."),
+        )
+        on_click(self.implied, self._toggle_implied)
+        self.setLayout(
+            column(
+                row(self.verdict, None, self.implied),
+                self.summary,
+                self.table,
+                row(self.add, self.random, self.change, self.propagate),
+                margin=8,
+            )
+        )
+
+    # Following the session
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_document()
+        self._follow_selection()
+        self._follow_view()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._rest.stop()
+        self._session.jobs.drop(MEASURES)
+
+    def _follow_document(self) -> None:
+        if not self.isVisible():
+            return
+        self._trouble = ""
+        self._session.jobs.drop(MEASURES)
+        self._rest.start()
+        self._refresh()
+
+    def _follow_selection(self) -> None:
+        if self.isVisible():
+            self.table.mirror_selection()
+
+    def _follow_view(self) -> None:
+        self.implied.setChecked(self._session.view.show_implied)
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        document = self._session.document
+        self.table.links.follow(self._measures)
+        self.summary.setText(str(self._summary(document)))
+        self._show_verdict()
+        no_links = None if len(document.links) else msg("There are no links yet.")
+        unlabelled = msg("Random links need at least two points that have a class.")
+        enable(self.add, None if len(document) > 1 else msg("A link joins two different points."))
+        enable(self.random, None if (document.labels >= 0).sum() > 1 else unlabelled)
+        enable(self.change, no_links)
+        enable(self.propagate, no_links)
+
+    def _show_verdict(self) -> None:
+        if not self.isVisible():
+            return
+        session, document = self._session, self._session.document
+        notice, tone = session.notices.get(FEASIBILITY), ""
+        text: Text = plural("{count} link", "{count} links", len(document.links))
+        if notice is not None and len(notice.items.links):
+            text, tone = msg("{links}: impossible", links=text), "bad"
+        elif notice is not None:
+            text = msg("{links}: undecided", links=text)
+        elif session.jobs.control(FEASIBILITY) is not None:
+            text = msg("{links}: checking…", links=text)
+        elif has_links_to_study(document):
+            text, tone = msg("{links}: no conflict", links=text), "good"
+        self.verdict.setText(str(text))
+        set_tone(self.verdict, tone)
+
+    def _summary(self, document: Document) -> Text:
+        measures = self._measures
+        if not len(document.links):
+            return msg("Press M or C, then drag from one point to another.")
+        if document.settings.task is not Task.CLUSTER:
+            return msg("Only the clustering methods use links.")
+        if measures is None or not measures.are_of(document):
+            return self._trouble or msg("Measuring…")
+        informativeness, coherence = (
+            "–" if share is None else number(share, ".0%")
+            for share in (measures.informativeness, measures.coherence)
+        )
+        parts = [
+            msg("Informativeness {share}", share=informativeness),
+            msg("Coherence {share}", share=coherence),
+        ]
+        if broken := len(self.table.links.broken):
+            parts.append(plural("{count} broken", "{count} broken", broken))
+        return joined(parts, " · ")
+
+    # Measuring: one run gives the set's values, and then all the runs give each link's.
+
+    def _measure(self) -> None:
+        document, known = self._session.document, self._measures
+        if document.settings.task is not Task.CLUSTER or not len(document.links):
+            return
+        has_first = known is not None and known.are_of(document)
+        if known is not None and has_first and len(known.runs) == RUNS:
+            return
+        self._session.jobs.submit(
+            MEASURES,
+            partial(Measures.of, document, RUNS if has_first else 1, known),
+            self._measured,
+            failed=self._not_measured,
+            title=msg("Measuring the links") if has_first else None,
+        )
+
+    def _measured(self, measures: Measures) -> None:
+        self._measures = measures
+        self._refresh()
+        self._measure()
+
+    def _not_measured(self, error: InputError) -> None:
+        self._trouble = error.message
+        self._refresh()
+
+    # Actions
+
+    def _add(self) -> None:
+        AddLinkForm(self._session, self).open()
+
+    def _randomise(self) -> None:
+        RandomLinksForm(self._session, self).open()
+
+    def _toggle_implied(self) -> None:
+        self._session.set_view(show_implied=self.implied.isChecked())
+
+    def _propagate(self) -> None:
+        session = self._session
+        session.edit(msg("Propagate"), edits.configure(session.document, algorithm="propagate"))
+        session.set_view(level=Level.POINT, show_implied=False)
+        session.start_run()
+
+    def _pop_up_in_table(self, place: QPoint) -> None:
+        self._menu().popup(self.table.viewport().mapToGlobal(place))
+
+    def _pop_up_at_button(self) -> None:
+        self._menu().popup(self.change.mapToGlobal(self.change.rect().bottomLeft()))
+
+    def _menu(self) -> QMenu:
+        session, menu = self._session, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.setToolTipsVisible(True)
+
+        def offer(title: Text, act: Callable[[], None], unless: Text | None) -> None:
+            action = menu.addAction(str(title), act)
+            action.setEnabled(unless is None)
+            action.setToolTip(str(unless or ""))
+
+        broken, which = self.table.links.broken, session.selection.links
+        everything = np.arange(len(session.document.links))
+        none_broken = None if len(broken) else msg("No result on show breaks a link.")
+        offer(msg("Select all links"), partial(session.select, (), everything), None)
+        offer(msg("Select the broken links"), partial(session.select, (), broken), none_broken)
+        menu.addSeparator()
+        changes: dict[Text, Callable[[Document], Document]] = {
+            msg("Switch links on"): partial(edits.change_links, which=which, active=True),
+            msg("Switch links off"): partial(edits.change_links, which=which, active=False),
+            msg("Keep only these links on"): partial(
+                edits.change_links, which=everything, active=np.isin(everything, which)
+            ),
+            msg("Swap must-link and cannot-link"): partial(edits.flip_links, which=which),
+            msg("Delete links"): partial(edits.delete_links, which=which),
+        }
+        none_selected = None if len(which) else msg("Select some links first.")
+        for title, change in changes.items():
+            offer(title, partial(self._apply, title, change), none_selected)
+        return menu
+
+    def _apply(self, title: Text, change: Callable[[Document], Document]) -> None:
+        self._session.edit(title, change(self._session.document))

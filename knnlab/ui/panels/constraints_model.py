@@ -1,0 +1,193 @@
+"""The list of links as a table model that reads the document's arrays, a cell at a time."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.document import edits
+from knnlab.document.link_study import Measures, link_name
+from knnlab.document.run import Run
+from knnlab.i18n import Text, msg, number, tr
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role, Flag = Qt.ItemDataRole, Qt.ItemFlag
+_NO_PARENT = QModelIndex()
+WEIGHTS = (0.001, 1e6)  # the range that can be typed
+
+
+class Column(IntEnum):
+    LINK = 0
+    WEIGHT = 1
+    OUTCOME = 2
+    INFORMATIVENESS = 3
+    COHERENCE = 4
+
+
+_HEADERS = {
+    Column.LINK: (
+        msg("Link"),
+        msg("= is a must-link, ≠ a cannot-link. Untick a link to switch it off."),
+    ),
+    Column.WEIGHT: (
+        msg("Weight"),
+        msg("What breaking the link costs a soft method. Hard methods keep every link."),
+    ),
+    Column.OUTCOME: (
+        msg("Result"),
+        msg("Whether the result keeps the link. One that a soft method breaks may be wrong."),
+    ),
+    Column.INFORMATIVENESS: (
+        msg("Inform."),
+        msg("Informativeness: the share of 20 runs without links that break this one."),
+    ),
+    Column.COHERENCE: (
+        msg("Coher."),
+        msg("Coherence: the share of links of the other kind that this one does not overlap."),
+    ),
+}
+
+
+class LinkModel(QAbstractTableModel):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.document = session.document
+        self.order: Ints = np.arange(len(self.document.links))  # the link on each line
+        self._values: dict[Column, Floats] = {}  # one a link; NaN where there is none
+        self._outdated = False
+        self._sorting = Column.LINK, Qt.SortOrder.AscendingOrder
+        self._run: Run | None = None
+
+    def follow(self, measures: Measures | None) -> None:
+        """Show the session's document and run. Measures of the same pairs stay on, greyed."""
+        before, self.document = self.document, self._session.document
+        links = self.document.links
+        same_pairs = np.array_equal(before.links.pairs, links.pairs)
+        if not same_pairs:
+            self._values = {}
+        self._values[Column.WEIGHT] = links.weights
+        self._follow_run()
+        self._outdated = measures is None or not measures.are_of(self.document)
+        if measures is not None and not self._outdated:
+            self._values[Column.INFORMATIVENESS] = measures.each_informativeness
+            self._values[Column.COHERENCE] = measures.each_coherence
+        self._arrange(keep_order=same_pairs)
+
+    def _follow_run(self) -> None:
+        run = self._session.run
+        if run is None or run.result is None or not self.document.settings.method.gives_labels:
+            self._values.pop(Column.OUTCOME, None)
+        elif run is not self._run or Column.OUTCOME not in self._values:
+            links, labels = self.document.links, run.prepared.by_document_row(run.result.labels)
+            first, second = (labels >= 0)[links.pairs].T
+            judged = links.active & first & second
+            self._values[Column.OUTCOME] = np.where(judged, links.broken_by(labels), np.nan)
+        self._run = run
+
+    @property
+    def broken(self) -> Ints:
+        return np.flatnonzero(self._values.get(Column.OUTCOME, np.empty(0)) == 1)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = Column(max(column, 0)), order
+        self._arrange(keep_order=False)
+
+    def _arrange(self, *, keep_order: bool) -> None:
+        """Lines do not move while the values that they are sorted by are being computed."""
+        column, direction = self._sorting
+        count = len(self.document.links)
+        sign = 1 if direction is Qt.SortOrder.AscendingOrder else -1
+        if column in self._values and not np.isnan(self._values[column]).all():
+            order = np.argsort(sign * self._values[column], kind="stable")
+        else:
+            order = self.order if keep_order else np.arange(count)[::sign]
+        if not np.array_equal(order, self.order):
+            self.beginResetModel()
+            self.order = order
+            self.endResetModel()
+        elif count:
+            self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(Column) - 1))
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(Column)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation is Qt.Orientation.Vertical:
+            return None
+        title, tip = _HEADERS[Column(section)]
+        if role == Role.DisplayRole:
+            return str(title)
+        return tooltip(tip) if role == Role.ToolTipRole else None
+
+    def flags(self, index: Index) -> Flag:
+        flags = Flag.ItemIsEnabled | Flag.ItemIsSelectable
+        if index.column() == Column.LINK:
+            return flags | Flag.ItemIsUserCheckable
+        return flags | Flag.ItemIsEditable if index.column() == Column.WEIGHT else flags
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        position, column = int(self.order[index.row()]), Column(index.column())
+        links = self.document.links
+        match role:
+            case Role.DisplayRole:
+                return self._text(position, column)
+            case Role.EditRole if column is Column.WEIGHT:
+                return float(links.weights[position])
+            case Role.CheckStateRole if column is Column.LINK:
+                return Qt.CheckState.Checked if links.active[position] else Qt.CheckState.Unchecked
+            case Role.ToolTipRole if column is Column.LINK:
+                return tooltip(self._in_words(position))
+            case Role.AccessibleTextRole if column is Column.LINK:
+                return str(self._in_words(position))
+            case Role.TextAlignmentRole if column is not Column.LINK:
+                return Qt.AlignmentFlag.AlignCenter
+            case Role.ForegroundRole:
+                return self._colour(position, column)
+        return None
+
+    def _value(self, position: int, column: Column) -> float:
+        return float(self._values[column][position]) if column in self._values else np.nan
+
+    def _text(self, position: int, column: Column) -> str:
+        if column is Column.LINK:
+            return link_name(self.document, position)
+        if np.isnan(value := self._value(position, column)):
+            return ""
+        if column is Column.OUTCOME:
+            return tr("broken") if value else tr("kept")
+        return number(value, "" if column is Column.WEIGHT else ".0%")
+
+    def _in_words(self, position: int) -> Text:
+        a, b = (self.document.name(row) for row in self.document.links.pairs[position])
+        if self.document.links.must[position]:
+            return msg("Must-link: {a} and {b} belong in the same cluster.", a=a, b=b)
+        return msg("Cannot-link: {a} and {b} belong in different clusters.", a=a, b=b)
+
+    def _colour(self, position: int, column: Column) -> QColor | None:
+        theme = self._session.look.theme
+        if column is Column.OUTCOME and self._value(position, column) == 1:
+            return QColor(theme.bad)
+        outdated = self._outdated and column >= Column.INFORMATIVENESS
+        return QColor(theme.muted) if outdated or not self.document.links.active[position] else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        """A change to one of the selected links is made to them all."""
+        session, position = self._session, int(self.order[index.row()])
+        selected, document = session.selection.links, session.document
+        which = selected if position in selected else np.array([position])
+        if role == Role.CheckStateRole:
+            active = Qt.CheckState(value) is Qt.CheckState.Checked
+            title = msg("Switch links on") if active else msg("Switch links off")
+            session.edit(title, edits.change_links(document, which, active=active))
+        elif (document.links.weights[which] != value).any():
+            session.edit(msg("Weigh links"), edits.change_links(document, which, weights=value))
+        return True
