@@ -1,10 +1,11 @@
 """The figure of a document at a step: the canvas, its decision map, and the step's sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from knnlab.core.control import Control
+from knnlab.core.exhibits import Overlay
 from knnlab.core.steps import Step
 from knnlab.document.model import Document
 from knnlab.document.run import Run
@@ -14,6 +15,7 @@ from knnlab.export.page import Page, caption_lines, lay_out
 from knnlab.export.style import PRESETS, FigureStyle
 from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.decision import decision_map
+from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import LegendEntry, Raster, Scene
 
 _FINEST_MAP = 1.5  # pixels of the map in one pixel of the page
@@ -29,10 +31,22 @@ class StepPages:
     """Lays out the steps of one run. The map, which is slow, is made once for them all."""
 
     def __init__(
-        self, document: Document, view: View, style: FigureStyle, run: Run | None, control: Control
+        self,
+        document: Document,
+        view: View,
+        style: FigureStyle,
+        run: Run | None,
+        control: Control,
+        overlays: Sequence[Overlay] = (),
     ) -> None:
         self.document, self.style, self.run, self._control = document, style, run, control
-        self._view = view if style.names is None else replace(view, show_names=style.names)
+        self._view = replace(
+            view,
+            show_names=view.show_names if style.names is None else style.names,
+            # A figure need not apologise for a map that it could never have.
+            show_map=view.show_map and Projection.of(document, view).is_whole,
+        )
+        self._overlays = overlays
         self._legend: tuple[LegendEntry, ...] | None = None
         self._caption_room = 0
         self._maps: dict[Bounds, Raster | None] = {}
@@ -40,7 +54,13 @@ class StepPages:
     def scene(self, step: Step | None, background: Raster | None = None) -> Scene:
         look = self.style.look
         scene = canvas_scene(
-            self.document, self._view, look, run=self.run, step=step, background=background
+            self.document,
+            self._view,
+            look,
+            run=self.run,
+            step=step,
+            background=background,
+            overlays=self._overlays,
         )
         return scene if self._legend is None else replace(scene, legend=self._legend)
 

@@ -83,6 +83,14 @@ class FigureStyle:
     def look(self) -> Look:
         return _GreyLook(GREY) if self.greyscale else Look(DARK if self.dark else LIGHT)
 
+    def at_most(self, width: float) -> "FigureStyle":
+        """The same page with about `width` pixels across at most, for a preview."""
+        dpi = min(max(math.ceil(width / self.inches[0]), DPI_RANGE[0]), self.dpi)
+        across, up = (side * dpi for side in self.inches)
+        if min(across, up) <= SIDE_RANGE[0]:
+            return self
+        return replace(self, width=across, height=up, unit="px", dpi=dpi)
+
     def page_size(self, panels: int = 1) -> tuple[float, float]:
         """In the pixels that scenes count in. They are 1/96 inch, unless that would crowd a small
         figure or lose the text in a large one."""

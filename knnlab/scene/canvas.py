@@ -1,6 +1,7 @@
 """The picture of a document, at one step of a run or before any."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,11 +17,11 @@ from knnlab.document.run import Prepared, Run
 from knnlab.document.view import View
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.centres import centre_layer, spoke_layer, trail_layer
-from knnlab.scene.layers import Layer, stacked
+from knnlab.scene.layers import Layer, shortened, stacked
 from knnlab.scene.links import broken_links, given_links
 from knnlab.scene.look import Look
 from knnlab.scene.memo import remembered
-from knnlab.scene.names import FEW_SUBJECTS, name_layer, shortened
+from knnlab.scene.names import FEW_POINTS, FEW_SUBJECTS, name_layer
 from knnlab.scene.overlays import overlay_layer
 from knnlab.scene.points import (
     classified_points,
@@ -53,6 +54,7 @@ def canvas_scene(
     projection, outcome = Projection.of(document, view), None
     if is_embedded:
         background, overlays = None, [o for o in overlays if isinstance(o, Marks | Pairs)]
+        view = replace(view, bounds=None)
     shown: list[tuple[Overlay, Ints | None]] = [(overlay, None) for overlay in overlays]
     if run is not None and step is not None:
         if step.coordinates is not None:
@@ -79,7 +81,7 @@ def canvas_scene(
     entries = (key.entry() for key in layer.keys)
     return Scene(
         shapes=(*layer.under, *layer.over),
-        bounds=projection.bounds if is_embedded or view.bounds is None else view.bounds,
+        bounds=view.bounds or projection.bounds,
         aspect=projection.aspect,
         x_axis=Axis(str(projection.x_label)),
         y_axis=Axis(str(projection.y_label), () if projection.is_line else None),
@@ -159,7 +161,8 @@ def _centres(
     xy = projection.from_space(step.centres)
     layers = [centre_layer(xy, look)]
     if trail := [each for each in step.trail if each.shape == step.centres.shape]:
-        layers.insert(0, trail_layer(projection.from_space(np.array([*trail, step.centres])), look))
+        places = projection.from_space(np.array([*trail, step.centres]))
+        layers.insert(0, trail_layer(places, look, behind=len(document) <= FEW_POINTS))
     spokes = Layer() if outcome is None else spoke_layer(projection.xy, outcome, xy, look)
     return spokes, stacked(layers)
 

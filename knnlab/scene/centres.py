@@ -37,12 +37,12 @@ def centre_layer(xy: Floats, look: Look) -> Layer:
                 key="centre names",
             )
         )
-    sample = MarkerStyle("plus", 12 * zoom, theme.unlabelled, theme.ink, zoom)
+    sample = MarkerStyle("plus", 11 * zoom, theme.unlabelled, theme.ink, zoom)
     return Layer(over=tuple(shapes), keys=(Key(msg("Centre"), sample),))
 
 
-def trail_layer(places: Floats, look: Look) -> Layer:
-    """`places` is (moments, k, 2), ending with the present."""
+def trail_layer(places: Floats, look: Look, behind: bool) -> Layer:
+    """`places` is (moments, k, 2), ending with the present. A cloud would hide a trail `behind`."""
     palette = len(look.theme.clusters)
     places = places[-1 - max(_MOST_TRAIL_SEGMENTS // places.shape[1], 1) :]
     shapes: list[Shape] = []
@@ -55,7 +55,7 @@ def trail_layer(places: Floats, look: Look) -> Layer:
             Lines(starts, ends, colour, 2 * look.zoom),
             Markers(starts, (dot,)),
         ]
-    return Layer(over=tuple(shapes))
+    return Layer(under=tuple(shapes)) if behind else Layer(over=tuple(shapes))
 
 
 def spoke_layer(points: Floats, clusters: Ints, centres: Floats, look: Look) -> Layer:

@@ -48,6 +48,11 @@ def stacked(layers: list[Layer]) -> Layer:
     )
 
 
+def shortened(text: str, longest: int = 28) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def point_size(count: int, look: Look) -> float:
     """Large while each point is talked about, down to a speck in a cloud. It changes by half
     pixels, so that adding one point seldom redraws the others."""

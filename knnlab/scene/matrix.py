@@ -10,7 +10,7 @@ from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Matrix
 from knnlab.i18n import Text, number
 from knnlab.scene.look import Look, channels
-from knnlab.scene.names import shortened
+from knnlab.scene.layers import shortened
 from knnlab.scene.shapes import (
     Axis,
     Colour,

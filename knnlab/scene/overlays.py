@@ -191,9 +191,7 @@ def _segments(segments: Segments, projection: Projection, look: Look) -> Layer:
     has_room = np.hypot(*((ends - starts) / (right - left, top - bottom)).T) > 0.08
     lengths = Labels(
         (0.33 * starts + 0.67 * ends)[has_room],
-        tuple(
-            number(length, ".3g" * (length < 999)) for length in segments.lengths[has_room].tolist()
-        ),
+        tuple(map(number, segments.lengths[has_room].tolist())),
         _nibs(look)[segments.stroke].colour,
         11.5 * look.zoom,
         bold=segments.stroke is Stroke.CHOSEN,

@@ -17,6 +17,7 @@ from knnlab.scene.layers import Key, Layer, point_size
 from knnlab.scene.look import Look, class_symbol, translucent
 from knnlab.scene.memo import remembered
 from knnlab.scene.projection import Projection
+from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.scene.shapes import Colour, Markers, MarkerStyle
 from knnlab.scene.symbols import CLASS_SYMBOLS
 
@@ -82,7 +83,7 @@ class _Pen:
 
     @property
     def for_legend(self) -> "_Pen":
-        return replace(self, size=10 * self.look.zoom, star_size=12 * self.look.zoom)
+        return replace(self, size=10 * self.look.zoom, star_size=10.5 * self.look.zoom)
 
     def colour(self, label: int) -> Colour:
         if label == NONE:
@@ -124,11 +125,20 @@ class _Pen:
         return self._marker(symbol, self.size * 0.9, colour, self.look.theme.ink)
 
 
+def _stars_on_top(points: Markers, census: _Census) -> tuple[Markers, ...]:
+    """A large cloud is painted as dots, among which a few queries would be lost."""
+    rows = census.queries
+    if len(points.xy) <= MARKER_LIMIT or not 0 < len(rows) <= _MOST_BADGES:
+        return (points,)
+    assert points.style_of is not None
+    return points, Markers(points.xy[rows], points.styles, points.style_of[rows])
+
+
 def given_points(document: Document, projection: Projection, look: Look) -> Layer:
     census = _census(document, projection.space.usable)
     pen = _Pen.of(document, census, look)
     points = Markers(projection.xy, _given_styles(pen, census), census.kind_of, "points")
-    return Layer(over=(points,), keys=_given_keys(pen.for_legend, census, None))
+    return Layer(over=_stars_on_top(points, census), keys=_given_keys(pen.for_legend, census, None))
 
 
 @remembered()
@@ -181,7 +191,7 @@ def classified_points(
     is_data = document.roles[answered] != Role.QUERY
     style_of = census.kind_of.astype(_small(len(styles)))
     style_of[answered] = len(given) + len(classes) * is_data + predicted[answered]
-    shapes = [Markers(projection.xy, styles, style_of, "points")]
+    shapes = list(_stars_on_top(Markers(projection.xy, styles, style_of, "points"), census))
 
     # A row that has a class keeps it, and wears the prediction as a badge.
     tested = np.empty(0, dtype=int)
@@ -212,7 +222,9 @@ def clustered_points(
         shades = clusters if count <= palette else np.fmod(clusters, palette)
         style_of = np.add(style_of, shades + 1, dtype=style_of.dtype, casting="unsafe")
     points = Markers(projection.xy, styles, style_of, "points")
-    return Layer(over=(points,), keys=_cluster_keys(pen.for_legend, census, count))
+    return Layer(
+        over=_stars_on_top(points, census), keys=_cluster_keys(pen.for_legend, census, count)
+    )
 
 
 @remembered()

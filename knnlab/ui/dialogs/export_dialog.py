@@ -1,0 +1,202 @@
+"""What the export dialogs share: a live preview, the choice of a file, and the saving job."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSettings, QSizeF, Qt, QTimer
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from shiboken6 import isValid
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.export.page import Page
+from knnlab.export.style import PRESETS, FigureStyle
+from knnlab.i18n import Text, msg, tr
+from knnlab.ui.dialogs.export_form import StyleForm
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import button, column, enable, label, row, tell
+
+PageMaker = Callable[[FigureStyle, Control], Page]
+Saver = Callable[[Path, FigureStyle, Control], object]
+
+_PREVIEW = "export preview"
+_FOLDER_SETTING = "export folder"
+# A series of figures should match, so each window remembers its last choices, by kind of dialog.
+_last_styles: WeakKeyDictionary[Session, dict[str, FigureStyle]] = WeakKeyDictionary()
+
+
+def last_style(session: Session, preset: str) -> FigureStyle:
+    return _last_styles.get(session, {}).get(preset, PRESETS[preset])
+
+
+def draw_image(make: PageMaker, style: FigureStyle, control: Control) -> QImage:
+    """For a worker."""
+    from knnlab.export.painter import paint_pixels
+
+    rgba = np.ascontiguousarray(paint_pixels(make(style, control), style, control))
+    height, width, _ = rgba.shape
+    return QImage(rgba.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
+
+
+class Preview(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._theme = session.look.theme
+        self.image: QImage | None = None
+        self.setMinimumSize(480, 340)
+        self.setAccessibleName(tr("Preview"))
+
+    def show_image(self, image: QImage | None) -> None:
+        self.image = image
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self._theme.rule))
+            if self.image is None:
+                return
+            room = QSizeF(self.size()) - QSizeF(24, 24)
+            size = QSizeF(self.image.size()).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+            place = QRectF(0, 0, size.width(), size.height())
+            place.moveCenter(QRectF(self.rect()).center())
+            painter.fillRect(place, QBrush(_chequers()))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(place, self.image)
+
+
+def _chequers() -> QImage:
+    """What shows through a transparent background."""
+    tile = QImage(16, 16, QImage.Format.Format_RGB32)
+    tile.fill(QColor("#e8e8e8"))
+    with QPainter(tile) as painter:
+        for corner in (0, 8):
+            painter.fillRect(corner, corner, 8, 8, QColor("#cfcfcf"))
+    return tile
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the dialog's own controls ask for, safe to hand to a worker."""
+
+    preview: PageMaker
+    save: Saver
+    name: str  # of the file, without a suffix
+    formats: dict[str, Text]  # by suffix, the default first; "" is a folder
+    other_suffixes: tuple[str, ...] = ()  # also understood when typed
+
+
+class ExportDialog(QDialog):
+    """A subclass adds its rows with `add_row`, defines `request`, then calls `refresh`."""
+
+    def __init__(self, session: Session, parent: QWidget | None, title: str, preset: str) -> None:
+        super().__init__(parent and parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.session, self._preset, self._own_rows = session, preset, 0
+        self.preview, self.form = Preview(session), StyleForm(last_style(session, preset))
+        self.form.setFixedWidth(round(370 * self.fontMetrics().height() / 16))
+        self.status = label(tone="bad", wrap=True)
+        self.save_button = button(tr("Export…"), tr("Choose where to save."), self._ask, "primary")
+        self.save_button.setDefault(True)
+        self.buttons = row(None, button(tr("Cancel"), "", self.reject), self.save_button)
+        layout = row(self.preview, column(self.form, self.status, None, self.buttons), margin=14)
+        layout.setStretch(0, 1)
+        layout.setSpacing(16)
+        self.setLayout(layout)
+        self.resize(1060, 520)
+        self._pause = QTimer(self, singleShot=True, interval=60)
+        self._pause.timeout.connect(self._draw_preview)
+        self.form.changed.connect(self.refresh)
+        self.finished.connect(self._drop_preview)
+
+    def request(self, style: FigureStyle) -> Request:
+        """Raises `InputError` if the choices cannot be exported."""
+        raise NotImplementedError
+
+    def add_row(self, name: str, widget: QWidget) -> None:
+        self.form.rows.insertRow(self._own_rows, name, widget)
+        self._own_rows += 1
+
+    def refresh(self, *_: object) -> None:
+        try:
+            self.request(self.form.figure_style())
+        except InputError as error:
+            self._refuse(error)
+        else:
+            self.status.clear()
+            enable(self.save_button, None)
+            self._pause.start()
+
+    def _refuse(self, error: InputError) -> None:
+        self._drop_preview()
+        self.preview.show_image(None)
+        self.status.setText(str(error.message))
+        enable(self.save_button, error.message)
+
+    def _drop_preview(self) -> None:
+        self._pause.stop()
+        self.session.jobs.drop(_PREVIEW)
+
+    def _draw_preview(self) -> None:
+        style = self.form.figure_style()
+        room = self.preview.size() * self.devicePixelRatioF()
+        work = partial(draw_image, self.request(style).preview, style.at_most(1.5 * room.width()))
+        self.session.jobs.submit(_PREVIEW, work, self.preview.show_image, failed=self._refuse)
+
+    def _ask(self) -> None:
+        style = self.form.figure_style()
+        request = self.request(style)
+        lab = self.session.path
+        folder = str(QSettings().value(_FOLDER_SETTING, str(lab.parent) if lab else ""))
+        filters = {f"{name} (*{suffix})": suffix for suffix, name in request.formats.items()}
+        chooser = QFileDialog(self, self.windowTitle(), folder, ";;".join(filters))
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        chooser.selectFile(f"{lab.stem}-{request.name}" if lab else request.name)
+        chooser.fileSelected.connect(
+            lambda name: self._check(Path(name), filters.get(chooser.selectedNameFilter()), style)
+        )
+        chooser.open()
+
+    def _check(self, path: Path, suffix: str | None, style: FigureStyle) -> None:
+        """A typed suffix picks the format. Any other name gets that of the chosen filter."""
+        request = self.request(style)
+        if path.suffix.lower() in {*request.formats, *request.other_suffixes} - {""}:
+            self._save(path, request, style)
+            return
+        path = path.with_name(path.name + (suffix or next(iter(request.formats))))
+        if not path.is_file():
+            self._save(path, request, style)
+            return
+        # The file chooser asked about the name as typed, which is not this one.
+        question = tr("“{name}” already exists. Replace it?", name=path.name)
+        buttons = QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No
+        box = QMessageBox(QMessageBox.Icon.Question, self.windowTitle(), question, buttons, self)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.accepted.connect(partial(self._save, path, request, style))
+        box.open()
+
+    def _save(self, path: Path, request: Request, style: FigureStyle) -> None:
+        session, window, title = self.session, self.parentWidget(), self.windowTitle()
+        QSettings().setValue(_FOLDER_SETTING, str(path.parent))
+        _last_styles.setdefault(session, {})[self._preset] = replace(style, title="")
+        session.jobs.submit(
+            "export",
+            partial(request.save, path, style),
+            lambda _: session.say(msg("Exported to “{name}”.", name=path.name)),
+            failed=partial(_tell_failure, window, title),
+            cancelled=lambda: session.say(msg("The export was cancelled. No file was written.")),
+            title=msg("Exporting “{name}”", name=path.name),
+            essential=True,
+        )
+        self.accept()
+
+
+def _tell_failure(window: QWidget | None, title: str, error: InputError) -> None:
+    # A change of language or theme may have rebuilt the widgets during a long export.
+    tell(window if window is not None and isValid(window) else None, title, error.message)
