@@ -84,7 +84,7 @@ def test_the_story_of_a_repair_is_what_happened(key, shift_work, monkeypatch):
             elif " moves " in str(step.message) and step.line == "dead_end":
                 repairs += 1
                 assert len(changed)
-                assert len(set(group[changed])) == 1 or not shift_work
+                assert len(set(group[changed])) == 1 or "restart" in str(step.message)
             elif step.line in ("assign", "dead_end"):
                 assert not len(changed)
     assert repairs > 2
@@ -111,7 +111,13 @@ def test_the_textbook_stops_at_the_dead_end_and_does_not_call_it_impossible():
     assert steps[-1].line == "dead_end"
     assert isinstance(error, UndecidedError)
     assert "X3" in str(error)
-    assert_valid(BETWEEN, solve("cop", BETWEEN, k=2, dead_end="stop", restarts=20).labels, 2)
+
+
+def test_restarts_pass_over_a_start_that_meets_a_dead_end():
+    problem = on_a_line([0, 2, 10], cannot=[(0, 2), (1, 2)], start=[0, 2])
+    with pytest.raises(UndecidedError):
+        solve("cop", problem, k=2, dead_end="stop")
+    assert_valid(problem, solve("cop", problem, k=2, dead_end="stop", restarts=5).labels, 2)
 
 
 def test_an_undecided_check_does_not_stop_a_run_that_finds_its_own_way(monkeypatch):

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.arrays import Ints
 from knnlab.core.centres import cluster_means
 from knnlab.core.clustering import CentreParameters
-from knnlab.core.constraints.groups import pair_keys
+from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Exhibit, Pairs, Stroke
 from knnlab.core.lloyd.frame import Frame
@@ -19,7 +17,7 @@ from knnlab.core.problem import Clustering, Problem
 from knnlab.core.steps import Level, Step, Steps
 from knnlab.i18n import Message, msg
 
-MOST_IMPLIED_POINTS = 30
+MOST_DRAWN = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,19 +70,16 @@ class Cop(HardLloyd):
         )
 
     def _implied_links(self) -> tuple[Exhibit, ...]:
-        """What the closure adds to the given links, if few enough points are linked to show it."""
-        groups, given = self.groups, self.problem.links.pairs
-        rows = np.flatnonzero(self.linked[groups.of_point])
-        if len(rows) > MOST_IMPLIED_POINTS:
+        """What the closure adds to the given links, if that is little enough to draw."""
+        if not 0 < len(self.problem.links) <= MOST_DRAWN:
             return ()
-        pairs = rows[np.column_stack(np.triu_indices(len(rows), 1))]
-        n = len(self.points)
-        pairs = pairs[~np.isin(pair_keys(pairs, n), pair_keys(given, n))]
-        ends = groups.of_point[pairs]
-        apart = np.isin(pair_keys(ends, n), pair_keys(groups.apart, n))
+        closure = propagate(len(self.points), self.problem.links, None, self.control)
+        if closure.implied_count > MOST_DRAWN:
+            return ()
+        implied = closure.implied_links(MOST_DRAWN)
         return (
-            Pairs(pairs[ends[:, 0] == ends[:, 1]], Stroke.IMPLIED_MUST),
-            Pairs(pairs[apart], Stroke.IMPLIED_CANNOT),
+            Pairs(implied.must_pairs, Stroke.IMPLIED_MUST),
+            Pairs(implied.cannot_pairs, Stroke.IMPLIED_CANNOT),
         )
 
 

@@ -176,17 +176,16 @@ class Lloyd:
             self.control.report(None, msg("Iteration {iteration}", iteration=iteration))
             previous = frame
             frame = yield from self._assign_and_refill(replace(frame, iteration=iteration))
-            assert frame.labels is not None
-            if previous.costs and np.array_equal(frame.labels, np.asarray(previous.labels)):
+            labels = np.asarray(frame.labels)
+            if previous.costs and np.array_equal(labels, np.asarray(previous.labels)):
                 frame = replace(frame, costs=(*frame.costs, frame.costs[-1]))
                 settled = msg("No point has changed cluster, so the centres stay: the run is over.")
                 yield frame.step("until", joined([settled, self._verdict(frame)]), Level.ITERATION)
                 return frame, iteration, None
-            fingerprint = zlib.crc32(frame.labels.tobytes())
             frame = yield from self.move(frame)
             if not best.costs or frame.costs[-1] <= best.costs[-1]:
                 best = frame
-            first_seen = seen.setdefault((fingerprint, frame.costs[-1]), iteration)
+            first_seen = seen.setdefault((zlib.crc32(labels.tobytes()), frame.costs[-1]), iteration)
             if first_seen < iteration:
                 break
         doubt = _why_stopped(iteration, first_seen, best.iteration)
