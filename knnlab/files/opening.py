@@ -1,5 +1,6 @@
 """Opening whatever DATA can be: a lab file, or a table in any of its forms."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -30,7 +31,13 @@ __all__ = ["Opened", "ReadOptions", "append_table", "open_data", "open_table", "
 @dataclass(frozen=True, eq=False)
 class Opened:
     lab: Lab
-    guesses: list[Message]  # what was not said and had to be guessed, for the user to check
+    choices: Sequence[Message] = ()  # the separator, the header and the roles that were guessed
+    cautions: Sequence[Message] = ()  # what was skipped, missing or doubtful
+
+    @property
+    def guesses(self) -> list[Message]:
+        """Everything that the user should check."""
+        return [*self.choices, *self.cautions]
 
 
 def open_data(
@@ -39,7 +46,7 @@ def open_data(
     control = control or Control()
     with about_file(path):
         if is_lab(path):
-            return Opened(pick_columns(read_lab(path, control), options, control), [])
+            return Opened(pick_columns(read_lab(path, control), options, control))
         table = read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
         return open_table(table, guess_roles(table, options), control)
 
@@ -52,7 +59,11 @@ def open_text(text: str, options: ReadOptions = GUESS, control: Control | None =
 
 def open_table(table: Table, roles: Roles, control: Control) -> Opened:
     document, remarks = build_document(table, roles, control)
-    return Opened(Lab(document), [*table.guesses, *roles.guesses, *remarks])
+    return Opened(
+        Lab(document),
+        [*table.choices, *roles.choices],
+        [*table.cautions, *roles.cautions, *remarks],
+    )
 
 
 def append_table(
@@ -70,7 +81,7 @@ def append_table(
     with about_file(path):
         if is_lab(path):
             wanted = ReadOptions(features=document.features)
-            opened = Opened(pick_columns(read_lab(path, control), wanted, control), [])
+            opened = Opened(pick_columns(read_lab(path, control), wanted, control))
         else:
             table = read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
             opened = open_table(table, _matching_roles(table, document, role), control)
@@ -78,10 +89,12 @@ def append_table(
             raise InputError(msg("A validation set needs a column that gives each row’s class."))
         joined = _joined(document, opened.lab.document, role)
         limits.check_document(joined)
-    guesses = opened.guesses
+    cautions = list(opened.cautions)
     if new := joined.class_names[len(document.classes) :]:
-        guesses.append(msg("These classes are not in the first table: {names}.", names=quoted(new)))
-    return Opened(Lab(joined), guesses)
+        cautions.append(
+            msg("These classes are not in the first table: {names}.", names=quoted(new))
+        )
+    return Opened(Lab(joined), opened.choices, cautions)
 
 
 def _matching_roles(table: Table, document: Document, role: Role) -> Roles:
@@ -92,10 +105,10 @@ def _matching_roles(table: Table, document: Document, role: Role) -> Roles:
 
     features = [found for name in document.features if (found := match(name))]
     label = match(document.label_column)
-    width, guesses = len(document.features), []
+    width, cautions = len(document.features), []
     if len(features) < width:
         features, label = _by_position(table, document, role), None
-        guesses.append(
+        cautions.append(
             msg(
                 "Columns {found} are taken for {features}, in that order.",
                 found=quoted(features),
@@ -115,7 +128,7 @@ def _matching_roles(table: Table, document: Document, role: Role) -> Roles:
         Use.IGNORED if use is Use.ROLE or (use is Use.NAME and name == label) else use
         for name, use in zip(table.names, roles.uses, strict=True)
     ]
-    return Roles(tuple(uses), roles.order, (*guesses, *roles.guesses))
+    return Roles(tuple(uses), roles.order, roles.choices, tuple(cautions))
 
 
 def _by_position(table: Table, document: Document, role: Role) -> list[str]:

@@ -123,7 +123,8 @@ class Table:
     decimal: str
     sheets: tuple[str, ...]
     sheet: str | None
-    guesses: list[Message]
+    choices: list[Message]
+    cautions: list[Message]
 
     def __len__(self) -> int:
         return len(self.lines)

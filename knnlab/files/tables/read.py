@@ -70,7 +70,8 @@ def read_table(content: bytes | str, options: ReadOptions, control: Control) -> 
         decimal=options.decimal or ("," if commas else "."),
         sheets=source.sheets,
         sheet=source.sheet,
-        guesses=[*_layout_guesses(source, layout, body, options, commas), *doubts],
+        choices=list(_choices(source, layout, options, commas)),
+        cautions=[*_cautions(layout, body), *doubts],
     )
 
 
@@ -130,8 +131,8 @@ def _decimal_marks(
     return marks, doubts
 
 
-def _layout_guesses(
-    source: Source, layout: Layout, body: Body, options: ReadOptions, commas: bool
+def _choices(
+    source: Source, layout: Layout, options: ReadOptions, commas: bool
 ) -> Iterable[Message]:
     if len(source.sheets) > 1 and options.sheet is None:
         yield msg(
@@ -145,6 +146,9 @@ def _layout_guesses(
         yield msg("Numbers are read with a decimal comma.")
     if layout.headings is None and options.header is None:
         yield msg("There is no header, so the columns are named x1, x2, … by position.")
+
+
+def _cautions(layout: Layout, body: Body) -> Iterable[Message]:
     yield from layout.guesses
     if skipped := sorted(layout.skipped + body.skipped):
         yield plural(

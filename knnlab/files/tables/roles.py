@@ -34,10 +34,8 @@ _TRUTH = {"true", "false", "vrai", "faux", "yes", "no", "oui", "non"}
 class Roles:
     uses: tuple[Use, ...]  # of each column
     order: tuple[int, ...] = ()  # of the features, if it is not the table's
-    guesses: tuple[Message, ...] = ()
-
-    def position(self, use: Use) -> int | None:
-        return self.uses.index(use) if use in self.uses else None
+    choices: tuple[Message, ...] = ()
+    cautions: tuple[Message, ...] = ()
 
     @property
     def features(self) -> Sequence[int]:
@@ -166,7 +164,8 @@ def guess_roles(table: Table, options: ReadOptions) -> Roles:
     return Roles(
         tuple(uses[each.at] for each in profiles),
         order,
-        tuple(_guesses(profiles, uses, ids, options)),
+        tuple(_choices(profiles, uses, options)),
+        tuple(_cautions(profiles, uses, ids)) if options.features is None else (),
     )
 
 
@@ -255,11 +254,11 @@ def _name_column(free: list[_Profile]) -> _Profile | None:
     return next(iter(named + unique), None)
 
 
-def _guesses(
-    profiles: list[_Profile], uses: dict[int, Use], ids: list[_Profile], options: ReadOptions
+def _choices(
+    profiles: list[_Profile], uses: dict[int, Use], options: ReadOptions
 ) -> Iterator[Message]:
     def having(use: Use) -> list[str]:
-        return [each.column.name for each in profiles if uses[each.at] is use and each not in ids]
+        return [each.column.name for each in profiles if uses[each.at] is use]
 
     if options.label is None and not options.no_label:
         if labels := having(Use.LABEL):
@@ -271,12 +270,17 @@ def _guesses(
     if options.features is not None or not (features := having(Use.FEATURE)):
         return
     yield msg("Features: {names}.", names=quoted(features))
-    for each in ids:
-        yield msg("“{name}” looks like an id, so it is not a feature.", name=each.column.name)
     if unused := having(Use.IGNORED):
         yield msg("Not used: {names}.", names=quoted(unused))
+
+
+def _cautions(
+    profiles: list[_Profile], uses: dict[int, Use], ids: list[_Profile]
+) -> Iterator[Message]:
+    for each in ids:
+        yield msg("“{name}” looks like an id, so it is not a feature.", name=each.column.name)
     last = profiles[-1]
-    if uses[last.at] is Use.FEATURE and last.holds_categories and not having(Use.LABEL):
+    if uses[last.at] is Use.FEATURE and last.holds_categories and Use.LABEL not in uses.values():
         yield msg(
             "“{name}” is a feature, but it holds only a few whole numbers. If they are classes, "
             "choose it as the label.",

@@ -3,14 +3,14 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from knnlab.core.control import Control
+from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
 from knnlab.files import limits
 from knnlab.files.reading import READING
@@ -29,19 +29,34 @@ def is_spreadsheet(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
 
 
-def spreadsheet_source(content: bytes, wanted: str | None, control: Control) -> Source:
-    from python_calamine import CalamineError, CalamineWorkbook
+@contextmanager
+def _workbook(content: bytes, control: Control) -> Iterator["CalamineWorkbook"]:
+    from python_calamine import CalamineWorkbook
 
     control.report(None, READING)
     try:
         if content.startswith(_ZIP):
             _check_archive(content, control)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = _choose_sheet(book, wanted, control)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        yield CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except (InputError, Cancelled, MemoryError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # a damaged file can make Rust panic, which is no Exception
         raise InputError(
             msg("This is not a spreadsheet, or it is damaged or protected by a password.")
         ) from error
+
+
+def sheet_names(content: bytes, control: Control) -> tuple[str, ...]:
+    """Empty if it is not a spreadsheet."""
+    if not is_spreadsheet(content):
+        return ()
+    with _workbook(content, control) as book:
+        return tuple(book.sheet_names)
+
+
+def spreadsheet_source(content: bytes, wanted: str | None, control: Control) -> Source:
+    with _workbook(content, control) as book:
+        sheet = _choose_sheet(book, wanted, control)
     return Source(_batches(sheet, control), sheets=tuple(book.sheet_names), sheet=sheet.name)
 
 

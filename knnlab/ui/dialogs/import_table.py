@@ -1,0 +1,213 @@
+"""The preview of a table: it shows the guess, and lets the user correct it."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from knnlab.core.control import Control
+from knnlab.files.opening import Opened, open_table
+from knnlab.files.tables.cells import Table, Use
+from knnlab.files.tables.options import DECIMAL_MARKS, GUESS, SEPARATORS, ReadOptions
+from knnlab.files.tables.read import read_table
+from knnlab.files.tables.roles import Roles, guess_roles
+from knnlab.files.tables.text import excerpt
+from knnlab.i18n import joined, msg, plural, tr
+from knnlab.ui import widgets
+from knnlab.ui.dialogs.import_preview import Preview
+from knnlab.ui.session import Session
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_SHOWN_ROWS = 10
+_COLUMN_WIDTH = 124
+_USES = {
+    Use.FEATURE: msg("Feature"),
+    Use.LABEL: msg("Label"),
+    Use.NAME: msg("Name"),
+    Use.IGNORED: msg("Ignored"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A table that is in memory but not yet understood."""
+
+    name: str
+    content: bytes | str
+    sheets: tuple[str, ...] = ()
+    options: ReadOptions = GUESS
+
+
+def _read(content: bytes | str, options: ReadOptions, control: Control) -> tuple[Table, Roles]:
+    table = read_table(content, options, control)
+    return table, guess_roles(table, options)
+
+
+class _FirstRows(QAbstractTableModel):
+    """Its first row is left empty, for the menus of roles."""
+
+    def __init__(self, table: Table, uses: list[Use], faint: QColor, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._table, self._uses, self._faint = table, uses, faint
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 1 + min(len(self._table), _SHOWN_ROWS)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self._table.columns)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole and index.row():
+            return excerpt(self._table.columns[index.column()].cells.first(index.row())[-1])
+        if role == Qt.ItemDataRole.ForegroundRole and self._uses[index.column()] is Use.IGNORED:
+            return self._faint
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        if role == Qt.ItemDataRole.ToolTipRole and across:
+            return widgets.tooltip(self._table.columns[section].name)
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        if across:
+            return excerpt(self._table.columns[section].name)
+        return tr("Line {n}", n=str(self._table.lines[section - 1])) if section else tr("Role")
+
+
+class ImportTable(Preview):
+    imported = Signal(object)  # the Lab
+
+    def __init__(
+        self,
+        session: Session,
+        given: Given,
+        parent: QWidget,
+    ) -> None:
+        super().__init__(session, tr("Import “{name}”", name=given.name), tr("Import"), parent)
+        self._content, self._options = given.content, given.options
+        self._table: Table | None = None
+        self._uses: list[Use] = []
+        self._opened: Opened | None = None
+        self._menus: dict[int, QComboBox] = {}
+        self._make_choices(given.sheets)
+        self.grid.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
+        self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.grid.verticalHeader().setDefaultSectionSize(26)
+        self.grid.horizontalScrollBar().valueChanged.connect(self._add_menus)
+        self.resize(880, 560)
+        self._change()
+
+    def _make_choices(self, sheets: tuple[str, ...]) -> None:
+        self.sheet = widgets.combo(
+            tr("Sheet"),
+            tr("The sheet of the workbook that holds the table."),
+            {name: name for name in sheets},
+            lambda name: self._change(sheet=name, header=None),
+        )
+        self.separator = widgets.combo(
+            tr("Separator"),
+            tr("What stands between two cells of a line."),
+            SEPARATORS,
+            lambda mark: self._change(separator=mark),
+        )
+        self.decimal = widgets.combo(
+            tr("Numbers"),
+            tr("Whether one and a half is written 1.5 or 1,5."),
+            DECIMAL_MARKS,
+            lambda mark: self._change(decimal=mark),
+        )
+        self.header = QCheckBox(tr("The first row names the columns"))
+        widgets.describe(self.header, self.header.text())
+        widgets.on_click(self.header, lambda: self._change(header=self.header.isChecked()))
+        choices = widgets.row()
+        for menu in (self.sheet if sheets else self.separator, self.decimal):
+            menu.setMinimumContentsLength(13)
+            menu.setCurrentIndex(-1)
+            choices.addLayout(widgets.row(widgets.label(menu.accessibleName()), menu))
+        choices.addWidget(self.header)
+        choices.addStretch()
+        choices.setSpacing(18)
+        self.arrange(choices)
+
+    # The first stage: cells
+
+    def _change(self, **changes: Any) -> None:
+        if changes:  # the columns may be others now, so their roles are guessed again
+            self._options = replace(
+                self._options, **changes, label=None, features=None, name_column=None
+            )
+        self._table = self._opened = None
+        self.grid.setEnabled(False)
+        self.work_out(partial(_read, self._content, self._options), self._show_table)
+
+    def _show_table(self, found: tuple[Table, Roles]) -> None:
+        table, roles = found
+        self._table, self._uses, self._menus = table, list(roles.uses), {}
+        widgets.choose(self.sheet, table.sheet)
+        widgets.choose(self.separator, table.separator)
+        widgets.choose(self.decimal, table.decimal)
+        self.header.setChecked(table.header)
+        faint = self.palette().color(QPalette.ColorRole.PlaceholderText)
+        self.grid.setModel(_FirstRows(table, self._uses, faint, self))
+        self.grid.setRowHeight(0, 34)
+        self.grid.setEnabled(True)
+        self._add_menus()
+        self._build(roles)
+
+    # The second stage: roles
+
+    def _add_menus(self) -> None:
+        """Only round the columns in sight, since there may be thousands."""
+        if self._table is None:
+            return
+        first = max(0, self.grid.columnAt(0))
+        for at in range(max(0, first - 2), min(first + 40, len(self._uses))):
+            if at not in self._menus:
+                role = {Use.ROLE: msg("Role")} if self._uses[at] is Use.ROLE else {}
+                menu = self._menus[at] = widgets.combo(
+                    tr("Role of “{name}”", name=self._table.columns[at].name),
+                    tr(
+                        "Features place the points, the label gives their class, and the name "
+                        "is written beside them. An ignored column is kept, but not used."
+                    ),
+                    {use.name: text for use, text in (_USES | role).items()},
+                    partial(self._set_use, at),
+                )
+                widgets.choose(menu, self._uses[at].name)
+                self.grid.setIndexWidget(self.grid.model().index(0, at), menu)
+
+    def role_menu(self, column: int) -> QComboBox:
+        return self._menus[column]
+
+    def _set_use(self, column: int, word: str) -> None:
+        use = Use[word]
+        if use not in (Use.FEATURE, Use.IGNORED) and use in self._uses:
+            self._uses[self._uses.index(use)] = Use.IGNORED
+        self._uses[column] = use
+        for at, menu in self._menus.items():
+            widgets.choose(menu, self._uses[at].name)
+        self.grid.viewport().update()
+        self._build(Roles(tuple(self._uses)))
+
+    def _build(self, roles: Roles) -> None:
+        assert self._table is not None
+        self._opened = None
+        self.work_out(partial(open_table, self._table, roles), self._show_opened)
+
+    def _show_opened(self, opened: Opened) -> None:
+        self._opened, document = opened, opened.lab.document
+        counts = [
+            plural("{count} row", "{count} rows", len(document)),
+            plural("{count} feature", "{count} features", len(document.features)),
+            plural("{count} class", "{count} classes", len(document.classes)),
+        ]
+        self.show_ready(joined(counts[: 3 if document.classes else 2], " · "), opened.cautions)
+
+    def accept(self) -> None:
+        if self._opened is not None:
+            super().accept()
+            self.imported.emit(self._opened.lab)
