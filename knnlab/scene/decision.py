@@ -11,7 +11,7 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.neighbours.classifier import Classifier
 from knnlab.core.neighbours.parameters import KNNParameters
-from knnlab.core.neighbours.regions import Placement, Regions, decision_regions
+from knnlab.core.neighbours.regions import Regions, decision_regions
 from knnlab.document.model import Document
 from knnlab.document.space import Space
 from knnlab.document.view import Bounds, View
@@ -58,27 +58,24 @@ def map_regions(
     if not projection.is_whole:
         return None
     try:
-        classifier, rule = trained(document)
+        classifier, rule, _ = trained(document)
+        grid = _grid(projection, bounds, size)
         return decision_regions(
-            classifier,
-            rule,
-            _placement(projection, bounds, size),
-            (size[0], 1) if projection.is_line else size,
-            control or Control(),
-            with_support=view.shade_map,
+            classifier, rule, grid, control or Control(), with_support=view.shade_map
         )
     except InputError:  # no training points, or values too large: the run says which
         return None
 
 
-def trained(document: Document) -> tuple[Classifier, KNNParameters]:
-    """A classification document's classifier, whose `rows` are the document's, and its options.
+def trained(document: Document) -> tuple[Classifier, KNNParameters, Space]:
+    """A classification document's classifier, whose `rows` are the document's, with its options
+    and the space that it measures in.
 
     The search trees are kept for as long as only the options or the view change.
     """
-    classifier = _classifier(document)
+    classifier, space = _classifier(document)
     rule = KNNParameters.from_settings(document.settings.options.get(Task.CLASSIFY, {}))
-    return classifier, classifier.capped(rule)
+    return classifier, classifier.capped(rule), space
 
 
 def _training_set(document: Document) -> tuple[Any, ...]:
@@ -87,26 +84,28 @@ def _training_set(document: Document) -> tuple[Any, ...]:
 
 
 @remembered(size=1, key=_training_set)
-def _classifier(document: Document) -> Classifier:
+def _classifier(document: Document) -> tuple[Classifier, Space]:
     space = Space.of(document)
     rows = np.flatnonzero(space.training)
     points = space.scaler.apply(space.values[rows])
-    return Classifier(points, document.labels[rows], document.class_names, rows)
+    return Classifier(points, document.labels[rows], document.class_names, rows), space
 
 
-def _placement(projection: Projection, bounds: Bounds, size: tuple[int, int]) -> Placement:
-    left, right, bottom, top = bounds
-
-    def place(columns: Floats, rows: Floats) -> Floats:
-        x = left + (columns + 0.5) * ((right - left) / size[0])
-        y = bottom + (rows + 0.5) * ((top - bottom) / size[1])
-        if projection.columns is None:
-            return projection.to_space(np.column_stack([x, y]))
-        # The very arithmetic that a query placed there goes through, so that ties fall alike.
-        values = np.column_stack([(x, y)[axis] for axis in np.argsort(projection.columns)])
-        return projection.space.scaler.apply(values)
-
-    return place
+def _grid(projection: Projection, bounds: Bounds, size: tuple[int, int]) -> tuple[Floats, Floats]:
+    """What each column and each row of pixels adds to a position in the algorithm's space."""
+    x, y = (
+        low + (np.arange(count) + 0.5) * ((high - low) / count)
+        for low, high, count in zip(bounds[::2], bounds[1::2], size, strict=True)
+    )
+    if projection.columns is None:
+        across, up = (projection.to_space(np.outer(v, a)) for v, a in ((x, [1, 0]), (y, [0, 1])))
+        return across, up - projection.to_space(np.zeros(2))
+    # The very arithmetic that a query placed there goes through, so that ties fall alike.
+    scaler, axes = projection.space.scaler, np.eye(len(projection.columns))
+    across = scaler.apply(x[:, None]) * axes[projection.columns[0]]
+    if projection.is_line:
+        return across, np.zeros((1, 1))
+    return across, scaler.apply(y[:, None]) * axes[projection.columns[1]]
 
 
 def _paint(regions: Regions, document: Document, look: Look) -> NDArray[np.uint8]:
@@ -114,7 +113,7 @@ def _paint(regions: Regions, document: Document, look: Look) -> NDArray[np.uint8
     colours = [channels(look.class_colour(document.classes, each)) for each in range(count)]
     palette = np.array(colours, dtype=np.uint8)
     palette[:, 3] = round(255 * _OPACITY)
-    rgba = palette.take(regions.labels, axis=0)
+    rgba = palette.view(np.uint32).ravel().take(regions.labels)[..., None].view(np.uint8)
     if regions.support is not None:
         even = 1 / max(2, np.count_nonzero(trained(document)[0].class_sizes))
         faint, strong = _SHADED_OPACITIES

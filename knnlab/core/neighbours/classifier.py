@@ -107,8 +107,7 @@ class Classifier:
         labels, support = np.empty(count, dtype=np.int32), np.empty(count)
         tied, equidistant = np.empty((2, count), dtype=bool)
         for block, neighbours, vote in self._votes(queries, rule, control or Control()):
-            labels[block], tied[block] = vote.winners, vote.tied
-            support[block] = vote.shares[np.arange(len(vote.winners)), vote.winners]
+            labels[block], support[block], tied[block] = vote.winners, vote.support, vote.tied
             equidistant[block] = neighbours.equidistant
         return Prediction(labels, support, tied, equidistant)
 
@@ -116,7 +115,7 @@ class Classifier:
         """(m, number of classes): each class's share of the vote."""
         shares = np.empty((len(queries), len(self.class_names)))
         for block, _, vote in self._votes(queries, rule, Control()):
-            shares[block] = vote.shares
+            shares[block] = vote.totals / vote.totals.sum(axis=1, keepdims=True)
         return shares
 
     def _votes(

@@ -5,11 +5,11 @@ centre often prove that the whole cell has one answer. A cell without such a pro
 four, down to single pixels, which are classified like any query.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knnlab.core.arrays import NONE, Bools, Floats, Ints
 from knnlab.core.control import Control
@@ -23,12 +23,9 @@ from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import ROUNDING, blocks
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
 
-_LARGEST_CELL = 32  # pixels
+_SIDES = (32, 16, 8, 4, 2, 1)  # of the cells, in pixels
 _MOST_RIVAL_TREES = 12  # each holds nearly all the points, so only the largest classes get one
 _UNDERFLOW = 1 / LARGEST_COORDINATE  # smaller gaps vanish when they are squared
-
-# From columns and rows of pixels, whole or not, to points. It is affine.
-Placement = Callable[[Floats, Floats], Floats]
 
 
 class Regions(NamedTuple):
@@ -39,118 +36,115 @@ class Regions(NamedTuple):
 def decision_regions(
     classifier: Classifier,
     rule: KNNParameters,
-    place: Placement,
-    size: tuple[int, int],
+    grid: tuple[Floats, Floats],
     control: Control,
     *,
     with_support: bool = False,
 ) -> Regions:
-    """`size` is the width and the height, in pixels."""
-    width, height = size
-    prover = _Prover(classifier, rule, with_support)
-    side = _LARGEST_CELL
-    labels = np.full((-(-height // side), -(-width // side)), NONE, dtype=np.int32)
-    support = np.ones(labels.shape if with_support else (0, 0))
-    while True:
-        rows, columns = np.nonzero(labels == NONE)
-        for block in blocks(len(rows), 4 * rule.k + len(classifier.class_names), control):
-            cells = rows[block], columns[block]
-            centres, radii = _cells(place, cells[1] * side, cells[0] * side, side, rule.metric)
-            if side == 1:
-                labels[cells], shares, *_ = classifier.predict(centres, rule)
-            else:
-                labels[cells], shares = prover.answer(centres, radii)
+    """`grid` is `across` (width, d) and `up` (height, d): a pixel is at `across[x] + up[y]`."""
+    for offsets in grid:
+        require_measurable(offsets)
+    labels = np.full((1, 1), NONE, dtype=np.min_scalar_type(-len(classifier.class_names)))
+    support = np.ones((1, 1))
+    for side in _SIDES:
+        (across, half_width), (up, half_height) = (_cut(offsets, side) for offsets in grid)
+        radius = distances_between(half_width, -half_height, rule.metric)
+        prover = _Prover(classifier, rule, with_support, float(radius))
+        labels = _split(labels, len(up), len(across))
+        support = _split(support, len(up), len(across)) if with_support else support
+        open_cells = np.flatnonzero(labels == NONE)
+        for block in blocks(len(open_cells), 4 * rule.k + len(classifier.class_names), control):
+            rows, columns = np.divmod(open_cells[block], len(across))
+            centres = across.take(columns, axis=0) + up.take(rows, axis=0)
+            found = prover.answer(centres) if side > 1 else classifier.predict(centres, rule)
+            labels[rows, columns] = found[0]
             if with_support:
-                support[cells] = shares
-        if side == 1:
-            return Regions(labels, support if with_support else None)
-        side //= 2
-        kept = np.s_[: -(-height // side), : -(-width // side)]
-        labels = labels.repeat(2, axis=1).repeat(2, axis=0)[kept]
-        support = support.repeat(2, axis=1).repeat(2, axis=0)[kept]
+                support[rows, columns] = found[1]
+    return Regions(labels, support if with_support else None)
 
 
-def _cells(
-    place: Placement, left: Ints, bottom: Ints, side: int, metric: str
-) -> tuple[Floats, Floats]:
-    """Each cell's centre, and the distance from there to the farthest of its pixels."""
-    span = side - 1.0
-    centres = place(left + span / 2, bottom + span / 2)
-    require_measurable(centres)
-    radii = np.zeros(len(centres))
-    for across, up in ((0.0, 0.0), (span, 0.0), (0.0, span), (span, span)) if span else ():
-        corners = place(left + across, bottom + up)
-        radii = np.maximum(radii, distances_between(centres, corners, metric))
-    return centres, radii
+def _cut(offsets: Floats, side: int) -> tuple[Floats, Floats]:
+    """The middle of each run of `side` pixels, and how far any pixel is from its middle."""
+    starts = np.arange(0, len(offsets), side)
+    first, last = offsets[starts], offsets[np.minimum(starts + side, len(offsets)) - 1]
+    rounding = 4 * np.spacing(np.abs(offsets).max(axis=0))
+    return (first + last) / 2, np.abs(last - first).max(axis=0) / 2 + rounding
 
 
-def _at_most(distances: Floats, radii: Floats) -> Floats:
-    """How large these distances from the centres can be elsewhere in the cells."""
-    return (distances + radii[:, None]) * (1 + ROUNDING) + _UNDERFLOW
-
-
-def _at_least(distances: Floats, radii: Floats) -> Floats:
-    return distances * (1 - ROUNDING) - radii[:, None] * (1 + ROUNDING) - _UNDERFLOW
+def _split(cells: NDArray[Any], height: int, width: int) -> NDArray[Any]:
+    """Each cell hands its value down to its quarters; a lone cell, to the whole grid."""
+    if cells.size == 1:
+        return np.full((height, width), cells[0, 0])
+    return np.stack([cells, cells], axis=2).reshape(len(cells), -1)[:, :width].repeat(2, 0)[:height]
 
 
 @dataclass(frozen=True, eq=False)
 class _Prover:
+    """Arrays of distances are (k, cells) here: NumPy is slow along a short last axis."""
+
     classifier: Classifier
     rule: KNNParameters
     with_support: bool  # the share of the vote must be the same all over the cell too
+    radius: float
 
-    def answer(self, centres: Floats, radii: Floats) -> tuple[Ints, Floats]:
+    def answer(self, centres: Floats) -> tuple[Ints, Floats]:
         """The class of each cell, or NONE where there is no proof, and its share of the vote."""
         classifier, rule, k = self.classifier, self.rule, self.rule.k
-        rows, distances = classifier.index.rough_nearest(centres, k + 1, rule.metric)
-        classes = classifier.labels[rows[:, :k]]
-        strengths = vote_strengths(distances[:, :k], rule.weights)
+        rows, found = classifier.index.rough_nearest(centres, k + 1, rule.metric)
+        classes = classifier.labels.take(rows[:, :k])
+        strengths = vote_strengths(found[:, :k], rule.weights)
         vote = Ballot(classifier.class_names, rule.ties).hold(classes, strengths)
-        is_own = classes == vote.winners[:, None]
-        own = np.sort(np.where(is_own, distances[:, :k], np.inf), axis=1)
-        farthest = _at_most(own, radii)
 
-        # Rivals that are not among the k are at least as far as the next neighbour.
-        rivals = np.sort(np.where(is_own, distances[:, k:], distances[:, :k]), axis=1)
-        nearest = _at_least(rivals, radii)
-        proved = self._outvotes(farthest, nearest)
+        distances = np.ascontiguousarray(found.T)
+        is_own = np.ascontiguousarray(classes.T) == vote.winners
+        own = self._at_most(np.where(is_own, distances[:k], np.inf))
+        rivals = self._at_least(np.where(is_own, np.inf, distances[:k]))
+        mixed = ~is_own.all(axis=0)
+        own[:, mixed], rivals[:, mixed] = np.sort(own[:, mixed], 0), np.sort(rivals[:, mixed], 0)
+
+        # The rivals that are not among the k are at least as far as the next neighbour.
+        beyond = self._at_least(distances[k])
+        proved = self._outvotes(own, np.minimum(rivals, beyond))
         if rule.weights == "uniform":
-            same_neighbours = _at_most(distances[:, k - 1 : k], radii) < _at_least(
-                distances[:, k:], radii
-            )
-            same_tiebreak = ~vote.tied | (rule.ties != "nearest") | (farthest[:, 0] < nearest[:, 0])
-            proved |= same_neighbours[:, 0] & same_tiebreak
+            same_neighbours = self._at_most(distances[k - 1]) < beyond
+            same_tiebreak = ~vote.tied | (rule.ties != "nearest") | (own[0] < rivals[0])
+            proved |= same_neighbours & same_tiebreak
 
-        # Deep inside a region they are much farther still: it is worth finding out how far.
-        hopeful = ~proved & self._outvotes(
-            farthest, _at_least(np.where(rivals < distances[:, k:], rivals, np.inf), radii)
-        )
+        # Deep inside a region they are much farther still, so it pays to look for them.
+        hopeful = ~proved & self._outvotes(own, rivals)
         for label in np.argsort(-classifier.class_sizes)[:_MOST_RIVAL_TREES]:
             if len(cells := np.flatnonzero(hopeful & (vote.winners == label))):
-                found = self._rival_distances(int(label), centres[cells])
-                proved[cells] = self._outvotes(farthest[cells], _at_least(found, radii[cells]))
-        shares = vote.shares[np.arange(len(centres)), vote.winners]
-        return np.where(proved, vote.winners, NONE), shares
+                rivals = self._at_least(self._rival_distances(int(label), centres[cells]))
+                proved[cells] = self._outvotes(own[:, cells], rivals)
+        return np.where(proved, vote.winners, NONE), vote.support
+
+    def _at_most(self, distances: Floats) -> Floats:
+        """How large a distance from the centre can be elsewhere in the cell."""
+        return (distances + (self.radius + _UNDERFLOW)) * (1 + ROUNDING)
+
+    def _at_least(self, distances: Floats) -> Floats:
+        return distances * (1 - ROUNDING) - (self.radius + _UNDERFLOW) * (1 + ROUNDING)
 
     def _rival_distances(self, label: int, centres: Floats) -> Floats:
-        """(m, k): floors under the distances to the nearest points of the other classes."""
-        k = self.rule.k
-        needed = 1 if self.with_support else k // 2 + 1
+        """Floors under the distances to the k nearest points of the other classes."""
+        needed = 1 if self.with_support else self.rule.k // 2 + 1
         _, found = self.classifier.rivals_of(label).rough_nearest(centres, needed, self.rule.metric)
-        return found[:, np.minimum(np.arange(k), needed - 1)]
+        return found.T[np.minimum(np.arange(self.rule.k), needed - 1)]
 
     def _outvotes(self, own: Floats, rivals: Floats) -> Bools:
-        """Whether a class wins at its worst: its points this far, all its rivals united this near.
+        """Whether a class wins at its worst: its points this far, its rivals united and this near.
 
-        Both are (m, k) and sorted. Its i-th point has a seat if it beats the (k + 1 − i)-th rival.
+        Both are sorted. Its i-th point has a seat if it is nearer than the (k + 1 − i)-th rival.
         """
-        opposite = rivals[:, ::-1]
-        seated = own < opposite
+        k, wins = self.rule.k, np.zeros(own.shape[1], dtype=bool)
         if self.with_support:
-            return seated[:, -1]
-        if self.rule.weights == "uniform":
-            lead = 2 * np.count_nonzero(seated, axis=1) - self.rule.k
-            wins_ties = (self.rule.ties == "nearest") & (own[:, 0] < rivals[:, 0])
-            return (lead > 0) | ((lead == 0) & wins_ties)
-        against = np.where(seated, 0, 1 / np.maximum(opposite, _UNDERFLOW)).sum(axis=1)
-        return (np.where(seated, 1 / own, 0).sum(axis=1) > against) & (rivals[:, 0] > 0)
+            wins |= own[-1] < rivals[0]
+        elif self.rule.weights == "uniform":
+            wins |= own[k // 2] < rivals[k - 1 - k // 2]
+            if k % 2 == 0 and self.rule.ties == "nearest":
+                wins |= (own[k // 2 - 1] < rivals[k // 2]) & (own[0] < rivals[0])
+        else:
+            opposite = np.maximum(rivals[::-1], _UNDERFLOW)
+            lead = np.where(own < opposite, 1 / own, -1 / opposite).sum(axis=0)
+            wins |= (lead > 0) & (rivals[0] > 0)
+        return wins

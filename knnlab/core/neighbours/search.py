@@ -152,7 +152,8 @@ class PointIndex:
 
 
 def _put_in_order(rows: Ints, distances: Floats) -> None:
-    unordered = np.flatnonzero((distances[:, 1:] <= distances[:, :-1]).any(axis=1))
+    faults = np.flatnonzero(distances[:, 1:] <= distances[:, :-1])
+    unordered = np.unique(faults // max(1, distances.shape[1] - 1))
     order = np.lexsort((rows[unordered], distances[unordered]))
     rows[unordered] = rows[unordered[:, None], order]
     distances[unordered] = distances[unordered[:, None], order]

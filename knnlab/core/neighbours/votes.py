@@ -23,13 +23,9 @@ def vote_strengths(distances: Floats, weights: str) -> Floats:
 
 class Vote(NamedTuple):
     winners: Ints  # (m,)
+    support: Floats  # (m,): the winner's share of the vote
     totals: Floats  # (m, number of classes)
     tied: Bools  # (m,): the tie rule decided
-
-    @property
-    def shares(self) -> Floats:
-        shares: Floats = self.totals / self.totals.sum(axis=1, keepdims=True)
-        return shares
 
 
 @dataclass(frozen=True)
@@ -55,14 +51,17 @@ class Ballot:
         return first_place.reshape(count, len(self.class_names))
 
     def hold(self, classes: Ints, strengths: Floats) -> Vote:
-        shape = len(classes), len(self.class_names)
-        cells = self._cells(classes).ravel()
-        totals = np.bincount(cells, strengths.ravel(), shape[0] * shape[1]).reshape(shape)
-        winners = totals.argmax(axis=1)
-        leading = totals == totals[np.arange(len(totals)), winners, None]
-        tied = np.count_nonzero(leading, axis=1) > 1
-        winners[tied] = np.where(leading[tied], self.precedence(classes[tied]), np.inf).argmin(1)
-        return Vote(winners, totals, tied)
+        count, width = len(classes), len(self.class_names)
+        # A row for each class, because NumPy is slow along a short last axis.
+        cells = np.multiply(classes, count, dtype=np.intp) + np.arange(count)[:, None]
+        totals = np.bincount(cells.ravel(), strengths.ravel(), width * count).reshape(width, count)
+        most = totals.max(axis=0)
+        leading = totals == most
+        winners, tied = np.arange(width) @ leading, leading.sum(axis=0) > 1
+        if tied.any():
+            ranks = np.where(leading.T[tied], self.precedence(classes[tied]), np.inf)
+            winners[tied] = ranks.argmin(axis=1)
+        return Vote(winners, most / totals.sum(axis=0), totals.T, tied)
 
     def winners_by_k(self, classes: Ints, strengths: Floats) -> Iterator[tuple[Ints, Bools]]:
         """The winners and the ties for k = 1, 2, … Each neighbour can only raise its own class."""

@@ -1,0 +1,285 @@
+"""The Neighbours tab: the k nearest points of the pointer, of typed coordinates, or of a step."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
+
+from knnlab.core.algorithm import Task
+from knnlab.core.arrays import Floats
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.exhibits import Overlay, Table
+from knnlab.core.neighbours.explanation import Explanation
+from knnlab.core.problem import Role
+from knnlab.document import edits
+from knnlab.document.model import Document
+from knnlab.i18n import Text, joined, listing, msg, number, plural
+from knnlab.scene.decision import trained
+from knnlab.ui import widgets
+from knnlab.ui.session import Session
+
+KIND = "probe"
+Index = QModelIndex | QPersistentModelIndex
+
+
+def read_coordinates(text: str, features: Sequence[str]) -> Floats:
+    """A comma is a decimal mark, unless a space follows it or it is the only separator."""
+    words = re.split(r"\s*;\s*|\s*,\s+|\s+", text.replace("−", "-").strip("()[];, \t"))
+    if len(words) == 1 and len(features) > 1:
+        words = words[0].split(",")
+    values = []
+    for word in words:
+        try:
+            values.append(float(word.replace(",", ".")))
+        except ValueError:
+            values.append(math.nan)
+        if not math.isfinite(values[-1]):
+            raise InputError(msg("“{word}” is not a number.", word=word))
+    if len(values) != len(features):
+        raise InputError(
+            plural(
+                "Type {count} number: {features}.",
+                "Type {count} numbers: {features}.",
+                len(features),
+                features=listing(features, limit=4),
+            )
+        )
+    return np.array(values)
+
+
+@dataclass(frozen=True, eq=False)
+class _Reading:
+    """What the tab shows. Rows are the document's."""
+
+    heading: Text = ""
+    table: Table | None = None
+    remarks: Text = ""
+    overlays: tuple[Overlay, ...] = ()
+
+
+def _probe(document: Document, place: Floats | int, control: Control) -> _Reading:
+    """`place` is a row, or values in the user's units."""
+    classifier, rule, space = trained(document)
+    values = space.values[place] if isinstance(place, int) else place
+    if np.isnan(values).any():
+        raise InputError(msg("This point has a missing value."))
+    control.check()
+    why = Explanation(classifier, space.scaler.apply(values), rule, document.name)
+    if not isinstance(place, int):
+        shown = joined([*values[:4], *["…"] * (len(values) > 4)], "; ")
+        heading = msg("A query at ({place}) gets “{label}”.", place=shown, label=why.answer)
+    elif space.training[place]:
+        heading = msg(
+            "A query on {name} gets “{label}”.", name=document.name(place), label=why.answer
+        )
+    else:
+        heading = msg("{name} gets “{label}”.", name=document.name(place), label=why.answer)
+    remarks = joined(why.about_ties() or [why.about_votes()])
+    return _Reading(heading, why.table, remarks, why.overlays)
+
+
+class _TableModel(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.table = Table("", (), ())
+        self._colours: list[QColor] = []
+
+    def load(self, table: Table, colours: list[QColor]) -> None:
+        self.beginResetModel()
+        self.table, self._colours = table, colours
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.table.cells)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.table.headers)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        cell = self.table.cells[index.row()][index.column()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return number(cell) if isinstance(cell, float) else str(cell)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return widgets.tooltip(number(cell, ".17g") if isinstance(cell, float) else cell)
+        if role == Qt.ItemDataRole.DecorationRole and index.column() == 0 and self._colours:
+            return self._colours[index.row()]
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        across = orientation is Qt.Orientation.Horizontal
+        return str(self.table.headers[section] if across else section + 1)
+
+
+class ProbePanel(QWidget):
+    """It follows the pointer first, then the typed query, then the step, then the last probe."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._last_place: Floats | int | None = None
+        self._asked: tuple[object, ...] = ()
+        self._document = session.document  # the one that the table speaks of
+        self.field = QLineEdit(clearButtonEnabled=True)
+        widgets.describe(
+            self.field,
+            msg("Coordinates of a query"),
+            msg("One number for each feature, separated by spaces or semicolons."),
+        )
+        self.add = widgets.button(
+            msg("Place"), msg("Add the typed query to the canvas, as a star."), self._add_query
+        )
+        self.heading = widgets.label(tone="heading", wrap=True)
+        self.remarks = widgets.label(tone="muted", wrap=True)
+        self._model = _TableModel(self)
+        self.table = self._table_view()
+        parts = widgets.row(self.field, self.add), self.heading, self.table, self.remarks
+        self.setLayout(layout := widgets.column(*parts, None, margin=8))
+        layout.setStretchFactor(self.table, 100)
+        self.field.textChanged.connect(self._refresh)
+        self.field.returnPressed.connect(self.add.click)
+        session.document_changed.connect(self._follow_document)
+        session.opened.connect(self._forget)
+        session.pointer_moved.connect(self._refresh)
+        session.step_changed.connect(self._refresh)
+
+    def _table_view(self) -> QTableView:
+        view = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        widgets.describe(view, msg("Neighbours"), msg("Select a line to find its point."))
+        view.setModel(self._model)
+        view.setMinimumHeight(60)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        view.verticalHeader().setMinimumSectionSize(1)
+        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 3)
+        view.selectionModel().selectionChanged.connect(self._select_points)
+        return view
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._asked = ()
+        self._session.jobs.drop(KIND)
+        self._session.set_probe(())
+
+    def _forget(self) -> None:
+        self._last_place = None
+        self.field.clear()
+
+    def _follow_document(self) -> None:
+        place, width = self._last_place, len(self._session.document.features)
+        if isinstance(place, int) or (place is not None and len(place) != width):
+            self._last_place = None  # the row may now be another point
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        session, document = self._session, self._session.document
+        self.field.setPlaceholderText(
+            str(msg("Type a query: {features}", features=joined(document.features[:6], "; ")))
+        )
+        typed, fault = self._typed()
+        widgets.enable(self.add, fault)
+        hovered = session.pointer if session.pointer_row is None else int(session.pointer_row)
+        if document.settings.task is not Task.CLASSIFY:
+            self._show_now(_Reading(remarks=msg("Switch to classifying first.")))
+        elif session.player.quiz:  # the probe would give the answer away
+            self._show_now(self._of_step() or _Reading())
+        elif hovered is not None:
+            self._last_place = hovered
+            self._ask(hovered, drawn=True)
+        elif typed is not None:
+            self._ask(typed, drawn=True)
+        elif fault and self.field.text().strip():
+            self._show_now(_Reading(remarks=fault))
+        elif reading := self._of_step():
+            self._show_now(reading)
+        elif self._last_place is not None:
+            self._ask(self._last_place, drawn=False)
+        else:
+            hint = msg(
+                "Move the pointer over the canvas to see the k nearest points and their votes."
+            )
+            self._show_now(_Reading(remarks=hint))
+
+    def _typed(self) -> tuple[Floats | None, Text | None]:
+        """The coordinates in the field, or else what is wrong with them."""
+        if not self.field.text().strip():
+            return None, msg("Type the query’s coordinates first.")
+        try:
+            return read_coordinates(self.field.text(), self._session.document.features), None
+        except InputError as error:
+            return None, error.message
+
+    def _of_step(self) -> _Reading | None:
+        run, step = self._session.run, self._session.step
+        for table in step.exhibits if step else ():
+            if isinstance(table, Table) and run is not None:
+                rows = tuple(int(run.prepared.rows[row]) for row in table.rows)
+                return _Reading(table.title, replace(table, rows=rows))
+        return None
+
+    def _ask(self, place: Floats | int, *, drawn: bool) -> None:
+        document = self._session.document
+        request = document, place if isinstance(place, int) else tuple(place), drawn
+        if request == self._asked:
+            return
+        self._asked = request
+        if not drawn:
+            self._session.set_probe(())
+        show = partial(self._show_reply, document)
+        work = partial(_probe, document, place)
+        self._session.jobs.submit(KIND, work, show, failed=self._show_error, late=show)
+
+    def _show_reply(self, document: Document, reading: _Reading) -> None:
+        """A late reply is shown too, so that a moving pointer does not starve the table."""
+        if self._asked and document is self._session.document:
+            self._show(reading if self._asked[-1] else replace(reading, overlays=()))
+
+    def _show_error(self, error: InputError) -> None:
+        self._show(_Reading(remarks=error.message))
+
+    def _show_now(self, reading: _Reading) -> None:
+        self._asked = ()
+        self._session.jobs.drop(KIND)
+        self._show(reading)
+
+    def _show(self, reading: _Reading) -> None:
+        session, table = self._session, reading.table or Table("", (), ())
+        self._document = document = session.document
+        colours = [
+            session.look.class_colour(document.classes, document.labels[r]) for r in table.rows
+        ]
+        self._model.load(table, list(map(QColor, colours)))
+        self.table.setVisible(reading.table is not None)
+        for label, text in ((self.heading, reading.heading), (self.remarks, reading.remarks)):
+            label.setText(str(text))
+            label.setVisible(bool(str(text)))
+        session.set_probe(reading.overlays)
+
+    def _select_points(self) -> None:
+        if self._document is self._session.document:
+            lines = self.table.selectionModel().selectedRows()
+            self._session.select(sorted(self._model.table.rows[line.row()] for line in lines))
+
+    def _add_query(self) -> None:
+        typed, _ = self._typed()
+        if typed is not None:
+            document = edits.add_points(self._session.document, typed, role=Role.QUERY)
+            self._session.edit(msg("Add a query"), document)
+            self._last_place = typed
+            self.field.clear()

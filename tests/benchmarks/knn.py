@@ -1,0 +1,86 @@
+"""The decision map and the choice of k, beside scikit-learn. Both sides use one thread.
+
+Map: 512 by 512 pixels over the samples' square, k = 5. Our time runs from a new document to the
+coloured image, so it includes building the search trees; scikit-learn's is `predict` alone.
+Every pixel is compared with scikit-learn's, under its tie rule. The map saves time by skipping
+the inside of each region, so its worst case, listed without a target, is classes that are mixed
+everywhere. Shading by vote share and weighted votes are also listed without a target.
+
+Choice of k: k = 1 to 49 over the same five folds as `GridSearchCV`, without its final refit.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+
+from knnlab.core.neighbours.folds import held_out_rows
+from knnlab.core.neighbours.validation import score_ks
+from knnlab.document import edits
+from knnlab.document.run import Prepared, run_document
+from knnlab.document.samples import make_sample
+from knnlab.document.view import View
+from knnlab.scene.decision import decision_map, map_regions
+from knnlab.scene.look import Look
+from tests.benchmarks.harness import Line, best_time, duration
+
+BOUNDS = (0.0, 10.0, 0.0, 10.0)
+SIDE = 512
+
+
+def run(shared: Path | None) -> Iterator[Line]:
+    for n in (100, 10_000):
+        for name in ("course", "blobs", "moons", "spirals"):
+            yield from _map(f"{name}, {n:,} points", make_sample(name, n), target=8)
+    course = make_sample("course", 10_000)
+    yield from _map("course, 10,000 points, shaded", course, View(shade_map=True))
+    yield from _map(
+        "course, 10,000 points, weighted", edits.set_options(course, weights="distance")
+    )
+    mixed = replace(course, labels=np.random.default_rng(0).permutation(course.labels))
+    yield from _map("classes at random, 10,000 points", mixed)
+    yield from _choice_of_k(course)
+
+
+def _map(title, document, view=None, target=None):
+    document, view = edits.set_options(document, k=5, ties="first"), view or View()
+    centres = (np.arange(SIDE) + 0.5) * (10 / SIDE)
+    pixels = np.column_stack([np.tile(centres, SIDE), np.repeat(centres, SIDE)])
+    peer = KNeighborsClassifier(5, weights=document.settings.parameters.weights)
+    peer.fit(document.values, document.labels)
+
+    def draw():
+        fresh = replace(document, values=document.values.copy())
+        decision_map(fresh, view, Look(), BOUNDS, (SIDE, SIDE))
+
+    yield _ratio(
+        f"Map: {title}", best_time(draw), best_time(lambda: peer.predict(pixels), 3), target
+    )
+    labels = map_regions(document, view, BOUNDS, (SIDE, SIDE)).labels
+    wrong = np.count_nonzero(labels.ravel() != peer.predict(pixels))
+    yield Line.figure(f"Map: {title}: wrong pixels", wrong, at_most=0)
+
+
+def _choice_of_k(document):
+    document = edits.set_options(edits.configure(document, algorithm="choose_k"), ties="first")
+    problem, rule = Prepared.of(document).problem, document.settings.parameters
+    everyone = np.arange(len(document))
+    folds = [(np.setdiff1d(everyone, fold), fold) for fold in held_out_rows(problem, "kfold")]
+    grid = {"n_neighbors": range(1, 50)}
+    peer = GridSearchCV(KNeighborsClassifier(), grid, cv=folds, refit=False)
+    baseline = best_time(lambda: peer.fit(document.values, document.labels), 2)
+    title = "Score k = 1…49, 5 folds, 10,000 points"
+    yield _ratio(title, best_time(lambda: score_ks(problem, rule)), baseline, 30)
+    whole_run = best_time(lambda: run_document(document))
+    yield _ratio(f"{title}, with the training error and the steps", whole_run, baseline, None)
+    agrees = np.isclose(score_ks(problem, rule).shares_right, peer.cv_results_["mean_test_score"])
+    yield Line.figure(f"{title}: scores that differ", np.count_nonzero(~agrees), at_most=0)
+
+
+def _ratio(work, ours, baseline, target):
+    if target is None:
+        return Line(work, duration(ours), duration(baseline), f"{baseline / ours:.2g}× faster")
+    return Line.faster(work, ours, baseline, target)
