@@ -1,0 +1,100 @@
+"""A lab's notes: a pupil reads them here, and a teacher writes them."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QWidget
+
+from knnlab.document.model import Document, Notes
+from knnlab.i18n import LANGUAGES, language, msg, tr
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import button, choose, column, combo, describe, label, row
+
+
+def with_notes(document: Document, code: str, notes: Notes) -> Document:
+    """Blank notes are removed, so that readers of that language get another."""
+    changed = {**document.notes, code: notes}
+    changed = {key: each for key, each in changed.items() if each != Notes()}
+    return document if changed == document.notes else replace(document, notes=changed)
+
+
+class NotesPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._gesture = object()  # what is typed in one sitting makes one undo
+        self.heading = label(tone="heading", wrap=True)
+        self.title = QLineEdit(placeholderText=tr("Title"))
+        describe(self.title, msg("Title"), msg("The title of the lesson, in this language."))
+        self.language = combo(
+            msg("Language of the notes"),
+            msg("Each reader sees the notes in their own language, if you have written them."),
+            LANGUAGES,
+            self._change_language,
+        )
+        self.toggle = button(msg("Write"), msg("Write notes to save with this lab."), self._toggle)
+        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.text.setAccessibleName(tr("Notes"))
+        self.text.setMinimumHeight(3 * self.fontMetrics().height())
+        top = row(self.heading, self.title, self.language, self.toggle)
+        for stretchy in (self.heading, self.title):
+            top.setStretchFactor(stretchy, 1)
+        self.setLayout(column(top, self.text, margin=8))
+        self.title.textEdited.connect(self._store)
+        self.text.textChanged.connect(self._store)
+        session.document_changed.connect(self._show)
+        session.opened.connect(self._read)
+        self._read()
+
+    def _read(self) -> None:
+        self._set_writing(False)
+
+    def _toggle(self) -> None:
+        self._set_writing(not self._writing)
+        if self._writing:
+            self.text.setFocus()
+
+    def _set_writing(self, writing: bool) -> None:
+        self._writing, self._gesture = writing, object()
+        notes = self._session.document.notes
+        written = [code for code in (language(), *LANGUAGES) if code in notes]
+        choose(self.language, written[0] if written else language())
+        self.heading.setVisible(not writing)
+        self.title.setVisible(writing)
+        self.language.setVisible(writing)
+        self.toggle.setText(tr("Done") if writing else tr("Write"))
+        self.toggle.setAccessibleName(self.toggle.text())
+        self.text.setReadOnly(not writing)
+        self.text.setFrameShape(QFrame.Shape.StyledPanel if writing else QFrame.Shape.NoFrame)
+        # A click in the text leaves the keys to the player, unless it is being written.
+        self.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus if writing else Qt.FocusPolicy.TabFocus)
+        self.text.setPlaceholderText(
+            tr("Write what to look at, and what to try. The lab is saved at the step on show.")
+        )
+        if not writing:
+            self.text.clearFocus()
+        self._show()
+
+    def _change_language(self, _code: str) -> None:
+        self._gesture = object()
+        self._show()
+
+    def _show(self) -> None:
+        document = self._session.document
+        code = self.language.currentData()
+        notes = (document.notes.get(code) if self._writing else document.readable_notes) or Notes()
+        self.heading.setText(notes.title)
+        # Setting the same text again would move the cursor and the scroll bar.
+        if self.title.text() != notes.title:
+            self.title.setText(notes.title)
+        if self.text.document().toRawText() != notes.text.replace("\n", "\u2029"):
+            self.text.blockSignals(True)
+            self.text.setPlainText(notes.text)
+            self.text.blockSignals(False)
+
+    def _store(self) -> None:
+        # `toPlainText` would turn the no-break spaces of French into ordinary ones.
+        text = self.text.document().toRawText().replace("\u2029", "\n")
+        code, session = self.language.currentData(), self._session
+        changed = with_notes(session.document, code, Notes(self.title.text(), text))
+        session.edit(msg("Write notes"), changed, self._gesture)
