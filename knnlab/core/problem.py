@@ -1,11 +1,12 @@
 """What an algorithm is given, and what it gives back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.links import Links
+from knnlab.core.options import Value
 from knnlab.i18n import Message, listing
 
 
@@ -53,6 +54,7 @@ class Problem:
 class Result:
     labels: Ints  # the cluster or predicted class of each point, or NONE
     notes: tuple[Message, ...] = ()  # what the user must know to trust the result
+    suggested: Mapping[str, Value] = field(default_factory=dict)  # options found to be best
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from knnlab.core.algorithms import DEFAULT_KEYS
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
@@ -160,6 +161,13 @@ def set_start(document: Document, centres: Floats | None) -> Document:
     return replace(document, start=centres if centres is not None and len(centres) else None)
 
 
+def place_centre(document: Document, values: Floats) -> Document:
+    """Add a starting centre. Once there are k, the next one begins a new set."""
+    start, k = document.start, getattr(document.settings.parameters, "k", 0)
+    kept = [] if start is None or len(start) >= k else list(start)
+    return set_start(document, np.array([*kept, values]))
+
+
 def new_start(document: Document) -> Document:
     return set_start(configure(document, seed=document.settings.seed + 1), None)
 
@@ -168,6 +176,10 @@ def configure(document: Document, **changes: Any) -> Document:
     """Change fields of the `Settings`."""
     settings = replace(document.settings, **changes)
     return document if settings == document.settings else replace(document, settings=settings)
+
+
+def use_default_algorithm(document: Document) -> Document:
+    return configure(document, algorithm=DEFAULT_KEYS[document.settings.task])
 
 
 def set_options(document: Document, **values: Value) -> Document:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from knnlab.core.arrays import Ints
+from knnlab.core.exhibits import Pairs, Stroke
 from knnlab.core.links import Links
 from knnlab.document.model import Document
 from knnlab.i18n import Text
@@ -60,3 +62,10 @@ class Implied:
     links: Links
     # For one of them, on the GUI thread: a sentence, and the given links that imply it.
     explain: Callable[[int], tuple[Text, Ints]]
+
+    @cached_property
+    def overlays(self) -> tuple[Pairs, Pairs]:
+        return (
+            Pairs(self.links.must_pairs, Stroke.IMPLIED_MUST),
+            Pairs(self.links.cannot_pairs, Stroke.IMPLIED_CANNOT),
+        )

@@ -75,6 +75,12 @@ class Player(QObject):
         return self._timer.isActive()
 
     @property
+    def has_questions(self) -> bool:
+        """Whether a step of this size, other than a point step, settles a label."""
+        steps = (entry for entry in self._trace.entries if isinstance(entry, Step))
+        return any(step.decides is not None and step.level >= self.level for step in steps)
+
+    @property
     def interval(self) -> int:
         """Milliseconds from one step to the next when playing."""
         return round(_MILLISECONDS[self.level] / self.speed)

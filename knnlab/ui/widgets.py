@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMessageBox,
+    QProgressBar,
     QPushButton,
     QVBoxLayout,
     QWidget,
@@ -97,6 +98,11 @@ def combo(
 
 def choose(widget: QComboBox, key: object) -> None:
     widget.setCurrentIndex(widget.findData(key))
+
+
+def show_progress(bar: QProgressBar, share: float | None) -> None:
+    bar.setMaximum(0 if share is None else 1000)
+    bar.setValue(round(1000 * (share or 0)))
 
 
 def _filled(box: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int) -> None:

@@ -1,0 +1,60 @@
+"""Starting the window."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import (
+    QMessageLogContext,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtWidgets import QApplication
+
+from knnlab.i18n import set_language, tr
+
+NO_DISPLAY = 2
+
+
+def run_window(path: Path | None = None, language: str | None = None) -> int:
+    application = start_application()
+
+    from knnlab.ui.preferences import Preferences
+    from knnlab.ui.window import Window
+
+    preferences = Preferences.load()
+    set_language(language or preferences.language_code)
+    window = Window(preferences)
+    sys.excepthook = window.report_fault
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.show()
+    QTimer.singleShot(0, window, lambda: window.begin(path))
+    gc.freeze()  # what is loaded by now stays for good, so collections need not walk it
+    return application.exec()
+
+
+def start_application() -> QApplication:
+    # Each call from Qt into Python waits this long for a busy worker to hand over.
+    sys.setswitchinterval(0.0005)
+    qInstallMessageHandler(_exit_without_a_display)
+    application = QApplication(["knnlab"])
+    qInstallMessageHandler(None)
+    application.setOrganizationName("knnlab")
+    application.setApplicationName("knnlab")
+    application.setDesktopFileName("knnlab")
+    application.setStyle("Fusion")
+    return application
+
+
+def _exit_without_a_display(kind: QtMsgType, _: QMessageLogContext, __: str) -> None:
+    """Qt would print a page of warnings and abort."""
+    if kind is QtMsgType.QtFatalMsg:
+        reason = tr(
+            "knnlab: the window cannot open: there is no display, or Qt’s system libraries are "
+            "missing. “knnlab --help” lists the commands that need neither."
+        )
+        print(reason, file=sys.stderr, flush=True)
+        os._exit(NO_DISPLAY)

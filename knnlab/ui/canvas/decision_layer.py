@@ -1,0 +1,88 @@
+"""The KNN map behind the points: a coarse one at once, then the exact one."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from knnlab.core.algorithm import Task
+from knnlab.core.control import Control
+from knnlab.document.model import Document
+from knnlab.document.view import View
+from knnlab.scene.shapes import Raster
+from knnlab.ui.canvas.painter import Viewport
+from knnlab.ui.runner import HOLD_MILLISECONDS
+from knnlab.ui.session import Session
+
+KIND = "map"
+_COARSE_PIXELS = 12_000
+
+
+@dataclass(frozen=True)
+class _Request:
+    document: Document
+    view: View
+    area: Viewport
+
+
+class DecisionLayer(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._request: _Request | None = None
+        self.raster: Raster | None = None
+        # A map of other data may stay only as long as it takes not to flicker.
+        self._expiry = QTimer(self, singleShot=True, interval=2 * HOLD_MILLISECONDS)
+        self._expiry.timeout.connect(self._expire)
+
+    def follow(self, area: Viewport) -> None:
+        session, earlier = self._session, self._request
+        document, view = session.document, session.view
+        wanted = view.show_map and document.settings.task is Task.CLASSIFY and len(document) > 0
+        request = _Request(document, View(axes=view.axes, shade_map=view.shade_map), area)
+        if not wanted or session.player.quiz:
+            self._request = self.raster = None
+            session.jobs.drop(KIND)
+        elif request != earlier:
+            self._request = request
+            if earlier is None or earlier.view.axes != view.axes:
+                self.raster = None
+            elif earlier.document is not document and not self._expiry.isActive():
+                self._expiry.start()
+            self._submit(request, exact=False)
+
+    def _submit(self, request: _Request, *, exact: bool) -> None:
+        look, (width, height) = self._session.look, request.area.device_size
+        shrink = 1 if exact else max(1, (width * height / _COARSE_PIXELS) ** 0.5)
+        size = max(round(width / shrink), 1), max(round(height / shrink), 1)
+
+        def draw(control: Control) -> Raster | None:
+            from knnlab.scene.decision import decision_map
+
+            bounds = request.area.bounds
+            return decision_map(request.document, request.view, look, bounds, size, control)
+
+        done = self._show if exact else partial(self._refine, request)
+        self._session.jobs.submit(KIND, draw, done, late=self._show_late)
+
+    def _refine(self, request: _Request, raster: Raster | None) -> None:
+        self._show(raster)
+        if raster is not None:
+            self._submit(request, exact=True)
+
+    def _show_late(self, raster: Raster | None) -> None:
+        if self._request is not None and self.raster is not None:
+            outdated = self._expiry.isActive()
+            self._show(raster)
+            if outdated:
+                self._expiry.start()
+
+    def _expire(self) -> None:
+        self._show(None)
+
+    def _show(self, raster: Raster | None) -> None:
+        self._expiry.stop()
+        self.raster = raster
+        self.changed.emit()

@@ -1,0 +1,286 @@
+"""The tools. A gesture is a generator: it starts at the press, and each `yield` waits for the
+mouse, giving True when it has moved and False once the button is released."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Role
+from knnlab.document import edits
+from knnlab.i18n import Message, msg
+from knnlab.ui.canvas import feedback
+from knnlab.ui.canvas.picking import rows_along, rows_in_box
+
+if TYPE_CHECKING:
+    from knnlab.ui.canvas.view import Canvas
+
+Gesture = Generator[None, bool, None]
+
+SPRAY_RADIUS = 36
+ERASER_RADIUS = 14
+_SPRAY_SPACING = 9  # pixels of travel for each new point
+
+
+@dataclass(eq=False)
+class Pointer:
+    """The mouse during one gesture, in pixels. It also names the gesture in the undo history."""
+
+    origin: Floats
+    pixel: Floats
+    extending: bool  # Shift or Ctrl was down
+
+
+def _becomes_a_drag(pointer: Pointer) -> Generator[None, bool, bool]:
+    while (yield):
+        if np.abs(pointer.pixel - pointer.origin).sum() >= QApplication.startDragDistance():
+            return True
+    return False
+
+
+def _follow(update: Callable[[], None]) -> Gesture:
+    update()
+    while (yield):
+        update()
+
+
+def pan(canvas: "Canvas", pointer: Pointer) -> Gesture:
+    area = canvas.area
+
+    def slide() -> None:
+        dx, dy = (pointer.origin - pointer.pixel) / area.scale
+        left, right, bottom, top = area.bounds
+        canvas.set_bounds((left + dx, right + dx, bottom + dy, top + dy))
+
+    canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
+    yield from _follow(slide)
+
+
+def pan_or_menu(canvas: "Canvas", pointer: Pointer) -> Gesture:
+    if (yield from _becomes_a_drag(pointer)):
+        yield from pan(canvas, pointer)
+        return
+    under, selection = canvas.items_at(pointer.origin), canvas.session.selection
+    if under and not np.isin(under.rows, selection.rows).any():
+        canvas.session.select(under.rows, under.links)
+    canvas.menu_requested.emit()
+
+
+def _move_points(canvas: "Canvas", pointer: Pointer, rows: Ints) -> Gesture:
+    session, area = canvas.session, canvas.area
+    values = session.document.values[rows]
+
+    def move() -> None:
+        moved = values + canvas.feature_shift((pointer.pixel - pointer.origin) / area.scale)
+        session.edit(msg("Move points"), edits.set_values(session.document, rows, moved), pointer)
+
+    yield from _follow(move)
+
+
+def _move_centre(canvas: "Canvas", pointer: Pointer, index: int) -> Gesture:
+    """The centres on show become the start, with this one in hand."""
+    session, area, centres = canvas.session, canvas.area, canvas.centres()
+
+    def move() -> None:
+        moved = centres.copy()
+        moved[index] += canvas.feature_shift((pointer.pixel - pointer.origin) / area.scale)
+        session.edit(msg("Move a centre"), edits.set_start(session.document, moved), pointer)
+
+    if (yield from _becomes_a_drag(pointer)):
+        session.player.first()
+        yield from _follow(move)
+
+
+def select(canvas: "Canvas", pointer: Pointer) -> Gesture:
+    session, under = canvas.session, canvas.items_at(pointer.origin)
+    before = session.selection
+    if (centre := canvas.centre_at(pointer.origin)) is not None:
+        yield from _move_centre(canvas, pointer, centre)
+    elif not (yield from _becomes_a_drag(pointer)):
+        if pointer.extending:
+            rows, links = (
+                np.setxor1d(before.rows, under.rows),
+                np.setxor1d(before.links, under.links),
+            )
+            session.select(rows, links)
+        else:
+            session.select(under.rows, under.links)
+    elif len(under.rows):
+        if under.rows[0] not in before.rows:
+            session.select(under.rows)
+        yield from _move_points(canvas, pointer, session.selection.rows)
+    else:
+        corner = canvas.area.units(pointer.origin)
+        yield from _follow(
+            lambda: canvas.sketch(
+                feedback.rubber_band(corner, canvas.area.units(pointer.pixel), canvas.look)
+            )
+        )
+        rows = rows_in_box(canvas.xy, corner, canvas.area.units(pointer.pixel))
+        session.select(np.union1d(before.rows, rows) if pointer.extending else rows)
+
+
+def _placing(title: Message, role: Role) -> Callable[["Canvas", Pointer], Gesture]:
+    """A click places a point. A drag moves what it starts on, or else the view."""
+
+    def place(canvas: "Canvas", pointer: Pointer) -> Gesture:
+        session, row = canvas.session, canvas.row_at(pointer.origin)
+        if (centre := canvas.centre_at(pointer.origin)) is not None:
+            yield from _move_centre(canvas, pointer, centre)
+        elif not (yield from _becomes_a_drag(pointer)):
+            values = canvas.new_values(pointer.origin)
+            session.select()
+            session.edit(title, edits.add_points(session.document, values, canvas.hand.label, role))
+        elif row is not None:
+            yield from _move_points(canvas, pointer, np.array([row]))
+        else:
+            yield from pan(canvas, pointer)
+
+    return place
+
+
+def spray(canvas: "Canvas", pointer: Pointer) -> Gesture:
+    session, rng = canvas.session, np.random.default_rng(len(canvas.session.document))
+
+    def puff(spots: Floats) -> None:
+        angles = rng.uniform(0, 2 * np.pi, len(spots))
+        radii = SPRAY_RADIUS * rng.random(len(spots)) ** 0.6
+        spots = spots + radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+        sprayed = edits.add_points(session.document, canvas.new_values(spots), canvas.hand.label)
+        session.edit(msg("Spray points"), sprayed, pointer)
+
+    last = pointer.origin
+    puff(np.tile(last, (5, 1)))
+    while (yield):
+        if count := int(np.hypot(*(pointer.pixel - last)) // _SPRAY_SPACING):
+            puff(np.linspace(pointer.pixel, last, count, endpoint=False))
+            last = pointer.pixel
+
+
+def erase(canvas: "Canvas", pointer: Pointer) -> Gesture:
+    session, last = canvas.session, pointer.origin
+
+    def rub() -> None:
+        nonlocal last
+        rows = rows_along(canvas.xy, canvas.area, last, pointer.pixel, ERASER_RADIUS)
+        erased = edits.delete_points(session.document, rows)
+        if not len(rows):
+            erased = edits.delete_links(erased, canvas.items_at(pointer.pixel).links)
+        session.edit(msg("Erase"), erased, pointer)
+        last = pointer.pixel
+
+    yield from _follow(rub)
+
+
+def _linking(*, must: bool) -> Callable[["Canvas", Pointer], Gesture]:
+    def link(canvas: "Canvas", pointer: Pointer) -> Gesture:
+        session, source = canvas.session, canvas.row_at(pointer.origin, snap=True)
+        if source is None:
+            yield from select(canvas, pointer)
+            return
+
+        def stretch() -> None:
+            target = canvas.row_at(pointer.pixel, snap=True, besides=source)
+            ends = [source] if target is None else [source, target]
+            end = canvas.area.units(pointer.pixel) if target is None else canvas.xy[target]
+            line = feedback.rubber_line(canvas.xy[source], end, canvas.look, must=must)
+            canvas.sketch(
+                line, feedback.rings(canvas.xy[ends], canvas.look.theme.accent, canvas.look)
+            )
+
+        target = None
+        if (yield from _becomes_a_drag(pointer)):
+            yield from _follow(stretch)
+            target = canvas.row_at(pointer.pixel, snap=True, besides=source)
+        if target is None:
+            raise InputError(msg("To make a link, drag from one point to another."))
+        title = msg("Add a must-link") if must else msg("Add a cannot-link")
+        session.edit(title, edits.link(session.document, source, target, must))
+
+    return link
+
+
+def centre(canvas: "Canvas", pointer: Pointer) -> Gesture:
+    session = canvas.session
+    document = session.document
+    if not document.settings.method.takes_start:
+        raise InputError(msg("This method has no centres to place. Choose a k-means method."))
+    if (index := canvas.centre_at(pointer.origin)) is not None:
+        yield from _move_centre(canvas, pointer, index)
+    elif (yield from _becomes_a_drag(pointer)):
+        yield from pan(canvas, pointer)
+    else:
+        placed = edits.place_centre(document, canvas.new_values(pointer.origin))
+        session.player.first()
+        session.edit(msg("Place a centre"), placed)
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: Message
+    key: str
+    hint: Message
+    gesture: Callable[["Canvas", Pointer], Gesture]
+    cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+    brush: float = 0  # the radius of the ring that follows the mouse
+    snaps: bool = False
+
+
+# The names are also those of the icons.
+TOOLS = {
+    "select": Tool(
+        msg("Select"),
+        "V",
+        msg("Click a point or a link, or drag a box. Drag points to move them."),
+        select,
+        Qt.CursorShape.ArrowCursor,
+    ),
+    "point": Tool(
+        msg("Point"),
+        "P",
+        msg("Click to place a point of the current class. Drag a point to move it."),
+        _placing(msg("Add a point"), Role.DATA),
+    ),
+    "spray": Tool(
+        msg("Spray"),
+        "B",
+        msg("Drag to spray points of the current class."),
+        spray,
+        brush=SPRAY_RADIUS,
+    ),
+    "erase": Tool(
+        msg("Erase"),
+        "E",
+        msg("Drag over points or links to erase them."),
+        erase,
+        brush=ERASER_RADIUS,
+    ),
+    "query": Tool(
+        msg("Query"),
+        "Q",
+        msg("Click to place a query: a star whose class or cluster is to be found."),
+        _placing(msg("Add a query"), Role.QUERY),
+    ),
+    "must": Tool(
+        msg("Must-link"),
+        "M",
+        msg("Drag between two points that must be in the same cluster."),
+        _linking(must=True),
+        snaps=True,
+    ),
+    "cannot": Tool(
+        msg("Cannot-link"),
+        "C",
+        msg("Drag between two points that cannot be in the same cluster."),
+        _linking(must=False),
+        snaps=True,
+    ),
+    "centre": Tool(
+        msg("Centre"), "K", msg("Click to place a starting centre, or drag one."), centre
+    ),
+}

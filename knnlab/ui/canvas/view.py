@@ -1,0 +1,251 @@
+"""The canvas: the stage, and the mouse on it."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from knnlab.core.arrays import Floats
+from knnlab.core.errors import InputError
+from knnlab.i18n import Text, msg, tr
+from knnlab.scene.shapes import Shape
+from knnlab.ui.attention import Items
+from knnlab.ui.canvas import feedback, tools
+from knnlab.ui.canvas.descriptions import describe_link, describe_point
+from knnlab.ui.canvas.picking import pair_near, rows_near
+from knnlab.ui.canvas.stage import Stage
+from knnlab.ui.hand import Hand
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import tooltip
+
+_REACH, _SNAP, _LINK_REACH = 9, 22, 5  # pixels
+_MOST_HOVERED_LINKS = 20_000
+
+
+class Canvas(Stage):
+    menu_requested = Signal()
+
+    def __init__(self, session: Session, hand: Hand) -> None:
+        super().__init__(session)
+        self.hand = hand
+        self._gesture: tuple[tools.Gesture, tools.Pointer, Qt.MouseButton] | None = None
+        self._resuming = False
+        self._mouse: Floats | None = None
+        self._sketch: tuple[Shape, ...] = ()
+        self._hovered = Items()
+        self._explained: Text = ""
+        self.setAccessibleName(tr("Canvas"))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(320, 200)
+        session.document_changed.connect(self._follow_document)
+        hand.changed.connect(self._follow_hand)
+        for signal in (
+            session.selection_changed,
+            session.highlight_changed,
+            session.notices_changed,
+            session.step_changed,
+            session.view_changed,
+        ):
+            signal.connect(self._draw_feedback)
+        self._follow_hand()
+        self.redraw()
+
+    # What the tools ask
+
+    def row_at(self, pixel: Floats, *, snap: bool = False, besides: int = -1) -> int | None:
+        rows = rows_near(self.xy, self.area, pixel, (_SNAP if snap else _REACH) * self.look.zoom)
+        return next((int(row) for row in rows[:2] if row != besides), None)
+
+    def items_at(self, pixel: Floats, *, links: bool = True) -> Items:
+        if (row := self.row_at(pixel)) is not None:
+            return Items(rows=np.array([row]))
+        pairs = self.session.document.links.pairs
+        link = pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH) if links else None
+        return Items() if link is None else Items(links=np.array([link]))
+
+    def centres(self) -> Floats:
+        """The centres on show that can be dragged, in the user's units."""
+        session, document = self.session, self.session.document
+        if document.settings.method.takes_start and not self.embedded:
+            run, step = session.run, session.step
+            if run is not None and step is not None and step.centres is not None:
+                return run.prepared.space.scaler.undo(step.centres)
+            if document.start is not None:
+                return document.start
+        return document.values[:0]
+
+    def centre_at(self, pixel: Floats) -> int | None:
+        """A point that is nearer, such as the one under a medoid, is picked instead."""
+        markers, row = self.markers("centres"), self.row_at(pixel)
+        if markers is None or len(markers.xy) > len(self.centres()):
+            return None
+        rivals = (
+            markers.xy
+            if row is None or self.hand.tool == "centre"
+            else (np.vstack([markers.xy, self.xy[row]]))
+        )
+        near = rows_near(rivals, self.area, pixel, 1.3 * _REACH * self.look.zoom)
+        return int(near[0]) if len(near) and near[0] < len(markers.xy) else None
+
+    def feature_shift(self, shift: Floats) -> Floats:
+        """A move on the canvas as a move of every feature."""
+        axes = self.session.view.axes
+        if self.embedded:
+            raise InputError(msg("Points cannot be placed or moved while the embedding shows."))
+        if axes is None:
+            raise InputError(msg("To place or move points, show two columns instead of PCA."))
+        width = len(self.session.document.features)
+        moved = np.zeros((*shift.shape[:-1], width))
+        moved[..., list(axes[:width])] = shift[..., :width]
+        return moved
+
+    def new_values(self, pixels: Floats) -> Floats:
+        """The features of new points. Those that the canvas does not show take their mean."""
+        document = self.session.document
+        values = self.feature_shift(self.area.units(pixels))
+        if len(document.features) > 2:
+            present = ~np.isnan(document.values)
+            means = document.values.sum(axis=0, where=present) / np.maximum(present.sum(axis=0), 1)
+            values += means * (self.feature_shift(np.ones(2)) == 0)
+            self.session.say(msg("The columns that are not shown were given their mean."))
+        return values
+
+    def sketch(self, *shapes: Shape) -> None:
+        self._sketch = shapes
+        self._draw_feedback()
+
+    # Gestures
+
+    def cancel_gesture(self) -> bool:
+        """Take back the gesture in progress, if there is one."""
+        if self._gesture is None:
+            return False
+        pointer = self._gesture[1]
+        self._end_gesture()
+        self.session.abandon(pointer)
+        return True
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        start = {
+            Qt.MouseButton.LeftButton: tools.TOOLS[self.hand.tool].gesture,
+            Qt.MouseButton.MiddleButton: tools.pan,
+            Qt.MouseButton.RightButton: tools.pan_or_menu,
+        }.get(event.button())
+        if self._gesture is not None and self._gesture[2] is event.button():
+            self._end_gesture()  # its release went to a menu or another window
+        if self._gesture is None and start is not None:
+            pixel = self.pixel_of(event.position())
+            keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+            pointer = tools.Pointer(pixel, pixel, bool(event.modifiers() & keys))
+            self._gesture = start(self, pointer), pointer, event.button()
+            self._hover(None)
+            self.session.light()
+            self._resume(None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._mouse = self.pixel_of(event.position())
+        if self._gesture is None:
+            self._hover(self._mouse)
+        else:
+            self._gesture[1].pixel = self._mouse
+            self._resume(True)
+        self._draw_feedback()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture is not None and self._gesture[2] is event.button():
+            # A flick may be released before any move has been reported.
+            if not np.array_equal(self.pixel_of(event.position()), self._gesture[1].pixel):
+                self.mouseMoveEvent(event)
+            self._resume(False)
+
+    def _resume(self, held: bool | None) -> None:
+        if self._gesture is None:
+            return
+        self._resuming, finished = True, True
+        try:
+            self._gesture[0].send(held)  # type: ignore[arg-type]
+            finished = False
+        except StopIteration:
+            pass
+        except InputError as refusal:
+            self.session.say(refusal.message)
+        finally:
+            self._resuming = False
+            if finished:
+                self._end_gesture()
+
+    def _end_gesture(self) -> None:
+        self._gesture, self._sketch = None, ()
+        self._follow_hand()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._gesture is None:
+            self.zoom(1.0015 ** event.angleDelta().y(), self.pixel_of(event.position()))
+
+    # Hovering
+
+    def _hover(self, pixel: Floats | None) -> None:
+        session, tool = self.session, tools.TOOLS[self.hand.tool]
+        self._hovered, self._explained = Items(), ""
+        if pixel is None or tool.brush:
+            session.point_at(None)
+            return
+        few_links = len(session.document.links) <= _MOST_HOVERED_LINKS
+        row = self.row_at(pixel, snap=tool.snaps)
+        if row is not None:
+            self._hovered = Items(rows=np.array([row]))
+        elif few_links:
+            self._hovered = self.items_at(pixel)
+        if not self._hovered and session.implied is not None and session.view.show_implied:
+            pairs = session.implied.links.pairs
+            if (implied := pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH)) is not None:
+                self._explained, given = session.implied.explain(implied)
+                self._hovered = Items(pairs[implied], given)
+                session.say(self._explained)
+        whole = self.projection.is_whole and self.projection.editable and not self.embedded
+        session.point_at(self.feature_shift(self.area.units(pixel)) if whole else None, row)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._mouse = None
+        self._hover(None)
+        self._draw_feedback()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return bool(super().viewportEvent(event))
+        hovered, text = self._hovered, self._explained
+        if not text and len(hovered.rows):
+            text = describe_point(self.session, int(hovered.rows[0]))
+        elif not text and len(hovered.links):
+            text = describe_link(self.session.document, int(hovered.links[0]))
+        QToolTip.showText(event.globalPos(), tooltip(text), self)
+        return True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.redraw()
+
+    def _follow_document(self) -> None:
+        self._hovered, self._explained = Items(), ""
+        # An undo or a shortcut in mid-drag may have removed the rows that the gesture holds.
+        if self._gesture is not None and not self._resuming:
+            self._end_gesture()
+
+    def _follow_hand(self) -> None:
+        self.setCursor(tools.TOOLS[self.hand.tool].cursor)
+        self._draw_feedback()
+
+    def _draw_feedback(self) -> None:
+        session, look, shapes = self.session, self.look, list(self._sketch)
+        lit = [(notice.items, look.theme.bad) for notice in session.notices.values()]
+        lit += [(self._hovered, look.theme.muted), (session.highlight, look.theme.accent)]
+        for items, colour in (*lit, (session.selection, look.theme.accent)):
+            if items:
+                shapes += feedback.glow(items, self.xy, session.document.links, colour, look)
+        if self._mouse is not None and (radius := tools.TOOLS[self.hand.tool].brush):
+            shapes.append(feedback.brush(self.area.units(self._mouse), radius, look))
+        self.set_foreground(tuple(shapes))

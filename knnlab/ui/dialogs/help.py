@@ -1,0 +1,71 @@
+"""The list of shortcuts, and the About box."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QMessageBox
+
+import knnlab
+from knnlab.i18n import tr
+from knnlab.ui.commands import Item, Menu, menus
+from knnlab.ui.widgets import column, icon, label
+
+if TYPE_CHECKING:
+    from knnlab.ui.window import Window
+
+_COLUMNS = 3
+
+
+def _shortcuts(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
+    for item in items:
+        if isinstance(item, Menu):
+            yield from () if callable(item.items) else _shortcuts(item.items)
+        elif item is not None:
+            title, _, key = str(item.title).partition("\t")
+            if item.keys:
+                key = QKeySequence(item.keys[0]).toString(QKeySequence.SequenceFormat.NativeText)
+            if key:
+                yield key, title.rstrip("…")
+
+
+def show_shortcuts(window: "Window") -> QDialog:
+    lines = [
+        *_shortcuts(menus(window)),
+        ("1 – 9", tr("Choose a class")),
+        ("0", tr("No class")),
+        (tr("Wheel"), tr("Zoom")),
+        (tr("Right drag"), tr("Pan")),
+        (tr("Shift+click"), tr("Add to the selection")),
+    ]
+    grid = QGridLayout()
+    height = -(-len(lines) // _COLUMNS)
+    for position, (key, title) in enumerate(lines):
+        across, down = divmod(position, height)
+        grid.addWidget(label(key, "heading"), down, 2 * across, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(label(title + "    "), down, 2 * across + 1)
+    dialog = QDialog(window)
+    dialog.setWindowTitle(tr("Keyboard and mouse"))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    dialog.setLayout(column(grid, buttons, margin=18))
+    dialog.open()
+    return dialog
+
+
+def show_about(window: "Window") -> QMessageBox:
+    box = QMessageBox(window)
+    box.setWindowTitle(tr("About knnlab"))
+    box.setIconPixmap(icon("knnlab").pixmap(64))
+    box.setText(f"knnlab {knnlab.__version__}")
+    box.setInformativeText(
+        tr(
+            "A lab for k-nearest neighbours and for clustering with must-links and cannot-links. "
+            "Free software under the MIT licence. It uses Qt under the LGPL."
+        )
+    )
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+    return box

@@ -1,0 +1,29 @@
+"""What the user is holding: a tool, and the class that new points get."""
+
+from PySide6.QtCore import QObject, Signal
+
+from knnlab.core.arrays import NONE
+from knnlab.ui.session import Session
+
+
+class Hand(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.tool = "point"
+        self._label = 0
+
+    @property
+    def label(self) -> int:
+        """No class, if the chosen one has been deleted or undone."""
+        return self._label if self._label < len(self._session.document.classes) else NONE
+
+    def take(self, tool: str) -> None:
+        self.tool = tool
+        self.changed.emit()
+
+    def choose_class(self, label: int) -> None:
+        self._label = label
+        self.changed.emit()

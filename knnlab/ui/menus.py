@@ -1,0 +1,113 @@
+"""The menu bar, made from the commands, and the keys that choose a class."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QCursor, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from knnlab.i18n import tr
+from knnlab.ui import editing
+from knnlab.ui.commands import Command, Item, Menu, menus, selection_commands
+from knnlab.ui.widgets import icon, literal, tooltip
+
+if TYPE_CHECKING:
+    from knnlab.ui.window import Window
+
+# What the keys 0 to 9 give on an AZERTY keyboard without Shift.
+_AZERTY_DIGITS = "à&é\"'(-è_ç"
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._session = window, window.session
+        self._commands: dict[QAction, Command] = {}
+        self.actions_by_name: dict[str, QAction] = {}
+        for menu in menus(window):
+            self._fill(self.addMenu(str(menu.title)), menu)
+        self._add_class_keys()
+        self.refresh()
+        session = window.session
+        for signal in (session.selection_changed, session.run_changed, window.hand.changed):
+            signal.connect(self.refresh)
+        window.workspace.canvas.menu_requested.connect(self._show_selection_menu)
+
+    def _fill(self, widget: QMenu, menu: Menu) -> None:
+        widget.setToolTipsVisible(True)
+        if callable(menu.items):
+            widget.aboutToShow.connect(partial(self._refill, widget, menu))
+        else:
+            self._add(widget, menu.items)
+        widget.aboutToShow.connect(self.refresh)
+
+    def _refill(self, widget: QMenu, menu: Menu) -> None:
+        self._empty(widget)
+        self._add(widget, menu.items() if callable(menu.items) else menu.items)
+
+    def _empty(self, widget: QMenu) -> None:
+        for action in widget.findChildren(QAction):
+            self._commands.pop(action, None)
+        for inner in widget.findChildren(QMenu):
+            inner.deleteLater()
+        widget.clear()
+
+    def _add(self, widget: QMenu, items: Sequence[Item]) -> None:
+        for item in items:
+            if item is None:
+                widget.addSeparator()
+            elif isinstance(item, Menu):
+                inner = QMenu(literal(item.title), widget)
+                widget.addMenu(inner)
+                self._fill(inner, item)
+            else:
+                widget.addAction(self._action(widget, item))
+
+    def _action(self, widget: QMenu, command: Command) -> QAction:
+        action = QAction(literal(command.title), widget, checkable=command.checked is not None)
+        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        action.triggered.connect(lambda: command.run())
+        self._commands[action] = command
+        if command.name:
+            self.actions_by_name[command.name] = action
+            action.setIcon(icon(command.name, self._session.look.theme.ink))
+            action.setIconText(str(command.title))
+            action.setIconVisibleInMenu(False)
+        return action
+
+    def _add_class_keys(self) -> None:
+        for digit, azerty in enumerate(_AZERTY_DIGITS):
+            action = QAction(self)
+            action.setShortcuts([QKeySequence(str(digit)), QKeySequence(ord(azerty.upper()))])
+            choose = partial(editing.choose_class, self._session, self._window.hand, digit - 1)
+            action.triggered.connect(lambda _=False, choose=choose: choose())
+            self._window.addAction(action)
+
+    def refresh(self) -> None:
+        history = self._session.history
+        for action, command in self._commands.items():
+            reason = command.unless(self._session) if command.unless else None
+            action.setEnabled(reason is None)
+            action.setChecked(command.checked is not None and command.checked())
+            tip = str(reason or command.tip)
+            if command.name and not reason:
+                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                tip = f"{command.title}{f' ({keys})' if keys else ''}\n{tip}".strip()
+            action.setToolTip(tooltip(tip))
+        undo, redo = history.undo_title, history.redo_title
+        self.actions_by_name["undo"].setText(
+            literal(tr("Undo: {edit}", edit=undo) if undo else tr("Undo"))
+        )
+        self.actions_by_name["redo"].setText(
+            literal(tr("Redo: {edit}", edit=redo) if redo else tr("Redo"))
+        )
+
+    def _show_selection_menu(self) -> None:
+        if not hasattr(self, "_popup"):
+            self._popup = QMenu(self)
+            self._fill(self._popup, Menu("", selection_commands(self._window)))
+            for action in self._popup.actions():
+                action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self._popup.popup(QCursor.pos())

@@ -1,0 +1,68 @@
+"""Above the canvas, for a table of many columns: which two to show."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFrame
+
+from knnlab.i18n import plural, tr
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import choose, combo, describe, enable, label, on_click, row
+
+
+class AxesBar(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("axes")
+        self._session = session
+        self._features: tuple[str, ...] = ()
+        self.across = combo(tr("Across"), tr("The column on the horizontal axis."), {}, self._pick)
+        self.up = combo(tr("Up"), tr("The column on the vertical axis."), {}, self._pick)
+        self.pca = QCheckBox(tr("PCA"))
+        describe(
+            self.pca, tr("PCA"), tr("Show the plane that keeps most of the spread of all columns.")
+        )
+        on_click(self.pca, self._pick)
+        self._remark = label(tone="muted")
+        self._remark.setMinimumWidth(1)
+        self._remark.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        layout = row(
+            label(tr("Across")), self.across, label(tr("Up")), self.up, self.pca, None, self._remark
+        )
+        for box in (self.across, self.up):
+            box.setMinimumContentsLength(14)
+        layout.setContentsMargins(12, 6, 10, 0)
+        self.setLayout(layout)
+        session.document_changed.connect(self._refresh)
+        session.view_changed.connect(self._refresh)
+        self._refresh()
+
+    def _pick(self, _: object = None) -> None:
+        across, up = self.across.currentIndex(), self.up.currentIndex()
+        if across == up:
+            up, across = self._session.view.axes or (1, 0)
+        self._session.set_view(axes=None if self.pca.isChecked() else (across, up), bounds=None)
+
+    def _refresh(self) -> None:
+        features, axes = self._session.document.features, self._session.view.axes
+        if len(features) <= 2 and axes is not None:
+            self.hide()
+            return
+        for side, box in enumerate((self.across, self.up)):
+            if features != self._features:
+                box.clear()
+                for index, name in enumerate(features):
+                    box.addItem(name, index)
+            choose(box, box.currentIndex() or side if axes is None else axes[side])
+            enable(box, tr("Switch PCA off to choose columns.") if axes is None else None)
+        self._features = features
+        self.pca.setChecked(axes is None)
+        self._remark.setText(
+            str(
+                plural(
+                    "Distances use {count} column",
+                    "Distances use all {count} columns",
+                    len(features),
+                )
+            )
+        )
+        if self.parentWidget() is not None:
+            self.show()

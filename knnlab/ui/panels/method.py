@@ -1,0 +1,187 @@
+"""The top of the side panel: the task, the algorithm, its options, and Run."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QProgressBar, QPushButton, QScrollArea, QSizePolicy, QWidget
+
+from knnlab.core.algorithm import Algorithm, Task
+from knnlab.core.algorithms import DEFAULT_KEYS, algorithms
+from knnlab.core.options import Option, Value
+from knnlab.core.scaling import SCALES
+from knnlab.document import edits
+from knnlab.i18n import msg, tr
+from knnlab.ui.panels.options import Form
+from knnlab.ui.runner import KIND, State
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import (
+    button,
+    choose,
+    column,
+    combo,
+    empty,
+    icon,
+    row,
+    show_progress,
+    tooltip,
+)
+
+# The settings that are not an algorithm's own, shown in the same forms.
+_SETTINGS = {
+    "scale": Option(
+        "none",
+        msg("Scaling"),
+        msg("Bring the columns to comparable scales before measuring distances."),
+        choices=SCALES,
+        main=True,
+    ),
+    "seed": Option(0, msg("Seed"), msg("The same seed gives the same random draws.")),
+}
+
+
+class MethodPanel(QWidget):
+    run_pressed = Signal()
+
+    def __init__(self, session: Session, *, minimal: bool) -> None:
+        super().__init__()
+        self._session, self._minimal = session, minimal
+        self._algorithm: Algorithm | None = None
+        self._last_keys = dict(DEFAULT_KEYS)
+        self.tasks = {
+            Task.CLASSIFY: self._task_button(
+                Task.CLASSIFY,
+                tr("Classification"),
+                tr("Supervised: learn from points with a class."),
+            ),
+            Task.CLUSTER: self._task_button(
+                Task.CLUSTER, tr("Clustering"), tr("Group points by distance, guided by links.")
+            ),
+        }
+        self.picker = combo(tr("Algorithm"), "", {}, self._pick)
+        self.picker.setMaxVisibleItems(20)
+        self.run_button = button(
+            tr("Run"), tr("Run and play the steps."), self._run_or_cancel, "primary"
+        )
+        self.more_button = button(
+            tr("More options"), tr("Show the other options."), self._refresh, "flat"
+        )
+        self.more_button.setCheckable(True)
+        self.new_start = button(
+            tr("New start"), tr("Draw other starting centres."), self._draw_new_start, "flat"
+        )
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setAccessibleName(tr("Progress"))
+        self._main = column()
+        # The side panel shows this in the place of the pseudo-code.
+        self.more = QScrollArea(widgetResizable=True)
+        self.more.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        tasks = row(*self.tasks.values())
+        tasks.setSpacing(4)
+        self._links = row(self.more_button, self._progress, None, self.new_start)
+        self._links.setStretchFactor(self._progress, 10)
+        self.setLayout(column(tasks, row(self.picker, self.run_button), self._main, self._links))
+        self.picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._poll = QTimer(self, interval=100)
+        self._poll.timeout.connect(self._show_progress)
+        session.document_changed.connect(self._refresh)
+        session.run_changed.connect(self._show_progress)
+        self._refresh()
+        self._show_progress()
+
+    def _task_button(self, task: Task, title: str, tip: str) -> QPushButton:
+        widget = button(title, tip, partial(self._switch, task))
+        widget.setCheckable(True)
+        return widget
+
+    def run(self) -> None:
+        self.run_pressed.emit()  # the focus leaves a box being typed in, which commits it
+        self.more_button.setChecked(False)
+        self._session.start_run()
+
+    def _run_or_cancel(self) -> None:
+        if self._session.runner.state is State.RUNNING:
+            self._session.runner.cancel()
+        else:
+            self.run()
+
+    def _switch(self, task: Task) -> None:
+        self._pick(self._last_keys[task])
+        self._refresh()
+
+    def _pick(self, key: str) -> None:
+        document = edits.configure(self._session.document, algorithm=key)
+        self._session.edit(msg("Change the algorithm"), document)
+
+    def _draw_new_start(self) -> None:
+        self._session.edit(msg("New start"), edits.new_start(self._session.document))
+
+    def _set(self, name: str, value: Value, gesture: object) -> None:
+        session = self._session
+        change = edits.configure if name in _SETTINGS else edits.set_options
+        session.edit(msg("Change an option"), change(session.document, **{name: value}), gesture)
+        if name == "scale":
+            session.set_view(bounds=None)
+
+    def _refresh(self) -> None:
+        settings = self._session.document.settings
+        algorithm = settings.method
+        self._last_keys[algorithm.task] = algorithm.key
+        for task, widget in self.tasks.items():
+            widget.setChecked(task is algorithm.task)
+        if algorithm is not self._algorithm:
+            if self._algorithm is None or self._algorithm.task is not algorithm.task:
+                self._list_algorithms(algorithm.task)
+            self._algorithm = algorithm
+            self._build_forms(algorithm)
+        values = vars(settings.parameters) | {name: getattr(settings, name) for name in _SETTINGS}
+        for form in self.forms:
+            form.show_values(values)
+        arrow = "arrow-up" if self.more_button.isChecked() else "arrow-down"
+        self.more_button.setIcon(icon(arrow))
+
+    def _list_algorithms(self, task: Task) -> None:
+        picker, model = self.picker, self.picker.model()
+        assert isinstance(model, QStandardItemModel)
+        picker.clear()
+        advanced = False
+        for algorithm in sorted(algorithms(task), key=lambda each: each.advanced):
+            if algorithm.advanced and not advanced:
+                advanced = True
+                picker.addItem(f"— {tr('Advanced')} —")
+                model.item(picker.count() - 1).setEnabled(False)
+            picker.addItem(str(algorithm.title), algorithm.key)
+            model.item(picker.count() - 1).setToolTip(tooltip(algorithm.summary))
+
+    def _build_forms(self, algorithm: Algorithm) -> None:
+        choose(self.picker, algorithm.key)
+        self.picker.setToolTip(tooltip(algorithm.summary))
+        options = algorithm.parameters.options() | _SETTINGS
+        main = {
+            name: option
+            for name, option in options.items()
+            if option.main and not (self._minimal and name in _SETTINGS)
+        }
+        others = {name: option for name, option in options.items() if name not in main}
+        self.forms = Form(main, self._set), Form(others, self._set)
+        empty(self._main)
+        self._main.addWidget(self.forms[0])
+        if (earlier := self.more.takeWidget()) is not None:
+            earlier.deleteLater()
+        self.more.setWidget(self.forms[1])
+        self.new_start.setVisible(algorithm.takes_start)
+
+    def _show_progress(self) -> None:
+        control = self._session.jobs.control(KIND)
+        running = self._session.runner.state is State.RUNNING
+        self.run_button.setText(tr("Cancel") if running else tr("Run"))
+        self._progress.setVisible(running)
+        if not running:
+            self._poll.stop()
+        elif not self._poll.isActive():
+            self._poll.start()
+        if running and control is not None:
+            show_progress(self._progress, control.share)
+            if control.activity:
+                self._session.say(control.activity)

@@ -1,0 +1,54 @@
+"""Problems with the data, beside the controls that cause them."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from knnlab.ui.attention import Fix, Notice
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import button, column, empty, label
+
+
+class Notices(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.shown: list[Notice] = []
+        self._column = column()
+        self.setLayout(self._column)
+        self.hide()
+        session.notices_changed.connect(self.refresh)
+        session.run_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        session = self._session
+        notices, run = list(session.notices.values()), session.runner.shown_run
+        # With steps on show, the caption is theirs; a notice with fixes says it better.
+        if run is not None and run.error is not None and not any(n.blocking for n in notices):
+            notices += [Notice(run.error.message)] if session.player.step is not None else []
+        if [_words(notice) for notice in notices] != [_words(notice) for notice in self.shown]:
+            empty(self._column)
+            for position, notice in enumerate(notices):
+                self._column.addWidget(self._card(position, notice))
+        self.shown = notices
+        self.setVisible(bool(notices))
+
+    def _card(self, position: int, notice: Notice) -> QFrame:
+        card = QFrame()
+        card.setObjectName("notice" if notice.blocking else "warning")
+        card.setLayout(layout := column(label(notice.message, wrap=True), margin=8))
+        layout.setSpacing(0)
+        for index, fix in enumerate(notice.fixes):
+            widget = button(fix.title, fix.title, partial(self._fix, position, index), "flat")
+            widget.setStyleSheet("QPushButton { text-align: left; padding: 2px 0; }")
+            widget.setMinimumWidth(1)
+            layout.addWidget(widget)
+        return card
+
+    def _fix(self, position: int, index: int) -> None:
+        fix: Fix = self.shown[position].fixes[index]
+        self._session.edit(fix.title, fix.edit(self._session.document))
+
+
+def _words(notice: Notice) -> list[object]:
+    return [notice.blocking, str(notice.message), *(str(fix.title) for fix in notice.fixes)]

@@ -1,0 +1,38 @@
+"""The algorithm's pseudo-code, with the line of the current step lit."""
+
+from PySide6.QtWidgets import QFrame, QLabel
+
+from knnlab.core.algorithm import Algorithm
+from knnlab.i18n import tr
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import column, empty, label, set_tone
+
+
+class Pseudocode(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("pseudocode")
+        self._session = session
+        self._algorithm: Algorithm | None = None
+        self.lines: dict[str, QLabel] = {}
+        self._column = column()
+        self._column.setContentsMargins(0, 5, 0, 5)
+        self._column.setSpacing(0)
+        self.setLayout(self._column)
+        self.setAccessibleName(tr("Pseudo-code"))
+        session.step_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session = self._session
+        algorithm, step = session.runner.shown_document.settings.method, session.player.step
+        if algorithm is not self._algorithm:
+            self._algorithm = algorithm
+            empty(self._column)
+            self.lines = {}
+            for key, line in algorithm.pseudocode.items():
+                self.lines[key] = widget = label(line.text, wrap=True)
+                widget.setIndent(6 + 16 * line.depth)
+                self._column.addWidget(widget)
+        for key, widget in self.lines.items():
+            set_tone(widget, "lit" if step is not None and step.line == key else "")

@@ -1,0 +1,101 @@
+"""The side panel: the method, its pseudo-code, and the tabs of the current task."""
+
+from dataclasses import dataclass
+from importlib import import_module
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from knnlab.core.algorithm import Task
+from knnlab.i18n import Message, msg, tr
+from knnlab.ui.panels.method import MethodPanel
+from knnlab.ui.panels.notices import Notices
+from knnlab.ui.panels.pseudocode import Pseudocode
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import column, literal
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: Message
+    panel: str  # a class of the module that has the tab's name
+    task: Task | None = None
+    steps: bool = False  # it goes with the steps, so the pseudo-code stays above it
+
+
+TABS = {
+    "result": Tab(msg("Result"), "ResultPanel", steps=True),
+    "probe": Tab(msg("Neighbours"), "ProbePanel", Task.CLASSIFY, steps=True),
+    "risks": Tab(msg("Risks"), "RisksPanel", Task.CLASSIFY),
+    "constraints": Tab(msg("Constraints"), "ConstraintsPanel", Task.CLUSTER),
+    "ask": Tab(msg("Ask me"), "AskPanel", Task.CLUSTER),
+    "data": Tab(msg("Data"), "DataPanel"),
+}
+
+
+class _Page(QWidget):
+    """Loads and builds its panel when first shown, to keep the launch quick."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self._session, self._name = session, name
+        self.panel: QWidget | None = None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.panel is None:
+            module = import_module(f"knnlab.ui.panels.{self._name}")
+            self.panel = panel = getattr(module, TABS[self._name].panel)(self._session)
+            self.setLayout(column(panel))
+            panel.show()
+
+
+class SidePanel(QWidget):
+    def __init__(self, session: Session, *, minimal: bool) -> None:
+        super().__init__()
+        self._session, self._minimal = session, minimal
+        self.method = MethodPanel(session, minimal=minimal)
+        self.notices = Notices(session)
+        self.pseudocode = Pseudocode(session)
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.tabBar().setAccessibleName(tr("Panels"))
+        self.pages = {name: _Page(session, name) for name in TABS}
+        for name, page in self.pages.items():
+            self.tabs.addTab(page, literal(TABS[name].title))
+        layout = column(self.method, self.notices, self.method.more, self.pseudocode, self.tabs)
+        layout.setContentsMargins(10, 8, 10, 6)
+        layout.setStretchFactor(self.tabs, 1)
+        self.setLayout(layout)
+        self.tabs.setMinimumSize(1, 90)
+        self.setMinimumWidth(340)
+        for signal in (
+            self.method.more_button.toggled,
+            self.tabs.currentChanged,
+            session.notices_changed,
+            session.run_changed,
+        ):
+            signal.connect(self._arrange)
+        self.notices.refresh()
+        self._arrange()
+
+    def show_tab(self, name: str) -> QWidget | None:
+        self.tabs.setCurrentWidget(self.pages[name])
+        return self.pages[name].panel
+
+    def _arrange(self) -> None:
+        task, tabs = self._session.document.settings.task, list(TABS.values())
+        if tabs[self.tabs.currentIndex()].task not in (None, task):
+            self.tabs.setCurrentIndex(0)
+        for position, tab in enumerate(tabs):
+            wanted = tab.task in (None, task) and (tab.steps or not self._minimal)
+            if self.tabs.isTabVisible(position) != wanted:
+                self.tabs.setTabVisible(position, wanted)
+        more = self.method.more_button.isChecked()
+        self.method.more.setVisible(more)
+        if more:
+            self.method.more.setFixedHeight(min(self.method.forms[1].sizeHint().height(), 260))
+        blocked = any(notice.blocking for notice in self._session.notices.values())
+        self.pseudocode.setVisible(
+            tabs[self.tabs.currentIndex()].steps and not more and not blocked
+        )

@@ -1,0 +1,38 @@
+"""Numbers typed into the window, with a decimal point or a decimal comma."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from knnlab.core.errors import InputError
+from knnlab.i18n import listing, msg, plural
+
+_LARGEST = 1e150  # a larger value's square would overflow
+
+
+def typed_number(text: str) -> float:
+    try:
+        value = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not abs(value) <= _LARGEST:
+        raise InputError(msg("“{text}” is not a usable number.", text=text.strip()))
+    return value
+
+
+def typed_point(text: str, features: Sequence[str]) -> list[float]:
+    """ "2.5 3", "2,5 ; 3" or "(2.5, 3)". A bare comma separates only where that gives the count."""
+    text = text.strip("()[] ")
+    words = [word for word in re.split(r"[;\s]+|,\s+", text) if word]
+    if len(words) == 1 and text.count(",") + 1 == len(features):
+        words = text.split(",")
+    if len(words) != len(features):
+        raise InputError(
+            plural(
+                "Type {count} number, for {names}.",
+                "Type {count} numbers with spaces between them, for {names}.",
+                len(features),
+                names=listing(features),
+            )
+        )
+    return [typed_number(word) for word in words]

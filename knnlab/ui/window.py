@@ -1,0 +1,190 @@
+"""The main window: it holds the session, and builds the widgets round it."""
+
+import traceback
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+from PySide6.QtCore import (
+    QByteArray,
+    QLibraryInfo,
+    QLocale,
+    QSettings,
+    QSize,
+    Qt,
+    QTimer,
+    QTranslator,
+)
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
+from shiboken6 import delete, isValid
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.document.view import Lab
+from knnlab.i18n import language, set_language, tr
+from knnlab.ui.filing import Filing
+from knnlab.ui.hand import Hand
+from knnlab.ui.link_watch import LinkWatch
+from knnlab.ui.menus import Menus
+from knnlab.ui.preferences import Preferences
+from knnlab.ui.recovery import Recovery
+from knnlab.ui.session import Session
+from knnlab.ui.status import StatusBar
+from knnlab.ui.theme import apply_look
+from knnlab.ui.toolbar import Toolbar
+from knnlab.ui.widgets import icon, tell
+from knnlab.ui.workspace import Workspace
+
+_USUAL_SIZE = QSize(1280, 780)
+
+
+class Window(QMainWindow):
+    def __init__(self, preferences: Preferences, session: Session | None = None) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.presenting = False
+        self.session = session = session or Session(self)
+        self.hand = Hand(session)
+        self.filing = Filing(session, self)
+        self._recovery = Recovery(session, self)
+        self._link_watch = LinkWatch(session)
+        self._qt_words = QTranslator(self)
+        self._fault: QMessageBox | None = None
+        self._may_close = False
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("knnlab"))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._build()
+        room = self.screen().availableSize()
+        self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        elif self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        session.file_changed.connect(self._show_title)
+        session.open_requested.connect(self._open_when_safe)
+        session.jobs.refused.connect(self._show_refusal)
+
+    def begin(self, path: Path | None) -> None:
+        """What can wait until the window has been painted."""
+        if path is not None:
+            self.filing.open_path(path)
+        self._recovery.offer()
+        QTimer.singleShot(300, self, self._load_libraries)
+
+    def _load_libraries(self) -> None:
+        def load(_: Control) -> None:
+            import_module("scipy.spatial")
+            import_module("scipy.sparse.csgraph")
+
+        self.session.jobs.submit("libraries", load, lambda _: None)
+
+    # Language, theme and size are chosen when the widgets are built.
+
+    def prefer(self, **changes: Any) -> None:
+        self.preferences = replace(self.preferences, **changes)
+        self.preferences.save()
+        if "language" in changes:
+            set_language(self.preferences.language_code)
+        self._rebuild_soon()
+
+    def present(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self._rebuild_soon()
+
+    def _rebuild_soon(self) -> None:
+        # The menu that asked for it is still handling its click.
+        QTimer.singleShot(0, self, self._rebuild)
+
+    def _rebuild(self) -> None:
+        self.removeToolBar(self._toolbar)
+        self.takeCentralWidget()
+        for part in (self._toolbar, self.menus, self.workspace):
+            delete(part)
+        self._build()
+
+    def _build(self) -> None:
+        application, session = QApplication.instance(), self.session
+        assert isinstance(application, QApplication)
+        QLocale.setDefault(QLocale(language()))
+        application.removeTranslator(self._qt_words)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if language() != "en" and self._qt_words.load(f"qtbase_{language()}", folder):
+            application.installTranslator(self._qt_words)
+        session.look = self.preferences.look(presenting=self.presenting)
+        apply_look(application, session.look)
+        self.workspace = Workspace(session, self.hand, minimal=self.presenting)
+        self.workspace.canvas.motion = self.preferences.motion
+        self.setCentralWidget(self.workspace)
+        self.menus = Menus(self)
+        self.setMenuBar(self.menus)
+        self._toolbar = Toolbar(session, self.hand, self.menus.actions_by_name)
+        self.addToolBar(self._toolbar)
+        self.setStatusBar(StatusBar(session, self.hand))
+        self.workspace.canvas.setFocus()
+        self._show_title()
+
+    def _show_title(self) -> None:
+        name = tr("Untitled") if self.session.path is None else self.session.path.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – knnlab")
+        self.setWindowModified(self.session.modified)
+
+    def escape(self) -> None:
+        """Undo the nearest thing in progress."""
+        session = self.session
+        if self.workspace.canvas.cancel_gesture():
+            return
+        if session.jobs.control("run") is not None:
+            session.runner.cancel()
+        elif session.selection or session.highlight:
+            session.select()
+            session.light()
+        elif self.presenting:
+            self.present(False)
+        self.workspace.canvas.setFocus()
+
+    def _open_when_safe(self, lab: Lab) -> None:
+        self.filing.when_safe(lambda: self.session.open(lab))
+
+    def _show_refusal(self, error: InputError) -> None:
+        tell(self, "knnlab", error.message)
+
+    def report_fault(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """For `sys.excepthook`. Documents are immutable, so no fault can damage the work."""
+        traceback.print_exception(kind, error, trace)
+        if self._fault is None or not isValid(self._fault):
+            message = tr(
+                "Something went wrong inside knnlab: {error}\n\n"
+                "Your work is intact, and you can go on or save it.",
+                error=repr(error),
+            )
+            details = "".join(traceback.format_exception(kind, error, trace))
+            self._fault = tell(self, "knnlab", message, details)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            self.filing.open_path(Path(paths[0]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.modified and not self._may_close:
+            event.ignore()
+            self.filing.when_safe(self._close_for_good)
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.session.player.pause()
+        self.session.jobs.close()
+        self._recovery.close()
+        QGuiApplication.removeTranslator(self._qt_words)
+
+    def _close_for_good(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)

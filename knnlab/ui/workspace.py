@@ -1,0 +1,72 @@
+"""The middle of the window: notes, canvas and player, side panel."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from knnlab.ui.canvas.view import Canvas
+from knnlab.ui.hand import Hand
+from knnlab.ui.panels.axes import AxesBar
+from knnlab.ui.panels.side import SidePanel
+from knnlab.ui.session import Session
+from knnlab.ui.transport import Transport
+from knnlab.ui.widgets import column, holder
+
+_NOTES_WIDTH, _PANEL_WIDTH = 270, 390
+
+
+class Workspace(QSplitter):
+    def __init__(self, session: Session, hand: Hand, *, minimal: bool) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self._session = session
+        self._notes: QWidget | None = None
+        self._widen = 1 + (session.look.zoom - 1) / 4
+        self.canvas = Canvas(session, hand)
+        self.transport = Transport(session)
+        self.panel = SidePanel(session, minimal=minimal)
+        middle = column(AxesBar(session), self.canvas, self.transport)
+        middle.setSpacing(0)
+        self.addWidget(holder(middle))
+        self.addWidget(self.panel)
+        self.setStretchFactor(0, 1)
+        self.setSizes([800, round(_PANEL_WIDTH * self._widen)])
+        self.panel.method.run_pressed.connect(self.canvas.setFocus)
+        session.opened.connect(self._show_notes_if_any)
+        self._show_notes_if_any()
+
+    @property
+    def notes_shown(self) -> bool:
+        return self._notes is not None and not self._notes.isHidden()
+
+    def show_notes(self, shown: bool) -> None:
+        if self._notes is None and shown:
+            from knnlab.ui.panels.notes import NotesPanel
+
+            self._notes = NotesPanel(self._session)
+            self.insertWidget(0, self._notes)
+            notes, panel = round(_NOTES_WIDTH * self._widen), round(_PANEL_WIDTH * self._widen)
+            self.setSizes([notes, max(self.width() - notes - panel, 400), panel])
+        if self._notes is not None:
+            self._notes.setVisible(shown)
+
+    def _show_notes_if_any(self) -> None:
+        self.show_notes(bool(self._session.document.notes))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Not shortcuts, so that a focused button, slider or table keeps these keys."""
+        player = self._session.player
+        keys = {
+            Qt.Key.Key_Space: self.transport.play_or_pause,
+            Qt.Key.Key_Left: player.back,
+            Qt.Key.Key_Right: player.forward,
+            Qt.Key.Key_Home: player.first,
+            Qt.Key.Key_End: player.last,
+            # What a presenter's remote sends.
+            Qt.Key.Key_PageUp: player.back,
+            Qt.Key.Key_PageDown: player.forward,
+        }
+        action = next((slot for key, slot in keys.items() if key == event.key()), None)
+        if action is None:
+            super().keyPressEvent(event)
+        else:
+            action()
