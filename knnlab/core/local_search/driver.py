@@ -1,0 +1,119 @@
+"""When to start afresh and when to stop: by work done, never by the clock, so that a seed repeats."""
+
+import math
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import cluster_means
+from knnlab.core.constraints.feasibility import require_feasible
+from knnlab.core.constraints.groups import Groups
+from knnlab.core.control import Control
+from knnlab.core.errors import UndecidedError
+from knnlab.core.local_search.descent import descend
+from knnlab.core.local_search.record import SAME, Cause, Record
+from knnlab.core.local_search.state import empty_state
+from knnlab.core.local_search.walk import SLICE, Walk
+from knnlab.core.problem import Problem
+from knnlab.i18n import msg
+
+PATIENCE = 25  # trials without a gain, for each cluster, after which a start is given up
+CONFIRMATIONS = 4  # starts that end on the best SSE again, after which the search stops
+
+
+def usual_work(groups: Groups, k: int, width: int) -> float:
+    """The budget at an effort of 1. It levels off, but always allows some full sweeps."""
+    cells = groups.count * k
+    return max(min(1e9 + 4000 * cells + 1e5 * len(groups.apart), 4e9), 10 * cells * (width + 4))
+
+
+class Search:
+    """Fills a `Record`, which holds the best so far even if `run` is cancelled."""
+
+    def __init__(
+        self, problem: Problem, groups: Groups, k: int, effort: float, control: Control
+    ) -> None:
+        self._problem, self._groups, self._k, self._control = problem, groups, k, control
+        usual = usual_work(groups, k, problem.points.shape[1])
+        self._budget = effort * usual
+        self._confirmations = math.ceil(effort * CONFIRMATIONS)
+        state = empty_state(_normalised_means(problem.points, groups), groups, k)
+        self._walk = Walk(state, np.random.default_rng(problem.seed), usual / 4, control)
+        self._colouring: Ints | UndecidedError | None = None
+        self._next_report = 0
+
+    def run(self, record: Record) -> None:
+        if not descend.signatures:  # type: ignore[attr-defined]
+            self._control.report(None, msg("Compiling the search. Only the first run is slow…"))
+        confirmed = 0
+        while confirmed < self._confirmations and self._has_work():
+            record.starts += 1
+            if self._start():
+                best = record.cost
+                cost = self._finish(self._wander(record), record)
+                if record.cost < best:
+                    confirmed = 0
+                elif cost <= best * (1 + SAME):
+                    confirmed += 1
+        if not record.improvements:
+            assert isinstance(self._colouring, UndecidedError)
+            raise self._colouring
+
+    def _has_work(self) -> bool:
+        return self._walk.work < self._budget
+
+    def _start(self) -> bool:
+        """Reach valid labels by prices or, failing that, by the feasibility check."""
+        if self._walk.begin():
+            return True
+        if self._colouring is None:
+            try:
+                colours = require_feasible(self._problem, self._k, self._control)
+                self._colouring = colours[self._groups.first]
+            except UndecidedError as error:
+                self._colouring = error
+        if isinstance(self._colouring, UndecidedError):
+            return False
+        self._walk.adopt(self._colouring)
+        self._walk.polish()
+        return True
+
+    def _wander(self, record: Record) -> Ints:
+        """Make trials until they stop paying. Returns the best labels of this start."""
+        walk, kept = self._walk, self._walk.state.kept
+        record.offer(kept, walk.cost, Cause.START)
+        best, lowest, idle = kept.copy(), walk.cost, 0
+        while idle < PATIENCE * self._k and self._has_work():
+            self._report()
+            cause = walk.try_once()
+            record.trials += 1
+            idle += 1
+            if walk.cost < lowest * (1 - SAME):
+                best, lowest, idle = kept.copy(), walk.cost, 0
+                record.offer(best, lowest, cause)
+        return best
+
+    def _finish(self, labels: Ints, record: Record) -> float:
+        """Polish a start's best labels, and cross them with the record. Returns their own cost."""
+        walk, kept = self._walk, self._walk.state.kept
+        walk.adopt(labels)
+        walk.polish()
+        own_cost = walk.cost
+        record.offer(kept, walk.cost, Cause.POLISH)
+        walk.cross(record.improvements[-1].labels)
+        settled = walk.polish()
+        record.offer(kept, walk.cost, Cause.CROSSING)
+        record.settled |= settled and walk.cost <= record.cost * (1 + SAME)
+        return own_cost
+
+    def _report(self) -> None:
+        if (work := self._walk.work) >= self._next_report:
+            self._next_report = work + 5 * SLICE
+            self._control.report(work / self._budget, msg("Searching for a lower SSE…"))
+
+
+def _normalised_means(points: Floats, groups: Groups) -> Floats:
+    """The groups' means, shifted and shrunk to lie between -1 and 1: the best labels are the same."""
+    means = cluster_means(points - points.mean(axis=0), groups.of_point, groups.count)
+    means /= np.abs(means).max() or 1.0
+    return means
