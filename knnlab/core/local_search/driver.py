@@ -1,4 +1,4 @@
-"""When to start afresh and when to stop: by work done, never by the clock, so that a seed repeats."""
+"""When to start afresh and when to stop: by work done, not by time, so that a seed repeats."""
 
 import math
 
@@ -113,7 +113,7 @@ class Search:
 
 
 def _normalised_means(points: Floats, groups: Groups) -> Floats:
-    """The groups' means, shifted and shrunk to lie between -1 and 1: the best labels are the same."""
+    """The groups' means, shifted and shrunk to lie between -1 and 1, which changes no choice."""
     means = cluster_means(points - points.mean(axis=0), groups.of_point, groups.count)
     means /= np.abs(means).max() or 1.0
     return means

@@ -1,4 +1,4 @@
-"""Kempe chains: groups of two clusters, joined by cannot-links, that can only change sides together.
+"""Kempe chains: groups of two clusters, joined by cannot-links, that change sides together.
 
 A swap keeps every link, and crosses in one step what single moves would take a long chain to do.
 """
