@@ -102,12 +102,12 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
 
 
 def _blobs(labels: Ints, along: Floats) -> Floats:
-    return np.array([[2.6, 3.0], [7.4, 3.4], [4.8, 7.3]])[labels]
+    return np.array([[2.6, 3.0], [7.4, 3.4], [4.8, 7.3]]).take(labels, axis=0)
 
 
 def _stretched(labels: Ints, along: Floats) -> Floats:
-    centres = np.array([[4.4, 7.0], [5.0, 5.0], [5.6, 3.0]])
-    return centres[labels] + np.outer(along - 0.5, [8.0, 2.6])
+    centres: Floats = np.array([[4.4, 7.0], [5.0, 5.0], [5.6, 3.0]])
+    return centres.take(labels, axis=0) + np.outer(along - 0.5, [8.0, 2.6])
 
 
 def _moons(labels: Ints, along: Floats) -> Floats:

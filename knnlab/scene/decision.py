@@ -115,7 +115,7 @@ def _paint(regions: Regions, document: Document, look: Look) -> NDArray[np.uint8
     palette[:, 3] = round(255 * _OPACITY)
     rgba = palette.view(np.uint32).ravel().take(regions.labels)[..., None].view(np.uint8)
     if regions.support is not None:
-        even = 1 / max(2, np.count_nonzero(trained(document)[0].class_sizes))
+        even = 1 / max(2, int(np.count_nonzero(trained(document)[0].class_sizes)))
         faint, strong = _SHADED_OPACITIES
         rgba[..., 3] = 255 * (faint + (strong - faint) * (regions.support - even) / (1 - even))
     return rgba

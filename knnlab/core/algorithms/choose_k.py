@@ -11,7 +11,6 @@ from knnlab.core.neighbours.classifier import Classifier
 from knnlab.core.neighbours.parameters import ChooseKParameters
 from knnlab.core.neighbours.study import Study
 from knnlab.core.neighbours.validation import score_ks, training_error
-from knnlab.core.options import Value
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Steps
 from knnlab.i18n import msg
@@ -24,7 +23,6 @@ class ChosenK(Classification):
     best_k: int
     best_ks: tuple[int, ...]  # all those with the best score
     accuracy: Mapping[int, float]
-    suggested: Mapping[str, Value]
 
 
 def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Steps[ChosenK]:

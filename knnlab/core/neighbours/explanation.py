@@ -57,7 +57,7 @@ class Explanation:
     def table(self) -> Table:
         rows = tuple(map(int, self.rows[:MOST_SHOWN]))
         cells = tuple(
-            (self._name(row), self._class_names[label], float(distance), float(strength))
+            (self._name(row), self._class_names[int(label)], float(distance), float(strength))
             for row, label, distance, strength in zip(
                 rows, self._classes, self.distances, self._strengths, strict=False
             )

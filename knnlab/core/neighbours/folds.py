@@ -18,7 +18,10 @@ def deal(labels: Ints, piles: int, seed: int) -> list[Ints]:
     The first pile is never smaller than another.
     """
     shuffled = np.random.default_rng(seed).permutation(len(labels))
-    by_class = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    # Classes go by their first row, so that how they are named or numbered changes nothing.
+    first_row = np.full(labels.max() + 1, len(labels))
+    np.minimum.at(first_row, labels, np.arange(len(labels)))
+    by_class = shuffled[np.argsort(first_row[labels[shuffled]], kind="stable")]
     return [np.sort(by_class[pile::piles]) for pile in range(min(piles, len(labels)))]
 
 

@@ -94,7 +94,7 @@ class PointIndex:
         if not settled.all():
             wider = self._widen(queries[~settled], k, metric, width, control)
             for whole, part in zip(found, wider, strict=True):
-                whole[~settled] = part  # type: ignore[index]
+                whole[~settled] = part
         return found
 
     def _widen(

@@ -7,7 +7,7 @@ import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Curve, Mark, Marks, Series
+from knnlab.core.exhibits import Curve, Exhibit, Mark, Marks, Series
 from knnlab.core.neighbours.answers import Answers
 from knnlab.core.neighbours.assessment import confusion, verdicts
 from knnlab.core.neighbours.classifier import labels_of, rows_with
@@ -20,6 +20,8 @@ from knnlab.i18n import Message, joined, listing, msg, plural
 
 # Beyond this many verdicts in all, the steps of each k leave the points unmarked.
 _MOST_MARKED = 2_000_000
+
+Shown = tuple[Exhibit, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +90,7 @@ class Study:
                     count=len(scores.rows[fold]),
                 )
                 held_out = Marks(scores.rows[fold], Mark.HELD_OUT)
-                exhibits = (held_out, *self._marks(trial, fold), self._curve(trial, k))
+                exhibits: Shown = (held_out, *self._marks(trial, fold), self._curve(trial, k))
                 yield Step("classify", message, Level.PHASE, trial + 1, exhibits=exhibits)
         wrong = len(scores.rows) - scores.right[:, trial].sum()
         message = plural(
@@ -100,7 +102,7 @@ class Study:
             tested=len(scores.rows),
             share=wrong / len(scores.rows),
         )
-        shown = (*self._marks(trial, slice(None)), self._curve(trial + 1, k))
+        shown: Shown = (*self._marks(trial, slice(None)), self._curve(trial + 1, k))
         yield Step("count", message, Level.ITERATION, trial + 1, exhibits=shown)
 
     def _marks(self, trial: int, part: slice) -> tuple[Marks, ...]:
@@ -123,7 +125,7 @@ class Study:
                 if predicted[place] == labels_of(problem)[row]
                 else msg("But its class is “{label}”: wrong.", label=given)
             )
-            exhibits = (
+            exhibits: Shown = (
                 Marks(rows[place, None] if self.options.method == "loo" else rows, Mark.HELD_OUT),
                 *verdicts(problem, rows[done], predicted[done]),
                 Marks(rows[place, None], Mark.FOCUS),
@@ -138,7 +140,10 @@ class Study:
     def choice(self) -> Step:
         scores = self.scores
         trial = scores.best_k - int(scores.ks[0])
-        exhibits = (*self._marks(trial, slice(None)), self._curve(len(scores.ks), scores.best_k))
+        exhibits: Shown = (
+            *self._marks(trial, slice(None)),
+            self._curve(len(scores.ks), scores.best_k),
+        )
         message = joined(filter(None, [self._about_best(), self._about_equals()]))
         return Step("choose", message, Level.ITERATION, exhibits=exhibits)
 
@@ -152,7 +157,7 @@ class Study:
         k, predicted = self._current(control)
         if k != self.scores.best_k:
             sentences.append(msg("The marks and the matrix are for the current k, {k}.", k=k))
-        exhibits = (
+        exhibits: Shown = (
             *verdicts(self.problem, self.scores.rows, predicted),
             self._curve(len(self.scores.ks), k),
             *confusion(self.problem, self.scores.rows, predicted, k),

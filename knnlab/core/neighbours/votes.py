@@ -54,7 +54,8 @@ class Ballot:
         count, width = len(classes), len(self.class_names)
         # A row for each class, because NumPy is slow along a short last axis.
         cells = np.multiply(classes, count, dtype=np.intp) + np.arange(count)[:, None]
-        totals = np.bincount(cells.ravel(), strengths.ravel(), width * count).reshape(width, count)
+        sums = np.bincount(cells.ravel(), strengths.ravel(), width * count)
+        totals = np.asarray(sums, dtype=float).reshape(width, count)
         most = totals.max(axis=0)
         leading = totals == most
         winners, tied = np.arange(width) @ leading, leading.sum(axis=0) > 1

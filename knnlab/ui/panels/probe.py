@@ -1,15 +1,12 @@
 """The Neighbours tab: the k nearest points of the pointer, of typed coordinates, or of a step."""
 
-import math
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QHideEvent, QShowEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from knnlab.core.algorithm import Task
@@ -21,38 +18,15 @@ from knnlab.core.neighbours.explanation import Explanation
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Document
-from knnlab.i18n import Text, joined, listing, msg, number, plural
+from knnlab.i18n import Text, joined, msg, number
 from knnlab.scene.decision import trained
 from knnlab.ui import widgets
+from knnlab.ui.class_bar import class_icon
 from knnlab.ui.session import Session
+from knnlab.ui.typed import typed_point
 
 KIND = "probe"
 Index = QModelIndex | QPersistentModelIndex
-
-
-def read_coordinates(text: str, features: Sequence[str]) -> Floats:
-    """A comma is a decimal mark, unless a space follows it or it is the only separator."""
-    words = re.split(r"\s*;\s*|\s*,\s+|\s+", text.replace("−", "-").strip("()[];, \t"))
-    if len(words) == 1 and len(features) > 1:
-        words = words[0].split(",")
-    values = []
-    for word in words:
-        try:
-            values.append(float(word.replace(",", ".")))
-        except ValueError:
-            values.append(math.nan)
-        if not math.isfinite(values[-1]):
-            raise InputError(msg("“{word}” is not a number.", word=word))
-    if len(values) != len(features):
-        raise InputError(
-            plural(
-                "Type {count} number: {features}.",
-                "Type {count} numbers: {features}.",
-                len(features),
-                features=listing(features, limit=4),
-            )
-        )
-    return np.array(values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,11 +64,11 @@ class _TableModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.table = Table("", (), ())
-        self._colours: list[QColor] = []
+        self._icons: list[QIcon] = []
 
-    def load(self, table: Table, colours: list[QColor]) -> None:
+    def load(self, table: Table, icons: list[QIcon]) -> None:
         self.beginResetModel()
-        self.table, self._colours = table, colours
+        self.table, self._icons = table, icons
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -109,8 +83,8 @@ class _TableModel(QAbstractTableModel):
             return number(cell) if isinstance(cell, float) else str(cell)
         if role == Qt.ItemDataRole.ToolTipRole:
             return widgets.tooltip(number(cell, ".17g") if isinstance(cell, float) else cell)
-        if role == Qt.ItemDataRole.DecorationRole and index.column() == 0 and self._colours:
-            return self._colours[index.row()]
+        if role == Qt.ItemDataRole.DecorationRole and index.column() == 0 and self._icons:
+            return self._icons[index.row()]
         return None
 
     def headerData(
@@ -155,7 +129,9 @@ class ProbePanel(QWidget):
         session.step_changed.connect(self._refresh)
 
     def _table_view(self) -> QTableView:
-        view = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        view = QTableView(showGrid=False, wordWrap=False)
+        view.setTabKeyNavigation(False)
+        view.setIconSize(QSize(14, 14))
         widgets.describe(view, msg("Neighbours"), msg("Select a line to find its point."))
         view.setModel(self._model)
         view.setMinimumHeight(60)
@@ -221,7 +197,7 @@ class ProbePanel(QWidget):
         if not self.field.text().strip():
             return None, msg("Type the query’s coordinates first.")
         try:
-            return read_coordinates(self.field.text(), self._session.document.features), None
+            return np.array(typed_point(self.field.text(), self._session.document.features)), None
         except InputError as error:
             return None, error.message
 
@@ -261,10 +237,9 @@ class ProbePanel(QWidget):
     def _show(self, reading: _Reading) -> None:
         session, table = self._session, reading.table or Table("", (), ())
         self._document = document = session.document
-        colours = [
-            session.look.class_colour(document.classes, document.labels[r]) for r in table.rows
-        ]
-        self._model.load(table, list(map(QColor, colours)))
+        labels = [int(document.labels[row]) for row in table.rows]
+        icons = {each: class_icon(session.look, document.classes, each) for each in set(labels)}
+        self._model.load(table, [icons[each] for each in labels])
         self.table.setVisible(reading.table is not None)
         for label, text in ((self.heading, reading.heading), (self.remarks, reading.remarks)):
             label.setText(str(text))
