@@ -14,7 +14,17 @@ from knnlab.export.lettering import fitted, text_width, wrapped
 from knnlab.scene.frame import ticks, widened
 from knnlab.scene.look import Theme, translucent
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
-from knnlab.scene.shapes import Colour, Labels, Lines, Markers, Path, Raster, Scene, Shape
+from knnlab.scene.shapes import (
+    Colour,
+    Labels,
+    Lines,
+    Markers,
+    MarkerStyle,
+    Path,
+    Raster,
+    Scene,
+    Shape,
+)
 
 _TICK_SIZE = 11.0
 _NAME_SIZE = 12.0
@@ -151,7 +161,8 @@ class Panel:
     def _near(self, pixels: Floats) -> Bools:
         box, (x, y) = self.box, pixels.T
         near: Bools = (x > box.left - _REACH) & (x < box.right + _REACH)
-        return near & (y > box.bottom - _REACH) & (y < box.top + _REACH)
+        near &= (y > box.bottom - _REACH) & (y < box.top + _REACH)
+        return near
 
     def _placed(self, shape: Shape, pixel_ratio: float) -> Shape:
         """In pixels, without what is out of view or has no position."""
@@ -186,4 +197,17 @@ class Panel:
         pixels = self.pixels(markers.xy[rows])
         style_of = np.zeros(len(rows), int) if markers.style_of is None else markers.style_of[rows]
         kept = self._near(pixels) & (style_of >= 0)
-        return replace(markers, xy=pixels[kept], style_of=style_of[kept])
+        styles = tuple(_shrunk(style, self._marker_scale) for style in markers.styles)
+        return Markers(pixels[kept], styles, style_of[kept], markers.key)
+
+    @property
+    def _marker_scale(self) -> float:
+        """Markers are sized for the window's canvas, and would crowd a much smaller box."""
+        side = math.sqrt(self.box.width * self.box.height)
+        return round(min(max(side / 450, 0.6), 1), 1) if self.scene.aspect else 1
+
+
+def _shrunk(style: MarkerStyle, scale: float) -> MarkerStyle:
+    right, up = style.offset
+    size, width = style.size * scale, style.edge_width * scale
+    return replace(style, size=size, edge_width=width, offset=(right * scale, up * scale))

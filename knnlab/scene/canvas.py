@@ -8,16 +8,16 @@ import numpy as np
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError, UnsatisfiedError
-from knnlab.core.exhibits import Mark, Marks, Overlay, Pairs, Stroke
+from knnlab.core.exhibits import Curve, Mark, Marks, Overlay, Pairs, Stroke
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import nearest_cluster
 from knnlab.core.steps import Step
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run
-from knnlab.document.view import View
+from knnlab.document.view import Bounds, View
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.centres import centre_layer, spoke_layer, trail_layer
-from knnlab.scene.layers import Layer, shortened, stacked
+from knnlab.scene.layers import Layer, stacked
 from knnlab.scene.links import broken_links, given_links
 from knnlab.scene.look import Look
 from knnlab.scene.memo import remembered
@@ -31,9 +31,10 @@ from knnlab.scene.points import (
     query_rows,
 )
 from knnlab.scene.projection import Projection
-from knnlab.scene.shapes import Axis, LegendEntry, Raster, Scene
+from knnlab.scene.shapes import Axis, Raster, Scene
 
 _SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM)
+_DENSE = 3000  # more points than this would hide any line drawn behind them
 
 
 def canvas_scene(
@@ -59,17 +60,22 @@ def canvas_scene(
     if run is not None and step is not None:
         if step.coordinates is not None:
             projection = Projection.of_embedding(run.prepared, step.coordinates, view)
+        if _tries_options(step) and not _is_last(run, step):
+            background = None  # it was made with the options in force, not with those on trial
         outcome = _outcome(run, step, projection)
         shown += [(e, run.prepared.rows) for e in step.exhibits if isinstance(e, Overlay)]
     if run is not None and run.error is not None and (step is None or _is_last(run, step)):
         shown += [(overlay, None) for overlay in _culprits(run.error)]
 
     spokes, centres = _centres(document, projection, look, step, outcome)
+    points = _points(document, projection, look, step, outcome)
+    if len(document) > _DENSE:
+        points = replace(points, under=points.over[:1], over=points.over[1:])
     layer = stacked(
         [
             Layer(under=() if background is None else (background,)),
             spokes,
-            _points(document, projection, look, step, outcome),
+            points,
             missing_values(document, projection, look),
             _links(document, projection, look, outcome),
             *(overlay_layer(overlay, projection, look, rows) for overlay, rows in shown),
@@ -78,23 +84,24 @@ def canvas_scene(
             Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
         ]
     )
-    entries = (key.entry() for key in layer.keys)
     return Scene(
         shapes=(*layer.under, *layer.over),
-        bounds=view.bounds or projection.bounds,
+        bounds=view.bounds
+        or _fit(projection, None if is_embedded else _start(document, projection)),
         aspect=projection.aspect,
         x_axis=Axis(str(projection.x_label)),
         y_axis=Axis(str(projection.y_label), () if projection.is_line else None),
-        legend=tuple(
-            LegendEntry(shortened(each.text), each.marker, each.line, each.dashes)
-            for each in dict.fromkeys(entries)
-        ),
+        legend=tuple(dict.fromkeys(key.entry() for key in layer.keys)),
         remark=" ".join(dict.fromkeys(map(str, layer.remarks))),
     )
 
 
 def _is_last(run: Run, step: Step) -> bool:
     return bool(run.trace.entries) and step is run.trace.entries[-1]
+
+
+def _tries_options(step: Step) -> bool:
+    return any(isinstance(each, Curve) and each.sets for each in step.exhibits)
 
 
 def _outcome(run: Run, step: Step, projection: Projection) -> Ints | None:
@@ -134,7 +141,8 @@ def _points(
         if outcome is not None:
             return classified_points(document, projection, look, outcome)
     elif outcome is not None or (step is not None and document.settings.method.gives_labels):
-        return clustered_points(document, projection, look, outcome)
+        is_keyed = step is None or step.centres is None
+        return clustered_points(document, projection, look, outcome, is_keyed)
     return given_points(document, projection, look)
 
 
@@ -152,12 +160,9 @@ def _centres(
 ) -> tuple[Layer, Layer]:
     """The spokes, which go behind everything, and the centres with their trails."""
     if step is None or step.centres is None or not len(step.centres):
-        start = None if step is not None and step.coordinates is not None else _start(document)
-        if start is None:
-            return Layer(), Layer()
-        return Layer(), centre_layer(
-            projection.from_space(projection.space.scaler.apply(start)), look
-        )
+        is_embedded = step is not None and step.coordinates is not None
+        start = None if is_embedded else _start(document, projection)
+        return Layer(), Layer() if start is None else centre_layer(start, look)
     xy = projection.from_space(step.centres)
     layers = [centre_layer(xy, look)]
     if trail := [each for each in step.trail if each.shape == step.centres.shape]:
@@ -167,12 +172,21 @@ def _centres(
     return spokes, stacked(layers)
 
 
-def _start(document: Document) -> Floats | None:
-    return (
-        None
-        if document.start is None or not document.settings.method.takes_start
-        else document.start
-    )
+def _start(document: Document, projection: Projection) -> Floats | None:
+    """Where the centres placed by hand are drawn, if the method reads them."""
+    if document.start is None or not document.settings.method.takes_start:
+        return None
+    return projection.from_space(projection.space.scaler.apply(document.start))
+
+
+def _fit(projection: Projection, start: Floats | None) -> Bounds:
+    if start is None:
+        return projection.bounds
+    low, high = np.reshape(projection.bounds, (2, 2)).T
+    room = 0.04 * (high - low)
+    left, bottom = np.minimum(low, start.min(axis=0) - room).tolist()
+    right, top = np.maximum(high, start.max(axis=0) + room).tolist()
+    return left, right, bottom, top
 
 
 @remembered()

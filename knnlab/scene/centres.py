@@ -51,7 +51,7 @@ def trail_layer(places: Floats, look: Look, behind: bool) -> Layer:
         starts, ends = own[:-1].reshape(-1, 2), own[1:].reshape(-1, 2)
         dot = MarkerStyle("circle", 5 * look.zoom, look.theme.paper, colour, 1.5 * look.zoom)
         shapes += [
-            Lines(starts, ends, look.theme.paper, 4 * look.zoom),
+            Lines(starts, ends, look.theme.paper if behind else look.theme.ink, 3.75 * look.zoom),
             Lines(starts, ends, colour, 2 * look.zoom),
             Markers(starts, (dot,)),
         ]

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.document.view import Bounds
 from knnlab.i18n import Text
+from knnlab.scene.frame import widened
 from knnlab.scene.look import Look
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Colour, Dashes, LegendEntry, MarkerStyle, Shape
 
 # Lines that add up to more diagonals of the picture than this make a blot.
-_MOST_LENGTH = 250
+_MOST_LENGTH = 150
 _MOST_LINES = 10_000
 _SHORT = 0.02
 _FEW_LINES = 150
+_CANVAS = (760, 430)
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,18 @@ def point_size(count: int, look: Look) -> float:
     return round(2 * float(size)) / 2 * look.zoom
 
 
+def nominal_scale(bounds: Bounds, aspect: float | None) -> Floats:
+    """Pixels per unit. A scene does not know its size, so text is arranged for a small canvas."""
+    left, right, bottom, top = widened(bounds, aspect, *_CANVAS)
+    return np.divide(_CANVAS, (right - left, top - bottom))
+
+
 def evenly(rows: Ints, most: int) -> Ints:
     """At most `most` of the rows, spread over them and ending with the last."""
     if len(rows) <= most:
         return rows
-    return rows[np.linspace(len(rows) - 1, 0, most).astype(int)[::-1]]
+    kept: Ints = rows[np.linspace(len(rows) - 1, 0, most).astype(int)[::-1]]
+    return kept
 
 
 def readable_lines(starts: Floats, ends: Floats, projection: Projection) -> tuple[Ints, bool]:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Matrix
 from knnlab.i18n import Text, number
-from knnlab.scene.look import Look, channels
 from knnlab.scene.layers import shortened
+from knnlab.scene.look import Look, channels
 from knnlab.scene.shapes import (
     Axis,
     Colour,
@@ -60,7 +60,7 @@ def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
     shapes: list[Shape] = []
     if values.size:
         shapes.append(Raster(_cell_colours(values, depths, look)[::-1], bounds))
-    if max(rows, columns) <= 30:
+    if max(rows, columns) <= 20:
         shapes.append(_gaps(rows, columns, look))
     if is_numbered:
         shapes += _numbers(values, depths, look, 12.5 if roomy or rows <= 5 else 10)

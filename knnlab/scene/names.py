@@ -1,6 +1,7 @@
 """Which points are named on the canvas, and on which side."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,8 +10,7 @@ from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.document.model import Document
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import msg
-from knnlab.scene.frame import widened
-from knnlab.scene.layers import Layer, point_size, shortened
+from knnlab.scene.layers import Layer, nominal_scale, point_size, shortened
 from knnlab.scene.look import Look
 from knnlab.scene.memo import remembered
 from knnlab.scene.points import query_rows
@@ -22,8 +22,6 @@ FEW_SUBJECTS = 12
 _MOST_NAMES = 400
 # Where a name may stand beside its point, best first.
 _SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
-# A scene does not know its size, so names are arranged for a small canvas.
-_CANVAS = (760, 430)
 _SIZE = 11
 _LETTER = np.array([0.66, 1.0]) * _SIZE
 
@@ -48,7 +46,8 @@ def name_layer(
     plain = sorted(set(everyone or ()).difference(stars, strong))
     # Placed once for all the steps if it can be, so that no name hops from side to side.
     placed = everyone or (*stars, *strong)
-    sides = _sides(document, projection, view.bounds or projection.bounds, look, placed)
+    spacing = look if everyone else replace(look, zoom=1.5 * look.zoom)
+    sides = _sides(document, projection, view.bounds or projection.bounds, spacing, placed)
 
     def text(row: int) -> str:
         name = shortened(document.name(row))
@@ -107,8 +106,7 @@ def _sides(
     document: Document, projection: Projection, bounds: Bounds, look: Look, rows: tuple[int, ...]
 ) -> dict[int, int]:
     """Each name in turn takes the side where it covers least of the points and earlier names."""
-    left, right, bottom, top = widened(bounds, projection.aspect, *_CANVAS)
-    scale = np.divide(_CANVAS, (right - left, top - bottom))
+    (left, _, bottom, _), scale = bounds, nominal_scale(bounds, projection.aspect)
     points = np.nan_to_num((projection.xy[list(rows)] - (left, bottom)) * scale, nan=-1e4)
     gap, count = _gap(document, look), len(rows)
     # Boxes as centres and half sides: those of the points, then those of the names.

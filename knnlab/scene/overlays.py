@@ -24,6 +24,7 @@ from knnlab.scene.layers import (
     are_few,
     crowd_opacity,
     evenly,
+    nominal_scale,
     point_size,
     readable_lines,
 )
@@ -44,6 +45,7 @@ from knnlab.scene.shapes import (
 
 _MOST_MARKS = 3000
 _MOST_LENGTHS = 12
+_ALONG = np.array([[0.55], [0.7], [0.4], [0.25]])  # where to try to write a length
 _TURN = np.linspace(0, 2 * np.pi, 180, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _UNIT_BALLS = {
@@ -100,7 +102,7 @@ def _mark_styles(look: Look, size: float) -> dict[Mark, MarkerStyle]:
         Mark.PINNED: MarkerStyle("pin", badge * 1.4, theme.ink, paper, line, (0.0, 1.2 * size)),
         Mark.MEDOID: MarkerStyle("diamond", focus, None, theme.ink, 1.4 * look.zoom),
         Mark.HELD_OUT: MarkerStyle("square", ring, None, theme.muted, 1.2 * line),
-        Mark.RIGHT: MarkerStyle("tick", badge * 1.1, theme.good, offset=corner),
+        Mark.RIGHT: MarkerStyle("tick", badge * 0.85, theme.good, offset=corner),
         Mark.WRONG: MarkerStyle("cross", badge * 1.1, bad, offset=corner),
         Mark.MOVED: MarkerStyle("circle", ring + 2 * line, translucent(theme.ink, 0.16)),
     }
@@ -139,8 +141,8 @@ def _nibs(look: Look) -> dict[Stroke, _Nib]:
         Stroke.CHOSEN: _Nib(theme.accent, 1.0, 2.0),
         Stroke.FORBIDDEN: _Nib(theme.bad, 1.0, 2.0, (2, 3), crossed=True),
         Stroke.GRAPH: _Nib(theme.muted, 0.6, 1.0),
-        Stroke.IMPLIED_MUST: _Nib(theme.good, 0.75, 1.25),
-        Stroke.IMPLIED_CANNOT: _Nib(theme.bad, 0.6, 1.0, (3, 4)),
+        Stroke.IMPLIED_MUST: _Nib(theme.good, 0.8, 1.75),
+        Stroke.IMPLIED_CANNOT: _Nib(theme.bad, 0.6, 1.25, (3, 4)),
         Stroke.LIT: _Nib(theme.accent, 0.25, 9.0),
     }
 
@@ -186,18 +188,33 @@ def _segments(segments: Segments, projection: Projection, look: Look) -> Layer:
     layer = _strokes(starts, ends, segments.stroke, None, projection, look)
     if segments.lengths is None or not 0 < len(starts) <= _MOST_LENGTHS:
         return layer
-    # Nearer the far end, where a fan has opened; a number on a very short line would hide it.
-    left, right, bottom, top = projection.bounds
-    has_room = np.hypot(*((ends - starts) / (right - left, top - bottom)).T) > 0.08
     lengths = Labels(
-        (0.33 * starts + 0.67 * ends)[has_room],
-        tuple(map(number, segments.lengths[has_room].tolist())),
+        _roomy_places(starts, ends, projection),
+        tuple(map(number, segments.lengths.tolist())),
         _nibs(look)[segments.stroke].colour,
         11.5 * look.zoom,
         bold=segments.stroke is Stroke.CHOSEN,
         halo=look.theme.paper,
     )
     return replace(layer, over=(lengths,))
+
+
+def _roomy_places(starts: Floats, ends: Floats, projection: Projection) -> Floats:
+    """A place beside each line for its number, clear of the ends and the other numbers; or NaN."""
+    # Counted in boxes the size of a number.
+    box = nominal_scale(projection.bounds, projection.aspect) / (42, 17)
+    starts, ends = starts * box, ends * box
+    taken, places = np.concatenate([starts, ends]), np.full(starts.shape, np.nan)
+    for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        dx, dy = end - start
+        aside = np.array([-dy, dx]) * np.copysign(0.5, dx) / (max(abs(dx), abs(dy)) or 1)
+        on_line = start + _ALONG * (end - start)
+        tried = np.concatenate([on_line + aside, on_line - aside])
+        is_clear = (np.abs(tried[:, None] - taken).max(axis=2) >= 0.9).all(axis=1)
+        if is_clear.any() and np.hypot(dx, dy) > 1:
+            places[index] = tried[is_clear.argmax()]
+            taken = np.concatenate([taken, places[index, None]])
+    return places / box
 
 
 def _region(outline: Floats, colour: Colour, look: Look) -> Path:

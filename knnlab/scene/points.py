@@ -13,8 +13,8 @@ from knnlab.core.arrays import NONE, Bools, Ints
 from knnlab.core.problem import Role, cluster_name
 from knnlab.document.model import Document, PointClass
 from knnlab.i18n import msg, plural
-from knnlab.scene.layers import Key, Layer, point_size
-from knnlab.scene.look import Look, class_symbol, translucent
+from knnlab.scene.layers import Key, Layer, point_size, shortened
+from knnlab.scene.look import Look, channels, class_symbol, translucent
 from knnlab.scene.memo import remembered
 from knnlab.scene.projection import Projection
 from knnlab.scene.raster import MARKER_LIMIT
@@ -23,6 +23,7 @@ from knnlab.scene.symbols import CLASS_SYMBOLS
 
 MOST_KEYS = 10
 _MOST_BADGES = 300
+_PALE = 70  # a colour this near the paper’s needs an outline
 _OUTLINED_FROM = 5.0  # a smaller marker would be all outline
 
 
@@ -78,7 +79,7 @@ class _Pen:
 
     @classmethod
     def of(cls, document: Document, census: _Census, look: Look) -> "_Pen":
-        star_size = point_size(4 * len(census.queries), look) * 1.45
+        star_size = point_size(10 * len(census.queries), look) * 1.4
         return cls(look, document.classes, point_size(len(document), look), star_size)
 
     @property
@@ -109,7 +110,8 @@ class _Pen:
             style = MarkerStyle(symbol, self.size * 0.85, theme.paper, colour, self.size / 6.5)
         else:
             size = self.size * (0.85 if kind.label == NONE else 1.0)
-            style = self._marker(symbol, size, colour, theme.paper)
+            is_pale = np.abs(np.subtract(channels(colour), channels(theme.paper))).max() < _PALE
+            style = self._marker(symbol, size, colour, theme.muted if is_pale else theme.paper)
         if kind.left_out:
             fill, edge = (each and translucent(each, 0.3) for each in (style.fill, style.edge))
             return replace(style, fill=fill, edge=edge)
@@ -151,7 +153,10 @@ def _given_keys(pen: _Pen, census: _Census, colour: Colour | None) -> tuple[Key,
     labels = sorted({kind.label for kind in census.kinds} - {NONE})
     keys = _capped(
         [
-            Key(pen.classes[label].name, pen.given(_Kind(label, Role.DATA, False), colour))
+            Key(
+                shortened(pen.classes[label].name),
+                pen.given(_Kind(label, Role.DATA, False), colour),
+            )
             for label in labels[: MOST_KEYS + 1]
         ],
         len(labels),
@@ -193,10 +198,9 @@ def classified_points(
     style_of[answered] = len(given) + len(classes) * is_data + predicted[answered]
     shapes = list(_stars_on_top(Markers(projection.xy, styles, style_of, "points"), census))
 
-    # A row that has a class keeps it, and wears the prediction as a badge.
-    tested = np.empty(0, dtype=int)
-    if np.count_nonzero(predicted != NONE) - len(answered) <= _MOST_BADGES:
-        tested = np.flatnonzero((predicted != NONE) & (document.labels != NONE))
+    # A row that has a class keeps it, and wears a different prediction as a badge.
+    differs = (predicted != document.labels) & (predicted != NONE) & (document.labels != NONE)
+    tested = np.flatnonzero(differs if np.count_nonzero(differs) <= _MOST_BADGES else ())
     if len(tested):
         corner = (-0.75 * pen.size, -0.7 * pen.size)
         badges = (replace(pen.star(pen.colour(c), pen.size * 0.7), offset=corner) for c in classes)
@@ -210,9 +214,12 @@ def classified_points(
 
 @remembered()
 def clustered_points(
-    document: Document, projection: Projection, look: Look, clusters: Ints | None
+    document: Document, projection: Projection, look: Look, clusters: Ints | None, is_keyed: bool
 ) -> Layer:
-    """`clusters` holds a cluster or NONE for each document row; None places no row."""
+    """`clusters` holds a cluster or NONE for each document row; None places no row.
+
+    The legend lists the clusters only if `is_keyed`: named centres do that better.
+    """
     census = _census(document, projection.space.usable)
     pen = _Pen.of(document, census, look)
     styles, style_of = _cluster_styles(pen, census)
@@ -223,7 +230,8 @@ def clustered_points(
         style_of = np.add(style_of, shades + 1, dtype=style_of.dtype, casting="unsafe")
     points = Markers(projection.xy, styles, style_of, "points")
     return Layer(
-        over=_stars_on_top(points, census), keys=_cluster_keys(pen.for_legend, census, count)
+        over=_stars_on_top(points, census),
+        keys=_cluster_keys(pen.for_legend, census, count * is_keyed),
     )
 
 
