@@ -1,0 +1,153 @@
+"""Clustering methods side by side. The window stays usable, and the comparison follows it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QScrollArea, QWidget
+
+from knnlab.core.errors import InputError
+from knnlab.document.compare import BASELINE, Outcome, comparable_methods, outcome_of
+from knnlab.i18n import Text, msg, tr
+from knnlab.scene.look import Look
+from knnlab.scene.shapes import Scene
+from knnlab.ui.dialogs.compare_card import Card, outcome_scene, verdict
+from knnlab.ui.session import Session
+from knnlab.ui.widgets import button, column, describe, enable, holder, label, literal, row
+
+KIND = "compare"
+
+
+def show_compare(session: Session, parent: QWidget) -> "CompareDialog":
+    """One at a time: two would share a worker and replace each other's jobs."""
+    shown = (each for each in parent.findChildren(CompareDialog) if each.isVisible())
+    dialog = next(shown, None) or CompareDialog(session, parent)
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()
+    return dialog
+
+
+class CompareDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Compare methods"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._session, self._view = session, session.view
+        self.outcomes: dict[str, Outcome] = {}  # of the document as it is now
+        self.boxes: dict[str, QCheckBox] = {}
+        self.cards: dict[str, Card] = {}
+        self._grid = QGridLayout()
+        self._grid.setSpacing(12)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        area = QScrollArea(widgetResizable=True)
+        area.setWidget(holder(self._grid))
+        self.export = button(tr("Export…"), tr("Save these pictures as one figure."), self._export)
+        self.resume = button(tr("Resume"), tr("Run the methods that are left."), self._refresh)
+        close = button(tr("Close"), "", self.close)
+        hint = tr(
+            "Same data, options and seed. A shaded point is in another cluster when the same "
+            "method runs without links."
+        )
+        footer = row(label(hint, "muted", wrap=True), self.resume, self.export, close)
+        footer.setStretch(0, 1)
+        self.setLayout(column(self._method_boxes(), area, footer, margin=12))
+        self.resize(self.screen().availableSize().boundedTo(parent.window().size()) * 0.94)
+        session.document_changed.connect(self._forget)
+        session.view_changed.connect(self._follow_view)
+        self._arrange()
+
+    def _method_boxes(self) -> QGridLayout:
+        grid = QGridLayout()
+        for position, method in enumerate(comparable_methods()):
+            self.cards[method.key] = Card(method, self._session.look)
+            self.boxes[method.key] = box = QCheckBox(literal(method.title))
+            describe(box, method.title, method.summary)
+            box.setChecked(not method.advanced or method is self._session.document.settings.method)
+            box.toggled.connect(self._arrange)
+            grid.addWidget(box, *divmod(position, 4))
+            self._grid.addWidget(self.cards[method.key])
+        enable(self.boxes[BASELINE], msg("The run without links is always shown."))
+        return grid
+
+    @property
+    def _chosen(self) -> list[str]:
+        return [key for key, box in self.boxes.items() if box.isChecked()]
+
+    @property
+    def _pending(self) -> list[str]:
+        return [key for key in self._chosen if key not in self.outcomes]
+
+    def _arrange(self) -> None:
+        chosen = self._chosen
+        columns = 2 if len(chosen) in (2, 4) else min(len(chosen), 3 if len(chosen) <= 6 else 4)
+        for key, card in self.cards.items():
+            self._grid.removeWidget(card)
+            card.setVisible(key in chosen)
+        for position, key in enumerate(chosen):
+            self._grid.addWidget(self.cards[key], *divmod(position, columns))
+        for index in range(len(self.cards)):
+            self._grid.setColumnStretch(index, index < columns)
+            self._grid.setRowStretch(index, index * columns < len(chosen))
+        self._refresh()
+
+    def _forget(self) -> None:
+        self.outcomes = {}
+        self._refresh()
+
+    def _follow_view(self) -> None:
+        view = replace(self._session.view, bounds=self._view.bounds)
+        if view != self._view:
+            self._view = view
+            for key, outcome in self.outcomes.items():
+                self.cards[key].show_outcome(outcome, view)
+
+    def _refresh(self) -> None:
+        """Run the next method that has no outcome yet; the baseline comes first."""
+        session, pending = self._session, self._pending
+        self._wait(msg("Waiting…"), stopped=False)
+        if not pending:
+            session.jobs.drop(KIND)
+            return
+        session.jobs.submit(
+            KIND,
+            partial(outcome_of, session.document, pending[0], self.outcomes.get(BASELINE)),
+            self._receive,
+            failed=self._failed,
+            cancelled=self._cancelled,
+            title=msg("Comparing the methods"),
+        )
+
+    def _receive(self, outcome: Outcome) -> None:
+        key = outcome.run.document.settings.algorithm
+        self.outcomes[key] = outcome
+        self.cards[key].show_outcome(outcome, self._view)
+        self._refresh()
+
+    def _failed(self, error: InputError) -> None:
+        self._wait(error.message, stopped=True)
+
+    def _cancelled(self) -> None:
+        self._wait(msg("Cancelled."), stopped=True)
+
+    def _wait(self, why: Text, *, stopped: bool) -> None:
+        for key in self._pending:
+            self.cards[key].show_waiting(why)
+        self.resume.setVisible(stopped)
+        enable(self.export, msg("Some methods have not finished.") if self._pending else None)
+
+    def _export(self) -> None:
+        from knnlab.ui.dialogs.export import export_scenes
+
+        outcomes, view = [self.outcomes[key] for key in self._chosen], self._view
+
+        def build(look: Look) -> list[Scene]:
+            scenes = ((outcome_scene(each, view, look), verdict(each)) for each in outcomes)
+            return [replace(s, remark=f"{scores} {s.remark}".strip()) for s, scores in scenes]
+
+        export_scenes(self._session, self, build, tr("comparison"))
+
+    def done(self, result: int) -> None:
+        self._session.document_changed.disconnect(self._forget)
+        self._session.jobs.drop(KIND)
+        super().done(result)

@@ -1,0 +1,77 @@
+"""A table of whole lines that stays quick at a million, and whose selection is the canvas's."""
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Signal,
+)
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from knnlab.core.arrays import Bools
+
+Index = QModelIndex | QPersistentModelIndex
+
+# Qt is slow with a selection in many pieces; past this it is told only of those near the view.
+MOST_RANGES = 200
+
+
+class LineTable(QTableView):
+    picked = Signal(object)  # the user changed the selection: a truth value for each line
+
+    def __init__(self, model: QAbstractTableModel) -> None:
+        super().__init__()
+        self._chosen: Bools = np.zeros(0, dtype=bool)
+        self._busy = False
+        self._partial = False  # Qt does not hold the whole of `_chosen`
+        self.setModel(model)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setMinimumHeight(4 * self.fontMetrics().height())
+        lines = self.verticalHeader()
+        lines.hide()
+        lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        lines.setDefaultSectionSize(self.fontMetrics().height() + 6)
+        # A header that shares the selection asks about every selected cell whenever it paints.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, self))
+        self.selectionModel().selectionChanged.connect(self._share)
+        self.verticalScrollBar().valueChanged.connect(self._select_around_the_view)
+
+    def show_selection(self, chosen: Bools) -> None:
+        """Select these lines, and bring the first into sight unless the cursor is on one."""
+        if self._busy:
+            return
+        self._chosen, current = chosen, self.currentIndex()
+        if chosen.any() and not (current.isValid() and chosen[current.row()]):
+            first = self.model().index(int(chosen.argmax()), max(current.column(), 0))
+            self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._partial = True
+        self._select_around_the_view()
+
+    def _select_around_the_view(self) -> None:
+        if not self._partial:
+            return
+        runs = np.flatnonzero(np.diff(self._chosen, prepend=False, append=False)).reshape(-1, 2)
+        self._partial = len(runs) > MOST_RANGES
+        first = max(0, int(np.searchsorted(runs[:, 1], self.rowAt(0))) - MOST_RANGES // 2)
+        model, selection = self.model(), QItemSelection()
+        for top, end in runs[first:][:MOST_RANGES].tolist() if self._partial else runs.tolist():
+            selection.select(model.index(top, 0), model.index(end - 1, model.columnCount() - 1))
+        self._busy = True
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._busy = False
+
+    def _share(self) -> None:
+        if self._busy:
+            return
+        chosen = np.zeros(self.model().rowCount(), dtype=bool)
+        selection = self.selectionModel().selection()
+        for part in map(selection.at, range(selection.size())):
+            chosen[part.top() : part.bottom() + 1] = True
+        self._busy, self._partial = True, False
+        self.picked.emit(chosen)
+        self._busy = False

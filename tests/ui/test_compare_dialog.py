@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QWidget
+
+from knnlab.core.links import Links
+from knnlab.document import edits
+from knnlab.document.model import Settings, new_document
+from knnlab.document.view import Lab
+from knnlab.ui.dialogs import export
+from knnlab.ui.dialogs.compare import KIND, show_compare
+
+
+@pytest.fixture
+def dialog(qtbot, session, settle):
+    values = [[0, 0], [1, 0], [3, 0], [9, 0], [10, 1], [9, 20], [10, 21]]
+    document = new_document(values, links=Links.of([(0, 2)], False), settings=Settings("cop"))
+    session.open(Lab(document))
+    parent = QWidget()
+    parent.resize(1280, 720)
+    qtbot.addWidget(parent)
+    dialog = show_compare(session, parent)
+    assert show_compare(session, parent) is dialog
+    yield dialog
+    parent.close()
+
+
+def shown(dialog):
+    return {key: card for key, card in dialog.cards.items() if card.isVisible()}
+
+
+def test_each_ticked_method_shows_its_picture_and_scores(qtbot, dialog, settle):
+    settle()
+    assert list(shown(dialog)) == ["kmeans", "fixed", "cop", "medoids", "spectral"]
+    assert "Broken\u00a01/1" in dialog.cards["kmeans"].scores.text()
+    assert "Broken\u00a00/1" in dialog.cards["cop"].scores.text()
+    assert dialog.cards["cop"].notes.text() == "The links move 1 point."
+    kept = dialog.outcomes["cop"]
+    for key in ("kmeans", "fixed", "pck"):
+        qtbot.mouseClick(dialog.boxes[key], Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
+    settle()
+    assert list(shown(dialog)) == ["kmeans", "cop", "medoids", "spectral", "pck"]
+    assert all(card.plot.shown.shapes for card in shown(dialog).values())
+    assert dialog.outcomes["cop"] is kept
+
+
+def test_an_edit_clears_the_old_results_at_once_and_a_failure_says_why(dialog, session, settle):
+    settle()
+    session.edit("", edits.add_links(session.document, Links.of([(0, 2)], True)))
+    assert not any(card.plot.shown.shapes for card in shown(dialog).values())
+    assert {card.scores.text() for card in shown(dialog).values()} == {"Waiting…"}
+    assert not dialog.export.isEnabled()
+    settle()
+    assert "both a must-link and a cannot-link" in dialog.cards["cop"].scores.text()
+    assert "Broken\u00a01/2" in dialog.cards["kmeans"].scores.text()
+
+
+def test_a_cancelled_comparison_can_be_resumed(qtbot, dialog, session, settle):
+    while not dialog.resume.isVisible():
+        session.jobs.cancel(KIND)
+        qtbot.wait(1)
+        if dialog.export.isEnabled():  # every job finished before its cancellation
+            session.edit("", edits.new_start(session.document))
+    assert dialog.cards["spectral"].scores.text() == "Cancelled."
+    qtbot.mouseClick(dialog.resume, Qt.MouseButton.LeftButton)
+    settle()
+    assert dialog.export.isEnabled()
+
+
+def test_closing_stops_the_work(dialog, session):
+    dialog.close()
+    session.edit("", edits.set_values(session.document, [0], np.ones(2)))
+    assert session.jobs.control(KIND) is None
+
+
+def test_export_takes_every_picture_with_its_title_and_scores(
+    qtbot, dialog, session, settle, monkeypatch
+):
+    scenes = []
+    monkeypatch.setattr(
+        export, "export_scenes", lambda _, __, build, name: scenes.extend(build(session.look))
+    )
+    settle()
+    qtbot.mouseClick(dialog.export, Qt.MouseButton.LeftButton)
+    assert [scene.remark for scene in scenes] == [c.scores.text() for c in shown(dialog).values()]
+    assert scenes[0].title == "K-means"
