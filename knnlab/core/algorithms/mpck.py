@@ -1,6 +1,7 @@
 """MPCK-means (Bilenko, Basu and Mooney, 2004): PCK-means that learns a weight for each feature."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from knnlab.i18n import Message, joined, msg
 # This share of a feature's variance is added to its variance within the clusters. Without it, a
 # feature that is constant in each cluster would get an infinite weight.
 FLOOR = 0.01
+PRIOR_PAIRS = 5
 ELLIPSE_DEVIATIONS = 2
 MOST_BARS = 20
 
@@ -33,12 +35,14 @@ class MetricLearning(Penalised):
     """Lowers ½ Σ weight × difference² − (n/2) Σ log(weight) + the price of the broken links."""
 
     def usual_price(self) -> float:
-        """In the learned metric, a point's squared distance averages 1 for each feature."""
-        return float(max(np.count_nonzero(self.variances), 1))
+        """What a point costs on average in the learned metric: ½ for each feature."""
+        return max(int(np.count_nonzero(self.variances)), 1) / 2
 
     def begin(self, frame: Frame, origin: Message) -> Steps[Frame]:
         message = msg("At first the features count alike, whatever their units.")
-        frame = self._with_metric(frame, self.variances)
+        if self.problem.links.must.any():
+            message = msg("At first a feature weighs more if must-linked points agree on it.")
+        frame = self._with_metric(frame, self._first_spreads)
         return (yield from super().begin(frame, joined([origin, message])))
 
     def move(self, frame: Frame) -> Steps[Frame]:
@@ -54,6 +58,14 @@ class MetricLearning(Penalised):
         message = joined([self._lesson(spreads), cost_change(learned)])
         yield learned.step("learn", message, Level.ITERATION, self._bars(spreads))
         return learned
+
+    @cached_property
+    def _first_spreads(self) -> Floats:
+        """Two points of a cluster differ by twice its variance. With few pairs, trust them less."""
+        first, second = self.points[self.problem.links.must_pairs.T]
+        squares = np.square(first - second).sum(axis=0) / 2
+        spreads: Floats = (squares + PRIOR_PAIRS * self.variances) / (len(first) + PRIOR_PAIRS)
+        return spreads
 
     def _spreads(self, labels: Ints, means: Floats) -> Floats:
         """Each feature's variance within the clusters. Its inverse is the best weight."""

@@ -27,8 +27,14 @@ class Bonds:
     must_weights: Floats  # the total of each point's must-links
 
     @classmethod
-    def of(cls, n: int, links: Links, propagation: Propagation | None = None) -> Self:
-        """With the `propagation` of the links, those that they imply count too."""
+    def of(
+        cls, n: int, links: Links, propagation: Propagation | None = None, *, diluted: bool = False
+    ) -> Self:
+        """With the `propagation` of the links, those that they imply count too.
+
+        If `diluted`, the implied links from a point to one group share the weight of a single
+        link, so that a wrong link between two large groups is not multiplied by their sizes.
+        """
         links = without_repeats(links, n)
         rows = distinct(links.pairs.ravel())
         place = np.full(n, NONE, dtype=np.int32)
@@ -37,7 +43,7 @@ class Bonds:
         group: Ints = np.arange(len(rows))
         by_group, extra = _symmetric(ends[:0], np.empty(0), len(rows)), links.weights
         if propagation is not None and len(links):
-            group, by_group = _implied(propagation, rows)
+            group, by_group = _implied(propagation, rows, diluted)
             extra = extra - np.abs(by_group[tuple(group[ends].T)])
         by_pair = _symmetric(ends, signs * extra, len(rows))
         given = np.bincount(ends.ravel(), np.repeat(extra * links.must, 2), len(rows))
@@ -135,15 +141,18 @@ def without_repeats(links: Links, n: int) -> Links:
     return links[order[np.diff(keys[order], prepend=-1) > 0]]
 
 
-def _implied(propagation: Propagation, rows: Ints) -> tuple[Ints, Any]:
+def _implied(propagation: Propagation, rows: Ints, diluted: bool) -> tuple[Ints, Any]:
     """The group of each linked point, and the signed weights within and between those groups."""
     names, group = np.unique(propagation.groups.of_point[rows], return_inverse=True)
-    lightest = propagation._lightest[names]
+    lightest = propagation.lightest[names]
     apart = np.searchsorted(names, propagation.groups.apart)
-    several = np.flatnonzero(np.bincount(group) > 1)
+    sizes = np.bincount(group)
+    several = np.flatnonzero(sizes > 1)
     pairs = np.concatenate([apart, np.column_stack([several, several])])
     # A cell of the diagonal is its own mirror image, so it is given half.
     weights = np.concatenate([-lightest[apart].min(axis=1), lightest[several] / 2])
+    if diluted:
+        weights /= np.concatenate([sizes[apart].max(axis=1), sizes[several] - 1])
     return group, _symmetric(pairs, weights, len(names))
 
 

@@ -51,12 +51,12 @@ class Penalised(Lloyd):
         super().__init__(problem, parameters, control)
         n, links = len(self.points), problem.links
         self.propagation = propagation_if(parameters.propagate, n, links, self.k, control)
-        self.bonds = Bonds.of(n, links, self.propagation)
+        self.bonds = Bonds.of(n, links, self.propagation, diluted=True)
         self.price = parameters.link_weight * self.usual_price()
 
     def usual_price(self) -> float:
-        """What breaking a link of weight 1 costs: the variance of the data, divided by k."""
-        return float(self.variances.sum() / self.k) or 1.0
+        """What breaking a link of weight 1 costs: the variance of the data, divided by 2k."""
+        return float(self.variances.sum() / (2 * self.k)) or 1.0
 
     @cached_property
     def variances(self) -> Floats:

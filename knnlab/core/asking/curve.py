@@ -1,0 +1,124 @@
+"""Learning curves: the labels answer the questions, and the clustering is scored after each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from knnlab.core.algorithm import Algorithm, LinkUse
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.asking.strategies import STRATEGIES, find_strategy, next_question
+from knnlab.core.clustering import ClusterParameters
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.exhibits import Curve, Series
+from knnlab.core.links import Links
+from knnlab.core.options import Parameters
+from knnlab.core.problem import Clustering, Problem
+from knnlab.core.scores import adjusted_rand_index
+from knnlab.core.steps import finish
+from knnlab.i18n import Message, msg, plural
+
+
+@dataclass(frozen=True, eq=False)
+class Interview:
+    """The questions of one strategy for one seed. It ends early if none is left to ask."""
+
+    strategy: str
+    seed: int
+    answers: Links
+    ari: Floats  # before any question, then after each
+
+
+class _Quiet(Control):
+    """Cancelled with another, but silent: a single run's progress would hide that of the whole."""
+
+    def __init__(self, whole: Control) -> None:
+        super().__init__()
+        self._whole = whole
+
+    def check(self) -> None:
+        self._whole.check()
+
+
+def why_no_questions(algorithm: Algorithm) -> Message | None:
+    """Why answers would be of no use to this method, if so."""
+    if algorithm.gives_labels and algorithm.links is not LinkUse.IGNORED:
+        return None
+    return msg(
+        "“{method}” does not cluster with links, so answers would change nothing.",
+        method=algorithm.title,
+    )
+
+
+def interviews(
+    problem: Problem,
+    truth: Ints,
+    algorithm: Algorithm,
+    parameters: Parameters,
+    strategies: Sequence[str],
+    seeds: Sequence[int],
+    questions: int,
+    control: Control,
+) -> list[Interview]:
+    """One for each strategy and seed, on top of the problem's own links.
+
+    `truth` has the class of each point, or NONE: those without are never asked about nor scored.
+    """
+    if reason := why_no_questions(algorithm):
+        raise InputError(reason)
+    if len(np.unique(truth[truth >= 0])) < 2:
+        raise InputError(msg("The labels can only answer if the points have two classes or more."))
+    assert isinstance(parameters, ClusterParameters)
+    titles = {strategy: find_strategy(strategy).title for strategy in strategies}
+    quiet, labelled, done = _Quiet(control), truth >= 0, list[Interview]()
+    for strategy, seed in product(strategies, seeds):
+        answers, scores = Links.of(), list[float]()
+        activity = msg("{strategy}, seed {seed}", strategy=titles[strategy], seed=seed)
+        while True:
+            progress = len(done) + len(answers) / (questions + 1)
+            control.report(progress / (len(strategies) * len(seeds)), activity)
+            known = replace(problem, seed=seed, links=problem.links + answers)
+            found = finish(algorithm.steps(known, parameters, quiet))
+            assert isinstance(found, Clustering)
+            scores.append(adjusted_rand_index(truth[labelled], found.labels[labelled]))
+            if len(answers) >= questions:
+                break
+            asked = next_question(known, parameters.k, strategy, found, quiet, askable=labelled)
+            if asked is None:
+                break
+            answers += Links.of([(asked.row, asked.other)], truth[asked.row] == truth[asked.other])
+        done.append(Interview(strategy, seed, answers, np.array(scores)))
+    return done
+
+
+def learning_curve(done: Sequence[Interview]) -> Curve:
+    """The mean of each strategy over its seeds, in a band from the worst seed to the best."""
+    length, series = max(len(each.ari) for each in done), []
+    for strategy in dict.fromkeys(each.strategy for each in done):
+        own = [each.ari for each in done if each.strategy == strategy]
+        scores = np.array([np.pad(ari, (0, length - len(ari)), "edge") for ari in own])
+        spread = (scores.min(axis=0), scores.max(axis=0)) if len(own) > 1 else None
+        series.append(
+            Series(STRATEGIES[strategy].title, np.arange(length), scores.mean(axis=0), spread)
+        )
+    title = plural(
+        "Learning curve for one seed",
+        "Learning curve: mean and range of {count} seeds",
+        len({each.seed for each in done}),
+    )
+    return Curve(title, msg("Questions"), msg("ARI"), tuple(series))
+
+
+COLUMNS = ("strategy", "seed", "questions", "i", "j", "kind", "ari")
+
+
+def curve_rows(done: Sequence[Interview], rows: Ints) -> list[tuple[str | int | float, ...]]:
+    """A line of `COLUMNS` for each score. `rows` gives the table's row of each point."""
+    lines: list[tuple[str | int | float, ...]] = []
+    for each in done:
+        asked = [("", "", ""), *each.answers.renumbered(rows).triples()]
+        for count, (link, ari) in enumerate(zip(asked, each.ari.tolist(), strict=True)):
+            lines.append((each.strategy, each.seed, count, *link, ari))
+    return lines

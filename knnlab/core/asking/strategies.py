@@ -1,0 +1,200 @@
+"""The next question. It depends on the links, the clustering, the skipped pairs and the seed.
+
+Nothing else is remembered, so undoing an answer brings its question back.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.asking.knowledge import Knowledge, Pair
+from knnlab.core.centres import (
+    CACHED_CELLS,
+    cluster_means,
+    nearest_centres,
+    squared_distances,
+    squared_gaps,
+)
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Clustering, Problem, cluster_name
+from knnlab.i18n import Message, listing, msg
+
+DEFAULT_STRATEGY = "margin"
+_MOST_MEASURED = 500  # grouped points from which the farthest point is sought
+
+
+@dataclass(frozen=True)
+class Question:
+    row: int  # the point being placed
+    other: int
+    reason: Message
+
+
+@dataclass(frozen=True)
+class Strategy:
+    title: Message
+    summary: Message
+    ask: Callable[[Knowledge, Clustering | None, Control], Question | None]
+    needs_clustering: bool = False
+
+
+def next_question(
+    problem: Problem,
+    k: int,
+    strategy: str,
+    clustering: Clustering | None,
+    control: Control,
+    skipped: Collection[Pair] = (),
+    askable: Bools | None = None,
+) -> Question | None:
+    """None once every pair of `askable` points is linked, implied or skipped."""
+    ask = find_strategy(strategy).ask
+    if k == 1 or len(problem.points) < 2:
+        return None
+    known = Knowledge.of(problem, k, skipped, askable, control)
+    question = ask(known, clustering, control) if known.candidates.any() else None
+    return question or _random(known, clustering, control)
+
+
+def find_strategy(key: str) -> Strategy:
+    if key not in STRATEGIES:
+        raise InputError(
+            msg(
+                "There is no strategy “{key}”. The strategies are {known}.",
+                key=key,
+                known=listing(STRATEGIES),
+            )
+        )
+    return STRATEGIES[key]
+
+
+def _dice(known: Knowledge) -> np.random.Generator:
+    problem = known.problem
+    return np.random.default_rng([problem.seed, len(problem.links), len(known.skipped)])
+
+
+def _random(known: Knowledge, _: Clustering | None, control: Control) -> Question | None:
+    rng = _dice(known)
+    for row in rng.permutation(np.flatnonzero(known.unsettled)):
+        control.check()
+        if len(others := np.flatnonzero(known.open_with(row))):
+            return Question(int(row), int(rng.choice(others)), msg("This pair is drawn at random."))
+    return None
+
+
+def _explore(known: Knowledge, _: Clustering | None, control: Control) -> Question | None:
+    """Explore and Consolidate (Basu, Banerjee and Mooney, 2004)."""
+    if len(known.anchors) < known.k:
+        return _minmax(known, None, control)
+    points, row = known.problem.points, known.pending
+    if row is None:
+        row = int(_dice(known).choice(np.flatnonzero(known.candidates)))
+    reason = msg(
+        "{who} is drawn at random, and compared with the nearest group first.",
+        who=known.problem.name(row),
+    )
+    gaps = [np.square(points[rows].mean(axis=0) - points[row]).sum() for rows in known.anchors]
+    return _against_anchors(known, row, gaps, _gaps_to(points, row), reason)
+
+
+def _minmax(known: Knowledge, _: Clustering | None, control: Control) -> Question | None:
+    """Min-Max (Mallapragada, Jin and Jain, 2008). The least similar point is the farthest."""
+    points, row, rng = known.problem.points, known.pending, _dice(known)
+    anchors = known.anchors or [rng.choice(np.flatnonzero(known.askable), 1)]
+    if row is None:
+        grouped = points[rng.permutation(np.concatenate(anchors))[:_MOST_MEASURED]]
+        remoteness = squared_gaps(points, nearest_centres(points, grouped, control), grouped)
+        row = int(np.where(known.candidates, remoteness, -1).argmax())
+    reason = msg(
+        "{who} is the farthest from the points already grouped.", who=known.problem.name(row)
+    )
+    gaps = _gaps_to(points, row)
+    likelihood = [gaps[rows].min() for rows in anchors]
+    return _against_anchors(known, row, likelihood, gaps, reason, anchors)
+
+
+def _margin(known: Knowledge, clustering: Clustering | None, control: Control) -> Question | None:
+    assert clustering is not None
+    places, centres = _own_space(known.problem, clustering, known.k)
+    labels, row = clustering.labels, known.pending
+    if row is None:
+        margins = _margins(places, centres, control)
+        row = int(np.where(known.candidates, margins, np.inf).argmin())
+    distances = squared_distances(places[row, None], centres)[0]
+    first, second = map(cluster_name, np.argsort(distances, kind="stable")[:2])
+    reason = msg(
+        "{who} hesitates most, between {first} and {second}.",
+        who=known.problem.name(row),
+        first=first,
+        second=second,
+    )
+    # The answer says most if the other point is typical of its own cluster.
+    oddness = squared_gaps(places, labels, centres)
+    anchors = known.anchors or [np.flatnonzero(labels == labels[row])]
+    likelihood = [distances[labels[rows]].mean() for rows in anchors]
+    return _against_anchors(known, row, likelihood, oddness, reason, anchors)
+
+
+def _against_anchors(
+    known: Knowledge,
+    row: int,
+    remoteness: list[float],
+    preference: Floats,
+    reason: Message,
+    anchors: list[Ints] | None = None,
+) -> Question | None:
+    """Compare `row` with the least remote anchor still open, through its lowest-rated member."""
+    is_open = known.open_with(row)
+    for index in np.argsort(remoteness, kind="stable"):
+        rows = (anchors or known.anchors)[index]
+        if len(rows := rows[is_open[rows]]):
+            return Question(row, int(rows[preference[rows].argmin()]), reason)
+    return None
+
+
+def _gaps_to(points: Floats, row: int) -> Floats:
+    return squared_distances(points, points[row, None])[:, 0]
+
+
+def _own_space(problem: Problem, clustering: Clustering, k: int) -> tuple[Floats, Floats]:
+    """The points and the centres where the method compares them."""
+    if clustering.embedding is not None or clustering.centres is None:
+        places = problem.points if clustering.embedding is None else clustering.embedding
+        return places, cluster_means(places, clustering.labels, k)
+    if clustering.feature_weights is None:
+        return problem.points, clustering.centres
+    stretch = np.sqrt(clustering.feature_weights)
+    return problem.points * stretch, clustering.centres * stretch
+
+
+def _margins(places: Floats, centres: Floats, control: Control) -> Floats:
+    """How much nearer each point is to its nearest centre than to the next."""
+    margins, size = np.empty(len(places)), max(256, CACHED_CELLS // len(centres))
+    for start in range(0, len(places), size):
+        control.check()
+        squares = squared_distances(places[start : start + size], centres)
+        nearest, second = np.sqrt(np.partition(squares, 1, axis=1)[:, :2]).T
+        margins[start : start + size] = second - nearest
+    return margins
+
+
+STRATEGIES = {
+    "margin": Strategy(
+        msg("Margin"),
+        msg("Asks about the point that the chosen method is least sure of."),
+        _margin,
+        needs_clustering=True,
+    ),
+    "minmax": Strategy(
+        msg("Min-Max"), msg("Asks about the point least like any point already grouped."), _minmax
+    ),
+    "explore": Strategy(
+        msg("Explore and Consolidate"),
+        msg("Finds one point of each cluster, far apart, then attaches random points to them."),
+        _explore,
+    ),
+    "random": Strategy(msg("Random pairs"), msg("The baseline for the others."), _random),
+}
