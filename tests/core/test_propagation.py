@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import numpy as np
@@ -149,5 +150,5 @@ def test_the_steps_add_each_implied_link_once_and_count_them_rightly():
         assert must == [(i, j) for i, j, kind in expected if kind == "ML"], seed
         assert cannot == [(i, j) for i, j, kind in expected if kind == "CL"], seed
         assert sum(step.level is Level.POINT for step in steps) == len(expected)
-        phases = [step.message.values for step in steps if step.level is Level.PHASE]
-        assert sum(values.get("count", 0) for values in phases) == len(expected)
+        counts = re.findall(r"That adds (\d+)", " ".join(str(step.message) for step in steps))
+        assert sum(map(int, counts)) == len(expected)

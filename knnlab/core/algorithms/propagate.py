@@ -64,31 +64,26 @@ def _close(
     new = implied[np.array([before.relation(i, j) is None for i, j in implied.pairs], dtype=bool)]
     must, cannot = new[new.must], new[~new.must]
     must_count = closure.implied_must_count - before.implied_must_count
-    summary = plural(
-        "Points joined by a chain of must-links must all link. This adds {count} must-link.",
-        "Points joined by a chain of must-links must all link. This adds {count} must-links.",
-        must_count,
-    )
+    summary = _summary(msg("Points joined by a chain of must-links must all link."), must_count)
     why = partial(_why_chained, problem, closure, must)
     shown = yield from _add("chain", iteration, shown, must, why, summary)
-    summary = plural(
-        "A cannot-link parts two whole groups. This adds {count} cannot-link.",
-        "A cannot-link parts two whole groups. This adds {count} cannot-links.",
-        closure.implied_count - before.implied_count - must_count,
-    )
+    cannot_count = closure.implied_count - before.implied_count - must_count
+    summary = _summary(msg("A cannot-link parts two whole groups."), cannot_count)
     why = partial(_why_parted, problem, closure, cannot)
     return (yield from _add("spread", iteration, shown, cannot, why, summary))
 
 
 def _merge(problem: Problem, found: Round, k: int, shown: Links, iteration: int) -> Steps[Links]:
-    summary = plural(
-        "Groups left with the same single cluster must link. This adds {count} must-link.",
-        "Groups left with the same single cluster must link. This adds {count} must-links.",
-        len(found.merges),
-    )
+    rule = msg("Groups left with the same single cluster must link.")
+    summary = _summary(rule, len(found.merges))
     why = partial(_why_merged, problem, found.groups.first[found.merges[:MOST_SHOWN]])
     line = "two" if k == 2 else "clique"
     return (yield from _add(line, iteration, shown, found.links[:MOST_SHOWN], why, summary))
+
+
+def _summary(rule: Message, count: int) -> Message:
+    added = plural("That adds {count} link.", "That adds {count} links.", count)
+    return joined([rule, added if count else msg("Here, that adds nothing.")])
 
 
 def _add(
@@ -184,8 +179,8 @@ def _no_merge(k: int, finished: bool) -> tuple[str, Message]:
     if not finished:
         return "clique", UNFINISHED
     return "clique", msg(
-        "With {k} clusters, two cannot-links prove nothing, and no two groups are found to be left "
-        "with the same single cluster.",
+        "With {k} clusters, two cannot-links alone prove nothing, and no new pair of groups is "
+        "left with the same single cluster.",
         k=k,
     )
 

@@ -17,7 +17,7 @@ from knnlab.document.link_study import Measures
 from knnlab.document.model import Document
 from knnlab.i18n import Text, joined, msg, number, plural, tr
 from knnlab.ui.link_watch import FEASIBILITY, has_links_to_study
-from knnlab.ui.panels.constraints_dialogs import AddLinkForm, RandomLinksForm
+from knnlab.ui.panels.constraints_dialogs import ask_for_link, ask_for_random_links
 from knnlab.ui.panels.constraints_table import LinkTable
 from knnlab.ui.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, label, on_click, row, set_tone
@@ -188,10 +188,10 @@ class ConstraintsPanel(QWidget):
     # Actions
 
     def _add(self) -> None:
-        AddLinkForm(self._session, self).open()
+        ask_for_link(self._session, self)
 
     def _randomise(self) -> None:
-        RandomLinksForm(self._session, self).open()
+        ask_for_random_links(self._session, self)
 
     def _toggle_implied(self) -> None:
         self._session.set_view(show_implied=self.implied.isChecked())
