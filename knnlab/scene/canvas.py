@@ -16,7 +16,7 @@ from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import Text, msg, plural
-from knnlab.scene.centres import centre_layer, spoke_layer, trail_layer
+from knnlab.scene.centres import FEW_CENTRES, centre_layer, spoke_layer, trail_layer
 from knnlab.scene.layers import Layer, stacked
 from knnlab.scene.links import broken_links, given_links
 from knnlab.scene.look import Look
@@ -67,7 +67,12 @@ def canvas_scene(
     if run is not None and run.error is not None and (step is None or _is_last(run, step)):
         shown += [(overlay, None) for overlay in _culprits(run.error)]
 
-    spokes, centres = _centres(document, projection, look, step, outcome)
+    centres = start = None if is_embedded else _start(document, projection)
+    spokes = Layer()
+    if step is not None and step.centres is not None and len(step.centres):
+        centres = projection.from_space(step.centres)
+        if outcome is not None:
+            spokes = spoke_layer(projection.xy, outcome, centres, look)
     points = _points(document, projection, look, step, outcome)
     if len(document) > _DENSE:
         points = replace(points, under=points.over[:1], over=points.over[1:])
@@ -79,15 +84,14 @@ def canvas_scene(
             missing_values(document, projection, look),
             _links(document, projection, look, outcome),
             *(overlay_layer(overlay, projection, look, rows) for overlay, rows in shown),
-            centres,
-            name_layer(document, projection, view, look, _subjects(shown), outcome),
+            _centres(centres, projection, look, step),
+            name_layer(document, projection, view, look, _subjects(shown), outcome, centres),
             Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
         ]
     )
     return Scene(
         shapes=(*layer.under, *layer.over),
-        bounds=view.bounds
-        or _fit(projection, None if is_embedded else _start(document, projection)),
+        bounds=view.bounds or _fit(projection, start),
         aspect=projection.aspect,
         x_axis=Axis(str(projection.x_label)),
         y_axis=Axis(str(projection.y_label), () if projection.is_line else None),
@@ -141,7 +145,7 @@ def _points(
         if outcome is not None:
             return classified_points(document, projection, look, outcome)
     elif outcome is not None or (step is not None and document.settings.method.gives_labels):
-        is_keyed = step is None or step.centres is None
+        is_keyed = step is None or step.centres is None or len(step.centres) > FEW_CENTRES
         return clustered_points(document, projection, look, outcome, is_keyed)
     return given_points(document, projection, look)
 
@@ -156,20 +160,17 @@ def _links(document: Document, projection: Projection, look: Look, outcome: Ints
 
 
 def _centres(
-    document: Document, projection: Projection, look: Look, step: Step | None, outcome: Ints | None
-) -> tuple[Layer, Layer]:
-    """The spokes, which go behind everything, and the centres with their trails."""
-    if step is None or step.centres is None or not len(step.centres):
-        is_embedded = step is not None and step.coordinates is not None
-        start = None if is_embedded else _start(document, projection)
-        return Layer(), Layer() if start is None else centre_layer(start, look)
-    xy = projection.from_space(step.centres)
-    layers = [centre_layer(xy, look)]
-    if trail := [each for each in step.trail if each.shape == step.centres.shape]:
-        places = projection.from_space(np.array([*trail, step.centres]))
-        layers.insert(0, trail_layer(places, look, behind=len(document) <= FEW_POINTS))
-    spokes = Layer() if outcome is None else spoke_layer(projection.xy, outcome, xy, look)
-    return spokes, stacked(layers)
+    centres: Floats | None, projection: Projection, look: Look, step: Step | None
+) -> Layer:
+    if centres is None:
+        return Layer()
+    layers = [centre_layer(centres, look)]
+    if step is not None and step.centres is not None:
+        trail = [each for each in step.trail if each.shape == step.centres.shape]
+        if trail:
+            places = projection.from_space(np.array([*trail, step.centres]))
+            layers.insert(0, trail_layer(places, look, behind=len(projection.xy) <= FEW_POINTS))
+    return stacked(layers)
 
 
 def _start(document: Document, projection: Projection) -> Floats | None:

@@ -1,15 +1,17 @@
-"""Which points are named on the canvas, and on which side."""
+"""Which points and centres are named on the canvas, and on which side."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.problem import cluster_name
 from knnlab.document.model import Document
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import msg
+from knnlab.scene.centres import FEW_CENTRES
 from knnlab.scene.layers import Layer, nominal_scale, point_size, shortened
 from knnlab.scene.look import Look
 from knnlab.scene.memo import remembered
@@ -33,21 +35,23 @@ def name_layer(
     look: Look,
     subjects: Iterable[int],
     outcome: Ints | None,
+    centres: Floats | None,
 ) -> Layer:
     """Every name when the points are few; otherwise those of the queries and of `subjects`, the
     rows that the step speaks of. A query is followed by the class that it was given."""
-    if view.show_names is False:
-        return Layer()
-    queries = query_rows(document, projection)
-    stars = queries.tolist() if len(queries) <= FEW_SUBJECTS else []
-    strong = sorted(set(subjects).difference(stars))
-    wants_all = view.show_names or len(document) <= FEW_POINTS
-    everyone = _in_view(projection, view.bounds) if wants_all else ()
+    stars: list[int] = []
+    strong: list[int] = []
+    if view.show_names is not False:
+        queries = query_rows(document, projection)
+        stars = queries.tolist() if len(queries) <= FEW_SUBJECTS else []
+        strong = sorted(set(subjects).difference(stars))
+    wants_all = len(document) <= FEW_POINTS if view.show_names is None else view.show_names
+    bounds = view.bounds or projection.bounds
+    everyone = _in_view(projection, bounds) if wants_all else ()
     plain = sorted(set(everyone or ()).difference(stars, strong))
-    # Placed once for all the steps if it can be, so that no name hops from side to side.
-    placed = everyone or (*stars, *strong)
+    # Arranged once for all the steps if it can be, so that no name hops from side to side.
     spacing = look if everyone else replace(look, zoom=1.5 * look.zoom)
-    sides = _sides(document, projection, view.bounds or projection.bounds, spacing, placed)
+    sides, taken = _arranged(document, projection, bounds, spacing, everyone or (*stars, *strong))
 
     def text(row: int) -> str:
         name = shortened(document.name(row))
@@ -74,12 +78,11 @@ def name_layer(
             )
 
     gap = _gap(document, look)
-    remark = msg("Zoom in to see the names: there are too many points in view.")
-    return Layer(
-        under=tuple(labels(plain, gap, "names")),
-        over=(*labels(strong, gap + 8 * look.zoom, ""), *labels(stars, 17 * look.zoom, "queries")),
-        remarks=(remark,) * (everyone is None),
-    )
+    over = [*labels(strong, gap + 8 * look.zoom, ""), *labels(stars, 17 * look.zoom, "queries")]
+    if centres is not None and len(centres) <= FEW_CENTRES:
+        over += _centre_names(centres, _nominal(centres, projection, bounds), taken, look)
+    remarks = (msg("Zoom in to see the names: there are too many points in view."),)
+    return Layer(tuple(labels(plain, gap, "names")), tuple(over), (), remarks * (everyone is None))
 
 
 def _gap(document: Document, look: Look) -> float:
@@ -92,31 +95,66 @@ def _offset(direction: Ints, gap: float) -> Floats:
 
 
 @remembered()
-def _in_view(projection: Projection, bounds: Bounds | None) -> tuple[int, ...] | None:
+def _in_view(projection: Projection, bounds: Bounds) -> tuple[int, ...] | None:
     """Every row, or else those in view; None if even they are too many to read."""
     if len(projection.xy) <= _MOST_NAMES:
         return tuple(range(len(projection.xy)))
-    (left, right, bottom, top), (x, y) = bounds or projection.bounds, projection.xy.T
+    (left, right, bottom, top), (x, y) = bounds, projection.xy.T
     rows = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
     return tuple(rows.tolist()) if len(rows) <= _MOST_NAMES else None
 
 
+@dataclass(frozen=True, eq=False)
+class _Boxes:
+    """What is taken on a nominal canvas, in pixels."""
+
+    middles: Floats
+    halves: Floats  # half the width and half the height
+
+    def cover(self, places: Floats, half: Floats) -> Floats:
+        """The area that a box would hide at each of `places`."""
+        overlaps = (half + self.halves - np.abs(places[:, None] - self.middles)).clip(0)
+        area: Floats = (overlaps[..., 0] * overlaps[..., 1]).sum(axis=1)
+        return area
+
+
+def _nominal(xy: Floats, projection: Projection, bounds: Bounds) -> Floats:
+    pixels = (xy - (bounds[0], bounds[2])) * nominal_scale(bounds, projection.aspect)
+    return np.where(np.isnan(pixels), -1e4, pixels)
+
+
 @remembered()
-def _sides(
+def _arranged(
     document: Document, projection: Projection, bounds: Bounds, look: Look, rows: tuple[int, ...]
-) -> dict[int, int]:
+) -> tuple[dict[int, int], _Boxes]:
     """Each name in turn takes the side where it covers least of the points and earlier names."""
-    (left, _, bottom, _), scale = bounds, nominal_scale(bounds, projection.aspect)
-    points = np.nan_to_num((projection.xy[list(rows)] - (left, bottom)) * scale, nan=-1e4)
+    points = _nominal(projection.xy[list(rows)], projection, bounds)
     gap, count = _gap(document, look), len(rows)
-    # Boxes as centres and half sides: those of the points, then those of the names.
-    centres, halves = np.concatenate([points, points]), np.full((2 * count, 2), gap - look.zoom)
+    middles, halves = np.concatenate([points, points]), np.full((2 * count, 2), gap - 2 * look.zoom)
     offsets, reluctance, sides = _offset(_SIDES, gap + 1), 3 * np.arange(len(_SIDES)), {}
     for index, row in enumerate(rows):
         half = _LETTER * (len(shortened(document.name(row))), 1) * look.zoom / 2
-        places, taken = points[index] + offsets + _SIDES * half, slice(count + index)
-        overlaps = (half + halves[taken] - np.abs(places[:, None] - centres[taken])).clip(0)
-        overlaps[:, index] = 0
-        sides[row] = int((overlaps.prod(axis=2).sum(axis=1) + reluctance).argmin())
-        centres[count + index], halves[count + index] = places[sides[row]], half
-    return sides
+        places, taken = points[index] + offsets + _SIDES * half, count + index
+        cover = _Boxes(middles[:taken], halves[:taken]).cover(places, half)
+        sides[row] = int((cover + reluctance).argmin())
+        middles[taken], halves[taken] = places[sides[row]], half
+    return sides, _Boxes(middles, halves)
+
+
+def _centre_names(centres: Floats, pixels: Floats, taken: _Boxes, look: Look) -> Iterator[Labels]:
+    """Each between two arms of its cross, where it covers least."""
+    corners, gap, half = _SIDES[[2, 3, 0, 1]], 8 * look.zoom, np.array([11, 7]) * look.zoom
+    for index, place in enumerate(pixels):
+        cover = taken.cover(place + corners * (gap + half), half)
+        right, up = corners[(cover + 10 * np.arange(4)).argmin()].tolist()
+        yield Labels(
+            centres[index, None],
+            (cluster_name(index),),
+            look.theme.ink,
+            13.5 * look.zoom,
+            offset=(right * gap, up * gap),
+            anchor=((1 - right) / 2, (1 - up) / 2),
+            bold=True,
+            halo=look.theme.paper,
+            key=f"centre name {index}",
+        )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Overlay, Pairs, Plot, Stroke
+from knnlab.core.exhibits import Plot
 from knnlab.document.view import View
 from knnlab.export.figure import save_page
 from knnlab.export.page import Page, lay_out
@@ -68,10 +68,7 @@ def figure_view(session: Session, fit: bool = False) -> View:
 
 def _canvas(session: Session, view: View) -> PageMaker:
     document, run, step = session.document, session.run, session.step
-    overlays: list[Overlay] = []
-    if session.implied is not None and view.show_implied:
-        overlays.append(Pairs(session.implied.links.must_pairs, Stroke.IMPLIED_MUST))
-        overlays.append(Pairs(session.implied.links.cannot_pairs, Stroke.IMPLIED_CANNOT))
+    overlays = session.implied.overlays if session.implied and view.show_implied else ()
 
     def make(style: FigureStyle, control: Control) -> Page:
         return StepPages(document, view, style, run, control, overlays).page(step)
