@@ -1,7 +1,7 @@
 """The command line. Without a command it opens the window.
 
-Each command is a module here with `declare(parser)` and `execute(arguments)`. Only the one that
-is asked for is imported, so the window loads none of them.
+Each command is a module here with `USAGE`, `declare(parser)` and `execute(arguments, control)`.
+Only the one that is asked for is imported, so the window loads none of them.
 """
 
 import os
@@ -11,9 +11,9 @@ from importlib import import_module
 from pathlib import Path
 
 import knnlab
-from knnlab.cli.console import prepare_streams, say, system_language
+from knnlab.cli.console import Unsatisfied, prepare_streams, progress, say, system_language
 from knnlab.cli.parser import Parser
-from knnlab.core.errors import InputError, UnsatisfiedError
+from knnlab.core.errors import InputError
 from knnlab.i18n import listing, msg, set_language, tr
 
 COMMANDS = {
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except InputError as error:
         say(msg("knnlab: {problem}", problem=error.message))
-        return UNSATISFIED if isinstance(error, UnsatisfiedError) else BAD_INPUT
+        return UNSATISFIED if isinstance(error, Unsatisfied) else BAD_INPUT
     except MemoryError:
         say(msg("knnlab: there is not enough memory for this."))
         return BAD_INPUT
@@ -60,12 +60,24 @@ def _dispatch(words: list[str]) -> int:
         set_language(chosen.lang)
     if not words or words[0] not in COMMANDS:
         return _open_window(words, chosen.lang)
-    name, *rest = words
-    command = import_module(f"{__name__}.{name.replace('-', '_')}")
-    parser = Parser(f"knnlab {name}", description=str(COMMANDS[name]))
-    command.declare(parser)
-    command.execute(parser.parse_args(rest))
+    _run_command(words[0], words[1:])
     return 0
+
+
+def _run_command(name: str, words: list[str]) -> None:
+    from knnlab.cli.outputs import protect_inputs
+
+    command = import_module(f"{__name__}.{name.replace('-', '_')}")
+    parser = Parser(
+        f"knnlab {name}",
+        usage=f"%(prog)s {command.USAGE} [options]",
+        description=str(COMMANDS[name]),
+    )
+    command.declare(parser)
+    arguments = parser.parse_args(words)
+    protect_inputs(arguments)
+    with progress() as control:
+        command.execute(arguments, control)
 
 
 def _open_window(words: list[str], language: str | None) -> int:

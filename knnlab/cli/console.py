@@ -9,11 +9,16 @@ from contextlib import contextmanager
 from time import monotonic
 
 from knnlab.core.control import Control
+from knnlab.core.errors import InputError
 from knnlab.i18n import LANGUAGES, Text, number
 
 # Work that ends sooner shows no progress at all.
 PROGRESS_DELAY, PROGRESS_INTERVAL = 1.0, 0.2
 PROGRESS_WIDTH = 79
+
+
+class Unsatisfied(InputError):
+    """`cluster` or `constraints` found the links impossible or undecided: it has its own status."""
 
 
 def system_language() -> str:
@@ -36,6 +41,7 @@ def prepare_streams() -> None:
 
 
 def say(text: Text) -> None:
+    wipe_progress()
     print(text, file=sys.stderr)
 
 
@@ -44,22 +50,27 @@ def say_all(texts: Iterable[Text]) -> None:
         say(text)
 
 
-@contextmanager
-def progress() -> Iterator[Control]:
-    """A control that keeps one line of a terminal up to date, then wipes it."""
-    due, shown = monotonic() + PROGRESS_DELAY, False
+def wipe_progress() -> None:
+    _write_progress("")
 
-    def write(line: str) -> None:
+
+def _write_progress(line: str) -> None:
+    if sys.stderr.isatty():
         print(f"\r{line:{PROGRESS_WIDTH}.{PROGRESS_WIDTH}}\r", end="", file=sys.stderr, flush=True)
 
+
+@contextmanager
+def progress() -> Iterator[Control]:
+    """A control that keeps one line of a terminal up to date."""
+    due = monotonic() + PROGRESS_DELAY
+
     def show(share: float | None, activity: Text) -> None:
-        nonlocal due, shown
+        nonlocal due
         if monotonic() >= due:
-            due, shown = monotonic() + PROGRESS_INTERVAL, True
-            write(f"{'' if share is None else number(share, '.0%'):>5} {activity}")
+            due = monotonic() + PROGRESS_INTERVAL
+            _write_progress(f"{'' if share is None else number(share, '.0%'):>5} {activity}")
 
     try:
-        yield Control(show if sys.stderr.isatty() else None)
+        yield Control(show)
     finally:
-        if shown:
-            write("")
+        wipe_progress()

@@ -23,10 +23,19 @@ _ARGPARSE_WORDS = {
         msg("the following arguments are required: %s"),
         msg("expected one argument"),
         msg("expected at least one argument"),
+        msg("expected %s arguments"),
         msg("invalid choice: %(value)r (choose from %(choices)s)"),
     )
 }
-vars(argparse)["_"] = lambda text: str(_ARGPARSE_WORDS[text]) if text in _ARGPARSE_WORDS else text
+
+
+def _translated(text: str) -> str:
+    return str(_ARGPARSE_WORDS[text]) if text in _ARGPARSE_WORDS else text
+
+
+vars(argparse).update(
+    _=_translated, ngettext=lambda one, many, count: _translated(one if count == 1 else many)
+)
 
 
 class Parser(argparse.ArgumentParser):

@@ -1,0 +1,54 @@
+"""knnlab animate"""
+
+from argparse import Namespace
+
+from knnlab.cli.drawing import declare_drawing, level_of, run_to_draw, style_of
+from knnlab.cli.inputs import declare_data
+from knnlab.cli.outputs import declare_out, save, show
+from knnlab.cli.parser import Parser, at_least
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.export.animation import save_animation
+from knnlab.export.figure import FORMATS
+from knnlab.i18n import msg, plural, tr
+from knnlab.library.reports import in_words
+
+USAGE = "DATA --out FILE"
+
+
+def declare(parser: Parser) -> None:
+    declare_data(parser)
+    declare_out(
+        parser, tr("A .gif or .html file, or a name without a suffix for a folder."), required=True
+    )
+    add, step = parser.add_argument, at_least(0)
+    add("--first", type=step, default=0, metavar="N", help=tr("The first step to draw, from 0."))
+    add("--last", type=step, metavar="N", help=tr("The last step to draw."))
+    add("--frame-format", choices=FORMATS, help=tr("The format of the frames in a folder."))
+    declare_drawing(parser, "screen")
+
+
+def execute(arguments: Namespace, control: Control) -> None:
+    path, style = arguments.out, style_of(arguments)
+    if arguments.frame_format and path.suffix and not path.is_dir():
+        raise InputError(msg("--frame-format applies only to a folder of frames."))
+    lab, run = run_to_draw(arguments, control)
+    count = save_animation(
+        run,
+        lab.view,
+        path,
+        style,
+        level=level_of(arguments),
+        first=arguments.first,
+        last=arguments.last,
+        frame_format=arguments.frame_format or "png",
+        control=control,
+    )
+    save(arguments, lab, lab.document, control)
+    done = plural(
+        "{count} step is written to “{path}”.",
+        "{count} steps are written to “{path}”.",
+        count,
+        path=path,
+    )
+    show(arguments, {"steps": count, "notes": in_words(run.notes)}, [done])

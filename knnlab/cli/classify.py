@@ -1,0 +1,116 @@
+"""knnlab classify"""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from knnlab.cli.inputs import declare_data, read_data, with_rows_of
+from knnlab.cli.method import declare_method, given_options, require_k, with_method
+from knnlab.cli.outputs import cell, declare_json, declare_out, declare_save, save, show, table
+from knnlab.cli.parser import Parser, real
+from knnlab.core.arrays import NONE, Ints
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Role
+from knnlab.document import edits
+from knnlab.document.model import Column, Document, new_document
+from knnlab.document.run import run_document
+from knnlab.files.csv_out import result_column, write_table
+from knnlab.files.limits import MAX_MAGNITUDE
+from knnlab.files.opening import ReadOptions, open_data
+from knnlab.i18n import listing, msg, tr
+from knnlab.library.reports import Report, classification_report
+from knnlab.library.settings import kept_algorithm, numbered
+
+_KEYS = ["knn", "choose_k"]
+USAGE = "DATA -k K [--query FILE | --point X Y ...]"
+
+
+def declare(parser: Parser) -> None:
+    declare_data(parser)
+    declare_queries(parser)
+    declare_out(parser, tr("Write the table with the result as a new column."))
+    declare_save(parser)
+    declare_json(parser)
+    declare_method(parser, _KEYS)
+
+
+def declare_queries(parser: Parser) -> None:
+    queries = parser.add_mutually_exclusive_group()
+    queries.add_argument("--query", type=Path, metavar="FILE", help=tr("A table of queries."))
+    queries.add_argument(
+        "--point",
+        type=real,
+        nargs="+",
+        action="append",
+        metavar="X",
+        help=tr("The coordinates of a query. Give it once for each query."),
+    )
+
+
+def with_queries(document: Document, arguments: Namespace, control: Control) -> Document:
+    if arguments.query is not None:
+        return with_rows_of(document, arguments.query, Role.QUERY, control)
+    if arguments.point is None:
+        return document
+    if any(len(point) != len(document.features) for point in arguments.point):
+        raise InputError(
+            msg(
+                "--point needs one number for each feature: {features}.",
+                features=listing(document.features, limit=20),
+            )
+        )
+    if np.abs(arguments.point).max() > MAX_MAGNITUDE:
+        raise InputError(msg("--point takes numbers up to {limit}.", limit=MAX_MAGNITUDE))
+    return edits.add_points(document, arguments.point, role=Role.QUERY)
+
+
+def execute(arguments: Namespace, control: Control) -> None:
+    lab = read_data(arguments, control)
+    # A lab that chooses its own k goes on doing so, unless it is given one.
+    key = kept_algorithm(lab.document, [] if "k" in given_options(arguments) else _KEYS, "knn")
+    document = with_method(with_queries(lab.document, arguments, control), arguments, key)
+    if document.settings.algorithm == "knn":
+        require_k(arguments)
+    are_given = arguments.query is not None or arguments.point is not None
+    own = len(lab.document) if are_given else 0
+    queries = own + np.flatnonzero(document.labels[own:] == NONE)
+
+    run = run_document(numbered(document), control, record=False)
+    report = classification_report(run, queries)
+    if not len(queries):
+        report["notes"].append(tr("There is nothing to classify: give --point or --query."))
+    if arguments.out is not None:
+        result = result_column(run)
+        written = _own_table(document, arguments, control)
+        write_table(written, arguments.out, Column(result.name, result.cells[own:]), control)
+    save(arguments, lab, document, control)
+    show(arguments, report, _lines(report, document, queries))
+
+
+def _own_table(document: Document, arguments: Namespace, control: Control) -> Document:
+    """The table that the queries came in, with all its columns."""
+    if arguments.query is not None:
+        return open_data(arguments.query, ReadOptions(no_label=True), control).lab.document
+    if arguments.point is not None:
+        return new_document(arguments.point, features=document.features)
+    return document
+
+
+def _lines(report: Report, document: Document, queries: Ints) -> Iterator[str]:
+    def neighbours(place: int) -> object:
+        pairs = zip(report["neighbours"][place], report["distances"][place], strict=True)
+        return listing([f"{row} ({cell(distance)})" for row, distance in pairs], limit=7)
+
+    if len(queries):
+        yield from table(
+            [msg("Query"), msg("Class"), msg("Tied vote"), msg("Nearest rows (distance)")],
+            (
+                [document.name(row), label, msg("yes") if tied else msg("no"), neighbours(place)]
+                for place, (row, label, tied) in enumerate(
+                    zip(queries, report["labels"], report["tied"], strict=True)
+                )
+            ),
+        )

@@ -1,0 +1,82 @@
+"""knnlab cluster"""
+
+import textwrap
+from argparse import Namespace
+from collections.abc import Iterator
+
+from knnlab.cli.console import Unsatisfied
+from knnlab.cli.inputs import declare_data, read_data
+from knnlab.cli.method import declare_method, require_k, with_method
+from knnlab.cli.outputs import (
+    cell,
+    declare_json,
+    declare_out,
+    declare_save,
+    facts,
+    links_in_words,
+    save,
+    show,
+)
+from knnlab.cli.parser import Parser
+from knnlab.core.control import Control
+from knnlab.core.errors import UnsatisfiedError
+from knnlab.document.run import run_document
+from knnlab.files.csv_out import result_column, write_table
+from knnlab.i18n import Text, msg, tr
+from knnlab.library.reports import Report, clustering_report, in_words
+from knnlab.library.settings import CLUSTERERS, kept_algorithm, numbered
+
+_MOST_LABELS_SHOWN = 1000
+USAGE = "DATA -k K [--algorithm KEY]"
+
+
+def declare(parser: Parser) -> None:
+    declare_data(parser)
+    declare_out(parser, tr("Write the table with the result as a new column."))
+    declare_save(parser)
+    declare_json(parser)
+    declare_method(parser, CLUSTERERS)
+
+
+def execute(arguments: Namespace, control: Control) -> None:
+    lab = read_data(arguments, control)
+    require_k(arguments)
+    document = with_method(lab.document, arguments, kept_algorithm(lab.document, CLUSTERERS, "cop"))
+    run = run_document(numbered(document), control, record=False)
+    if isinstance(run.error, UnsatisfiedError):
+        # The lab is still worth saving: the window lights the conflict.
+        save(arguments, lab, document, control)
+        conflict = [list(link) for link in run.error.conflict]
+        failure = {"status": run.error.status, "conflict": conflict, "reason": str(run.error)}
+        show(arguments, failure | {"notes": in_words(run.notes)}, [])
+        raise Unsatisfied(run.error.message)
+    report = clustering_report(run, control)
+    if arguments.out is not None:
+        write_table(document, arguments.out, result_column(run), control)
+    save(arguments, lab, document, control)
+    show(arguments, report, _lines(report, document.settings.method.title))
+
+
+def _lines(report: Report, title: Text) -> Iterator[Text]:
+    weights = report.get("feature_weights", {})
+    yield from facts(
+        [
+            (msg("Algorithm"), title),
+            (msg("SSE"), report["sse"]),
+            (msg("Broken links"), report["violations"]),
+            (msg("Links to review"), links_in_words(report["broken"])),
+            (msg("Iterations"), report["iterations"]),
+            (msg("Converged"), msg("yes") if report["converged"] else msg("no")),
+            (msg("Sizes"), ", ".join(map(str, report["sizes"]))),
+            (msg("Silhouette"), report["silhouette"]),
+            ("ARI", report.get("ari")),
+            ("NMI", report.get("nmi")),
+            *((msg("Weight of “{feature}”", feature=name), each) for name, each in weights.items()),
+        ]
+    )
+    yield ""
+    if len(report["labels"]) > _MOST_LABELS_SHOWN:
+        yield msg("Use --out or --json to get the cluster of each row.")
+    else:
+        yield msg("The cluster of each row:")
+        yield textwrap.fill(" ".join(map(cell, report["labels"])), 79)

@@ -1,0 +1,119 @@
+"""knnlab curve"""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from knnlab.cli.inputs import declare_data, read_data
+from knnlab.cli.method import declare_method, require_k, with_method
+from knnlab.cli.outputs import declare_json, declare_out, declare_save, save, show, table
+from knnlab.cli.parser import Parser, at_least
+from knnlab.core.algorithms import find
+from knnlab.core.arrays import Ints
+from knnlab.core.asking.curve import (
+    COLUMNS,
+    Interview,
+    curve_rows,
+    interviews,
+    learning_curve,
+    why_no_questions,
+)
+from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES
+from knnlab.core.control import Control
+from knnlab.document import edits
+from knnlab.document.run import Prepared
+from knnlab.export.figure import FORMATS, save_figure
+from knnlab.export.style import PRESETS
+from knnlab.files.csv_out import write_rows
+from knnlab.i18n import msg, tr
+from knnlab.library.reports import Report, in_words
+from knnlab.library.settings import CLUSTERERS, kept_algorithm, numbered
+from knnlab.scene.plots import plot_scene
+
+_KEYS = [key for key in CLUSTERERS if why_no_questions(find(key)) is None]
+USAGE = "DATA -k K --questions N"
+
+
+def declare(parser: Parser) -> None:
+    declare_data(parser)
+    add = parser.add_argument
+    add("--questions", type=at_least(0), required=True, metavar="N", help=tr("How many to ask."))
+    add(
+        "--strategy",
+        choices=STRATEGIES,
+        action="append",
+        help=tr(
+            "How to choose them; {name} by default. Repeat the flag to compare strategies.",
+            name=DEFAULT_STRATEGY,
+        ),
+    )
+    add(
+        "--seeds",
+        type=at_least(1),
+        default=1,
+        metavar="N",
+        help=tr("How many seeds to try, counting up from --seed."),
+    )
+    declare_out(parser, tr("Write the scores as a table, or as a .png, .svg or .pdf figure."))
+    declare_save(parser)
+    declare_json(parser)
+    declare_method(parser, _KEYS)
+
+
+def execute(arguments: Namespace, control: Control) -> None:
+    lab = read_data(arguments, control)
+    require_k(arguments)
+    document = with_method(lab.document, arguments, kept_algorithm(lab.document, _KEYS, "mpck"))
+    prepared, settings = Prepared.of(numbered(document)), document.settings
+    done = interviews(
+        prepared.problem,
+        document.labels[prepared.rows],
+        settings.method,
+        settings.parameters,
+        list(dict.fromkeys(arguments.strategy or [DEFAULT_STRATEGY])),
+        range(settings.seed, settings.seed + arguments.seeds),
+        arguments.questions,
+        control,
+    )
+    notes = prepared.notes
+    if (fewest := min(len(each.answers) for each in done)) < arguments.questions:
+        notes.append(msg("No question was left to ask after {count}.", count=fewest))
+    if arguments.out is not None:
+        _write(done, prepared.rows, arguments.out, control)
+    answered = edits.add_links(document, done[0].answers.renumbered(prepared.rows))
+    save(arguments, lab, answered, control)
+    runs = [_report(each, prepared.rows) for each in done]
+    report = runs[0] | ({"runs": runs} if len(runs) > 1 else {}) | {"notes": in_words(notes)}
+    show(arguments, report, _lines(done, prepared.rows))
+
+
+def _report(interview: Interview, rows: Ints) -> Report:
+    before, *after = interview.ari.tolist()
+    return {
+        "questions": [list(triple) for triple in interview.answers.renumbered(rows).triples()],
+        "ari": after,
+        "ari_before": before,
+        "strategy": interview.strategy,
+        "seed": interview.seed,
+    }
+
+
+def _write(done: Sequence[Interview], rows: Ints, path: Path, control: Control) -> None:
+    if path.suffix.lower()[1:] in FORMATS:
+        style = PRESETS["slide"]
+        scene = plot_scene(learning_curve(done), style.look, (), roomy=True)
+        save_figure([scene], path, style, control=control)
+    else:
+        write_rows(path, COLUMNS, curve_rows(done, rows))
+
+
+def _lines(done: Sequence[Interview], rows: Ints) -> list[str]:
+    """Each question of a single run, or the mean ARI of each strategy."""
+    if len(done) == 1:
+        lines = (line[COLUMNS.index("questions") :] for line in curve_rows(done, rows))
+        return table([msg("Questions"), "i", "j", msg("Answer"), "ARI"], lines)
+    series = learning_curve(done).series
+    return table(
+        [msg("Questions"), *(each.name for each in series)],
+        zip(series[0].x, *(each.y for each in series), strict=True),
+    )

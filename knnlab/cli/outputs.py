@@ -1,0 +1,99 @@
+"""Where results go: standard output, a table, a lab file."""
+
+import argparse
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from knnlab.cli.console import say_all, wipe_progress
+from knnlab.cli.parser import Parser
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.steps import Level
+from knnlab.document.model import Document
+from knnlab.document.view import Lab
+from knnlab.files.lab import SUFFIX, save_lab
+from knnlab.i18n import Text, listing, msg, number, tr
+from knnlab.library.reports import Report
+
+LEVELS = {level.name.lower(): level for level in Level}
+_INPUTS = ("data", "constraints", "query", "validation")
+
+
+def declare_json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help=tr("Print the result as JSON."))
+
+
+def declare_out(parser: Parser, purpose: str, required: bool = False) -> None:
+    parser.add_argument("--out", type=Path, metavar="FILE", required=required, help=purpose)
+
+
+def declare_save(parser: Parser) -> None:
+    parser.add_argument(
+        "--save",
+        type=_lab_path,
+        metavar=f"FILE{SUFFIX}",
+        help=tr("Save the data, constraints and settings of this run as a lab file."),
+    )
+    parser.add_argument(
+        "--level",
+        choices=LEVELS,
+        help=tr("The step size of figures and of the saved lab. It never changes a result."),
+    )
+
+
+def _lab_path(text: str) -> Path:
+    if not text.lower().endswith(SUFFIX):
+        raise argparse.ArgumentTypeError(tr("a lab file’s name ends in {suffix}", suffix=SUFFIX))
+    return Path(text)
+
+
+def protect_inputs(arguments: argparse.Namespace) -> None:
+    out, inputs = vars(arguments).get("out"), filter(None, map(vars(arguments).get, _INPUTS))
+    if out and os.path.realpath(out) in map(os.path.realpath, inputs):
+        raise InputError(
+            msg("--out would overwrite “{path}”, which this command reads.", path=str(out))
+        )
+
+
+def save(arguments: argparse.Namespace, lab: Lab, document: Document, control: Control) -> None:
+    """If asked. The file opens with its run on show, at the last step."""
+    if arguments.save is not None:
+        level = LEVELS.get(arguments.level, lab.view.level)
+        view = replace(lab.view, level=level, has_run=True, step=None)
+        save_lab(Lab(document, view), arguments.save, control)
+
+
+def show(arguments: argparse.Namespace, report: Report, lines: Iterable[Text]) -> None:
+    """The notes are warnings, so they go to standard error either way."""
+    wipe_progress()
+    say_all(report.get("notes", ()))
+    if arguments.json:
+        print(json.dumps(report, allow_nan=False))
+    else:
+        for line in lines:
+            print(line)
+
+
+def table(headers: Sequence[Text], rows: Iterable[Sequence[object]]) -> list[str]:
+    """Aligned columns."""
+    cells = [[cell(value) for value in row] for row in (headers, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def cell(value: object) -> str:
+    return "-" if value is None else number(value) if isinstance(value, float) else str(value)
+
+
+def facts(entries: Iterable[tuple[Text, object]]) -> list[str]:
+    """A name and a value on each line; those without a value are left out."""
+    first, *others = ((name, value) for name, value in entries if value is not None)
+    return table((first[0], cell(first[1])), others)
+
+
+def links_in_words(triples: Sequence[Sequence[object]], limit: int = 10) -> Text | None:
+    shown = [f"{kind}({i}, {j})" for i, j, kind in triples[:limit]]
+    return listing(shown, len(triples), limit) if shown else None

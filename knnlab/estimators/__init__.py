@@ -1,0 +1,1 @@
+"""scikit-learn faces over the algorithms that the window steps through."""

@@ -1,0 +1,134 @@
+"""From what a Python caller passes to what the algorithms take."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.errors import InputError
+from knnlab.core.links import Links
+from knnlab.core.options import Parameters
+from knnlab.i18n import msg
+
+Pairs = Iterable[Sequence[float]] | NDArray[Any] | None
+RandomState = int | np.random.RandomState | np.random.Generator | None
+P = TypeVar("P", bound=Parameters)
+
+# The options that scikit-learn has its own name for; k is n_neighbors or n_clusters.
+SKLEARN_NAMES = {"restarts": "n_init", "max_iterations": "max_iter", "neighbours": "n_neighbors"}
+
+
+def parameters_from(kind: type[P], arguments: Mapping[str, Any], k_name: str) -> P:
+    """A refusal names the estimator's argument, not the option behind it."""
+    names, values = SKLEARN_NAMES | {"k": k_name}, {}
+    for option, declared in kind.options().items():
+        name = names.get(option, option)
+        values[option] = declared.checked(name, arguments[name])
+    return kind(**values)
+
+
+def row_name(row: int) -> str:
+    """Python counts rows from 0, so the window's X1 would mislead."""
+    return f"X[{row}]"
+
+
+def seed_from(random_state: RandomState) -> int:
+    """A whole number is the seed itself, so it gives what `--seed` gives."""
+    if isinstance(random_state, Integral) and random_state >= 0:
+        return int(random_state)
+    if random_state is None or isinstance(
+        random_state, np.random.RandomState | np.random.Generator
+    ):
+        # None means NumPy's global state, as everywhere in scikit-learn.
+        return int.from_bytes((random_state or np.random).bytes(4))
+    raise InputError(
+        msg(
+            "random_state must be a whole number from 0, a NumPy generator or None, not {value}.",
+            value=repr(random_state),
+        )
+    )
+
+
+def centres_from(init: ArrayLike, k: int, width: int) -> Floats:
+    centres = _numbers(init)
+    if centres is None or centres.shape[1:] != (width,) or not 1 <= len(centres) <= k:
+        raise InputError(
+            msg(
+                "init must be “kmeans++”, “random”, or 1 to {k} centres of {width} finite "
+                "coordinates each.",
+                k=k,
+                width=width,
+            )
+        )
+    return centres
+
+
+def classes_from(y: NDArray[Any]) -> tuple[NDArray[Any], Ints, tuple[str, ...]]:
+    """The sorted classes, the position of each label among them, and names that sort alike."""
+    classes, labels = np.unique(y, return_inverse=True)
+    names = [str(each) for each in classes]
+    if names != sorted(names):  # the tie rules go by name, and 10 must come after 2
+        names = [f"{rank:0{len(str(len(names)))}}: {name}" for rank, name in enumerate(names)]
+    return classes, labels, tuple(names)
+
+
+def links_from(must_link: Pairs, cannot_link: Pairs, count: int) -> Links:
+    """The links between `count` rows. A must-link from a row to itself says nothing."""
+    must = _links("must_link", must_link, count)
+    cannot = _links("cannot_link", cannot_link, count)
+    return must[must.pairs[:, 0] != must.pairs[:, 1]] + cannot
+
+
+def pairs_of(links: Links, must: bool) -> list[tuple[Any, ...]]:
+    """The active links of one kind, as `fit` takes them."""
+    chosen = links[links.active & (links.must == must)]
+    return [
+        (i, j) if weight == 1 else (i, j, weight)
+        for (i, j), weight in zip(chosen.pairs.tolist(), chosen.weights.tolist(), strict=True)
+    ]
+
+
+def _links(name: str, pairs: Pairs, count: int) -> Links:
+    table = _weighted_pairs(name, pairs)
+    rows, weights = table[:, :2], table[:, 2]
+    faults = {
+        msg("rows are whole numbers from 0 to {last}", last=count - 1): (
+            (rows < 0) | (rows >= count) | (rows % 1 != 0)
+        ).any(axis=1),
+        msg("a weight must be above 0"): weights <= 0,
+        msg("a row cannot be kept apart from itself"): (
+            (rows[:, 0] == rows[:, 1]) & (name == "cannot_link")
+        ),
+    }
+    for reason, is_faulty in faults.items():
+        if is_faulty.any():
+            place = int(is_faulty.argmax())
+            i, j = (f"{row:.15g}" for row in rows[place])
+            link = f"{name}[{place}] = ({i}, {j})"
+            raise InputError(msg("{link} is refused: {reason}.", link=link, reason=reason))
+    return Links.of(rows, name == "must_link", weights)
+
+
+def _weighted_pairs(name: str, pairs: Pairs) -> Floats:
+    """(m, 3)."""
+    try:
+        listed = () if pairs is None else np.asarray(pairs) if hasattr(pairs, "shape") else pairs
+        table = _numbers([(*pair, 1.0) if len(pair) == 2 else pair for pair in listed])
+    except TypeError:
+        table = None
+    if table is None or (table.shape[1:] != (3,) and table.shape != (0,)):
+        raise InputError(
+            msg("{name} must be a list of (i, j) or (i, j, weight), in finite numbers.", name=name)
+        )
+    return table.reshape(-1, 3)
+
+
+def _numbers(values: Any) -> Floats | None:
+    try:
+        numbers = np.array(values, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return numbers if np.isfinite(numbers).all() else None

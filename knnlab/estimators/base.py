@@ -1,0 +1,106 @@
+"""What the clusterers share. Their fields are their arguments, as scikit-learn wants them."""
+
+import warnings
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from knnlab.core.algorithms import find
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.clustering import CentreParameters, ClusterParameters
+from knnlab.core.control import Control
+from knnlab.core.options import Parameters
+from knnlab.core.problem import Clustering, Problem
+from knnlab.core.scores import nearest_cluster
+from knnlab.core.soft.shared import link_notes
+from knnlab.core.steps import finish
+from knnlab.estimators.arguments import (
+    Pairs,
+    RandomState,
+    centres_from,
+    links_from,
+    parameters_from,
+    row_name,
+    seed_from,
+)
+
+
+@dataclass(repr=False, eq=False)
+class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    _algorithm: ClassVar[str]  # its key in the registry
+
+    n_clusters: int = ClusterParameters.k
+    _: KW_ONLY
+    random_state: RandomState = 0
+
+    def fit(
+        self, X: ArrayLike, y: object = None, *, must_link: Pairs = None, cannot_link: Pairs = None
+    ) -> Self:
+        """Cluster the rows of X, of shape (n_samples, n_features). y is ignored.
+
+        A link is (i, j) or (i, j, weight), with rows counted from 0. A hard method raises
+        `InfeasibleError` if the links cannot all hold, and `UndecidedError` if it cannot tell.
+        Anything that casts doubt on the result comes as a warning.
+        """
+        points = validate_data(self, X, dtype=np.float64)
+        links = links_from(must_link, cannot_link, len(points))
+        parameters, start = self._settings()
+        problem = Problem(points, links, seed_from(self.random_state), start, name=row_name)
+        result = finish(find(self._algorithm).steps(problem, parameters, Control()))
+        assert isinstance(result, Clustering)
+        self._keep(result)
+        self.broken_links_ = links[links.broken_by(result.labels)].triples()
+        # For a soft method, broken links are part of the answer.
+        about_broken_links = link_notes(problem, None, result.labels)
+        for note in result.notes:
+            if note not in about_broken_links:
+                warnings.warn(str(note), stacklevel=2)
+        return self
+
+    def _settings(self) -> tuple[Parameters, Floats | None]:
+        """The parameters, and the centres to start from if they are given."""
+        return self._parameters(), None
+
+    def _parameters(self, **changes: object) -> Parameters:
+        kind = find(self._algorithm).parameters
+        return parameters_from(kind, vars(self) | changes, "n_clusters")
+
+    def _keep(self, result: Clustering) -> None:
+        self.labels_ = result.labels
+        self.inertia_ = result.sse
+        self.n_iter_ = result.iterations
+
+
+@dataclass(repr=False, eq=False)
+class CentreClusterer(Clusterer):
+    def predict(self, X: ArrayLike) -> Ints:
+        """The cluster of each row's nearest centre. New rows have no links, so on the rows of
+        `fit` this can differ from `labels_`."""
+        check_is_fitted(self)
+        points = validate_data(self, X, dtype=np.float64, reset=False)
+        labels = nearest_cluster(self._clustering, points)
+        assert labels is not None
+        return labels
+
+    def _keep(self, result: Clustering) -> None:
+        super()._keep(result)
+        self.cluster_centers_ = result.centres
+        self._clustering = replace(result, notes=())
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class LloydClusterer(CentreClusterer):
+    init: str | ArrayLike = CentreParameters.init
+    n_init: int = CentreParameters.restarts
+    max_iter: int = CentreParameters.max_iterations
+
+    def _settings(self) -> tuple[Parameters, Floats | None]:
+        if isinstance(self.init, str):
+            # scikit-learn's spelling is accepted too.
+            return self._parameters(init=self.init.replace("k-means", "kmeans")), None
+        parameters = self._parameters(init=CentreParameters.init)
+        return parameters, centres_from(self.init, self.n_clusters, self.n_features_in_)

@@ -1,0 +1,81 @@
+"""k nearest neighbours as a scikit-learn classifier."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.neighbours.classifier import Classifier
+from knnlab.core.neighbours.parameters import KNNParameters
+from knnlab.estimators.arguments import classes_from, parameters_from
+
+
+@dataclass(repr=False, eq=False)
+class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Give each query the class that most of its nearest training rows have.
+
+    Among rows at equal distances, the earlier one is the nearer.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+    metric : {"euclidean", "manhattan", "chebyshev"}, default="euclidean"
+    weights : {"uniform", "distance"}, default="uniform"
+        With "distance", rows at distance 0 share the whole vote.
+    ties : {"nearest", "last", "first"}, default="nearest"
+        A tied vote goes to the class with the nearest neighbour, or to the last or first of the
+        tied classes in sorted order. "first" is scikit-learn's rule.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+    """
+
+    n_neighbors: int = KNNParameters.k
+    _: KW_ONLY
+    metric: str = KNNParameters.metric
+    weights: str = KNNParameters.weights
+    ties: str = KNNParameters.ties
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Store the rows of X, of shape (n_samples, n_features), and their classes y."""
+        self._rule()
+        points, targets = validate_data(self, X, y, dtype=np.float64, copy=True)
+        check_classification_targets(targets)
+        self.classes_, labels, names = classes_from(targets)
+        self._classifier = Classifier(points, labels, names)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        queries = self._queries(X)
+        return self.classes_[self._classifier.predict(queries, self._rule()).labels]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the vote, of shape (n_queries, n_classes).
+
+        The winner of a tie gets the next float up, so that `argmax` agrees with `predict`.
+        """
+        queries, rule = self._queries(X), self._rule()
+        vote = self._classifier.vote(self._classifier.neighbours(queries, rule), rule)
+        shares, decided = vote.shares, (vote.tied, vote.winners[vote.tied])
+        shares[decided] = np.nextafter(shares[decided], 1)
+        return shares
+
+    def kneighbors(self, X: ArrayLike) -> tuple[Floats, Ints]:
+        """The distances and the rows of each query's neighbours, nearest first."""
+        queries = self._queries(X)
+        found = self._classifier.neighbours(queries, self._rule())
+        return found.distances, found.rows
+
+    def _rule(self) -> KNNParameters:
+        return parameters_from(KNNParameters, vars(self), "n_neighbors")
+
+    def _queries(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        queries: Floats = validate_data(self, X, dtype=np.float64, reset=False)
+        return queries

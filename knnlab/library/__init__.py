@@ -1,0 +1,1 @@
+"""What scripts and commands share: loading data, and results under their public keys."""

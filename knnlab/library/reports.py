@@ -1,0 +1,119 @@
+"""Results under their public keys: what `--json` prints and the library returns.
+
+Rows are the document's, and every value is one that JSON can hold.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from knnlab.core.algorithms.choose_k import ChosenK
+from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.clustering import ClusterParameters
+from knnlab.core.constraints.report import report_on_links
+from knnlab.core.control import Control
+from knnlab.core.neighbours.answers import Classification
+from knnlab.core.problem import Clustering
+from knnlab.core.scores import score_clustering
+from knnlab.document.model import Document
+from knnlab.document.run import Prepared, Run
+from knnlab.i18n import Text
+
+Report = dict[str, Any]
+
+
+def in_words(notes: Iterable[Text]) -> list[str]:
+    return [str(note) for note in notes]
+
+
+def data_report(document: Document) -> Report:
+    sizes = np.bincount(document.labels[document.labels != NONE], minlength=len(document.classes))
+    must = document.links.must[document.links.active]
+    is_labelled = bool(sizes.any())
+    return {
+        "rows": len(document),
+        "features": list(document.features),
+        "label": document.label_column or ("class" if is_labelled else None),
+        "classes": {
+            n: int(size) for n, size in zip(document.class_names, sizes, strict=True) if size
+        },
+        "summary": dict(zip(document.features, map(_summary, document.values.T), strict=True)),
+        "must_link": int(must.sum()),
+        "cannot_link": int((~must).sum()),
+    }
+
+
+def _summary(column: Floats) -> Report:
+    present = column[~np.isnan(column)]
+    figures = {"min": np.min, "mean": np.mean, "max": np.max}
+    summary = {name: float(of(present)) if len(present) else None for name, of in figures.items()}
+    return summary | {"missing": len(column) - len(present)}
+
+
+def classification_report(run: Run, queries: Ints) -> Report:
+    """One entry for each of the rows `queries`; a row that is left out has no label."""
+    result, rows = run.required_result(), run.prepared.rows
+    assert isinstance(result, Classification)
+    places = np.full(len(run.document), NONE)
+    places[rows[result.queries]] = np.arange(len(result.queries))
+
+    def by_query(answers: list[Any], absent: object) -> list[Any]:
+        return [absent if place == NONE else answers[place] for place in places[queries].tolist()]
+
+    names = np.array(run.document.class_names, dtype=object)
+    return {
+        "labels": by_query(names[result.labels[result.queries]].tolist(), None),
+        "neighbours": by_query(rows[result.neighbours].tolist(), []),
+        "distances": by_query(result.distances.tolist(), []),
+        "tied": by_query(result.tied.tolist(), False),
+        "equidistant": by_query(result.equidistant.tolist(), False),
+        "k": result.k,
+        "notes": in_words(run.notes),
+    }
+
+
+def choice_report(run: Run) -> Report:
+    result = run.required_result()
+    assert isinstance(result, ChosenK)
+    return {
+        "best_k": result.best_k,
+        "accuracy": dict(result.accuracy),
+        "best_ks": list(result.best_ks),
+        "notes": in_words(run.notes),
+    }
+
+
+def clustering_report(run: Run, control: Control) -> Report:
+    result, prepared = run.required_result(), run.prepared
+    assert isinstance(result, Clustering)
+    scores = score_clustering(prepared.problem, result, run.document.labels[prepared.rows], control)
+    broken = prepared.problem.links[scores.broken].renumbered(prepared.rows)
+    labels = prepared.by_document_row(result.labels).tolist()
+    report = {
+        "labels": [None if label == NONE else label for label in labels],
+        "sse": float(scores.sse),
+        "violations": len(broken),
+        "iterations": int(result.iterations),
+        "converged": bool(result.converged),
+        "broken": [list(triple) for triple in broken.triples()],
+        "sizes": scores.sizes.tolist(),
+        "silhouette": scores.silhouette,
+    }
+    if scores.labelled:
+        report |= {"ari": scores.ari, "nmi": scores.nmi}
+    if result.feature_weights is not None:
+        weights = result.feature_weights.tolist()
+        report["feature_weights"] = dict(zip(run.document.features, weights, strict=True))
+    return report | {"notes": in_words(run.notes)}
+
+
+def links_report(prepared: Prepared, control: Control) -> Report:
+    settings = prepared.document.settings
+    parameters = settings.parameters
+    assert isinstance(parameters, ClusterParameters)
+    found = report_on_links(prepared.problem, settings.method, parameters, control)
+    return found.as_dict(prepared.rows) | {
+        "reason": str(found.feasibility.message),
+        "notes": in_words(prepared.notes),
+    }

@@ -1,0 +1,92 @@
+"""Overriding a document's settings with those of a command or a call."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+
+from knnlab.core.algorithm import Task
+from knnlab.core.algorithms import algorithms, find
+from knnlab.core.errors import InputError
+from knnlab.core.options import Option, Value
+from knnlab.core.problem import Role
+from knnlab.core.scaling import SCALES
+from knnlab.document import edits
+from knnlab.document.model import MISSING_RULES, Document, Settings
+from knnlab.document.start import carry_start
+from knnlab.i18n import listing, msg, tr
+
+CLUSTERERS = [each.key for each in algorithms(Task.CLUSTER) if each.gives_labels]
+PREPARATION = {
+    "scale": Option(
+        Settings.scale,
+        msg("Scaling"),
+        msg("How to bring the features to comparable scales."),
+        choices=SCALES,
+    ),
+    "missing": Option(
+        Settings.missing,
+        msg("Missing values"),
+        msg("Whether a row with a missing value is left out, or filled in."),
+        choices=MISSING_RULES,
+    ),
+    "seed": Option(Settings.seed, msg("Seed"), msg("The same seed gives the same result.")),
+}
+
+
+def kept_algorithm(document: Document, allowed: Collection[str], default: str) -> str:
+    return document.settings.algorithm if document.settings.algorithm in allowed else default
+
+
+def configured(
+    document: Document,
+    key: str,
+    options: Mapping[str, Any],
+    scale: str | None,
+    missing: str | None,
+    seed: int | None,
+) -> Document:
+    """None keeps the document's setting. A new seed draws a new start, as in the window."""
+    declared = find(key).parameters.options()
+    if unknown := [name for name in options if name not in declared]:
+        raise InputError(
+            msg(
+                "“{key}” has no option “{name}”. Its options are {known}.",
+                key=key,
+                name=unknown[0],
+                known=listing(declared, limit=len(declared)),
+            )
+        )
+    given = {"scale": scale, "missing": missing, "seed": seed}
+    changes = {
+        n: PREPARATION[n].checked(n, value) for n, value in given.items() if value is not None
+    }
+    values: dict[str, Value] = {n: declared[n].checked(n, value) for n, value in options.items()}
+    changed = edits.set_options(edits.configure(document, algorithm=key, **changes), **values)
+    return carry_start(document, changed, None)
+
+
+def holding_out(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options for choosing k on a given validation set."""
+    if options.get("method", "holdout") != "holdout":
+        raise InputError(msg("A validation set goes only with the method “holdout”."))
+    return {**options, "method": "holdout"}
+
+
+def without_own_validation(document: Document, own_rows: int) -> Document:
+    """A validation set added after the first `own_rows` replaces any among them."""
+    return edits.delete_points(
+        document, np.flatnonzero(document.roles[:own_rows] == Role.VALIDATION)
+    )
+
+
+class _Numbered(Document):
+    def name(self, row: int) -> str:
+        if self.roles[row] == Role.QUERY:
+            return super().name(row)
+        return tr("{name} (row {row})", name=super().name(row), row=str(row))
+
+
+def numbered(document: Document) -> Document:
+    """The same, but messages give each point's row too: scripts know the window's X1 as row 0."""
+    return _Numbered(**vars(document))

@@ -1,0 +1,125 @@
+"""`choose_k` and `check_constraints`: the commands of the same names, from Python."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from knnlab.core.algorithms import find
+from knnlab.core.arrays import NONE
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Role
+from knnlab.document import edits
+from knnlab.document.model import Document, PointClass, new_document
+from knnlab.document.run import Prepared, run_document
+from knnlab.estimators.arguments import Pairs, RandomState, classes_from, links_from, seed_from
+from knnlab.i18n import msg
+from knnlab.library.dataset import Dataset, FilePath, class_of_each_row, load
+from knnlab.library.reports import Report, choice_report, links_report
+from knnlab.library.settings import (
+    CLUSTERERS,
+    configured,
+    holding_out,
+    kept_algorithm,
+    numbered,
+    without_own_validation,
+)
+
+Data = FilePath | Dataset | ArrayLike
+
+
+def choose_k(
+    data: Data,
+    y: ArrayLike | None = None,
+    *,
+    validation: tuple[ArrayLike, ArrayLike] | None = None,
+    scale: str | None = None,
+    missing: str | None = None,
+    random_state: RandomState = None,
+    **options: Any,
+) -> Report:
+    """Score each k, and return what `knnlab choose-k --json` prints, with whole numbers for k.
+
+    `data` is a path, what `load` returns, or an array X with its classes `y`. `validation` is a
+    pair (X, y) to test on. `options` are method, k_min, k_max, metric, weights and ties.
+    Whatever is not given is the lab file's setting, or else the command's default.
+    """
+    document = _document(data)
+    if validation is not None:
+        document, options = _with_validation(document, y, *validation), holding_out(options)
+    elif y is not None:
+        document = _labelled(document, _classes(y, document))
+    document = configured(document, "choose_k", options, scale, missing, _seed(random_state))
+    return choice_report(run_document(numbered(document), record=False))
+
+
+def check_constraints(
+    data: Data,
+    k: int | None = None,
+    *,
+    must_link: Pairs = None,
+    cannot_link: Pairs = None,
+    algorithm: str | None = None,
+    scale: str | None = None,
+    missing: str | None = None,
+    random_state: RandomState = None,
+    **options: Any,
+) -> Report:
+    """Return what `knnlab constraints --json` prints. Links that cannot hold raise no error.
+
+    `data` is a path, what `load` returns, or an array X. Links given here replace its own.
+    Informativeness is that of `algorithm`, run with its `options`.
+    Whatever is not given is the lab file's setting, or else the command's default.
+    """
+    document = _document(data)
+    if must_link is not None or cannot_link is not None:
+        document = replace(document, links=links_from(must_link, cannot_link, len(document)))
+    key = algorithm or kept_algorithm(document, CLUSTERERS, "cop")
+    if key not in CLUSTERERS:
+        raise InputError(msg("“{key}” makes no clusters.", key=find(key).key))
+    options = options if k is None else options | {"k": k}
+    document = configured(document, key, options, scale, missing, _seed(random_state))
+    return links_report(Prepared.of(numbered(document)), Control())
+
+
+def _seed(random_state: RandomState) -> int | None:
+    return None if random_state is None else seed_from(random_state)
+
+
+def _document(data: Data) -> Document:
+    if isinstance(data, str | Path):
+        data = load(data)
+    if isinstance(data, Dataset):
+        return data._as_document()
+    from sklearn.utils import check_array
+
+    return new_document(check_array(data, dtype=np.float64, ensure_all_finite="allow-nan"))
+
+
+def _classes(y: ArrayLike | None, document: Document) -> NDArray[Any]:
+    targets = class_of_each_row(document) if y is None else np.asarray(y)
+    if targets.shape != (len(document),):
+        raise InputError(msg("y must hold one class for each row of X."))
+    return targets
+
+
+def _labelled(document: Document, targets: NDArray[Any]) -> Document:
+    """None and NaN mean no class."""
+    known = np.not_equal(targets, np.array(None)) & (targets == targets)
+    labels = np.full(len(document), NONE, dtype=np.int32)
+    _, labels[known], names = classes_from(targets[known])
+    return replace(document, labels=labels, classes=tuple(map(PointClass, names)))
+
+
+def _with_validation(
+    document: Document, y: ArrayLike | None, tested: ArrayLike, tested_y: ArrayLike
+) -> Document:
+    extra = _document(tested)
+    if len(extra.features) != len(document.features):
+        raise InputError(msg("The validation set must have the same columns as X."))
+    targets = np.concatenate([_classes(y, document), _classes(tested_y, extra)])
+    joined = edits.add_points(document, extra.values, role=Role.VALIDATION)
+    return without_own_validation(_labelled(joined, targets), len(document))
