@@ -16,6 +16,9 @@ class InputError(ValueError):
         self.message = message
         self.rows = [int(row) for row in rows]
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
 
 class UnsatisfiedError(InputError):
     """No clustering that keeps the hard constraints was found."""

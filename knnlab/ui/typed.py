@@ -5,9 +5,8 @@ import re
 from collections.abc import Sequence
 
 from knnlab.core.errors import InputError
+from knnlab.files.limits import MAX_MAGNITUDE
 from knnlab.i18n import listing, msg, plural
-
-_LARGEST = 1e150  # a larger value's square would overflow
 
 
 def typed_number(text: str) -> float:
@@ -15,7 +14,7 @@ def typed_number(text: str) -> float:
         value = float(text.replace(",", ".").replace("−", "-"))
     except ValueError:
         value = math.nan
-    if not abs(value) <= _LARGEST:
+    if not abs(value) <= MAX_MAGNITUDE:
         raise InputError(msg("“{text}” is not a usable number.", text=text.strip()))
     return value
 

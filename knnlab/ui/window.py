@@ -100,9 +100,9 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)
 
     def _rebuild(self) -> None:
-        self.removeToolBar(self._toolbar)
+        self.removeToolBar(self.toolbar)
         self.takeCentralWidget()
-        for part in (self._toolbar, self.menus, self.workspace):
+        for part in (self.toolbar, self.menus, self.workspace):
             delete(part)
         self._build()
 
@@ -121,8 +121,8 @@ class Window(QMainWindow):
         self.setCentralWidget(self.workspace)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        self._toolbar = Toolbar(session, self.hand, self.menus.actions_by_name)
-        self.addToolBar(self._toolbar)
+        self.toolbar = Toolbar(session, self.hand, self.menus.actions_by_name)
+        self.addToolBar(self.toolbar)
         self.setStatusBar(StatusBar(session, self.hand))
         self.workspace.canvas.setFocus()
         self._show_title()

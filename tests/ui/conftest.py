@@ -2,7 +2,10 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
+from knnlab.ui.preferences import Preferences
 from knnlab.ui.session import Session
+from knnlab.ui.window import Window
+from tests.ui.driver import Driver
 
 
 @pytest.fixture(autouse=True)
@@ -35,3 +38,20 @@ def settle(qtbot, session):
         QApplication.processEvents()
 
     return wait
+
+
+@pytest.fixture
+def user(qapp, qtbot, session, settle):
+    """Someone at the real window, with a mouse and a keyboard."""
+    qapp.setStyle("Fusion")
+    window = Window(Preferences(motion=False), session)
+    window.showNormal()
+    window.resize(1280, 720)
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    yield Driver(window, settle)
+    session.mark_saved(session.document, None)
+    window.close()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qapp.setStyleSheet("")

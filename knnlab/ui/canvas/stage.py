@@ -4,16 +4,18 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
 
 from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Mark, Marks, Overlay
 from knnlab.document.view import Bounds
+from knnlab.files.limits import MAX_MAGNITUDE
 from knnlab.i18n import tr
 from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.glide import between
 from knnlab.scene.projection import Projection
+from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.scene.shapes import Markers, Scene
 from knnlab.ui.canvas.decision_layer import DecisionLayer
 from knnlab.ui.canvas.painter import colour
@@ -38,6 +40,9 @@ class Stage(PlotView):
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._show_glide)
+        # Which points are named, and on which side, depends on the zoom.
+        self._renaming = QTimer(self, singleShot=True, interval=150)
+        self._renaming.timeout.connect(self._rename)
         self._map = DecisionLayer(session, self)
         self._map.changed.connect(self.redraw)
         self.viewport_changed.connect(self._report_bounds)
@@ -137,7 +142,7 @@ class Stage(PlotView):
         """Pan or zoom, as far as floating point can still tell pixels apart."""
         left, right, bottom, top = bounds
         for low, high in ((left, right), (bottom, top)):
-            if not max(1e-11 * abs(low), 1e-150) < high - low < 1e150:
+            if not max(1e-11 * abs(low), 1e-150) < high - low < MAX_MAGNITUDE:
                 return
         self._glide.stop()
         self.target = replace(self.target, bounds=bounds)
@@ -162,10 +167,18 @@ class Stage(PlotView):
         )
         if resting and not self.embedded:
             left, right, bottom, top = map(float, self.area.bounds)
+            if self._reported != (left, right, bottom, top):
+                self._renaming.start()
             self._reported = left, right, bottom, top
             self.session.set_view(bounds=self._reported)
             if self.isVisible():
                 self._map.follow(self.area)
+
+    def _rename(self) -> None:
+        session, gliding = self.session, self._glide.state() is QVariantAnimation.State.Running
+        if not gliding and (session.view.show_names or len(session.document) <= MARKER_LIMIT):
+            self._inputs = (*self._inputs[:2], None)
+            self.redraw()
 
     def _forget_map(self) -> None:
         self._map.raster = None

@@ -23,7 +23,7 @@ class ResultPanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._session = session
         self._plots: list[Plot] = []
-        self._preferred: Text = ""  # the title of the plot that the user last picked
+        self._preferred: object = None  # the kind of plot that the user last picked
         self.summary = label(tone="muted", wrap=True)
         self.scores = ScoreTiles(session)
         self.notes = label(wrap=True)
@@ -40,7 +40,7 @@ class ResultPanel(QScrollArea):
         self._filler = QWidget()
         choices = row(self.picker, self.suggestion)
         choices.setStretch(0, 1)
-        layout = column(self.summary, self.scores, self.notes, choices, self.plot, self._filler)
+        layout = column(self.summary, self.scores, choices, self.plot, self.notes, self._filler)
         layout.setContentsMargins(0, 6, 0, 0)
         for widget in (self.plot, self._filler):
             layout.setStretchFactor(widget, 1)
@@ -53,7 +53,7 @@ class ResultPanel(QScrollArea):
 
     @property
     def _plot(self) -> Plot | None:
-        chosen = (plot for plot in self._plots if plot.title == self._preferred)
+        chosen = (plot for plot in self._plots if _kind(plot) == self._preferred)
         return next(chosen, self._plots[0] if self._plots else None)
 
     def _refresh(self) -> None:
@@ -99,7 +99,7 @@ class ResultPanel(QScrollArea):
         self.suggestion.setVisible(bool(suggested))
 
     def _prefer(self, position: int) -> None:
-        self._preferred = self._plots[position].title
+        self._preferred = _kind(self._plots[position])
         self._show_plot()
 
     def _follow_suggestion(self) -> None:
@@ -122,6 +122,11 @@ class ResultPanel(QScrollArea):
         elif isinstance(plot, Matrix) and plot.cell_of_point is not None:
             inside = (plot.cell_of_point == (round(-y), round(x))).all(axis=1)
             session.light(session.run.prepared.rows[inside & (plot.cell_of_point[:, 0] >= 0)])
+
+
+def _kind(plot: Plot) -> str:
+    """Its title without the numbers in it, which change from run to run."""
+    return plot.title if isinstance(plot.title, str) else plot.title.text
 
 
 def _coarseness(run: Run) -> list[Text]:
