@@ -37,15 +37,14 @@ class Question:
 class Strategy:
     title: Message
     summary: Message
-    ask: Callable[[Knowledge, Clustering | None, Control], Question | None]
-    needs_clustering: bool = False
+    ask: Callable[[Knowledge, Clustering, Control], Question | None]
 
 
 def next_question(
     problem: Problem,
     k: int,
     strategy: str,
-    clustering: Clustering | None,
+    clustering: Clustering,
     control: Control,
     skipped: Collection[Pair] = (),
     askable: Bools | None = None,
@@ -76,7 +75,7 @@ def _dice(known: Knowledge) -> np.random.Generator:
     return np.random.default_rng([problem.seed, len(problem.links), len(known.skipped)])
 
 
-def _random(known: Knowledge, _: Clustering | None, control: Control) -> Question | None:
+def _random(known: Knowledge, _: Clustering, control: Control) -> Question | None:
     rng = _dice(known)
     for row in rng.permutation(np.flatnonzero(known.unsettled)):
         control.check()
@@ -85,10 +84,10 @@ def _random(known: Knowledge, _: Clustering | None, control: Control) -> Questio
     return None
 
 
-def _explore(known: Knowledge, _: Clustering | None, control: Control) -> Question | None:
+def _explore(known: Knowledge, clustering: Clustering, control: Control) -> Question | None:
     """Explore and Consolidate (Basu, Banerjee and Mooney, 2004)."""
     if len(known.anchors) < known.k:
-        return _minmax(known, None, control)
+        return _minmax(known, clustering, control)
     points, row = known.problem.points, known.pending
     if row is None:
         row = int(_dice(known).choice(np.flatnonzero(known.candidates)))
@@ -100,7 +99,7 @@ def _explore(known: Knowledge, _: Clustering | None, control: Control) -> Questi
     return _against_anchors(known, row, gaps, _gaps_to(points, row), reason)
 
 
-def _minmax(known: Knowledge, _: Clustering | None, control: Control) -> Question | None:
+def _minmax(known: Knowledge, _: Clustering, control: Control) -> Question | None:
     """Min-Max (Mallapragada, Jin and Jain, 2008). The least similar point is the farthest."""
     points, row, rng = known.problem.points, known.pending, _dice(known)
     anchors = known.anchors or [rng.choice(np.flatnonzero(known.askable), 1)]
@@ -116,8 +115,7 @@ def _minmax(known: Knowledge, _: Clustering | None, control: Control) -> Questio
     return _against_anchors(known, row, likelihood, gaps, reason, anchors)
 
 
-def _margin(known: Knowledge, clustering: Clustering | None, control: Control) -> Question | None:
-    assert clustering is not None
+def _margin(known: Knowledge, clustering: Clustering, control: Control) -> Question | None:
     places, centres = _own_space(known.problem, clustering, known.k)
     labels, row = clustering.labels, known.pending
     if row is None:
@@ -186,7 +184,6 @@ STRATEGIES = {
         msg("Margin"),
         msg("Asks about the point that the chosen method is least sure of."),
         _margin,
-        needs_clustering=True,
     ),
     "minmax": Strategy(
         msg("Min-Max"), msg("Asks about the point least like any point already grouped."), _minmax
