@@ -86,6 +86,14 @@ def test_too_large_a_k_one_class_and_no_class():
     assert "no labelled points" in str(run_document(unlabelled).error)
 
 
+def test_many_ties_are_listed_rather_than_explained():
+    notes = classify(labelled([-1, 1, 3], "ABB", [0, 0, 0, 0, 0, 1], k=2))[2]
+    assert notes == (
+        "The vote is tied for X4, X5, X6, X7 and 2 more. "
+        "Equally far points tie for the k-th place of X9."
+    )
+
+
 def test_the_steps_of_one_query():
     run = run_document(labelled([1, 2, 4, 9], "ABBA", [0], k=3, metric="manhattan"))
     steps = list(Timeline(run.trace, Level.POINT))

@@ -19,7 +19,8 @@ from tests.core.knn_oracle import METRICS, NAMES, TIES, WEIGHTS, ranked, vote
         (12, 2, 3, 1, 0),  # measured one by one
         (400, 2, 12, 1, 0),  # through the tree
         (400, 2, 9, 0.1, 0),  # equal but for rounding
-        (600, 1, 2, 1, 0),  # heaps of copies
+        (600, 1, 2, 1, 0),  # wide ties
+        (2100, 2, 3, 1, 0),  # heaps of copies, thinned out
         (300, 3, 5, 1, 1e9),
         (100, 20, 2, 1, 1e9),  # through the matrix product
     ],

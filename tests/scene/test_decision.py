@@ -80,6 +80,15 @@ def test_the_map_follows_the_axes_and_the_scaling(axes, scale):
     assert len(np.unique(labels)) == 3
 
 
+def test_heaps_of_copies():
+    document, size = edits.set_options(on_a_grid(0, 2500), k=4), (80, 80)
+    labels = map_regions(document, View(), BOUNDS, size).labels.ravel()
+    known, places = (document.values, document.labels, document.class_names), pixels(BOUNDS, size)
+    assert np.array_equal(labels, as_queries(document, places).labels)
+    rule = document.settings.parameters
+    assert labels[::211].tolist() == [answer(*known, place, rule)[0] for place in places[::211]]
+
+
 def test_most_pixels_are_never_asked(monkeypatch):
     asked, predict = [], Classifier.predict
 

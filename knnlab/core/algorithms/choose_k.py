@@ -18,7 +18,7 @@ from knnlab.i18n import msg
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ChosenK(Classification):
-    """The queries are classified with `best_k`."""
+    """`labels` covers the queries alone, which are classified with `best_k`."""
 
     best_k: int
     best_ks: tuple[int, ...]  # all those with the best score
@@ -37,7 +37,7 @@ def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Ste
     classifier, best = Classifier.of(problem), scores.best_k
     answers = Answers.of(problem, classifier, replace(options, k=best), control)
     result = ChosenK(
-        labels=answers.labels,
+        labels=answers.labels_after(len(answers.queries)),
         notes=(*study.notes(), *training_notes(problem, classifier.rows), *answers.notes()),
         answers=answers,
         best_k=best,

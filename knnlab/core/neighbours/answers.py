@@ -93,27 +93,24 @@ class Answers:
         )
 
     def notes(self) -> list[Message]:
-        """Ties of both kinds: the first few explained, and a count if there are more."""
+        """Ties of both kinds: explained if they are few, and otherwise listed."""
         tied, equidistant = self.prediction.tied, self.prediction.equidistant
-        doubtful = np.flatnonzero(tied | equidistant)
-        notes = [
-            msg(
-                "{query}: {remarks}",
-                query=self.problem.name(int(self.queries[number])),
-                remarks=joined(self.explain(number).about_ties()),
-            )
-            for number in doubtful[:_TIES_EXPLAINED]
-        ]
-        if len(doubtful) > _TIES_EXPLAINED:
-            notes.append(
+        if len(doubtful := np.flatnonzero(tied | equidistant)) <= _TIES_EXPLAINED:
+            return [
                 msg(
-                    "Of the {count} queries, {tied} had a tied vote and {equidistant} had "
-                    "equal distances across the k-th place.",
-                    count=len(self.queries),
-                    tied=np.count_nonzero(tied),
-                    equidistant=np.count_nonzero(equidistant),
+                    "{query}: {remarks}",
+                    query=self.problem.name(int(self.queries[number])),
+                    remarks=joined(self.explain(number).about_ties()),
                 )
-            )
+                for number in doubtful
+            ]
+        notes = []
+        if len(rows := self.queries[tied]):
+            names = self.problem.names(rows, limit=4)
+            notes.append(msg("The vote is tied for {names}.", names=names))
+        if len(rows := self.queries[equidistant]):
+            names = self.problem.names(rows, limit=4)
+            notes.append(msg("Equally far points tie for the k-th place of {names}.", names=names))
         return notes
 
 

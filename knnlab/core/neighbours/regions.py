@@ -24,7 +24,7 @@ from knnlab.core.neighbours.search import ROUNDING, blocks
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
 
 _SIDES = (32, 16, 8, 4, 2, 1)  # of the cells, in pixels
-_MOST_RIVAL_TREES = 12  # each holds nearly all the points, so only the largest classes get one
+_MOST_RIVAL_TREES = 12
 _UNDERFLOW = 1 / LARGEST_COORDINATE  # smaller gaps vanish when they are squared
 
 
@@ -46,17 +46,23 @@ def decision_regions(
         require_measurable(offsets)
     labels = np.full((1, 1), NONE, dtype=np.min_scalar_type(-len(classifier.class_names)))
     support = np.ones((1, 1))
+    # A tree of rivals holds nearly all the points: only the largest classes get one, and only if
+    # building it is quicker than asking at every pixel.
+    worth_trees = len(classifier) < 4 * len(grid[0]) * len(grid[1])
+    large_classes = np.argsort(-classifier.class_sizes)[: _MOST_RIVAL_TREES * worth_trees]
     for side in _SIDES:
         (across, half_width), (up, half_height) = (_cut(offsets, side) for offsets in grid)
         radius = distances_between(half_width, -half_height, rule.metric)
-        prover = _Prover(classifier, rule, with_support, float(radius))
+        prover = _Prover(classifier, rule, with_support, float(radius), large_classes, control)
         labels = _split(labels, len(up), len(across))
         support = _split(support, len(up), len(across)) if with_support else support
         open_cells = np.flatnonzero(labels == NONE)
         for block in blocks(len(open_cells), 4 * rule.k + len(classifier.class_names), control):
             rows, columns = np.divmod(open_cells[block], len(across))
             centres = across.take(columns, axis=0) + up.take(rows, axis=0)
-            found = prover.answer(centres) if side > 1 else classifier.predict(centres, rule)
+            found = (
+                prover.answer(centres) if side > 1 else classifier.predict(centres, rule, control)
+            )
             labels[rows, columns] = found[0]
             if with_support:
                 support[rows, columns] = found[1]
@@ -86,6 +92,8 @@ class _Prover:
     rule: KNNParameters
     with_support: bool  # the share of the vote must be the same all over the cell too
     radius: float
+    large_classes: Ints
+    control: Control
 
     def answer(self, centres: Floats) -> tuple[Ints, Floats]:
         """The class of each cell, or NONE where there is no proof, and its share of the vote."""
@@ -112,7 +120,8 @@ class _Prover:
 
         # Deep inside a region they are much farther still, so it pays to look for them.
         hopeful = ~proved & self._outvotes(own, rivals)
-        for label in np.argsort(-classifier.class_sizes)[:_MOST_RIVAL_TREES]:
+        for label in self.large_classes:
+            self.control.check()
             if len(cells := np.flatnonzero(hopeful & (vote.winners == label))):
                 rivals = self._at_least(self._rival_distances(int(label), centres[cells]))
                 proved[cells] = self._outvotes(own[:, cells], rivals)

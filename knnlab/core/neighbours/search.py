@@ -25,6 +25,7 @@ ROUNDING = 1e-10
 
 _BLOCK_NUMBERS = 200_000  # handled between two checks for cancellation
 _FEW_NUMBERS = 50_000  # quicker to measure them all than to load SciPy
+_SAMPLE = 500  # points looked at to tell whether many are copies
 _MANY_FEATURES = 16  # from here on, a tree visits most of its points
 
 
@@ -48,6 +49,7 @@ class PointIndex:
     def __init__(self, points: Floats) -> None:
         require_measurable(points)
         self.points = np.ascontiguousarray(points, dtype=float)
+        self._thinned_by_k: dict[int, tuple[PointIndex, Ints]] = {}  # the last few
 
     def __len__(self) -> int:
         return len(self.points)
@@ -55,6 +57,9 @@ class PointIndex:
     def nearest(self, queries: Floats, k: int, metric: str, control: Control) -> Neighbours:
         """The k nearest points of each query; k is at most the number of points."""
         require_measurable(queries)
+        if thinned := self._thinned(k):
+            found = thinned[0].nearest(queries, k, metric, control)
+            return found._replace(rows=thinned[1][found.rows])
         return self._search(queries, k, metric, k + 1, control)
 
     def nearest_others(self, rows: Ints, k: int, metric: str, control: Control) -> Neighbours:
@@ -69,7 +74,13 @@ class PointIndex:
         )
 
     def rough_nearest(self, queries: Floats, k: int, metric: str) -> tuple[Ints, Floats]:
-        """Rows and distances right to within `ROUNDING`, with ties in any order."""
+        """Rows and distances right to within `ROUNDING`, with ties in any order.
+
+        Places beyond the number of points have an infinite distance, and no valid row.
+        """
+        if thinned := self._thinned(k):
+            rows, distances = thinned[0].rough_nearest(queries, k, metric)
+            return thinned[1].take(rows, mode="clip"), distances
         distances, rows = self._tree.query(queries, k, p=ORDERS[metric])
         return rows.reshape(-1, k), distances.reshape(-1, k)
 
@@ -92,21 +103,24 @@ class PointIndex:
                 found.equidistant[block] = distances[:, k] <= reach
             settled[block] = floor > reach
         if not settled.all():
-            wider = self._widen(queries[~settled], k, metric, width, control)
+            wider = self._search(queries[~settled], k, metric, 3 * width, control)
             for whole, part in zip(found, wider, strict=True):
                 whole[~settled] = part
         return found
 
-    def _widen(
-        self, queries: Floats, k: int, metric: str, width: int, control: Control
-    ) -> Neighbours:
-        if width > 16 * (k + 1):
-            # A tie this wide is usually a heap of copies, of which only the earliest can matter.
-            kept = np.flatnonzero(self._earlier_copies <= k)
-            if len(kept) < len(self):
-                found = PointIndex(self.points[kept])._search(queries, k, metric, width, control)
-                return found._replace(rows=kept[found.rows])
-        return self._search(queries, k, metric, 3 * width, control)
+    def _thinned(self, k: int) -> "tuple[PointIndex, Ints] | None":
+        """The points less the copies that come too late to matter, and their rows.
+
+        Ratings and counts pile thousands of rows on one spot, and a search would read them all.
+        """
+        if self._copies is None:
+            return None
+        if (thinned := self._thinned_by_k.get(k)) is None:
+            rows = np.flatnonzero(self._copies <= k)
+            thinned = PointIndex(self.points[rows]), rows
+            thinned[0]._copies = None
+            self._thinned_by_k = dict([*self._thinned_by_k.items()][-2:]) | {k: thinned}
+        return thinned
 
     def _candidates(self, queries: Floats, width: int, metric: str) -> tuple[Ints, Floats]:
         """`width` rows for each query, and a distance that no other row is below."""
@@ -141,14 +155,21 @@ class PointIndex:
         return mean, points, np.einsum("ij,ij->i", points, points)
 
     @cached_property
-    def _earlier_copies(self) -> Ints:
-        """For each row, how many earlier rows hold the very same point."""
-        order = np.lexsort(self.points.T)
-        places = np.arange(len(order))
-        is_new = np.append(True, np.diff(self.points[order], axis=0).any(axis=1))
-        copies = np.empty_like(order)
-        copies[order] = places - np.maximum.accumulate(places * is_new)
-        return copies
+    def _copies(self) -> Ints | None:
+        """`_earlier_copies`, if there are many points and a sample of them shows heaps."""
+        if len(self) <= 4 * _SAMPLE:
+            return None
+        sample = self.points[np.random.default_rng(0).choice(len(self), _SAMPLE, replace=False)]
+        return _earlier_copies(self.points) if _earlier_copies(sample).sum() > 2 else None
+
+
+def _earlier_copies(points: Floats) -> Ints:
+    """For each row, how many earlier rows hold the very same point."""
+    order, places = np.lexsort(points.T), np.arange(len(points))
+    is_new = np.append(True, np.diff(points[order], axis=0).any(axis=1))
+    copies = np.empty_like(order)
+    copies[order] = places - np.maximum.accumulate(places * is_new)
+    return copies
 
 
 def _put_in_order(rows: Ints, distances: Floats) -> None:

@@ -156,7 +156,7 @@ class Study:
             sentences.append(answers.test_summary())
         k, predicted = self._current(control)
         if k != self.scores.best_k:
-            sentences.append(msg("The marks and the matrix are for the current k, {k}.", k=k))
+            sentences.append(msg("All else on show is for the current k, {k}.", k=k))
         exhibits: Shown = (
             *verdicts(self.problem, self.scores.rows, predicted),
             self._curve(len(self.scores.ks), k),
