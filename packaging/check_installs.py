@@ -3,9 +3,9 @@
 Both are made from the last commit. Needs git, and an environment made by start.py.
 """
 
-import os
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,7 +47,5 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as name:
-        os.chdir(name)
+    with TemporaryDirectory() as name, chdir(name):
         main(Path(name))
-        os.chdir(ROOT)

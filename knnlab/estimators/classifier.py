@@ -61,9 +61,10 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         The winner of a tie gets the next float up, so that `argmax` agrees with `predict`.
         """
         queries, rule = self._queries(X), self._rule()
-        vote = self._classifier.vote(self._classifier.neighbours(queries, rule), rule)
-        shares, decided = vote.shares, (vote.tied, vote.winners[vote.tied])
-        shares[decided] = np.nextafter(shares[decided], 1)
+        shares = self._classifier.shares(queries, rule)
+        tied = np.flatnonzero((shares == shares.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+        winners = tied, self._classifier.predict(queries[tied], rule).labels
+        shares[winners] = np.nextafter(shares[winners], 1)
         return shares
 
     def kneighbors(self, X: ArrayLike) -> tuple[Floats, Ints]:

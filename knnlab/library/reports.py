@@ -4,6 +4,7 @@ Rows are the document's, and every value is one that JSON can hold.
 """
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -46,8 +47,8 @@ def data_report(document: Document) -> Report:
 
 def _summary(column: Floats) -> Report:
     present = column[~np.isnan(column)]
-    figures = {"min": np.min, "mean": np.mean, "max": np.max}
-    summary = {name: float(of(present)) if len(present) else None for name, of in figures.items()}
+    figures = (present.min(), present.mean(), present.max()) if len(present) else ()
+    summary = dict(zip_longest(("min", "mean", "max"), map(float, figures)))
     return summary | {"missing": len(column) - len(present)}
 
 

@@ -1,0 +1,160 @@
+"""Try the portable folder as a pupil would get it: copied elsewhere, with no Python in reach.
+
+Use `python packaging/start.py smoke [FOLDER]`; the folder is dist/knnlab by default.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, chdir, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from environment import ROOT
+
+PATIENCE = 180  # seconds: the first search compiles its loops
+SIGNATURES = {
+    "png": b"\x89PNG",
+    "svg": b"<?xml",
+    "pdf": b"%PDF",
+    "gif": b"GIF8",
+    "html": b"<!doctype html",
+}
+
+
+def bare_environment() -> dict[str, str]:
+    """Nothing of this Python, and settings that stay in the current folder."""
+    kept = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP", "TMP") if name in os.environ}
+    homes = dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(Path.cwd()))
+    return kept | homes | {"LANG": "C.UTF-8", "PATH": ""}
+
+
+def run(program: Path, line: str) -> str:
+    command = [program, *line.split()]
+    done = subprocess.run(
+        command, env=bare_environment(), capture_output=True, encoding="utf-8", timeout=PATIENCE
+    )
+    assert done.returncode == 0, f"knnlab {line}\n{done.stderr}"
+    return done.stdout
+
+
+def answer(program: Path, line: str) -> Any:
+    return json.loads(run(program, f"{line} --json"))
+
+
+def check_algorithms(program: Path) -> None:
+    from knnlab.library.settings import CLUSTERERS
+
+    run(program, "sample iris --out iris.csv")
+    Path("links.csv").write_text("i,j,kind\n0,1,ML\n50,100,CL\n")
+    assert answer(program, "classify iris.csv -k 3 --point 5 3.4 1.5 0.2")["labels"] == ["setosa"]
+    assert max(answer(program, "choose-k iris.csv")["accuracy"].values()) > 0.9
+    linked = "iris.csv -k 3 --constraints links.csv"
+    for key in CLUSTERERS:
+        found = answer(program, f"cluster {linked} --algorithm {key}")
+        assert len(found["labels"]) == 150 and found["ari"] > 0.4, (key, found)
+    assert answer(program, f"constraints {linked}")["status"] == "feasible"
+    assert answer(program, f"figure {linked} --algorithm propagate --out a.png")["steps"] > 1
+    assert len(answer(program, "curve iris.csv -k 3 --questions 2")["ari"]) == 2
+
+
+def check_exports(program: Path) -> None:
+    run(program, "sample blobs --n 20 --out blobs.csv")
+    for suffix, signature in SIGNATURES.items():
+        command = "animate" if suffix in ("gif", "html") else "figure"
+        run(program, f"{command} blobs.csv --point 5 5 --preset screen --out drawn.{suffix}")
+        assert Path(f"drawn.{suffix}").read_bytes().lower().startswith(signature.lower()), suffix
+    steps = answer(program, "animate blobs.csv --point 5 5 --out frames")["steps"]
+    assert len(list(Path("frames").glob("*.png"))) == steps > 1
+
+
+def check_french(program: Path) -> None:
+    assert "plus proches voisins" in run(program, "--help --lang fr")
+    Path("notes.csv").write_bytes("taille;poste\n1,5;Mêlée\n2,5;Arrière\n".encode("cp1252"))
+    assert "Mêlée" in run(program, "classify notes.csv -k 1 --point 1,6 --lang fr")
+
+
+@contextmanager
+def started(*command: str | Path, **details: Any) -> Iterator[subprocess.Popen[str]]:
+    with subprocess.Popen(command, text=True, **details) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def wait_until(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.5)
+
+
+def check_window(program: Path) -> None:
+    """On Linux it places a point, saves and quits. Elsewhere it only has to stay open."""
+    run(program, "sample blobs --n 20 --out smoke.knnlab")
+    with ExitStack() as stack:
+        screen = {"QT_QPA_PLATFORM": "offscreen"}
+        if sys.platform == "linux":
+            screen = stack.enter_context(virtual_screen())
+        errors = stack.enter_context(Path("errors.txt").open("w"))
+        window = stack.enter_context(
+            started(program, "smoke.knnlab", env=bare_environment() | screen, stderr=errors)
+        )
+        if sys.platform == "linux":
+            use_window(window, screen)
+            assert window.wait(PATIENCE) == 0
+            assert answer(program, "inspect smoke.knnlab")["rows"] == 21
+        else:
+            time.sleep(20)
+            assert window.poll() is None
+    assert "Traceback" not in (said := Path("errors.txt").read_text("utf-8")), said
+
+
+@contextmanager
+def virtual_screen() -> Iterator[dict[str, str]]:
+    server = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"]
+    with started(*server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as xvfb:
+        screen = {"DISPLAY": f":{xvfb.stdout.readline().strip()}"}
+        with started("openbox", env=os.environ | screen, stderr=subprocess.DEVNULL):
+            yield screen
+
+
+def use_window(window: subprocess.Popen[str], screen: dict[str, str]) -> None:
+    def xdotool(line: str) -> str:
+        command = ["xdotool", *line.split()]
+        return subprocess.run(command, env=os.environ | screen, capture_output=True).stdout.decode()
+
+    def wait_for_title(start: str) -> None:
+        def is_shown() -> bool:
+            assert window.poll() is None, Path("errors.txt").read_text("utf-8")
+            return xdotool("getactivewindow getwindowname").startswith(start)
+
+        wait_until(is_shown, f"a window titled {start}")
+
+    wait_for_title("smoke.knnlab ")
+    xdotool("key p mousemove 150 300 click 1")
+    wait_for_title("smoke.knnlab*")
+    xdotool("key ctrl+s")
+    wait_for_title("smoke.knnlab ")
+    xdotool("key ctrl+q")
+
+
+def main(built: Path) -> None:
+    if not built.is_dir():
+        sys.exit(f"There is no {built}. Run: python packaging/start.py build")
+    with TemporaryDirectory() as name, chdir(name):
+        folder = shutil.copytree(built, Path(name, "clé USB", "knnlab"), symlinks=True)
+        for check in (check_french, check_window, check_algorithms, check_exports):
+            print(check.__name__.replace("check_", "Checking: "), flush=True)
+            check(folder / "knnlab")
+    print("The portable folder works.")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve() if sys.argv[1:] else ROOT / "dist/knnlab")
