@@ -12,11 +12,11 @@ from knnlab.core.exhibits import Mark, Marks
 from knnlab.core.links import Links
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import Scores, score_clustering
-from knnlab.core.steps import Step
-from knnlab.core.trace import Trace
+from knnlab.core.steps import Level, Step
 from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.document.run import Run, run_document
+from knnlab.i18n import joined
 
 # The run without links that every comparison includes, and whose numbering the others take.
 BASELINE = "kmeans"
@@ -27,7 +27,7 @@ class Outcome:
     """One method's result. If it failed, `run.error` says why and the rest is empty."""
 
     run: Run
-    step: Step | None = None  # its last, with the moved points marked
+    step: Step | None = None  # the result as a step to draw, with the moved points marked
     scores: Scores | None = None
     # The problem's rows that the method puts elsewhere without links; None if it reads no link.
     moved: Ints | None = None
@@ -39,20 +39,15 @@ def comparable_methods() -> list[Algorithm]:
 
 def outcome_of(document: Document, key: str, baseline: Outcome | None, control: Control) -> Outcome:
     """Run one method as the window would, and number its clusters like those of `baseline`."""
-    run = run_document(edits.configure(document, algorithm=key), control)
-    last = run.trace.entries[-1:]
-    run, result = replace(run, trace=Trace()), run.result
+    run = run_document(edits.configure(document, algorithm=key), control, record=False)
+    result = run.result
     if not isinstance(result, Clustering):
         return Outcome(run)
     if baseline is not None and baseline.run.result is not None:
         result = renumbered(result, baseline.run.result.labels)
     moved = _moved_by_links(run, result, control)
-    assert isinstance(last[0], Step)
-    marks = [e for e in last[0].exhibits if isinstance(e, Marks) and e.mark is not Mark.MOVED]
-    marks += [Marks(moved, Mark.MOVED)] if moved is not None and len(moved) else []
-    step = replace(
-        last[0], labels=result.labels, centres=result.centres, trail=(), exhibits=tuple(marks)
-    )
+    marks = (Marks(moved, Mark.MOVED),) if moved is not None and len(moved) else ()
+    step = Step("", joined([]), Level.ITERATION, 0, result.labels, result.centres, exhibits=marks)
     run.trace.append(step)
     truth = document.labels[run.prepared.rows]
     scores = score_clustering(run.prepared.problem, result, truth, control)

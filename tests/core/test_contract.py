@@ -5,8 +5,10 @@ import sys
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
+from enum import Enum
 from functools import cache
 from itertools import combinations, pairwise
+from numbers import Real
 
 import numpy as np
 import pytest
@@ -84,7 +86,7 @@ def plain(value):
         return [plain(getattr(value, field.name)) for field in fields(value)]
     if isinstance(value, tuple | list):
         return [plain(each) for each in value]
-    return repr(value)
+    return repr(value) if isinstance(value, Real | str | Enum) else type(value)
 
 
 def texts_in(value):
@@ -160,6 +162,10 @@ def test_every_line_lit_exists_and_every_line_is_lit(key):
     code = find(key).pseudocode
     lit = {step.line for _, steps, _ in runs(key) for step in steps}
     openers = {a for a, b in pairwise(code) if code[b].depth > code[a].depth}
+    for seed in range(12):  # some lines need luck, and a harder problem
+        if KEYS[key] is Task.CLUSTER and not set(code) - openers <= lit:
+            steps, _ = record(key, planted(seed, 150, 10, 150 * (seed % 4)), Level.PHASE, k=10)
+            lit |= {step.line for step in steps}
     assert set(code) - openers <= lit <= set(code)
 
 

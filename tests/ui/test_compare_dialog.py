@@ -29,12 +29,17 @@ def shown(dialog):
     return {key: card for key, card in dialog.cards.items() if card.isVisible()}
 
 
+def scores(card):
+    texts = [card.scores.itemAt(index).widget().text() for index in range(card.scores.count())]
+    return dict(zip(texts[::2], texts[1::2], strict=True))
+
+
 def test_each_ticked_method_shows_its_picture_and_scores(qtbot, dialog, settle):
     settle()
     assert list(shown(dialog)) == ["kmeans", "fixed", "cop", "medoids", "spectral"]
-    assert "Broken\u00a01/1" in dialog.cards["kmeans"].scores.text()
-    assert "Broken\u00a00/1" in dialog.cards["cop"].scores.text()
-    assert dialog.cards["cop"].notes.text() == "The links move 1 point."
+    assert scores(dialog.cards["kmeans"])["Broken"] == "1/1"
+    assert scores(dialog.cards["cop"])["Broken"] == "0/1"
+    assert scores(dialog.cards["cop"])["Moved"] == "1"
     kept = dialog.outcomes["cop"]
     for key in ("kmeans", "fixed", "pck"):
         qtbot.mouseClick(dialog.boxes[key], Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
@@ -47,12 +52,12 @@ def test_each_ticked_method_shows_its_picture_and_scores(qtbot, dialog, settle):
 def test_an_edit_clears_the_old_results_at_once_and_a_failure_says_why(dialog, session, settle):
     settle()
     session.edit("", edits.add_links(session.document, Links.of([(0, 2)], True)))
-    assert not any(card.plot.shown.shapes for card in shown(dialog).values())
-    assert {card.scores.text() for card in shown(dialog).values()} == {"Waiting…"}
+    assert not any(card.plot.shown.shapes or scores(card) for card in shown(dialog).values())
+    assert {card.notes.text() for card in shown(dialog).values()} == {"Waiting…"}
     assert not dialog.export.isEnabled()
     settle()
-    assert "both a must-link and a cannot-link" in dialog.cards["cop"].scores.text()
-    assert "Broken\u00a01/2" in dialog.cards["kmeans"].scores.text()
+    assert "both a must-link and a cannot-link" in dialog.cards["cop"].notes.text()
+    assert scores(dialog.cards["kmeans"])["Broken"] == "1/2"
 
 
 def test_a_cancelled_comparison_can_be_resumed(qtbot, dialog, session, settle):
@@ -61,7 +66,7 @@ def test_a_cancelled_comparison_can_be_resumed(qtbot, dialog, session, settle):
         qtbot.wait(1)
         if dialog.export.isEnabled():  # every job finished before its cancellation
             session.edit("", edits.new_start(session.document))
-    assert dialog.cards["spectral"].scores.text() == "Cancelled."
+    assert dialog.cards["spectral"].notes.text() == "Cancelled."
     qtbot.mouseClick(dialog.resume, Qt.MouseButton.LeftButton)
     settle()
     assert dialog.export.isEnabled()
@@ -82,5 +87,5 @@ def test_export_takes_every_picture_with_its_title_and_scores(
     )
     settle()
     qtbot.mouseClick(dialog.export, Qt.MouseButton.LeftButton)
-    assert [scene.remark for scene in scenes] == [c.scores.text() for c in shown(dialog).values()]
+    assert ["Broken\u00a00/1" in scene.remark for scene in scenes[:4]] == [False, True, True, True]
     assert scenes[0].title == "K-means"

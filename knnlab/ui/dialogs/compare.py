@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QScrollArea, QWid
 
 from knnlab.core.errors import InputError
 from knnlab.document.compare import BASELINE, Outcome, comparable_methods, outcome_of
-from knnlab.i18n import Text, msg, tr
+from knnlab.i18n import Text, joined, msg, tr
 from knnlab.scene.look import Look
 from knnlab.scene.shapes import Scene
-from knnlab.ui.dialogs.compare_card import Card, outcome_scene, verdict
+from knnlab.ui.dialogs.compare_card import Card, figure_scene
 from knnlab.ui.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, holder, label, literal, row
 
@@ -45,11 +45,8 @@ class CompareDialog(QDialog):
         self.export = button(tr("Export…"), tr("Save these pictures as one figure."), self._export)
         self.resume = button(tr("Resume"), tr("Run the methods that are left."), self._refresh)
         close = button(tr("Close"), "", self.close)
-        hint = tr(
-            "Same data, options and seed. A shaded point is in another cluster when the same "
-            "method runs without links."
-        )
-        footer = row(label(hint, "muted", wrap=True), self.resume, self.export, close)
+        self.hint = label(tone="muted", wrap=True)
+        footer = row(self.hint, self.resume, self.export, close)
         footer.setStretch(0, 1)
         self.setLayout(column(self._method_boxes(), area, footer, margin=12))
         self.resize(self.screen().availableSize().boundedTo(parent.window().size()) * 0.94)
@@ -133,6 +130,12 @@ class CompareDialog(QDialog):
     def _wait(self, why: Text, *, stopped: bool) -> None:
         for key in self._pending:
             self.cards[key].show_waiting(why)
+        hint = msg(
+            "Same data, options and seed. Moved points are shaded: the same method without links "
+            "puts them in another cluster."
+        )
+        baseline = self.outcomes.get(BASELINE)
+        self.hint.setText(str(joined([hint, *(baseline.run.prepared.notes if baseline else ())])))
         self.resume.setVisible(stopped)
         enable(self.export, msg("Some methods have not finished.") if self._pending else None)
 
@@ -142,8 +145,7 @@ class CompareDialog(QDialog):
         outcomes, view = [self.outcomes[key] for key in self._chosen], self._view
 
         def build(look: Look) -> list[Scene]:
-            scenes = ((outcome_scene(each, view, look), verdict(each)) for each in outcomes)
-            return [replace(s, remark=f"{scores} {s.remark}".strip()) for s, scores in scenes]
+            return [figure_scene(outcome, view, look) for outcome in outcomes]
 
         export_scenes(self._session, self, build, tr("comparison"))
 

@@ -2,52 +2,59 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from knnlab.core.algorithm import Algorithm
 from knnlab.document.compare import Outcome
 from knnlab.document.view import View
-from knnlab.i18n import Message, Text, joined, msg, number, plural
+from knnlab.i18n import Text, joined, msg, number
 from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.look import Look
-from knnlab.scene.shapes import Scene
+from knnlab.scene.shapes import Axis, Scene
 from knnlab.ui.canvas.plot import PlotView
-from knnlab.ui.widgets import column, describe, label, set_tone
+from knnlab.ui.widgets import column, describe, empty, label, row, set_tone
 
-_BLANK = Scene(shapes=(), bounds=(0, 1, 0, 1), grid=False)
+_BARE = Axis(ticks=())
+_BLANK = Scene(shapes=(), bounds=(0, 1, 0, 1), x_axis=_BARE, y_axis=_BARE)
+_SMALL = 0.65  # the size of markers and lines, against the canvas's
 
 
 def outcome_scene(outcome: Outcome, view: View, look: Look) -> Scene:
-    run = outcome.run
-    scene = canvas_scene(run.document, replace(view, bounds=None), look, run=run, step=outcome.step)
-    return replace(scene, title=str(run.document.settings.method.title))
+    run, small = outcome.run, replace(look, zoom=look.zoom * _SMALL)
+    return canvas_scene(run.document, replace(view, bounds=None), small, run=run, step=outcome.step)
 
 
-def verdict(outcome: Outcome) -> Text:
-    """The scores in a line, or why there are none."""
+def figure_scene(outcome: Outcome, view: View, look: Look) -> Scene:
+    """For export, where the title and the scores must be in the picture."""
+    run, scene = outcome.run, outcome_scene(outcome, view, look)
+    scores = joined((joined(score, "\u00a0") for score in _scores(outcome)), " · ")
+    verdict = f"{scores}." if run.error is None else run.error.message
+    left, right, bottom, top = scene.bounds
+    return replace(
+        scene,
+        title=str(run.document.settings.method.title),
+        remark=f"{verdict} {scene.remark}".strip(),
+        bounds=(left, right, bottom - (top - bottom) / 3, top),  # the remark must hide no point
+    )
+
+
+def _scores(outcome: Outcome) -> list[tuple[Text, str]]:
+    """The name and value of those that are defined."""
     scores, links = outcome.scores, len(outcome.run.prepared.problem.links)
     if scores is None:
-        assert outcome.run.error is not None
-        return outcome.run.error.message
-    parts: list[tuple[Text, str]] = [(msg("SSE"), number(scores.sse))]
-    if links:
-        parts.append((msg("Broken"), f"{number(len(scores.broken))}/{number(links)}"))
+        return []
+    shown: list[tuple[Text, str]] = [(msg("SSE"), number(scores.sse))]
     if scores.silhouette is not None:
         about = "≈" if scores.silhouette_sampled else ""
-        parts.append((msg("Silhouette"), about + number(scores.silhouette, ".2f")))
+        shown.append((msg("Silhouette"), about + number(scores.silhouette, ".2f")))
     if scores.ari is not None and scores.nmi is not None:
-        parts += [("ARI", number(scores.ari, ".2f")), ("NMI", number(scores.nmi, ".2f"))]
-    return joined((joined(part, "\u00a0") for part in parts), " · ")
-
-
-def _effect(outcome: Outcome) -> Message:
-    if outcome.moved is None:
-        return msg("No link is used.")
-    if not len(outcome.moved):
-        return msg("The links move no point.")
-    return plural(
-        "The links move {count} point.", "The links move {count} points.", len(outcome.moved)
-    )
+        shown += [("ARI", number(scores.ari, ".2f")), ("NMI", number(scores.nmi, ".2f"))]
+    if links:
+        shown.append((msg("Broken"), f"{number(len(scores.broken))}/{number(links)}"))
+    if outcome.moved is not None:
+        shown.append((msg("Moved"), number(len(outcome.moved))))
+    return shown
 
 
 class Card(QWidget):
@@ -58,26 +65,38 @@ class Card(QWidget):
         describe(title, method.title, joined([method.title, method.summary], "\n"))
         self.plot = PlotView(look)
         self.plot.setAccessibleName(str(method.title))
-        self.plot.setMinimumSize(200, 150)
-        self.scores, self.notes = label(wrap=True), label(tone="muted", wrap=True)
-        layout = column(title, self.plot, self.scores, self.notes)
-        layout.setSpacing(2)
-        layout.setStretchFactor(self.plot, 1)
+        self.plot.setMinimumSize(150, 150)
+        self.scores = QGridLayout()
+        self.scores.setSpacing(4)
+        # The same room in every card, so that the pictures have the same scale.
+        self.scores.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("0") * 8)
+        self.scores.setColumnMinimumWidth(1, self.fontMetrics().horizontalAdvance("0") * 6)
+        self.notes = label(wrap=True)
+        picture = row(self.plot, column(self.scores, None))
+        picture.setStretch(0, 1)
+        layout = column(title, picture, self.notes)
+        layout.setSpacing(3)
+        layout.setStretchFactor(picture, 1)
         self.setLayout(layout)
 
     def show_waiting(self, why: Text) -> None:
         self.plot.show_scene(_BLANK)
-        self._say(why, "muted", "")
+        empty(self.scores)
+        self._say(why, "muted")
 
     def show_outcome(self, outcome: Outcome, view: View) -> None:
-        scene = outcome_scene(outcome, view, self.plot.look)
-        self.plot.show_scene(replace(scene, title="", legend=()))
-        if outcome.scores is None:
-            self._say(verdict(outcome), "bad", "")
+        run, scene = outcome.run, outcome_scene(outcome, view, self.plot.look)
+        self.plot.show_scene(replace(scene, x_axis=_BARE, y_axis=_BARE, legend=(), remark=""))
+        empty(self.scores)
+        for line, (name, value) in enumerate(_scores(outcome)):
+            self.scores.addWidget(label(name, "muted"), line, 0)
+            self.scores.addWidget(label(value, "heading"), line, 1, Qt.AlignmentFlag.AlignRight)
+        if run.error is not None:
+            self._say(run.error.message, "bad")
         else:
-            self._say(verdict(outcome), "", joined([_effect(outcome), *outcome.run.notes]))
+            self._say(joined(run.required_result().notes), "muted")
 
-    def _say(self, scores: Text, tone: str, notes: Text) -> None:
-        self.scores.setText(str(scores))
-        set_tone(self.scores, tone)
-        self.notes.setText(str(notes))
+    def _say(self, text: Text, tone: str) -> None:
+        self.notes.setText(str(text))
+        self.notes.setVisible(bool(self.notes.text()))
+        set_tone(self.notes, tone)

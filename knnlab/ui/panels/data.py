@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
@@ -43,6 +43,15 @@ class _Editors(QStyledItemDelegate):
                 completer.setCaseSensitivity(Qt.CaseSensitivity.CaseSensitive)
         editor.setAccessibleName(field.title)
         return editor
+
+    def updateEditorGeometry(
+        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
+    ) -> None:
+        super().updateEditorGeometry(editor, option, index)
+        if isinstance(editor, QComboBox) and (table := editor.parentWidget()) is not None:
+            width = max(editor.width(), editor.fontMetrics().horizontalAdvance("0") * 15)
+            editor.resize(width, editor.height())
+            editor.move(min(editor.x(), table.width() - width), editor.y())
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         super().setEditorData(editor, index)
@@ -103,6 +112,12 @@ class DataTable(LineTable):
         self.setFocus()
         self._session.select([line] if line >= 0 else [])
         self.setCurrentIndex(self._model.index(line, position))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A message that appears below must not hide the row that it is about."""
+        super().resizeEvent(event)
+        if event.size().height() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def event(self, event: QEvent) -> bool:
         """Letters and digits are the window's shortcuts, but here they begin an edit."""
