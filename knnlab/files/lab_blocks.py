@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 from knnlab.core.arrays import NONE, Floats, Ints, Texts
 from knnlab.core.links import Links
 from knnlab.document.model import Document
-from knnlab.files import limits
 from knnlab.files.lab_checks import codes, integers, items, numbers, record, require
 
 BLOCK_CELLS = 8000
@@ -28,14 +28,14 @@ def plain(cells: NDArray[Any]) -> list[Any]:
 
 def slices(count: int, width: int) -> Iterator[slice]:
     """Cut rows of `width` cells into blocks."""
-    size = max(1, BLOCK_CELLS // width)
+    size = max(16, BLOCK_CELLS // width)
     return (slice(first, first + size) for first in range(0, count, size))
 
 
 def point_block(document: Document, rows: slice) -> dict[str, Any]:
     return {
         "ids": plain(document.ids[rows]),
-        "values": plain(document.values[rows].T),
+        "values": plain(document.values[rows]),
         "labels": plain(document.labels[rows]),
         "roles": [ROLE_WORDS[role] for role in plain(document.roles[rows])],
         "names": None if document.names is None else plain(document.names[rows]),
@@ -66,12 +66,14 @@ class Points:
 def read_points(block: dict[str, Any]) -> Points:
     record(block, "points", ("ids", "values", "labels", "roles", "names", "cells"))
     ids = integers(block["ids"], "points.ids", 0, _MAX_ID)
-    count, columns = len(ids), items(block["values"], "points.values", list)
-    require(count and columns, "points")
-    labels = integers(block["labels"], "points.labels", NONE, limits.MAX_CLASSES, count)
+    count = len(ids)
+    rows = items(block["values"], "points.values", list, count=count)
+    require(len(set(map(len, rows))) == 1, "points.values")
+    values = numbers(list(chain.from_iterable(rows)), "points.values", gaps=True)
+    labels = integers(block["labels"], "points.labels", NONE, 2**31, count)
     return Points(
         ids,
-        np.column_stack([numbers(each, "points.values", count, gaps=True) for each in columns]),
+        values.reshape(count, len(rows[0])),
         labels.astype(np.int32),
         codes(block["roles"], "points.roles", ROLE_WORDS, count),
         None if block["names"] is None else _texts(block["names"], "points.names", count),
@@ -93,9 +95,9 @@ def _cells(value: list[Any], count: int) -> NDArray[Any]:
 
 def read_links(block: dict[str, Any]) -> Links:
     record(block, "links", ("i", "j", "kinds", "weights", "active"))
-    first = integers(block["i"], "links.i", 0, limits.MAX_ROWS)
+    first = integers(block["i"], "links.i", 0, _MAX_ID)
     count = len(first)
-    second = integers(block["j"], "links.j", 0, limits.MAX_ROWS, count)
+    second = integers(block["j"], "links.j", 0, _MAX_ID, count)
     weights = numbers(block["weights"], "links.weights", count)
     require((weights > 0).all(), "links.weights")
     return Links.of(

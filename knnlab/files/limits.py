@@ -11,6 +11,7 @@ MAX_LINE = 2_000_000  # characters
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 40_000_000
+MAX_SHEET_CELLS = 15_000_000  # a spreadsheet is held whole while it is read
 MAX_CLASSES = 1000
 MAX_LINKS = 5_000_000
 # Squared differences of such values, summed over every cell, still fit in a float.
@@ -29,8 +30,12 @@ def check_shape(rows: int, columns: int) -> None:
         raise InputError(msg("There are more columns than the limit of {n}.", n=MAX_COLUMNS))
     if rows > MAX_ROWS:
         raise InputError(msg("There are more rows than the limit of {n}.", n=MAX_ROWS))
-    if rows * columns > MAX_CELLS:
-        raise InputError(msg("There are more cells than the limit of {n}.", n=MAX_CELLS))
+    check_cells(rows * columns, MAX_CELLS)
+
+
+def check_cells(count: int, limit: int) -> None:
+    if count > limit:
+        raise InputError(msg("There are more cells than the limit of {n}.", n=limit))
 
 
 def check_classes(count: int) -> None:

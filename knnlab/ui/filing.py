@@ -49,7 +49,6 @@ class Filing(QObject):
         self._source: Path | None = None  # the table that the work came from, to suggest names
         self._opened = 0  # how many labs so far: a late reply must not touch the next one
         session.opened.connect(self._forget_source)
-        session.open_requested.connect(self.open_lab)
 
     def _forget_source(self) -> None:
         self._source, self._opened = None, self._opened + 1
@@ -79,10 +78,7 @@ class Filing(QObject):
     # In
 
     def new(self) -> None:
-        self.open_lab(blank_lab())
-
-    def open_lab(self, lab: Lab) -> None:
-        self.when_safe(partial(self._session.open, lab))
+        self.when_safe(partial(self._session.open, blank_lab()))
 
     def open(self) -> None:
         kinds = [f"{tr('Labs and tables')} (*{SUFFIX} {_TABLES})", f"{tr('All files')} (*)"]

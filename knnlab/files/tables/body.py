@@ -15,6 +15,7 @@ from knnlab.files.tables.text import folded
 from knnlab.files.tables.words import TOTAL_WORDS
 
 _FOOTER_ROWS = 10
+_MOST_WAITING = 10_000  # counting the blank lines below a lone column
 _LINES_PER_ROW = 4  # blank and comment lines count towards the limit too, but less
 
 
@@ -41,7 +42,7 @@ class Body:
             if self._shape.width > 1 and not all(rows):
                 lines = lines[np.array(list(map(bool, rows)), dtype=bool)]
                 rows = list(filter(None, rows))
-            ready = max(0, _last_content(rows) - _FOOTER_ROWS)
+            ready = max(0, _last_content(rows) - _FOOTER_ROWS, len(rows) - _MOST_WAITING)
             self._add(rows[:ready], lines[:ready])
             rows, lines = rows[ready:], lines[ready:]
             if self._shape.width > 1:

@@ -34,10 +34,11 @@ def build_document(table: Table, roles: Roles, control: Control) -> tuple[Docume
     by_use = dict(zip(roles.uses, table.columns, strict=True))
     label, name = by_use.get(Use.LABEL), by_use.get(Use.NAME)
     values = np.column_stack([feature_values(each, table.lines, control) for each in features])
-    labels, classes = np.full(len(table), NONE, dtype=np.int32), ()
+    labels: Ints = np.full(len(table), NONE, dtype=np.int32)
+    classes: tuple[PointClass, ...] = ()
     if label is not None:
         labels, classes = read_classes(label.name, label.cells, control)
-    row_roles = np.zeros(len(table), dtype=np.int8)
+    row_roles: Ints = np.zeros(len(table), dtype=np.int8)
     if Use.ROLE in by_use:
         row_roles = _row_roles(by_use[Use.ROLE], table.lines, control)
     document = new_document(

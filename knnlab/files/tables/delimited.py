@@ -27,7 +27,7 @@ def delimited_source(text: str, separator: str | None, control: Control) -> Sour
     if hint := _EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], separator or hint[1]
     separator = separator or _guess_separator(text)
-    return Source(split_rows(text, separator, control), separator)
+    return Source(split_rows(text.rstrip("\r\n "), separator, control), separator)
 
 
 def _guess_separator(text: str) -> str:

@@ -112,9 +112,11 @@ def _shape(rows: list[Row], width: int | None = None) -> Shape:
 
 
 def _is_units(row: Row) -> bool:
+    """Units, with dashes where there is none; or a line drawn under the header."""
     cells = filled(row)
     units = sum(bool(UNIT.fullmatch(cell) or _BRACKETED.fullmatch(cell)) for cell in cells)
-    return 2 * units > len(cells)
+    dashes = sum(not cell.strip("-–—=") for cell in cells)
+    return 2 * units > len(cells) or units + dashes == len(cells) > 1
 
 
 def _is_sparse_data(row: Row, shape: Shape) -> bool:

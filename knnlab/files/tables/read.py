@@ -1,9 +1,11 @@
 """The first stage: from bytes or pasted text to a `Table` of named columns."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, count
+
+import numpy as np
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -12,7 +14,7 @@ from knnlab.files.reading import READING, decode
 from knnlab.files.tables.body import Body
 from knnlab.files.tables.cells import JOINT, Batch, Cells, Heading, Source, Table, TableColumn
 from knnlab.files.tables.declared import arff_source, is_arff
-from knnlab.files.tables.delimited import delimited_source
+from knnlab.files.tables.delimited import COMMENT_MARKS, delimited_source
 from knnlab.files.tables.layout import Layout, find_layout
 from knnlab.files.tables.numbers import looks_numeric, proven_mark, read_numbers
 from knnlab.files.tables.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
@@ -44,9 +46,7 @@ def _gives_size(found: re.Match[str], text: str) -> bool:
 
 def read_table(content: bytes | str, options: ReadOptions, control: Control) -> Table:
     source = source_of(content, options, control)
-    head = next(source.batches, None)
-    if head is None:
-        raise InputError(msg("There is nothing in it."))
+    head = _head(source)
     layout = find_layout(source, head, options.header)
     body = Body(layout, spaces=source.separator == " ")
     rest = Batch(head.rows[layout.start :], head.lines[layout.start :])
@@ -75,14 +75,32 @@ def read_table(content: bytes | str, options: ReadOptions, control: Control) -> 
     )
 
 
+def _head(source: Source) -> Batch:
+    """The first rows, and enough of them to reach past a long comment."""
+    head = Batch([], np.empty(0, dtype=int))
+    for batch in source.batches:
+        head = Batch(head.rows + batch.rows, np.concatenate([head.lines, batch.lines]))
+        last = head.rows[-20:]
+        if len(head.rows) > 5000 or not any(
+            row[0].startswith(COMMENT_MARKS) for row in last if row
+        ):
+            break
+    if not head.rows:
+        raise InputError(msg("There is nothing in it."))
+    return head
+
+
 def _distinct(headings: list[Heading]) -> list[Heading]:
     """A column without a name is called by its position, and a repeated name gets a number."""
     given = [" ".join(cleaned(heading.name).split()) for heading in headings]
     reserved, taken = set(given), {}
+    copies: dict[str, Iterator[int]] = {}
     for position, (name, heading) in enumerate(zip(given, headings, strict=True), 1):
         stem = name or f"x{position}"
         if name in taken or not name:
-            choices = chain([stem], (f"{stem} ({copy})" for copy in count(2)))
+            choices = chain(
+                [stem], (f"{stem} ({copy})" for copy in copies.setdefault(stem, count(2)))
+            )
             stem = next(each for each in choices if each not in reserved and each not in taken)
         taken[stem] = replace(heading, name=stem, unnamed=not name)
     return list(taken.values())
@@ -92,7 +110,8 @@ def _typed_columns(
     columns: dict[Heading, Cells], source: Source, decimal: str | None, control: Control
 ) -> tuple[list[TableColumn], list[Message]]:
     numeric = {heading: cells for heading, cells in columns.items() if looks_numeric(cells)}
-    marks, doubts = dict.fromkeys(numeric, decimal or "."), []
+    marks = dict.fromkeys(numeric, decimal or ".")
+    doubts: list[Message] = []
     if decimal is None and any(cells.holds(",") for cells in numeric.values()):
         marks, doubts = _decimal_marks(numeric, source)
     typed = []

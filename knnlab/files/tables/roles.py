@@ -175,8 +175,10 @@ def _holds_roles(each: _Profile) -> bool:
 
 def _is_id(each: _Profile, profiles: list[_Profile]) -> bool:
     """Whether it numbers the rows: in a file sorted by class, that gives the classes away."""
-    others = [other for other in profiles if other is not each and other.numeric]
-    if not each.whole or not others or each.word in COORDINATE_WORDS:
+    if not each.whole or each.word in COORDINATE_WORDS:
+        return False
+    others = [other for other in profiles[:20] if other is not each and other.numeric]
+    if not others and not any(other.numeric for other in profiles[20:]):
         return False
     varied = each.distinct > 0.8 * each.size
     if _ID_NAME.fullmatch(each.column.name) or (each.word in ID_WORDS and varied):
@@ -193,7 +195,8 @@ def _is_id(each: _Profile, profiles: list[_Profile]) -> bool:
         return False
     if not profiles[1].heading.unnamed:  # the index that pandas and R write
         return True
-    dwarfs = np.median(each.values) > 100 * max(np.abs(other.values).max() for other in others)
+    typical = np.median(each.values)
+    dwarfs = all(typical > 100 * np.abs(other.values).max() for other in others)
     return len(values) >= _FEW_CLASSES and bool(rises or dwarfs)
 
 

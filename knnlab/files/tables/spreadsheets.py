@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_XLSX_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)([ />][^<>]*)")
+_ODS_COPIES = re.compile(rb'-repeated="(\d{1,18})')
 
 
 def is_spreadsheet(content: bytes) -> bool:
@@ -65,16 +67,48 @@ def _check_archive(content: bytes, control: Control) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         limits.check_bytes(sum(f.file_size for f in archive.infolist()), limits.MAX_TABLE_BYTES)
         for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    height, width, overlap = 0, 0, b""
-                    while piece := sheet.read(2**17):
-                        control.check()
-                        if cells := _FILLED_CELL.findall(overlap + piece):
-                            height = max(height, int(cells[-1][1]))
-                            width = max(width, *map(_column_number, {c[0] for c in cells}))
-                            limits.check_shape(height, width)
-                        overlap = piece[-200:]
+            if name == "content.xml":
+                _check_ods(_pieces(archive, name, control))
+            elif "worksheets/" in name and name.endswith(".xml"):
+                _check_xlsx(_pieces(archive, name, control))
+
+
+def _pieces(archive: zipfile.ZipFile, name: str, control: Control) -> Iterator[bytes]:
+    """Cut between two tags."""
+    with archive.open(name) as part:
+        rest = b""
+        while piece := part.read(2**17):
+            control.check()
+            whole, mark, rest = (rest + piece).rpartition(b">")
+            rest = rest[-limits.MAX_LINE :]
+            yield whole + mark
+
+
+def _check_xlsx(pieces: Iterator[bytes]) -> None:
+    height = width = 0
+    for piece in pieces:
+        if cells := _XLSX_CELL.findall(piece):
+            height = max(height, *(int(row) for _, row in cells))
+            width = max(width, *map(_column_number, {letters for letters, _ in cells}))
+            limits.check_shape(height, width)
+            limits.check_cells(height * width, limits.MAX_SHEET_CELLS)
+
+
+def _check_ods(pieces: Iterator[bytes]) -> None:
+    """A row or a cell may stand for any number of copies, and all the sheets are read at once."""
+    earlier = height = width = row = column = 0
+    for piece in pieces:
+        for kind, attributes in _ODS_TAG.findall(piece):
+            copies = int(found[1]) if (found := _ODS_COPIES.search(attributes)) else 1
+            if not kind:
+                earlier, height, width, row = earlier + height * width, 0, 0, 0
+            elif kind == b"-row":
+                row, column = row + copies, 0
+            else:
+                column += copies
+                if b"value" in attributes:
+                    height, width = row, max(width, column)
+        limits.check_cells(earlier + height * width, limits.MAX_SHEET_CELLS)
 
 
 def _column_number(letters: bytes) -> int:

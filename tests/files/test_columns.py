@@ -1,0 +1,112 @@
+"""What each column is taken for, in a table, in a lab file and in a second table."""
+
+import numpy as np
+import pytest
+
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Role
+from knnlab.document.view import Lab
+from knnlab.files.lab import save_lab
+from knnlab.files.opening import ReadOptions, append_table, open_data
+
+TEAM = "id,Nom,Poste,born,height,weight\n" + "".join(
+    f"{7 * n},Player {n},{n % 2 + 2}ème ligne,01/02/{1990 + n},{170 + n},{99 - n}\n"
+    for n in range(6)
+)
+
+
+def headerless(first=None, last=None):
+    numbers = np.random.default_rng(0).random((30, 2)).round(2)
+    ends = ((f"{first(n)}," if first else "", f",{last(n)}" if last else "") for n in range(30))
+    return "\n".join(f"{a}{x},{y}{b}" for (a, b), (x, y) in zip(ends, numbers, strict=True))
+
+
+def test_roles_from_names_and_contents(read):
+    document = read(TEAM)
+    assert (document.features, document.label_column) == (("height", "weight"), "Poste")
+    assert document.class_names == ("2ème ligne", "3ème ligne")
+    assert document.name(1) == "Player 1"
+    kept = {column.name: column.cells[1] for column in document.other_columns}
+    assert kept == {"id": 7, "born": "01/02/1991"}
+    assert document.settings.algorithm == "knn"
+
+
+@pytest.mark.parametrize("ids", [lambda n: n + 1, lambda n: n * 7 % 30, lambda n: 9e5 - n * 977])
+def test_neither_an_id_nor_a_numeric_label_is_a_feature(read, said, ids):
+    text = headerless(ids, lambda n: n // 10)
+    assert (read(text).features, read(text).label_column) == (("x2", "x3"), "x4")
+    assert "“x1” looks like an id" in said(text) and "Label: “x4”" in said(text)
+
+
+def test_a_numeric_label_may_come_first(read):
+    assert read(headerless(first=lambda n: n // 10 + 1)).label_column == "x1"
+
+
+def test_a_last_column_like_the_others_is_a_feature_with_a_warning(read, said):
+    text = "a,b,c\n" + "".join(f"{n % 3},{n % 4},{n % 5}\n" for n in range(20))
+    assert read(text).features == ("a", "b", "c")
+    assert read(text).settings.algorithm == "cop"
+    assert "If they are classes" in said(text)
+
+
+def test_no_label_does_not_turn_the_truth_into_a_feature(read):
+    document = read("x,y,class\n1.5,2,0\n2.5,3,1", no_label=True)
+    assert (document.features, document.classes) == (("x", "y"), ())
+    assert read(headerless(last=lambda n: n % 2), no_label=True).features == ("x1", "x2", "x3")
+
+
+def test_classes_are_sorted_and_numbers_go_by_value(read):
+    document = read("x,class\n1,10\n5,2.0\n2,2\n7,b\n3,É\n9,?\n4,None\n")
+    assert document.class_names == ("2", "10", "b", "É", "None")
+    assert document.labels.tolist() == [1, 0, 0, 2, 3, -1, 4]
+
+
+def test_named_columns(read):
+    document = read(TEAM, features=["WEIGHT", "id"], label="born", name_column="Poste")
+    assert document.values[1].tolist() == [98, 7]
+    assert (len(document.classes), document.name(0)) == (6, "2ème ligne")
+    with pytest.raises(InputError, match=r"no column “age”. The columns are “id”, “Nom”"):
+        read(TEAM, label="age")
+    with pytest.raises(InputError, match="chosen twice"):
+        read(TEAM, label="id", features=["id"])
+
+
+def test_codes_that_are_not_used_keep_every_character(read):
+    document = read("x,zip,long\n1.5,01234,12345678901234567891", features=["x"])
+    assert [c.cells[0] for c in document.other_columns] == ["01234", "12345678901234567891"]
+
+
+def test_options_pick_among_the_columns_of_a_lab(read, tmp_path):
+    save_lab(Lab(read(TEAM)), path := tmp_path / "team.knnlab")
+    document = open_data(path, ReadOptions(features=["id"], label="height")).lab.document
+    assert document.values[:2].tolist() == [[0], [7]]
+    assert document.class_names[:2] == ("170", "171")
+    assert {column.name for column in document.other_columns} == {"weight", "Poste", "born"}
+    assert document.name(2) == "Player 2"
+    assert open_data(path, ReadOptions(no_label=True)).lab.document.classes == ()
+    with pytest.raises(InputError, match="“born” cannot be a feature"):
+        open_data(path, ReadOptions(features=["born"]))
+
+
+@pytest.mark.parametrize("text", ["Weight;Nom;Height\n80;Zoé;181", "181 80"])
+def test_queries_are_matched_by_name_or_position(read, file_of, text):
+    document = append_table(read(TEAM), file_of(text, "q.csv"), Role.QUERY).lab.document
+    assert document.values[6:].tolist() == [[181, 80]]
+    assert (document.roles[6], document.labels[6], document.ids[6]) == (Role.QUERY, -1, 6)
+    assert document.name(6) == ("Zoé" if "Zoé" in text else "X7")
+
+
+def test_a_validation_set_shares_the_classes(read, file_of):
+    path = file_of("height,weight,Poste\n1,2,Pilier\n3,4,3ème ligne", "v.csv")
+    opened = append_table(read(TEAM), path, Role.VALIDATION)
+    assert opened.lab.document.labels[6:].tolist() == [2, 1]
+    assert "not in the first table: “Pilier”" in str(opened.guesses[-1])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("height,age\n1,2", "must have the columns"), ("height,weight\n1,2", "each row’s class")],
+)
+def test_a_second_table_that_does_not_fit(read, file_of, text, message):
+    with pytest.raises(InputError, match=message):
+        append_table(read(TEAM), file_of(text, "v.csv"), Role.VALIDATION)

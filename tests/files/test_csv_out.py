@@ -1,0 +1,73 @@
+import csv
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from knnlab import i18n
+from knnlab.document import edits
+from knnlab.document.model import PointClass, new_document
+from knnlab.document.run import run_document
+from knnlab.files.csv_out import result_column, write_rows, write_table
+from knnlab.files.opening import open_data
+
+AWKWARD = ["Mêlée", "=1+1", "<b>x</b>", "$a_$", "_x", "@a", "+", "-1", "'=x", "NA", 'a;"b",\nc']
+AWKWARD += ["1-41", "007", "#1"]
+
+
+def cells(path, separator=","):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file, delimiter=separator))
+
+
+@pytest.mark.parametrize(("language", "separator"), [("en", ","), ("fr", ";")])
+def test_text_stays_text_and_comes_back_the_same(tmp_path, language, separator):
+    count = len(AWKWARD)
+    document = new_document(
+        np.random.default_rng(0).normal(size=(count, 2)) * [1e-7, 1e7],
+        features=("=x", "y"),
+        labels=np.arange(count),
+        classes=tuple(map(PointClass, AWKWARD)),
+        names=np.array(AWKWARD, dtype=object),
+    )
+    i18n.set_language(language)
+    write_table(document, path := tmp_path / "out.csv")
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    header, *rows = cells(path, separator)
+    assert header == ["name", "'=x", "y", "class"]
+    assert not any(row[3].startswith(("=", "+", "@", "0", "1-")) for row in rows)
+    assert ("," in rows[0][2]) == (language == "fr")
+    back = open_data(path).lab.document
+    assert [back.class_names[label] for label in back.labels] == AWKWARD
+    assert (back.features, list(back.names)) == (document.features, AWKWARD)
+    assert_array_equal(back.values, document.values)
+
+
+def test_roles_and_empty_rows_come_back(tmp_path):
+    values = [[np.nan, np.nan], [1.5, 2], [3, 4]]
+    for roles in ([0, 0, 0], [0, 1, 2]):
+        write_table(new_document(values, roles=np.array(roles)), path := tmp_path / "out.csv")
+        back = open_data(path).lab.document
+        assert_array_equal(back.values, values)
+        assert back.roles.tolist() == roles
+
+
+def test_the_result_is_a_new_column_and_rows_keep_their_place(read, tmp_path):
+    document = read("x,cluster\n0,a\n,b\n0.5,c\n90,d\n", no_label=True)
+    run = run_document(edits.set_options(document, k=2))
+    write_table(document, path := tmp_path / "out.csv", result_column(run))
+    header, *rows = cells(path)
+    assert header == ["cluster", "x", "cluster (2)"]
+    first, missing, near, far = (row[2] for row in rows)
+    assert missing == "" and first == near and {first, far} == {"0", "1"}
+
+
+def test_predictions_are_class_names(read):
+    document = edits.set_options(read("x,class\n0,A\n9,B\n8,\n"), k=1)
+    assert result_column(run_document(document)).cells[2] == "B"
+
+
+def test_general_rows(tmp_path):
+    i18n.set_language("fr")
+    write_rows(path := tmp_path / "out.csv", ["a", "=b"], [(np.int64(3), -0.5), (None, "-x")])
+    assert cells(path, ";") == [["a", "'=b"], ["3", "-0,5"], ["", "'-x"]]

@@ -1,0 +1,123 @@
+import json
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from knnlab.core.algorithm import Task
+from knnlab.core.errors import InputError
+from knnlab.core.links import Links
+from knnlab.core.steps import Level
+from knnlab.document.model import Column, Document, Notes, PointClass, Settings, new_document
+from knnlab.document.view import Lab, View
+from knnlab.files.lab import read_lab, save_lab
+from knnlab.files.opening import open_data
+from tests.files.documents import contents, labs
+
+VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.knnlab"
+EVERYTHING = Lab(
+    Document(
+        values=np.array([[1.5, 2, 0.1], [np.nan, -4, 1e-7], [5, 6, 7], [8, 9, 10]]),
+        features=("height", "weight", "âge"),
+        labels=np.array([0, 1, 1, -1]),
+        roles=np.array([0, 0, 1, 2]),
+        ids=np.array([0, 2, 3, 7]),
+        classes=(PointClass("Mêlée", "#aa3377"), PointClass("=1+1")),
+        links=Links.of([(0, 1), (2, 1)], [True, False], [1, 0.5], [True, False]),
+        names=np.array(["Anna", "", "Léo", "?"], dtype=object),
+        label_column="position",
+        name_column="player",
+        other_columns=(
+            Column("team", np.array(["A", "A", "B", ""], dtype=object)),
+            Column("id", np.array([11, 12, np.nan, 14])),
+        ),
+        start=np.array([[1.0, 2, 3], [4, 5, 6]]),
+        settings=Settings(
+            "cop",
+            {Task.CLASSIFY: {"k": 5, "metric": "manhattan"}, Task.CLUSTER: {"k": 2}},
+            "standard",
+            "median",
+            42,
+        ),
+        notes={"en": Notes("Title", "Two\nlines"), "fr": Notes("Titre", "Deux\nlignes")},
+        credit="Made up for this test",
+    ),
+    View(
+        axes=(2, 0),
+        bounds=(-1.0, 11.0, 0.0, 9.5),
+        stretch=True,
+        show_map=False,
+        shade_map=True,
+        show_names=True,
+        show_implied=True,
+        level=Level.POINT,
+        has_run=True,
+        step=3,
+    ),
+)
+
+
+def test_the_file_of_version_1_opens_whole():
+    assert contents(read_lab(VERSION_1)) == contents(EVERYTHING)
+
+
+def test_a_field_cannot_be_added_without_being_saved(tmp_path):
+    save_lab(EVERYTHING, path := tmp_path / "a.knnlab")
+    back, blank = read_lab(path), Lab(new_document())
+    for pick in (lambda x: x.document, lambda x: x.document.settings, lambda x: x.view):
+        for name in (each.name for each in fields(pick(blank))):
+            assert contents(getattr(pick(back), name)) != contents(getattr(pick(blank), name)), name
+
+
+@given(labs())
+def test_any_lab_survives_save_and_open(tmp_path, lab):
+    save_lab(lab, tmp_path / "a.knnlab")
+    assert contents(read_lab(tmp_path / "a.knnlab")) == contents(lab)
+
+
+def test_a_lab_of_many_blocks_is_ordinary_json_in_any_layout(tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / "no suffix"
+    links = Links.of(rng.integers(5000, size=(4500, 2)))
+    lab = Lab(new_document(rng.normal(size=(5000, 2)), links=links))
+    save_lab(lab, path)
+    parsed = json.loads(path.read_text())
+    assert len(parsed["points"]) > 1 and len(parsed["links"]) > 1
+    path.write_text(json.dumps(parsed), encoding="utf-8-sig")
+    assert contents(open_data(path).lab) == contents(lab)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"knnlab"', '"other"', "not a knnlab lab file"),
+        ('"version": 1', '"version": 2, "kinds2": {"kinds": 0}', "newer knnlab"),
+        ('"version": 1', '"version": true', "“version”"),
+        ('"credit"', '"credits"', "“credit”"),
+        ("[0, 2, 3, 7]", "[0, 3, 3, 7]", "“points.ids”"),
+        ("[0, 1, 1, -1]", "[0, 2, 1, -1]", "“points.labels”"),
+        ("[1.5, 2.0, 0.1]", "[1.5, 2.0]", "“points.values”"),
+        ("1.5", "Infinity", "“points.values”"),
+        ("1.5", "1e999", "“points.values”"),
+        ("1.5", '"1.5"', "“points.values”"),
+        ('"i": [0, 2]', '"i": [0, 4]', "“links”"),
+        ("[1.0, 0.5]", "[1.0, 0]", "“links.weights”"),
+        ("#aa3377", "red;", "“classes.colour”"),
+        ('"cop"', '"os.system"', "“settings.algorithm”"),
+        ('"k": 2', '"k": 0', "k must be a whole number"),
+        ('"k": 2', '"kk": 2', "“settings.options.kk”"),
+        ('"axes": [2, 0]', '"axes": [3, 0]', "“view.axes”"),
+        ("  ]\n}", "", "cut short at line"),
+    ],
+)
+def test_a_damaged_foreign_or_newer_file(file_of, old, new, message):
+    text = VERSION_1.read_text(encoding="utf-8")
+    assert old in text
+    with pytest.raises(InputError, match=message):
+        read_lab(file_of(text.replace(old, new), "a.knnlab"))
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(InputError, match="could not be read: there is no such file"):
+        open_data(tmp_path / "gone.knnlab")
