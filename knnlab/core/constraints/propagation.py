@@ -193,7 +193,7 @@ def propagate(n: int, links: Links, k: int | None, control: Control) -> Propagat
         groups = Groups.of(n, known)
         if k == 2:  # one round finds everything
             break
-        budget.left -= 5000 + n + len(known)
+        budget.left -= 5000 + (n + len(known)) // 5
     return Propagation(links, k, trusted, tuple(rounds), groups, finished=budget.left >= 0)
 
 

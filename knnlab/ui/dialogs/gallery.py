@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -31,7 +31,7 @@ from knnlab.ui.session import Session
 from knnlab.ui.widgets import column, label, tooltip
 
 THUMBNAIL = QSize(184, 116)
-CELL = QSize(204, 166)
+CELL = QSize(204, 172)
 KIND = "gallery"
 
 
@@ -72,7 +72,7 @@ class Gallery(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(self.tabs, self.summary, buttons, margin=14))
-        self.resize(4 * CELL.width() + 64, 2 * CELL.height() + 210)
+        self.resize(4 * CELL.width() + 96, 2 * CELL.height() + 190)
         self._describe()
         self.shelf.setFocus()
         self._paint([_picture(lab, self._look) for lab in self._labs])
@@ -87,10 +87,11 @@ class Gallery(QDialog):
         shelf.setIconSize(THUMBNAIL)
         shelf.setGridSize(CELL)
         shelf.setWordWrap(True)
+        shelf.setStyleSheet("QListView { padding: 12px 0 0 8px; }")
         for lab in labs:
             notes = lab.document.readable_notes or Notes()
             item = QListWidgetItem(notes.title, shelf)
-            item.setSizeHint(CELL - QSize(6, 4))
+            item.setSizeHint(CELL - QSize(12, 12))
             item.setToolTip(tooltip(_summary(notes)))
             self._labs.append(lab)
             self._items.append(item)
@@ -117,7 +118,10 @@ class Gallery(QDialog):
 
     def _paint(self, scenes: list[Scene]) -> None:
         for item, scene in zip(self._items, scenes, strict=True):
-            picture: QPixmap = render_scene(scene, self._look, THUMBNAIL, self.devicePixelRatioF())
+            picture = render_scene(scene, self._look, THUMBNAIL, self.devicePixelRatioF())
+            with QPainter(picture) as painter:
+                painter.setPen(QColor(self._look.theme.rule))
+                painter.drawRect(0, 0, THUMBNAIL.width() - 1, THUMBNAIL.height() - 1)
             icon = QIcon(picture)
             icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt would tint its colours
             item.setIcon(icon)

@@ -70,15 +70,10 @@ class ConstraintsPanel(QWidget):
             msg("Draw faintly the links that follow from yours. Point at one to see why."),
         )
         on_click(self.implied, self._toggle_implied)
-        self.setLayout(
-            column(
-                row(self.verdict, None, self.implied),
-                self.summary,
-                self.table,
-                row(self.add, self.random, self.change, self.propagate),
-                margin=8,
-            )
-        )
+        top = row(self.verdict, None, self.implied)
+        actions = row(self.add, self.random, self.change, self.propagate)
+        self.setLayout(layout := column(top, self.summary, self.table, actions))
+        layout.setContentsMargins(0, 8, 0, 0)
 
     # Following the session
 

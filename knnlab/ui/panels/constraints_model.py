@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
 from knnlab.core.arrays import Floats, Ints
@@ -12,11 +12,12 @@ from knnlab.document import edits
 from knnlab.document.link_study import Measures, link_name
 from knnlab.document.run import Run
 from knnlab.i18n import Text, msg, number, tr
+from knnlab.ui.panels.table import Index
 from knnlab.ui.session import Session
 from knnlab.ui.widgets import tooltip
 
-Index = QModelIndex | QPersistentModelIndex
-Role, Flag = Qt.ItemDataRole, Qt.ItemFlag
+Role = Qt.ItemDataRole
+Flag = Qt.ItemFlag
 _NO_PARENT = QModelIndex()
 WEIGHTS = (0.001, 1e6)  # the range that can be typed
 
@@ -54,14 +55,15 @@ _HEADERS = {
 
 
 class LinkModel(QAbstractTableModel):
-    def __init__(self, session: Session, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, session: Session) -> None:
+        super().__init__()
         self._session = session
         self.document = session.document
         self.order: Ints = np.arange(len(self.document.links))  # the link on each line
         self._values: dict[Column, Floats] = {}  # one a link; NaN where there is none
         self._outdated = False
         self._sorting = Column.LINK, Qt.SortOrder.AscendingOrder
+        self._sorted_by: Floats | None = None
         self._run: Run | None = None
 
     def follow(self, measures: Measures | None) -> None:
@@ -103,10 +105,16 @@ class LinkModel(QAbstractTableModel):
         column, direction = self._sorting
         count = len(self.document.links)
         sign = 1 if direction is Qt.SortOrder.AscendingOrder else -1
-        if column in self._values and not np.isnan(self._values[column]).all():
-            order = np.argsort(sign * self._values[column], kind="stable")
+        values = self._values.get(column)
+        if values is not None and np.isnan(values).all():
+            values = None
+        if keep_order and (values is None or values is self._sorted_by):
+            order = self.order
+        elif values is None:
+            order = np.arange(count)[::sign]
         else:
-            order = self.order if keep_order else np.arange(count)[::sign]
+            order = np.argsort(sign * values, kind="stable")
+        self._sorted_by = values
         if not np.array_equal(order, self.order):
             self.beginResetModel()
             self.order = order

@@ -1,89 +1,70 @@
 """The table of links, whose selection is the canvas's."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QTableView,
     QWidget,
 )
 
+from knnlab.core.arrays import Bools
 from knnlab.i18n import tr
-from knnlab.ui.panels.constraints_model import WEIGHTS, Column, Index, LinkModel
+from knnlab.ui.panels.constraints_model import WEIGHTS, Column, LinkModel
+from knnlab.ui.panels.table import Index, LineTable
 from knnlab.ui.session import Session
-
-# Qt is slow with a selection in many pieces; past this the table shows only the first ones.
-MOST_RANGES = 1000
 
 
 class _WeightDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = QDoubleSpinBox(parent, decimals=3, frame=False)
+        editor = QDoubleSpinBox(parent, decimals=3)
         editor.setRange(*WEIGHTS)
         editor.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        editor.setStyleSheet("padding: 0; border-radius: 0; min-height: 0;")
         editor.setAccessibleName(tr("Weight"))
         return editor
 
 
-class LinkTable(QTableView):
+class LinkTable(LineTable):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self._mirroring = False
-        self.links = LinkModel(session, self)
-        self.setModel(self.links)
+        links = LinkModel(session)
+        super().__init__(links)
+        links.setParent(self)
+        self.links, self._session = links, session
         self.setAccessibleName(tr("Links"))
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setItemDelegateForColumn(Column.WEIGHT, _WeightDelegate(self))
         self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setMinimumHeight(4 * self.fontMetrics().height())
-        self._set_up_headers()
-        self.selectionModel().selectionChanged.connect(self._share_selection)
-        self.links.modelReset.connect(self.mirror_selection)
-
-    def _set_up_headers(self) -> None:
-        lines, columns = self.verticalHeader(), self.horizontalHeader()
-        lines.hide()
-        lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        lines.setDefaultSectionSize(self.fontMetrics().height() + 6)
-        # A header that shares the selection asks about every selected cell whenever it paints.
-        columns.setSelectionModel(QItemSelectionModel(self.links, self))
-        columns.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        columns.setSectionResizeMode(Column.LINK, QHeaderView.ResizeMode.Stretch)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(Column.LINK, QHeaderView.ResizeMode.Stretch)
         for column in list(Column)[1:]:
-            title = self.links.headerData(column, Qt.Orientation.Horizontal)
-            columns.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + 20)
-        columns.setSortIndicator(Column.LINK, Qt.SortOrder.AscendingOrder)
+            title = links.headerData(column, Qt.Orientation.Horizontal)
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + 18)
+        header.setSortIndicator(Column.LINK, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        self.picked.connect(self._share_selection)
+        links.modelReset.connect(self.mirror_selection)
 
-    def _share_selection(self) -> None:
-        if self._mirroring:
-            return
-        chosen = np.zeros(len(self.links.order), dtype=bool)
-        for part in self.selectionModel().selection():
-            chosen[self.links.order[part.top() : part.bottom() + 1]] = True
-        self._mirroring = True
-        self._session.select(links=np.flatnonzero(chosen))
-        self._mirroring = False
+    def event(self, event: QEvent) -> bool:
+        """Digits are the window's shortcuts, but on a weight they begin an edit."""
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.text().isdecimal()
+            and self.currentIndex().column() == Column.WEIGHT
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _share_selection(self, lines: Bools) -> None:
+        self._session.select(links=np.sort(self.links.order[lines]))
 
     def mirror_selection(self) -> None:
-        if self._mirroring or self.links.document is not self._session.document:
-            return
-        chosen = np.zeros(len(self.links.order), dtype=bool)
-        chosen[self._session.selection.links] = True
-        bounds = np.flatnonzero(np.diff(chosen[self.links.order], prepend=False, append=False))
-        selection = QItemSelection()
-        for top, end in bounds.reshape(-1, 2)[:MOST_RANGES].tolist():
-            selection.select(self.links.index(top, 0), self.links.index(end - 1, len(Column) - 1))
-        model, flags = self.selectionModel(), QItemSelectionModel.SelectionFlag
-        self._mirroring = True
-        model.select(selection, flags.ClearAndSelect)
-        if len(bounds) and not selection.contains(self.currentIndex()):
-            model.setCurrentIndex(self.links.index(int(bounds[0]), 0), flags.NoUpdate)
-        self._mirroring = False
+        if self.links.document is self._session.document:
+            chosen = np.zeros(len(self.links.order), dtype=bool)
+            chosen[self._session.selection.links] = True
+            self.show_selection(chosen[self.links.order])

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from knnlab.document.model import Document, Notes
 from knnlab.i18n import LANGUAGES, language, msg, tr
 from knnlab.ui.session import Session
 from knnlab.ui.widgets import button, choose, column, combo, describe, label, row
+
+_AS_A_PAGE = "QPlainTextEdit { border: none; background: transparent; }"
 
 
 def with_notes(document: Document, code: str, notes: Notes) -> Document:
@@ -65,7 +67,7 @@ class NotesPanel(QWidget):
         self.toggle.setText(tr("Done") if writing else tr("Write"))
         self.toggle.setAccessibleName(self.toggle.text())
         self.text.setReadOnly(not writing)
-        self.text.setFrameShape(QFrame.Shape.StyledPanel if writing else QFrame.Shape.NoFrame)
+        self.text.setStyleSheet("" if writing else _AS_A_PAGE)
         # A click in the text leaves the keys to the player, unless it is being written.
         self.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus if writing else Qt.FocusPolicy.TabFocus)
         self.text.setPlaceholderText(
