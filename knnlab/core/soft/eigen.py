@@ -11,10 +11,10 @@ from knnlab.core.control import Control
 Product = Callable[[Floats], Floats]  # the matrix times a block of columns, as a new array
 
 SHOWN_BEYOND_K = 7
-_SPARE_COLUMNS = 3
-_DEGREES = (10, 20, 40, 60, *[100] * 40)
-_TOLERANCE = 0.01  # about the sine of the angle between the vectors found and the true ones
-_RESOLUTION = 1e-5  # eigenvalues closer than this count as equal
+_SPARE_COLUMNS = 2
+_MOST_ITERATIONS = 300
+_TOLERANCE = 0.02  # of a residual, as a share of the distance from the k-th eigenvalue to 1
+_TOLERANCE_RANGE = (1e-7, 1e-4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,46 +34,40 @@ def block_width(k: int) -> int:
     return k + _SPARE_COLUMNS
 
 
-def filtered_spectrum(times: Product, block: Floats, k: int, control: Control) -> Spectrum:
-    """Subspace iteration with a Chebyshev filter, from the columns of `block`.
+def iterated_spectrum(
+    times: Product, improve: Product, block: Floats, k: int, control: Control
+) -> Spectrum:
+    """LOBPCG (Knyazev, 2001) from the columns of `block`. `improve` is roughly (1 − matrix)⁻¹.
 
     A graph in several pieces has the eigenvalue 1 several times. A block finds every copy, where
-    ARPACK's single vector can miss some without a word.
+    ARPACK's single vector can miss some without a word. SciPy's LOBPCG has only an absolute
+    tolerance, though the eigenvalues of a large graph crowd towards 1.
     """
-    spectrum, _ = _ritz(times, block)
-    for degree in _DEGREES:
-        cutoff = float(np.clip(spectrum.values[-1], 0, 1 - 4 / degree**2))
-        block = _filtered(times, spectrum.vectors, cutoff, degree, control)
-        spectrum, errors = _ritz(times, block)
-        gaps = np.maximum(spectrum.values[:k] - spectrum.values[-1], _RESOLUTION)
-        if (errors[:k] <= _TOLERANCE * gaps).all():
-            return Spectrum(spectrum.values[:k], spectrum.vectors)
-    return Spectrum(spectrum.values[:k], spectrum.vectors, converged=False)
-
-
-def _ritz(times: Product, block: Floats) -> tuple[Spectrum, Floats]:
-    """The best eigenvectors within the span of `block`, and the length of their residuals."""
-    basis = np.ascontiguousarray(np.linalg.qr(block)[0])
-    image = times(basis)
-    values, turn = np.linalg.eigh(basis.T @ image)
-    values, turn = values[::-1], turn[:, ::-1].copy()
-    vectors = basis @ turn
-    return Spectrum(values, vectors), np.linalg.norm(image @ turn - vectors * values, axis=0)
-
-
-def _filtered(
-    times: Product, block: Floats, cutoff: float, degree: int, control: Control
-) -> Floats:
-    """Apply the polynomial that stays small on [−1, cutoff] and grows fastest above it."""
-    middle, radius = (cutoff - 1) / 2, (cutoff + 1) / 2
-    # Beyond this degree the leading vector would drown the others in rounding errors.
-    degree = min(degree, int(20 / np.arccosh((1 - middle) / radius)))
-    earlier, current = block, (times(block) - middle * block) / radius
-    for _ in range(degree - 1):
+    n, width = block.shape
+    # By rows: the vectors, their corrections, and their last moves.
+    basis, image = np.zeros((2, 3 * width, n))
+    basis[:width], image[:width] = block.T, times(block).T
+    for _ in range(_MOST_ITERATIONS):
         control.check()
-        following = times(current)
-        following -= middle * current
-        following *= 2 / radius
-        following -= earlier
-        earlier, current = current, following
-    return current
+        values, mix = _best_in_span(basis, image, width)
+        moves = np.where(np.arange(3 * width) < width, 0, mix)
+        for rows in (basis, image):
+            rows[:width], rows[-width:] = np.split(np.concatenate([mix, moves]) @ rows, 2)
+        residuals = image[:width] - values[:, None] * basis[:width]
+        allowed = np.clip(_TOLERANCE * (1 - values[k - 1]), *_TOLERANCE_RANGE)
+        if converged := bool(np.linalg.norm(residuals[:k], axis=1).max() <= allowed):
+            break
+        corrections = improve(residuals.T.copy())
+        basis[width:-width], image[width:-width] = corrections.T, times(corrections).T
+    return Spectrum(values[:k], basis[:width].T.copy(), converged)
+
+
+def _best_in_span(basis: Floats, image: Floats, count: int) -> tuple[Floats, Floats]:
+    """The largest Ritz values, and by rows the mixes of `basis` that give their vectors."""
+    overlaps = basis @ basis.T
+    lengths = np.sqrt(np.maximum(overlaps.diagonal(), 1e-200))
+    sizes, axes = np.linalg.eigh(overlaps / lengths / lengths[:, None])
+    independent = sizes > 1e-10
+    whiten = axes[:, independent] / np.sqrt(sizes[independent]) / lengths[:, None]
+    values, turn = np.linalg.eigh(whiten.T @ (basis @ image.T) @ whiten)
+    return values[::-1][:count], (whiten @ turn).T[::-1][:count]

@@ -15,11 +15,13 @@ from knnlab.core.soft.eigen import (
     Spectrum,
     block_width,
     dense_spectrum,
-    filtered_spectrum,
+    iterated_spectrum,
 )
+from knnlab.core.soft.multigrid import Multigrid
 from knnlab.core.soft.similarity import FULL_GRAPH_POINTS, Graph
 
 ALPHAS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+_NO_DEGREE = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +54,14 @@ class Mixture:
         if guess is not None:
             # Some noise stays, or a vector that was absent at the last α could never be found.
             block = guess.vectors[order] + block * (0.1 / np.sqrt(n))
-        found = filtered_spectrum(self._normalised(alpha), block, k, control)
+        times, multigrid = self._normalised(alpha, control)
+        found = iterated_spectrum(times, multigrid.solve, block, k, control)
         return Spectrum(found.values, found.vectors[self._places], found.converged)
 
-    def _normalised(self, alpha: float) -> Product:
+    def _normalised(self, alpha: float, control: Control) -> tuple[Product, Multigrid]:
         """D^−½ S′ D^−½ with its rows in the graph's order, which keeps a product in the cache."""
+        from scipy.sparse import eye_array
+
         graph, marks, order = self.graph, self._marks, self.graph.order
         values = alpha * graph.matrix.data
         if self.convention != "signed":
@@ -79,7 +84,8 @@ class Mixture:
                 image[linked] += link_scale * marks.times(link_scale * block[linked])
             return image
 
-        return times
+        level = np.sqrt(np.maximum(degrees[order], _NO_DEGREE))
+        return times, Multigrid(eye_array(len(order), format="csr") - matrix, level, control)
 
     @cached_property
     def _marks(self) -> Bonds:
@@ -97,7 +103,7 @@ class Mixture:
 
 def _inverse_root(degrees: Floats) -> Floats:
     """0 for a point that is joined to nothing."""
-    inverse: Floats = 1 / np.sqrt(np.where(degrees > 1e-14, degrees, np.inf))
+    inverse: Floats = 1 / np.sqrt(np.where(degrees > _NO_DEGREE, degrees, np.inf))
     return inverse
 
 

@@ -1,0 +1,61 @@
+"""A rough but quick inverse of a graph's Laplacian, which speeds up the search for eigenvectors."""
+
+from typing import Any
+
+import numpy as np
+
+from knnlab.core.arrays import Floats
+from knnlab.core.control import Control
+
+_PATCH = 12  # points merged into one at each level
+_SOLVED_EXACTLY = 500
+_DAMPING = 0.8
+_BOOST = 1.7  # flat patches are stiffer than the graph, so their correction falls short
+_SHIFT = 1e-7  # the Laplacian itself is singular
+
+
+class Multigrid:
+    """Smooths on the graph, and corrects on a coarser one whose points are patches of it."""
+
+    def __init__(self, laplacian: Any, level: Floats, control: Control) -> None:
+        """`level` is a positive vector that the Laplacian sends to nearly 0."""
+        from scipy.sparse import eye_array
+
+        control.check()
+        size = laplacian.shape[0]
+        self._matrix = laplacian
+        self._coarser: Multigrid | None = None
+        if size <= _SOLVED_EXACTLY:
+            self._inverse = np.linalg.inv((laplacian + _SHIFT * eye_array(size)).toarray())
+            return
+        self._step = _DAMPING / (laplacian.diagonal()[:, None] + _SHIFT)
+        self._spread, coarse_level = _patches(laplacian, level)
+        self._gather = self._spread.T.tocsr()
+        self._coarser = Multigrid(self._gather @ laplacian @ self._spread, coarse_level, control)
+
+    def solve(self, block: Floats) -> Floats:
+        solution: Floats
+        if self._coarser is None:
+            solution = self._inverse @ block
+            return solution
+        solution = self._step * block
+        left = self._gather @ (block - self._matrix @ solution)
+        solution += self._spread @ (_BOOST * self._coarser.solve(left))
+        solution += self._step * (block - self._matrix @ solution)
+        return solution
+
+
+def _patches(laplacian: Any, level: Floats) -> tuple[Any, Floats]:
+    """Each point joins the seed fewest edges away. Column j is `level` on patch j, of length 1."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    seeds = np.arange(0, len(level), _PATCH)
+    *_, seed_of = dijkstra(
+        abs(laplacian), indices=seeds, unweighted=True, min_only=True, return_predecessors=True
+    )
+    reached = np.flatnonzero(seed_of >= 0)
+    patch = seed_of[reached] // _PATCH
+    lengths = np.sqrt(np.bincount(patch, np.square(level[reached])))
+    values = level[reached] / lengths[patch]
+    return csr_array((values, (reached, patch)), shape=(len(level), len(seeds))), lengths
