@@ -113,7 +113,8 @@ def _scaling(prepared: Prepared, training: str) -> Iterator[str]:
 
 def _classification(prepared: Prepared, result: Classification) -> Iterator[str]:
     problem, options = prepared.problem, prepared.document.settings.parameters
-    yield "train = np.not_equal(y, None)" + " & ~test" * _has_test_rows(prepared)
+    yield "queries = np.equal(y, None)"
+    yield "train = ~queries & ~test" if _has_test_rows(prepared) else "train = ~queries"
     yield from _filling(prepared, "X[train]")
     chosen, k = _chosen(options), repr(result.k)
     if isinstance(options, ChooseKParameters):
@@ -127,11 +128,11 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
     voting = {name: chosen[name] for name in KNNParameters.options() if name in chosen}
     yield _call("model = KNNClassifier", [], {"n_neighbors": k} | voting)
     yield "model.fit(X[train], y[train])"
-    if len(rows_with(problem, Role.DATA)) < len(problem.points):
-        yield "labels = model.predict(X[~train])"
-        yield "print(labels)"
-    else:
-        yield "print(model.predict(X))"
+    if _has_test_rows(prepared):
+        yield "accuracy = model.score(X[test], y[test])"
+        yield "print(accuracy)"
+    yield f"labels = model.predict({'X[queries]' if len(result.queries) else 'X'})"
+    yield "print(labels)"
 
 
 def _clustering(prepared: Prepared) -> tuple[str, list[str]]:

@@ -75,10 +75,12 @@ def test_the_script_gives_the_result_again(tmp_path, key, scale, missing, saved)
     if not run.document.settings.method.gives_labels:
         assert names["report"]["must_link"] == problem.links.must.sum()
     elif problem.class_names:
-        expected = [problem.class_names[label] for label in result.labels if label >= 0]
+        expected = [problem.class_names[label] for label in result.labels[result.queries]]
         assert names["labels"].tolist() == expected
     else:
         assert names["labels"].tolist() == result.labels.tolist()
+    if key == "knn":
+        assert names["accuracy"] == result.test_accuracy
     if key == "choose_k":
         assert names["scores"]["accuracy"] == result.accuracy
 
