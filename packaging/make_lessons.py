@@ -110,9 +110,9 @@ LESSONS = [learning, voting, choosing_k, bad_data, scale, links, propagation, sh
 
 
 def typeset(text: str) -> str:
-    """Join the lines of each paragraph, and keep French punctuation beside its word."""
+    """Join the lines of each paragraph, and keep signs and French punctuation beside their words."""
     paragraphs = "\n\n".join(" ".join(part.split()) for part in text.split("\n\n"))
-    return re.sub(r"(?<=«) | (?=[:;?!»%])|(?<=\b[kα]) (?==)|(?<=\b[kα] =) ", "\u00a0", paragraphs)
+    return re.sub(r"(?<=[«=≠]) | (?=[:;?!»%=≠])", "\u00a0", paragraphs)
 
 
 def make_lessons() -> dict[str, Lab]:

@@ -106,7 +106,9 @@ class Implications:
         document, (i, j) = self.document, self.links.pairs[index]
         reasons = self.used[self.propagation.explain(i, j)]
         a, b = document.name(i), document.name(j)
-        given = listing([link_name(document, each) for each in reasons[:6]], len(reasons))
+        # A tooltip wraps its lines, but not in the middle of a link.
+        names = [link_name(document, each).replace(" ", "\u00a0") for each in reasons[:6]]
+        given = listing(names, len(reasons))
         if self.links.must[index]:
             sentence = msg("{a} must link with {b}, because {given}.", a=a, b=b, given=given)
         else:

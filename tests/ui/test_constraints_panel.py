@@ -108,7 +108,7 @@ def test_implied_links_name_their_reasons_and_lapse_with_k(qtbot, session, show,
     qtbot.mouseClick(panel.implied, LEFT, pos=QPoint(8, panel.implied.height() // 2))
     settle()
     sentence, reasons = session.implied.explain(0)
-    assert str(sentence) == (
+    assert str(sentence).replace("\u00a0", " ") == (
         "X1 must link with X3, because X1 ≠ X2 and X2 ≠ X3. This holds for k = 2."
     )
     assert reasons.tolist() == [0, 1]

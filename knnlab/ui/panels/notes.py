@@ -38,10 +38,10 @@ class NotesPanel(QWidget):
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName(tr("Notes"))
         self.text.setMinimumHeight(3 * self.fontMetrics().height())
-        top = row(self.heading, self.title, self.language, self.toggle)
-        for stretchy in (self.heading, self.title):
+        top = row(self.heading, self.language, self.toggle)
+        for stretchy in (self.heading, self.language):
             top.setStretchFactor(stretchy, 1)
-        self.setLayout(column(top, self.text, margin=8))
+        self.setLayout(column(top, self.title, self.text, margin=8))
         self.title.textEdited.connect(self._store)
         self.text.textChanged.connect(self._store)
         session.document_changed.connect(self._show)
@@ -89,6 +89,7 @@ class NotesPanel(QWidget):
         # Setting the same text again would move the cursor and the scroll bar.
         if self.title.text() != notes.title:
             self.title.setText(notes.title)
+            self.title.setCursorPosition(0)
         if self.text.document().toRawText() != notes.text.replace("\n", "\u2029"):
             self.text.blockSignals(True)
             self.text.setPlainText(notes.text)
