@@ -8,7 +8,6 @@ from pathlib import Path
 
 from PySide6.QtCore import (
     QMessageLogContext,
-    QTimer,
     QtMsgType,
     qInstallMessageHandler,
 )
@@ -20,6 +19,7 @@ NO_DISPLAY = 2
 
 
 def run_window(path: Path | None = None, language: str | None = None) -> int:
+    gc.disable()  # loading makes no garbage, and from then on `Jobs` does the collecting
     application = start_application()
 
     from knnlab.ui.preferences import Preferences
@@ -27,11 +27,10 @@ def run_window(path: Path | None = None, language: str | None = None) -> int:
 
     preferences = Preferences.load()
     set_language(language or preferences.language_code)
-    window = Window(preferences)
+    window = Window(preferences, path=path)
     sys.excepthook = window.report_fault
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
-    QTimer.singleShot(0, window, lambda: window.begin(path))
     gc.freeze()  # what is loaded by now stays for good, so collections need not walk it
     return application.exec()
 

@@ -78,9 +78,10 @@ def _needs_clustering(session: Session) -> Text | None:
 
 
 def _file(window: "Window") -> list[Item]:
-    filing, session = window.filing, window.session
+    session = window.session
 
     def recent() -> list[Item]:
+        filing = window.filing
         paths = filing.recent()
         return [Command(p.name, partial(filing.open_path, p), tip=str(p)) for p in paths] or [
             Command(msg("No recent files"), lambda: None, unless=lambda _: "")
@@ -92,16 +93,16 @@ def _file(window: "Window") -> list[Item]:
         copy_figure(session)
 
     return [
-        Command(msg("New"), filing.new, ("Ctrl+N",)),
-        Command(msg("Open…"), filing.open, ("Ctrl+O",)),
+        Command(msg("New"), lambda: window.filing.new(), ("Ctrl+N",)),
+        Command(msg("Open…"), lambda: window.filing.open(), ("Ctrl+O",)),
         Menu(msg("Open recent"), recent),
-        Command(msg("Paste a table…"), filing.paste, ("Ctrl+V",)),
-        Command(msg("Import links…"), filing.import_links),
-        Command(msg("Import queries…"), filing.import_queries),
-        Command(msg("Import a validation set…"), filing.import_validation),
+        Command(msg("Paste a table…"), lambda: window.filing.paste(), ("Ctrl+V",)),
+        Command(msg("Import links…"), lambda: window.filing.import_links()),
+        Command(msg("Import queries…"), lambda: window.filing.import_queries()),
+        Command(msg("Import a validation set…"), lambda: window.filing.import_validation()),
         None,
-        Command(msg("Save"), filing.save, ("Ctrl+S",)),
-        Command(msg("Save as…"), filing.save_as, ("Ctrl+Shift+S",)),
+        Command(msg("Save"), lambda: window.filing.save(), ("Ctrl+S",)),
+        Command(msg("Save as…"), lambda: window.filing.save_as(), ("Ctrl+Shift+S",)),
         None,
         Command(
             msg("Export a figure…"),
@@ -115,8 +116,10 @@ def _file(window: "Window") -> list[Item]:
             ("Ctrl+Shift+E",),
             unless=lambda s: None if s.step else msg("Run an algorithm first."),
         ),
-        Command(msg("Export the table…"), filing.export_table),
-        Command(msg("Export the links…"), filing.export_links, unless=_needs_any_link),
+        Command(msg("Export the table…"), lambda: window.filing.export_table()),
+        Command(
+            msg("Export the links…"), lambda: window.filing.export_links(), unless=_needs_any_link
+        ),
         Command(msg("Copy the figure"), copy_figure, ("Ctrl+Shift+C",)),
         Command(msg("Copy as Python"), partial(_copy_script, session), unless=_needs_result),
         None,

@@ -2,10 +2,11 @@
 
 import traceback
 from dataclasses import replace
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from types import TracebackType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import (
     QByteArray,
@@ -17,7 +18,7 @@ from PySide6.QtCore import (
     QTimer,
     QTranslator,
 )
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 from shiboken6 import delete, isValid
 
@@ -25,12 +26,9 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.document.view import Lab
 from knnlab.i18n import language, set_language, tr
-from knnlab.ui.filing import Filing
 from knnlab.ui.hand import Hand
-from knnlab.ui.link_watch import LinkWatch
 from knnlab.ui.menus import Menus
 from knnlab.ui.preferences import Preferences
-from knnlab.ui.recovery import Recovery
 from knnlab.ui.session import Session
 from knnlab.ui.status import StatusBar
 from knnlab.ui.theme import apply_look
@@ -38,19 +36,25 @@ from knnlab.ui.toolbar import Toolbar
 from knnlab.ui.widgets import icon, tell
 from knnlab.ui.workspace import Workspace
 
+if TYPE_CHECKING:
+    from knnlab.ui.filing import Filing
+    from knnlab.ui.recovery import Recovery
+
 _USUAL_SIZE = QSize(1280, 780)
 
 
 class Window(QMainWindow):
-    def __init__(self, preferences: Preferences, session: Session | None = None) -> None:
+    def __init__(
+        self, preferences: Preferences, session: Session | None = None, path: Path | None = None
+    ) -> None:
         super().__init__()
         self.preferences = preferences
         self.presenting = False
         self.session = session = session or Session(self)
         self.hand = Hand(session)
-        self.filing = Filing(session, self)
-        self._recovery = Recovery(session, self)
-        self._link_watch = LinkWatch(session)
+        self._path = path
+        self._painted = False
+        self._recovery: Recovery | None = None
         self._qt_words = QTranslator(self)
         self._fault: QMessageBox | None = None
         self._may_close = False
@@ -68,10 +72,26 @@ class Window(QMainWindow):
         session.open_requested.connect(self._open_when_safe)
         session.jobs.refused.connect(self._show_refusal)
 
-    def begin(self, path: Path | None) -> None:
+    @cached_property
+    def filing(self) -> "Filing":
+        from knnlab.ui.filing import Filing
+
+        return Filing(self.session, self)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:
+            self._painted = True
+            QTimer.singleShot(0, self, self._begin)
+
+    def _begin(self) -> None:
         """What can wait until the window has been painted."""
-        if path is not None:
-            self.filing.open_path(path)
+        from knnlab.ui.link_watch import LinkWatch
+        from knnlab.ui.recovery import Recovery
+
+        LinkWatch(self.session)
+        self._recovery = Recovery(self.session, self)
+        if self._path is not None:
+            self.filing.open_path(self._path)
         self._recovery.offer()
         QTimer.singleShot(300, self, self._load_libraries)
 
@@ -182,7 +202,8 @@ class Window(QMainWindow):
         QSettings().setValue("geometry", self.saveGeometry())
         self.session.player.pause()
         self.session.jobs.close()
-        self._recovery.close()
+        if self._recovery is not None:
+            self._recovery.close()
         QGuiApplication.removeTranslator(self._qt_words)
 
     def _close_for_good(self) -> None:

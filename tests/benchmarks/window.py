@@ -6,6 +6,7 @@ rests, so that redraw is given too. Launches are whole processes, from their sta
 paint. A stall is the longest gap between two ticks of a 5 ms timer on the GUI thread.
 """
 
+import compileall
 import gc
 import os
 import subprocess
@@ -21,6 +22,7 @@ from statistics import median
 
 import numpy as np
 
+import knnlab
 from knnlab.core.links import Links
 from knnlab.core.steps import Level
 from knnlab.core.trace import MEMORY_BUDGET
@@ -64,6 +66,8 @@ def run(shared: Path | None) -> Iterator[Line]:
 
 
 def launch() -> Line:
+    compileall.compile_dir(Path(knnlab.__file__).parent, quiet=1)  # as an install does
+
     def seconds(program):
         start = time.perf_counter()
         subprocess.run(

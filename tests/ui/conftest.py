@@ -49,6 +49,7 @@ def user(qapp, qtbot, session, settle):
     window.resize(1280, 720)
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
+    settle()
     yield Driver(window, settle)
     session.mark_saved(session.document, None)
     window.close()

@@ -147,7 +147,7 @@ class ShapePainter:
         xy, style_of = markers.xy, markers.style_of
         if len(xy) > MARKER_LIMIT:
             grid = self._grid_of(xy, viewport)
-            if len(grid.in_view) > MARKER_LIMIT:
+            if grid.count_in_view > MARKER_LIMIT:
                 _draw_raster(painter, grid.draw(markers), viewport)
                 return
             xy, style_of = xy[grid.in_view], None if style_of is None else style_of[grid.in_view]
@@ -168,11 +168,15 @@ class ShapePainter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawPixmapFragments(*fragments.drawargs(), atlas)  # type: ignore[call-arg]
 
-    def _grid_of(self, xy: Floats, viewport: Viewport) -> PixelGrid:
+    def known_grid(self, xy: Floats, viewport: Viewport) -> PixelGrid | None:
         grid, place = self._grid, (viewport.bounds, viewport.device_size)
-        if grid is None or grid.xy is not xy or (grid.bounds, grid.size) != place:
-            grid = self._grid = PixelGrid(xy, *place, viewport.pixel_ratio)
-        return grid
+        return grid if grid and grid.xy is xy and (grid.bounds, grid.size) == place else None
+
+    def _grid_of(self, xy: Floats, viewport: Viewport) -> PixelGrid:
+        self._grid = self.known_grid(xy, viewport) or PixelGrid(
+            xy, viewport.bounds, viewport.device_size, viewport.pixel_ratio
+        )
+        return self._grid
 
 
 def _within(pixels: Floats, viewport: Viewport) -> Bools:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.scene.raster import PixelGrid
 from knnlab.ui.canvas.painter import Viewport
 
 _BLOCK = 2**16  # rows at a time, so that the temporaries stay in the processor's cache
@@ -18,9 +19,18 @@ def rows_in_box(xy: Floats, corner: Floats, opposite: Floats) -> Ints:
     return np.concatenate(found)
 
 
-def rows_near(xy: Floats, area: Viewport, pixel: Floats, reach: float) -> Ints:
-    """Within `reach` pixels, nearest first; of two on the same spot, the one drawn on top."""
-    rows = rows_in_box(xy, area.units(pixel - reach), area.units(pixel + reach))[::-1]
+def rows_near(
+    xy: Floats, area: Viewport, pixel: Floats, reach: float, grid: PixelGrid | None = None
+) -> Ints:
+    """Within `reach` pixels, nearest first; of two on the same spot, the one drawn on top.
+
+    With the `grid` that drew them, only the points that can be seen there are looked at.
+    """
+    if grid is None:
+        rows = rows_in_box(xy, area.units(pixel - reach), area.units(pixel + reach))[::-1]
+    else:
+        place = np.array([pixel[0], area.height - pixel[1], reach]) * area.pixel_ratio
+        rows = grid.seen_around(*place)[::-1]
     gaps = np.hypot(*(area.pixels(xy[rows]) - pixel).T)
     order = np.argsort(gaps, kind="stable")
     return rows.take(order[gaps[order] <= reach])

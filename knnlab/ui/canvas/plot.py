@@ -56,7 +56,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._heading_lines = heading_lines
         self._bounds = self.shown.bounds
         self._foreground: tuple[Shape, ...] = ()
-        self._painter, self._foreground_painter = ShapePainter(), ShapePainter()
+        self.shape_painter, self._foreground_painter = ShapePainter(), ShapePainter()
         self._picture: tuple[QPixmap, Viewport] | None = None
         self._slow = False
         self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
@@ -193,7 +193,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
                 for position, _ in self._ticks[1]:
                     y = area.pixels(np.array([0, position]))[1]
                     painter.drawLine(QLineF(0, y, area.width, y))
-            self._painter.draw(painter, self.shown.shapes, area)
+            self.shape_painter.draw(painter, self.shown.shapes, area)
             if self.shown.remark:
                 self._draw_remark(painter)
         return picture

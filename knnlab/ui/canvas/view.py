@@ -53,7 +53,8 @@ class Canvas(Stage):
     # What the tools ask
 
     def row_at(self, pixel: Floats, *, snap: bool = False, besides: int = -1) -> int | None:
-        rows = rows_near(self.xy, self.area, pixel, (_SNAP if snap else _REACH) * self.look.zoom)
+        xy, reach = self.xy, (_SNAP if snap else _REACH) * self.look.zoom
+        rows = rows_near(xy, self.area, pixel, reach, self.shape_painter.known_grid(xy, self.area))
         return next((int(row) for row in rows[:2] if row != besides), None)
 
     def items_at(self, pixel: Floats, *, links: bool = True) -> Items:
