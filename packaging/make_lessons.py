@@ -110,7 +110,7 @@ LESSONS = [learning, voting, choosing_k, bad_data, scale, links, propagation, sh
 
 
 def typeset(text: str) -> str:
-    """Join the lines of each paragraph, and keep signs and French punctuation beside their words."""
+    """Join the lines of each paragraph, and keep signs and punctuation beside their words."""
     paragraphs = "\n\n".join(" ".join(part.split()) for part in text.split("\n\n"))
     return re.sub(r"(?<=[«=≠]) | (?=[:;?!»%=≠])", "\u00a0", paragraphs)
 

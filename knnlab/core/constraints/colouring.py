@@ -97,12 +97,20 @@ def _colour_greedily(groups: Groups, colours: Ints, order: Ints, control: Contro
         painted[group] = free
 
 
-def _colour_core(core: Groups, k: int, places: Floats | None, control: Control) -> Ints:
-    with suppress(OutOfWork):
-        return backtrack(core, k, Budget(one_pass(core) + QUICK_WORK, control))
+def _refute_by_clique(core: Groups, k: int, control: Control) -> None:
     with suppress(OutOfWork):
         for clique, _ in cliques(core, k + 1, 0, Budget(one_pass(core) + QUICK_WORK, control)):
             raise Uncolourable(np.sort(clique))
+
+
+def _colour_core(core: Groups, k: int, places: Floats | None, control: Control) -> Ints:
+    try:
+        return backtrack(core, k, Budget(one_pass(core) + QUICK_WORK, control))
+    except Uncolourable:
+        _refute_by_clique(core, k, control)  # a shorter proof, if there is one
+        raise
+    except OutOfWork:
+        _refute_by_clique(core, k, control)
     with suppress(OutOfWork):
         return _guess(core, k, places, Budget(GUESSING_WORK, control))
     return backtrack(core, k, Budget(PROVING_WORK, control))
