@@ -12,7 +12,13 @@ from knnlab.ui.class_bar import ClassBar
 from knnlab.ui.hand import Hand
 from knnlab.ui.session import Session
 
-_ROOM_FOR_CLASSES = 300
+_ROOM_FOR_CLASSES = 340
+# The tools take the first that fits.
+_STYLES = (
+    Qt.ToolButtonStyle.ToolButtonTextBesideIcon,
+    Qt.ToolButtonStyle.ToolButtonTextUnderIcon,
+    Qt.ToolButtonStyle.ToolButtonIconOnly,
+)
 
 
 class Toolbar(QToolBar):
@@ -26,8 +32,10 @@ class Toolbar(QToolBar):
         self.addWidget(self.classes)
         self.addSeparator()
         others = [self._add(actions[name]) for name in ("undo", "redo", "fit", "export")]
-        self._name_tools(True)
-        self._named_width = sum(b.sizeHint().width() + 2 for b in (*self._tools, *others))
+        self._widths = {}
+        for style in _STYLES:
+            self._set_style(style)
+            self._widths[style] = sum(b.sizeHint().width() + 2 for b in (*self._tools, *others))
 
     def _add(self, action: QAction) -> QToolButton:
         self.addAction(action)
@@ -37,13 +45,13 @@ class Toolbar(QToolBar):
         button.setAccessibleName(action.iconText())
         return button
 
-    def _name_tools(self, named: bool) -> None:
-        style = Qt.ToolButtonStyle
+    def _set_style(self, style: Qt.ToolButtonStyle) -> None:
         for button in self._tools:
-            button.setToolButtonStyle(
-                style.ToolButtonTextBesideIcon if named else style.ToolButtonIconOnly
-            )
+            button.setToolButtonStyle(style)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._name_tools(self.width() >= self._named_width + _ROOM_FOR_CLASSES)
+        room = self.width() - _ROOM_FOR_CLASSES
+        self._set_style(
+            next((style for style in _STYLES if self._widths[style] <= room), _STYLES[-1])
+        )
         super().resizeEvent(event)

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QSizePolicy, QSlider, QToolButton
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QLabel,
+    QProgressBar,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+)
 
 from knnlab.core.steps import LEVEL_NAMES, Level
 from knnlab.i18n import number, tr
 from knnlab.ui.player import SPEEDS
 from knnlab.ui.quiz import Answers, quiz_sentence
-from knnlab.ui.runner import State
+from knnlab.ui.runner import KIND, State
 from knnlab.ui.session import Session
 from knnlab.ui.widgets import (
     choose,
@@ -24,6 +32,7 @@ from knnlab.ui.widgets import (
     on_click,
     row,
     set_tone,
+    show_progress,
     tooltip,
 )
 
@@ -64,6 +73,10 @@ class Transport(QFrame):
         self._session, player, zoom = session, session.player, session.look.zoom
         self.caption = Caption(round(15 * zoom))
         self.answers = Answers(session)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setAccessibleName(tr("Progress"))
+        self._poll = QTimer(self, singleShot=True, interval=100)
+        self._poll.timeout.connect(self._refresh)
         self.buttons = {
             name: self._button(name, title, slot)
             for name, title, slot in (
@@ -102,7 +115,7 @@ class Transport(QFrame):
         self.quiz.setChecked(player.quiz)
         describe(self.quiz, tr("Quiz"), tr("Hide each decision until it has been predicted."))
         on_click(self.quiz, self._switch_quiz)
-        words = holder(column(self.caption, self.answers))
+        words = holder(column(self.caption, self.answers, self._progress))
         words.setFixedHeight(round(58 * zoom))
         buttons = row(*self.buttons.values())
         buttons.setSpacing(0)
@@ -143,6 +156,7 @@ class Transport(QFrame):
         session, player = self._session, self._session.player
         count, step = len(player.timeline), player.step
         self.caption.say(*self._sentence())
+        self._show_progress()
         not_run = None if count else tr("Run an algorithm first.")
         at_start = tr("This is the first step.") if player.index == 0 else None
         at_end = tr("This is the last step.") if player.at_end else None
@@ -164,6 +178,15 @@ class Transport(QFrame):
             )
         self.position.setText(position)
         choose(self.level, int(player.level))
+
+    def _show_progress(self) -> None:
+        control = self._session.jobs.control(KIND)
+        running = self._session.runner.state is State.RUNNING
+        self._progress.setVisible(running)
+        if running and control is not None:
+            show_progress(self._progress, control.share)
+            self.caption.say(f"{tr('Running…')} {control.activity}".strip(), "muted")
+            self._poll.start()
 
     def _sentence(self) -> tuple[str, str]:
         session = self._session

@@ -29,7 +29,7 @@ class Workspace(QSplitter):
         self.addWidget(holder(middle))
         self.addWidget(self.panel)
         self.setStretchFactor(0, 1)
-        self.setSizes([800, round(_PANEL_WIDTH * self._widen)])
+        self.setSizes([1, round(_PANEL_WIDTH * self._widen)])
         self.panel.method.run_pressed.connect(self.canvas.setFocus)
         session.opened.connect(self._show_notes_if_any)
         self._show_notes_if_any()
@@ -45,7 +45,8 @@ class Workspace(QSplitter):
             self._notes = NotesPanel(self._session)
             self.insertWidget(0, self._notes)
             notes, panel = round(_NOTES_WIDTH * self._widen), round(_PANEL_WIDTH * self._widen)
-            self.setSizes([notes, max(self.width() - notes - panel, 400), panel])
+            self.setStretchFactor(0, 0)
+            self.setSizes([notes, max(self.width() - notes - panel, 1), panel])
         if self._notes is not None:
             self._notes.setVisible(shown)
 

@@ -15,6 +15,7 @@ def _own_settings(qapp, tmp_path_factory, monkeypatch):
     qapp.setOrganizationName("knnlab")
     qapp.setApplicationName(home.name)
     monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home))
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
 

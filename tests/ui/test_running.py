@@ -112,7 +112,7 @@ def test_an_old_result_leaves_the_screen_while_the_new_one_is_computed(user, gat
     gate.clear()
     user.click((-2, 9.5))
     assert user.session.run is None
-    qtbot.waitUntil(lambda: user.caption == "Running…")
+    qtbot.waitUntil(lambda: user.caption.startswith("Running…"))
     assert not user.panel.show_tab("result").scores.isVisible()
     gate.set()
     user.settle()

@@ -34,6 +34,7 @@ class Stage(PlotView):
         self.target: Scene = self.shown  # what `shown` is gliding to
         self.embedded = False  # the step has moved the points to another space
         self._inputs: tuple[object, ...] = ()
+        self._home: Bounds | None = None  # asked for; the view on screen is this, widened
         self._reported: Bounds | None = None
         self._drawing = False
         self._glide_from = self.shown
@@ -78,7 +79,7 @@ class Stage(PlotView):
         view, player, run = session.view, session.player, session.runner.shown_run
         document = session.runner.shown_document
         if view.bounds is None or view.bounds != self._reported:
-            self._home = view.bounds or self.projection.bounds
+            self._home = view.bounds
             self._inputs = ()
         elif self.isVisible():
             self._map.follow(self.area)
@@ -100,7 +101,7 @@ class Stage(PlotView):
         self.embedded = player.step is not None and player.step.coordinates is not None
         scene = canvas_scene(
             document,
-            view,
+            view if self._home else replace(view, bounds=None),
             self.look,
             run=run,
             step=player.step,
@@ -108,6 +109,7 @@ class Stage(PlotView):
             overlays=self._overlays() if document is session.document else (),
         )
         if not self.embedded:
+            self._home = self._home or scene.bounds
             scene = replace(scene, bounds=self._home)
         elif was_embedded and not stepped:
             scene = replace(scene, bounds=self.target.bounds)

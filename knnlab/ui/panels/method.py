@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QProgressBar, QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from knnlab.core.algorithm import Algorithm, Task
 from knnlab.core.algorithms import DEFAULT_KEYS, algorithms
@@ -13,7 +13,7 @@ from knnlab.core.scaling import SCALES
 from knnlab.document import edits
 from knnlab.i18n import msg, tr
 from knnlab.ui.panels.options import Form
-from knnlab.ui.runner import KIND, State
+from knnlab.ui.runner import State
 from knnlab.ui.session import Session
 from knnlab.ui.widgets import (
     button,
@@ -23,7 +23,6 @@ from knnlab.ui.widgets import (
     empty,
     icon,
     row,
-    show_progress,
     tooltip,
 )
 
@@ -70,25 +69,20 @@ class MethodPanel(QWidget):
         self.new_start = button(
             tr("New start"), tr("Draw other starting centres."), self._draw_new_start, "flat"
         )
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setAccessibleName(tr("Progress"))
         self._main = column()
         # The side panel shows this in the place of the pseudo-code.
         self.more = QScrollArea(widgetResizable=True)
         self.more.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         tasks = row(*self.tasks.values())
         tasks.setSpacing(4)
-        self._links = row(self.more_button, self._progress, None, self.new_start)
-        self._links.setStretchFactor(self._progress, 10)
-        self.setLayout(column(tasks, row(self.picker, self.run_button), self._main, self._links))
+        actions = row(self.more_button, None, self.new_start, self.run_button)
+        self.setLayout(column(tasks, self.picker, self._main, actions))
         self.picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._poll = QTimer(self, interval=100)
-        self._poll.timeout.connect(self._show_progress)
         session.document_changed.connect(self._refresh)
-        session.run_changed.connect(self._show_progress)
+        session.run_changed.connect(self._name_run_button)
         self._refresh()
-        self._show_progress()
+        self._name_run_button()
 
     def _task_button(self, task: Task, title: str, tip: str) -> QPushButton:
         widget = button(title, tip, partial(self._switch, task))
@@ -172,16 +166,6 @@ class MethodPanel(QWidget):
         self.more.setWidget(self.forms[1])
         self.new_start.setVisible(algorithm.takes_start)
 
-    def _show_progress(self) -> None:
-        control = self._session.jobs.control(KIND)
+    def _name_run_button(self) -> None:
         running = self._session.runner.state is State.RUNNING
         self.run_button.setText(tr("Cancel") if running else tr("Run"))
-        self._progress.setVisible(running)
-        if not running:
-            self._poll.stop()
-        elif not self._poll.isActive():
-            self._poll.start()
-        if running and control is not None:
-            show_progress(self._progress, control.share)
-            if control.activity:
-                self._session.say(control.activity)
