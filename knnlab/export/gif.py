@@ -97,16 +97,17 @@ def _indexed(rgba: NDArray[np.uint8]) -> "Image":
     on the edges of shapes, share what is left."""
     from PIL import Image
 
-    picture = Image.fromarray(rgba).convert("RGB")
-    counted = sorted(picture.getcolors(2**24) or [], reverse=True)
-    colours = np.array([colour for _, colour in counted], dtype=np.int32)
-    palette = colours
-    if len(colours) > 255:
-        rare = Image.fromarray(colours[None, 128:].astype(np.uint8)).quantize(127)
-        palette = np.vstack([colours[:128], np.reshape(rare.getpalette() or [], (-1, 3))[:127]])
-    nearest = ((palette**2).sum(axis=1) - 2.0 * colours @ palette.T).argmin(axis=1)
+    pixels = rgba.view("<u4")[..., 0] & 0xFFFFFF
+    codes, counts = np.unique(pixels, return_counts=True)
+    codes = codes[np.argsort(-counts, kind="stable")]
+    palette = ((codes[:, None] >> np.array([0, 8, 16])) & 0xFF).astype(np.uint8)
+    indexes = np.arange(len(codes))
+    if len(codes) > 255:
+        rare = Image.fromarray(palette[None, 128:]).quantize(127, Image.Quantize.FASTOCTREE)
+        shared = np.array(rare.getpalette(), dtype=np.uint8).reshape(-1, 3)[:127]
+        palette, indexes[128:] = np.vstack([palette[:128], shared]), 128 + np.array(rare)[0]
     index_of = np.zeros(2**24, dtype=np.uint8)
-    index_of[colours @ (1, 2**8, 2**16)] = nearest
-    indexed = Image.fromarray(index_of[rgba.view("<u4")[..., 0] & 0xFFFFFF])
-    indexed.putpalette(palette.astype(np.uint8).tobytes())
+    index_of[codes] = indexes
+    indexed = Image.fromarray(index_of[pixels])
+    indexed.putpalette(palette.tobytes())
     return indexed

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from knnlab.export.lettering import fitted, text_width, wrapped
+from knnlab.export.lettering import text_width, wrapped
 from knnlab.export.panel import Box, Group, Panel, text_at
 from knnlab.export.style import FigureStyle
 from knnlab.scene.look import Theme
@@ -17,6 +17,7 @@ from knnlab.scene.shapes import LegendEntry, Lines, Markers, Scene, Shape
 
 _PAD = 12
 _LEGEND_SIZE = 12.0
+_HEADING_SIZE = 11.5
 _CAPTION_LINES = 8
 
 
@@ -77,17 +78,15 @@ def lay_out(
         furniture.append(text_at(_PAD, y, line, theme.ink, size, (0, 1)))
 
     cells = _cells(len(scenes), Box(_PAD / 2, width - _PAD, bottom, top))
-    panels = []
-    for scene, cell in zip(scenes, cells, strict=False):
-        if len(scenes) > 1:
-            panels.append(Panel.inside(replace(cell, top=cell.top - 22), scene, theme))
-            left, right = panels[-1].box.left, cell.right
-            heading = fitted(scene.title, right - left, 12, bold=True)
-            furniture.append(
-                text_at(left, cell.top - 17, heading, theme.ink, 12, (0, 0), bold=True)
-            )
-        else:
-            panels.append(Panel.inside(cell, scene, theme))
+    if len(scenes) == 1:
+        return Page((width, height), (Panel.inside(cells[0], scenes[0], theme),), tuple(furniture))
+    headings = [wrapped(s.title, cells[0].width - 20, _HEADING_SIZE, 3, bold=True) for s in scenes]
+    room, panels = 8 + 15 * max(map(len, headings)), []
+    for scene, cell, heading in zip(scenes, cells, headings, strict=False):
+        panels.append(Panel.inside(replace(cell, top=cell.top - room), scene, theme))
+        for index, line in enumerate(reversed(heading)):
+            x, y = cell.left + cell.width / 2 + 10, cell.top - room + 4 + 15 * index
+            furniture.append(text_at(x, y, line, theme.ink, _HEADING_SIZE, (0.5, 0), bold=True))
     return Page((width, height), tuple(panels), tuple(furniture))
 
 

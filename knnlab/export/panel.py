@@ -95,11 +95,11 @@ class Panel:
 
     @property
     def x_ticks(self) -> list[tuple[float, str]]:
-        return ticks(self.scene.x_axis, *self.bounds[:2], max(round(self.box.width / 60), 4))
+        return ticks(self.scene.x_axis, *self.bounds[:2], max(round(self.box.width / 60), 6))
 
     @property
     def y_ticks(self) -> list[tuple[float, str]]:
-        return ticks(self.scene.y_axis, *self.bounds[2:], max(round(self.box.height / 60), 4))
+        return ticks(self.scene.y_axis, *self.bounds[2:], max(round(self.box.height / 60), 6))
 
     def pixels(self, xy: Floats) -> Floats:
         (left, right, bottom, top), box = self.bounds, self.box
@@ -172,7 +172,14 @@ class Panel:
             case Labels():
                 pixels = self.pixels(shape.xy)
                 kept = np.flatnonzero(self._near(pixels))
-                return replace(shape, xy=pixels[kept], texts=tuple(shape.texts[i] for i in kept))
+                scale, (right, up) = self._marker_scale, shape.offset
+                return replace(
+                    shape,
+                    xy=pixels[kept],
+                    texts=tuple(shape.texts[i] for i in kept),
+                    size=shape.size * max(scale, 0.85),
+                    offset=(right * scale, up * scale),
+                )
             case Lines():
                 starts, ends = self.pixels(shape.starts), self.pixels(shape.ends)
                 kept = np.flatnonzero(np.isfinite(starts + ends).all(axis=1))

@@ -103,7 +103,7 @@ class FigureStyle:
 
 PRESETS = {
     "slide": FigureStyle(),
-    "paper": FigureStyle(width=8.5, height=7, unit="cm", dpi=300, caption=False),
+    "paper": FigureStyle(width=8.5, height=7, unit="cm", dpi=300, caption=False, names=False),
     "screen": FigureStyle(width=960, height=600, dpi=96),
 }
 PRESET_NAMES = {

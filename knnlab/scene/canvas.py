@@ -8,7 +8,7 @@ import numpy as np
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError, UnsatisfiedError
-from knnlab.core.exhibits import Curve, Mark, Marks, Overlay, Pairs, Stroke
+from knnlab.core.exhibits import Curve, Mark, Marks, Overlay, Pairs, Segments, Stroke
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import nearest_cluster
 from knnlab.core.steps import Step
@@ -22,7 +22,7 @@ from knnlab.scene.links import broken_links, given_links
 from knnlab.scene.look import Look
 from knnlab.scene.memo import remembered
 from knnlab.scene.names import FEW_POINTS, FEW_SUBJECTS, name_layer
-from knnlab.scene.overlays import overlay_layer
+from knnlab.scene.overlays import length_layer, overlay_layer
 from knnlab.scene.points import (
     classified_points,
     clustered_points,
@@ -76,6 +76,8 @@ def canvas_scene(
     points = _points(document, projection, look, step, outcome)
     if len(document) > _DENSE:
         points = replace(points, under=points.over[:1], over=points.over[1:])
+    bounds = view.bounds or _fit(projection, start)
+    segments = [overlay for overlay, _ in shown if isinstance(overlay, Segments)]
     layer = stacked(
         [
             Layer(under=() if background is None else (background,)),
@@ -84,6 +86,7 @@ def canvas_scene(
             missing_values(document, projection, look),
             _links(document, projection, look, outcome),
             *(overlay_layer(overlay, projection, look, rows) for overlay, rows in shown),
+            *(length_layer(each, projection, bounds, look) for each in segments),
             _centres(centres, projection, look, step),
             name_layer(document, projection, view, look, _subjects(shown), outcome, centres),
             Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
@@ -91,7 +94,7 @@ def canvas_scene(
     )
     return Scene(
         shapes=(*layer.under, *layer.over),
-        bounds=view.bounds or _fit(projection, start),
+        bounds=bounds,
         aspect=projection.aspect,
         x_axis=Axis(str(projection.x_label)),
         y_axis=Axis(str(projection.y_label), () if projection.is_line else None),
@@ -113,8 +116,8 @@ def _outcome(run: Run, step: Step, projection: Projection) -> Ints | None:
     if step.labels is None:
         return None
     labels = _by_document_row(run.prepared, step.labels)
-    if step.coordinates is None and _is_last(run, step):
-        return _with_queries(run, labels, projection)
+    if isinstance(run.result, Clustering) and step.coordinates is None and _is_last(run, step):
+        return _with_queries(run.document, projection, run.result, labels)
     return labels
 
 
@@ -124,13 +127,15 @@ def _by_document_row(prepared: Prepared, labels: Ints) -> Ints:
 
 
 @remembered()
-def _with_queries(run: Run, clusters: Ints, projection: Projection) -> Ints:
+def _with_queries(
+    document: Document, projection: Projection, result: Clustering, clusters: Ints
+) -> Ints:
     """A query is not clustered, but shows the cluster that it would join."""
-    space, queries = projection.space, query_rows(run.document, projection)
+    space, queries = projection.space, query_rows(document, projection)
     queries = queries[space.usable[queries]]
-    if not len(queries) or not isinstance(run.result, Clustering):
+    if not len(queries):
         return clusters
-    joined = nearest_cluster(run.result, space.scaler.apply(space.values[queries]))
+    joined = nearest_cluster(result, space.scaler.apply(space.values[queries]))
     if joined is None:
         return clusters
     clusters = clusters.copy()

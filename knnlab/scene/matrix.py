@@ -54,7 +54,7 @@ def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
     bounds = (-0.5, max(columns, 1) - 0.5, 0.5 - max(rows, 1), 0.5)
     finite = values[np.isfinite(values)]
     low, high = float(finite.min(initial=0)), float(finite.max(initial=0))
-    depths = np.abs(values) / (max(-low, high) or 1.0)
+    depths = _depths(values, low, high)
     is_numbered = rows <= (16 if roomy else 8) and columns <= (16 if roomy else 10)
 
     shapes: list[Shape] = []
@@ -81,6 +81,12 @@ def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
     )
 
 
+def _depths(values: Floats, low: float, high: float) -> Floats:
+    """The strength of each colour. The power keeps a few large values from paling the rest."""
+    depths: Floats = (np.abs(values) / (max(-low, high) or 1.0)) ** 0.6
+    return depths
+
+
 def _cell_colours(values: Floats, depths: Floats, look: Look) -> NDArray[np.uint8]:
     theme = look.theme
     paper, accent, bad = (np.array(channels(c)) for c in (theme.paper, theme.accent, theme.bad))
@@ -101,7 +107,7 @@ def _gaps(rows: int, columns: int, look: Look) -> Lines:
 
 
 def _numbers(values: Floats, depths: Floats, look: Look, size: float) -> Iterator[Labels]:
-    theme, is_deep = look.theme, depths > 0.62
+    theme, is_deep = look.theme, depths > 0.7
     for cells, colour in (
         (is_deep, theme.paper),
         (~is_deep & (values != 0), theme.ink),
@@ -116,7 +122,7 @@ def _numbers(values: Floats, depths: Floats, look: Look, size: float) -> Iterato
 def _colour_key(values: Floats, low: float, high: float, look: Look) -> Iterator[LegendEntry]:
     stops = [low] * (low < 0) + [0.0] + [high / 2, high] * (high > 0)
     shown = np.array(stops + [math.inf] * bool(np.isinf(values).any()))
-    colours = _cell_colours(shown, np.abs(shown) / (max(-low, high) or 1.0), look)
+    colours = _cell_colours(shown, _depths(shown, low, high), look)
     for value, rgba in zip(shown, colours, strict=True):
         colour: Colour = f"#{rgba.tobytes().hex()}"
         swatch = MarkerStyle("square", 11 * look.zoom, colour, look.theme.rule)

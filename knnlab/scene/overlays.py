@@ -17,6 +17,7 @@ from knnlab.core.exhibits import (
     Segments,
     Stroke,
 )
+from knnlab.document.view import Bounds
 from knnlab.i18n import msg, number
 from knnlab.scene.layers import (
     Key,
@@ -45,6 +46,7 @@ from knnlab.scene.shapes import (
 
 _MOST_MARKS = 3000
 _MOST_LENGTHS = 12
+_NUMBER_BOX = np.array([42, 17])  # pixels
 _ALONG = np.array([[0.55], [0.7], [0.4], [0.25]])  # where to try to write a length
 _TURN = np.linspace(0, 2 * np.pi, 180, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -78,7 +80,8 @@ def overlay_layer(overlay: Overlay, projection: Projection, look: Look, rows: In
             starts, ends = projection.xy[(pairs if rows is None else rows[pairs]).T]
             return _strokes(starts, ends, overlay.stroke, overlay.strengths, projection, look)
         case Segments():
-            return _segments(overlay, projection, look)
+            starts, ends = _ends(overlay, projection)
+            return _strokes(starts, ends, overlay.stroke, None, projection, look)
         case Ball():
             return _ball(overlay, projection, look)
         case Ellipses():
@@ -181,29 +184,30 @@ def _strokes(
     )
 
 
-def _segments(segments: Segments, projection: Projection, look: Look) -> Layer:
-    starts, ends = np.broadcast_arrays(
-        *(projection.from_space(np.atleast_2d(each)) for each in (segments.starts, segments.ends))
-    )
-    layer = _strokes(starts, ends, segments.stroke, None, projection, look)
-    if segments.lengths is None or not 0 < len(starts) <= _MOST_LENGTHS:
-        return layer
+def _ends(segments: Segments, projection: Projection) -> tuple[Floats, ...]:
+    places = (np.atleast_2d(each) for each in (segments.starts, segments.ends))
+    return np.broadcast_arrays(*map(projection.from_space, places))
+
+
+def length_layer(segments: Segments, projection: Projection, bounds: Bounds, look: Look) -> Layer:
+    """The lengths of a few segments, where there is room to write them."""
+    if segments.lengths is None or not 0 < len(segments.lengths) <= _MOST_LENGTHS:
+        return Layer()
+    starts, ends = _ends(segments, projection)
+    box = nominal_scale(bounds, projection.aspect) / (_NUMBER_BOX * look.zoom)
     lengths = Labels(
-        _roomy_places(starts, ends, projection),
+        _roomy_places(starts * box, ends * box) / box,
         tuple(map(number, segments.lengths.tolist())),
         _nibs(look)[segments.stroke].colour,
         11.5 * look.zoom,
         bold=segments.stroke is Stroke.CHOSEN,
         halo=look.theme.paper,
     )
-    return replace(layer, over=(lengths,))
+    return Layer(over=(lengths,))
 
 
-def _roomy_places(starts: Floats, ends: Floats, projection: Projection) -> Floats:
-    """A place beside each line for its number, clear of the ends and the other numbers; or NaN."""
-    # Counted in boxes the size of a number.
-    box = nominal_scale(projection.bounds, projection.aspect) / (42, 17)
-    starts, ends = starts * box, ends * box
+def _roomy_places(starts: Floats, ends: Floats) -> Floats:
+    """A place for a 1 by 1 box beside each line, clear of the ends and the others; or NaN."""
     taken, places = np.concatenate([starts, ends]), np.full(starts.shape, np.nan)
     for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
         dx, dy = end - start
@@ -211,10 +215,10 @@ def _roomy_places(starts: Floats, ends: Floats, projection: Projection) -> Float
         on_line = start + _ALONG * (end - start)
         tried = np.concatenate([on_line + aside, on_line - aside])
         is_clear = (np.abs(tried[:, None] - taken).max(axis=2) >= 0.9).all(axis=1)
-        if is_clear.any() and np.hypot(dx, dy) > 1:
+        if is_clear.any() and np.hypot(*(end - start) * _NUMBER_BOX) > 70:
             places[index] = tried[is_clear.argmax()]
             taken = np.concatenate([taken, places[index, None]])
-    return places / box
+    return places
 
 
 def _region(outline: Floats, colour: Colour, look: Look) -> Path:

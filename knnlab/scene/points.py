@@ -44,7 +44,11 @@ class _Census:
     queries: Ints
 
 
-@remembered(key=lambda document, usable: (document.labels, document.roles, usable))
+def _what_counts(document: Document, usable: Bools) -> tuple[Any, ...]:
+    return document.labels, document.roles, None if usable.all() else usable
+
+
+@remembered(key=_what_counts)
 def _census(document: Document, usable: Bools) -> _Census:
     roles = len(Role)
     codes = ((document.labels.astype(np.int32) + 1) * roles + document.roles) * 2 + ~usable

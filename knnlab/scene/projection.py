@@ -1,5 +1,6 @@
 """From the space where an algorithm works to the two axes on show."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -82,6 +83,8 @@ class Projection:
             lone = max(EMPTY_BOUNDS[1] / 2, 1e-6 * max(abs(left), abs(bottom)))
             x_room = MARGIN * (across or up * ratio) or lone
             y_room = MARGIN * (up or across / ratio) or lone
+            # Far from 0, a small margin would be rounded away.
+            x_room, y_room = max(x_room, 8 * math.ulp(left)), max(y_room, 8 * math.ulp(bottom))
             left, right, bottom, top = left - x_room, right + x_room, bottom - y_room, top + y_room
         return (left, right, -1.0, 1.0) if self.is_line else (left, right, bottom, top)
 
@@ -135,6 +138,8 @@ def _project(document: Document, axes: tuple[int, int] | None, stretch: bool) ->
 
 @remembered()
 def _columns(values: Floats, columns: tuple[int, ...]) -> Floats:
+    if values.shape[1] == 2 and columns == (0, 1) and not np.isnan(values).any():
+        return values
     xy = np.zeros((len(values), 2))
     for axis, column in enumerate(columns):
         xy[:, axis] = values[:, column]

@@ -67,7 +67,15 @@ def test_a_missing_value_hides_a_row_only_where_it_is_needed():
 
 @pytest.mark.parametrize("view", [View(), PCA, View(axes=(7, 0))])
 @pytest.mark.parametrize(
-    "values", [[[3, 4]], [[1, 5], [9, 5]], [[2], [8]], [[1, 1, 1]] * 3, [[1e30, 1e30]]]
+    "values",
+    [
+        [[3, 4]],
+        [[1, 5], [9, 5]],
+        [[2], [8]],
+        [[1, 1, 1]] * 3,
+        [[1e30, 1e30]],
+        [[0, 1e15], [1e-9, 1e15]],
+    ],
 )
 def test_bounds_have_room_round_any_points(values, view):
     projection = Projection.of(new_document(values), view)

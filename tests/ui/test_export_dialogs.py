@@ -148,3 +148,16 @@ def test_an_animation_runs_the_method_and_exports_a_range(
     ]
     save(export_animation(session, parent), tmp_path / "lesson")
     assert (tmp_path / "lesson.html").read_text(encoding="utf-8").startswith("<!doctype html>")
+
+
+def test_tab_goes_down_the_dialog(qtbot, session, parent, settle):
+    dialog = export_animation(session, parent)
+    settle()
+    visited = []
+    for _ in range(10):
+        visited.append(dialog.focusWidget().accessibleName())
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Tab)
+    assert visited == [
+        *("Format", "Step size", "First step", "Last step", "Made for"),
+        *("Width", "Height", "Unit", "Resolution", "Title"),
+    ]

@@ -3,13 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSettings, QSizeF, Qt, QTimer
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QMessageBox,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from knnlab.core.control import Control
@@ -122,6 +131,17 @@ class ExportDialog(QDialog):
         self.form.rows.insertRow(self._own_rows, name, widget)
         self._own_rows += 1
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Tab goes down the dialog, whatever the order in which its rows were made."""
+        super().showEvent(event)
+        kinds = QAbstractButton | QAbstractSpinBox | QComboBox
+        controls = [w for w in self.findChildren(QWidget) if isinstance(w, kinds) and w.isVisible()]
+        controls.append(self.form.title)
+        controls.sort(key=lambda each: _reading_order(each, self))
+        for before, after in pairwise(controls):
+            self.setTabOrder(before, after)
+        controls[0].setFocus()
+
     def refresh(self, *_: object) -> None:
         try:
             self.request(self.form.figure_style())
@@ -195,6 +215,11 @@ class ExportDialog(QDialog):
             essential=True,
         )
         self.accept()
+
+
+def _reading_order(widget: QWidget, dialog: QWidget) -> tuple[int, int]:
+    middle = widget.mapTo(dialog, widget.rect().center())
+    return middle.y(), middle.x()
 
 
 def _tell_failure(window: QWidget | None, title: str, error: InputError) -> None:

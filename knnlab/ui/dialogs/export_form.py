@@ -70,7 +70,7 @@ class StyleForm(QWidget):
             self.rows.addRow(switch)
 
         self._show_size(style.width, style.height, style.unit, style.dpi)
-        choose(self.names, next(key for key, each in _NAME_CHOICES.items() if each is style.names))
+        self._show_names(style.names)
         for box in (*self.sides, self.dpi):
             box.valueChanged.connect(self._announce)
         self.title.textChanged.connect(self._announce)
@@ -98,11 +98,15 @@ class StyleForm(QWidget):
                 box.setSingleStep(0.5 if unit == "cm" else 20)
                 box.setValue(side)
 
+    def _show_names(self, names: bool | None) -> None:
+        choose(self.names, next(key for key, each in _NAME_CHOICES.items() if each is names))
+
     def _take_preset(self, key: str) -> None:
         if key != _CUSTOM:
             preset = PRESETS[key]
             self._show_size(preset.width, preset.height, preset.unit, preset.dpi)
             self.switches["caption"].setChecked(preset.caption)
+            self._show_names(preset.names)
             self._announce()
 
     def _convert(self, unit: str) -> None:
