@@ -30,7 +30,7 @@ from knnlab.scene.points import (
     missing_values,
     query_rows,
 )
-from knnlab.scene.projection import Projection
+from knnlab.scene.projection import MARGIN, Projection
 from knnlab.scene.shapes import Axis, Raster, Scene
 
 _SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM)
@@ -189,7 +189,7 @@ def _fit(projection: Projection, start: Floats | None) -> Bounds:
     if start is None:
         return projection.bounds
     low, high = np.reshape(projection.bounds, (2, 2)).T
-    room = 0.04 * (high - low)
+    room = MARGIN * (np.maximum(high, start.max(axis=0)) - np.minimum(low, start.min(axis=0)))
     left, bottom = np.minimum(low, start.min(axis=0) - room).tolist()
     right, top = np.maximum(high, start.max(axis=0) + room).tolist()
     return left, right, bottom, top

@@ -7,7 +7,7 @@ import numpy as np
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.problem import cluster_name
+from knnlab.core.problem import Role, cluster_name
 from knnlab.document.model import Document
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import msg
@@ -25,6 +25,7 @@ _MOST_NAMES = 400
 # Where a name may stand beside its point, best first.
 _SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 _SIZE = 11
+_TOLERATED = 20  # square pixels of overlap
 _LETTER = np.array([0.66, 1.0]) * _SIZE
 
 
@@ -44,14 +45,17 @@ def name_layer(
     if view.show_names is not False:
         queries = query_rows(document, projection)
         stars = queries.tolist() if len(queries) <= FEW_SUBJECTS else []
-        strong = sorted(set(subjects).difference(stars))
+        strong = [row for row in dict.fromkeys(subjects) if row not in stars]
     wants_all = len(document) <= FEW_POINTS if view.show_names is None else view.show_names
     bounds = view.bounds or projection.bounds
     everyone = _in_view(projection, bounds) if wants_all else ()
     plain = sorted(set(everyone or ()).difference(stars, strong))
     # Arranged once for all the steps if it can be, so that no name hops from side to side.
-    spacing = look if everyone else replace(look, zoom=1.5 * look.zoom)
-    sides, taken = _arranged(document, projection, bounds, spacing, everyone or (*stars, *strong))
+    spacing = look if everyone else replace(look, zoom=1.35 * look.zoom)
+    arranged, optional = everyone or (*stars, *strong), () if everyone else tuple(strong)
+    sides, taken = _arranged(document, projection, bounds, spacing, arranged, optional)
+    if optional:
+        strong = [row for row in strong if row in sides]
 
     def text(row: int) -> str:
         name = shortened(document.name(row))
@@ -125,19 +129,30 @@ def _nominal(xy: Floats, projection: Projection, bounds: Bounds) -> Floats:
 
 @remembered()
 def _arranged(
-    document: Document, projection: Projection, bounds: Bounds, look: Look, rows: tuple[int, ...]
+    document: Document,
+    projection: Projection,
+    bounds: Bounds,
+    look: Look,
+    rows: tuple[int, ...],
+    optional: tuple[int, ...],
 ) -> tuple[dict[int, int], _Boxes]:
-    """Each name in turn takes the side where it covers least of the points and earlier names."""
+    """Each name in turn takes the side where it covers least of the points and earlier names.
+
+    An `optional` one that would be unreadable there gets no side, until a zoom makes room.
+    """
     points = _nominal(projection.xy[list(rows)], projection, bounds)
     gap, count = _gap(document, look), len(rows)
     middles, halves = np.concatenate([points, points]), np.full((2 * count, 2), gap - 2 * look.zoom)
     offsets, reluctance, sides = _offset(_SIDES, gap + 1), 3 * np.arange(len(_SIDES)), {}
+    verdict = 8 * (document.settings.task is Task.CLASSIFY)  # room for a query’s “→ class”
     for index, row in enumerate(rows):
-        half = _LETTER * (len(shortened(document.name(row))), 1) * look.zoom / 2
+        letters = len(shortened(document.name(row))) + verdict * (document.roles[row] == Role.QUERY)
+        half = _LETTER * (letters, 1) * look.zoom / 2
         places, taken = points[index] + offsets + _SIDES * half, count + index
         cover = _Boxes(middles[:taken], halves[:taken]).cover(places, half)
-        sides[row] = int((cover + reluctance).argmin())
-        middles[taken], halves[taken] = places[sides[row]], half
+        side = int((cover + reluctance).argmin())
+        if row not in optional or cover[side] < _TOLERATED * look.zoom**2:
+            sides[row], middles[taken], halves[taken] = side, places[side], half
     return sides, _Boxes(middles, halves)
 
 

@@ -230,6 +230,14 @@ def test_close_points_are_named_on_different_sides():
     assert anchors["X2"] != anchors["X3"]
 
 
+def test_marked_points_that_crowd_each_other_are_named_once_zoomed_in():
+    huddle = np.column_stack([np.arange(10), np.arange(10)]) / 100
+    document = new_document(np.vstack([huddle, np.full((40, 2), 10)]))
+    marks = [Marks(np.arange(10), Mark.RELATED)]
+    assert 0 < len(texts(draw(document, overlays=marks))) < 10
+    assert len(texts(draw(document, View(bounds=(0, 0.1, 0, 0.1)), overlays=marks))) == 10
+
+
 def test_the_legend_lists_only_what_is_shown_and_is_capped():
     assert legend(draw(edits.delete_points(two_groups(), [0, 1, 2, 6]))) == ["B"]
     classes = tuple(PointClass(f"class {index}") for index in range(200))

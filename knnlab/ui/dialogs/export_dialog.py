@@ -135,8 +135,8 @@ class ExportDialog(QDialog):
         """Tab goes down the dialog, whatever the order in which its rows were made."""
         super().showEvent(event)
         kinds = QAbstractButton | QAbstractSpinBox | QComboBox
-        controls = [w for w in self.findChildren(QWidget) if isinstance(w, kinds) and w.isVisible()]
-        controls.append(self.form.title)
+        shown = (each for each in self.findChildren(QWidget) if each.isVisible())
+        controls = [each for each in shown if isinstance(each, kinds) or each is self.form.title]
         controls.sort(key=lambda each: _reading_order(each, self))
         for before, after in pairwise(controls):
             self.setTabOrder(before, after)
