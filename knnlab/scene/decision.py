@@ -22,7 +22,7 @@ from knnlab.scene.shapes import Raster
 
 _OPACITY = 0.2
 # With shading: from a vote split evenly between the classes to a unanimous one.
-_SHADED_OPACITIES = (0.05, 0.38)
+_SHADED_OPACITIES = (0.08, 0.36)
 
 
 def decision_map(

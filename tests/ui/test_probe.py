@@ -34,7 +34,7 @@ def test_hovering_lists_the_neighbours_and_draws_the_ball(panel, session, settle
     session.point_at(np.array([2.0, 0.0]))
     settle()
     assert lines(panel) == [["X2", "<b>B", "1", "1"], ["X1", "A", "2", "1"]]
-    assert panel.heading.text() == "A query at (2; 0) gets “<b>B”."
+    assert panel.heading.text() == "A query at (2, 0) gets “<b>B”."
     assert "The vote is tied" in panel.remarks.text()
     assert radii(session) == [2]
 

@@ -91,7 +91,9 @@ class Study:
                 )
                 held_out = Marks(scores.rows[fold], Mark.HELD_OUT)
                 exhibits: Shown = (held_out, *self._marks(trial, fold), self._curve(trial, k))
-                yield Step("classify", message, Level.PHASE, trial + 1, exhibits=exhibits)
+                # Once is enough to see how the folds take turns; then the curve can grow apace.
+                level = Level.POINT if trial else Level.PHASE
+                yield Step("classify", message, level, trial + 1, exhibits=exhibits)
         wrong = len(scores.rows) - scores.right[:, trial].sum()
         message = plural(
             "With k = {k}, {count} tested point out of {tested} is wrong: an error of {share:.1%}.",

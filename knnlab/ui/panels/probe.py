@@ -1,11 +1,19 @@
 """The Neighbours tab: the k nearest points of the pointer, of typed coordinates, or of a step."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    QTimer,
+)
 from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
@@ -39,6 +47,12 @@ class _Reading:
     overlays: tuple[Overlay, ...] = ()
 
 
+def _as_point(parts: Sequence[object]) -> object:
+    """The first few coordinates, with the separator of the reader's language."""
+    shown = [*parts[:4], "…"] if len(parts) > 4 else parts
+    return reduce(lambda a, b: msg("{coordinates}, {next}", coordinates=a, next=b), shown)
+
+
 def _probe(document: Document, place: Floats | int, control: Control) -> _Reading:
     """`place` is a row, or values in the user's units."""
     classifier, rule, space = trained(document)
@@ -48,7 +62,7 @@ def _probe(document: Document, place: Floats | int, control: Control) -> _Readin
     control.check()
     why = Explanation(classifier, space.scaler.apply(values), rule, document.name)
     if not isinstance(place, int):
-        shown = joined([*values[:4], *["…"] * (len(values) > 4)], "; ")
+        shown = _as_point(list(values))
         heading = msg("A query at ({place}) gets “{label}”.", place=shown, label=why.answer)
     elif space.training[place]:
         heading = msg(
@@ -144,7 +158,8 @@ class ProbePanel(QWidget):
         return view
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        # Hiding parts in the middle of the first showing would leave the panel at the wrong size.
+        QTimer.singleShot(0, self, self._refresh)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._asked = ()
@@ -166,7 +181,7 @@ class ProbePanel(QWidget):
             return
         session, document = self._session, self._session.document
         self.field.setPlaceholderText(
-            str(msg("Type a query: {features}", features=joined(document.features[:6], "; ")))
+            str(msg("Type a query: {features}", features=_as_point(document.features)))
         )
         typed, fault = self._typed()
         widgets.enable(self.add, fault)

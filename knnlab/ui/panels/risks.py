@@ -65,10 +65,20 @@ class RisksPanel(QWidget):
             self._set_aside,
             "primary",
         )
-        parts = self.use, self.set_aside, self.accuracy, self.detail
-        self.setLayout(
-            widgets.column(self.learning, self._damage_controls(), *parts, None, margin=8)
+        layout = widgets.column(
+            widgets.label(msg("1. Learning phase"), "heading"),
+            self.learning,
+            self._damage_controls(),
+            widgets.label(msg("2. Use phase"), "heading"),
+            self.use,
+            self.set_aside,
+            self.accuracy,
+            self.detail,
+            None,
+            margin=8,
         )
+        layout.insertSpacing(3, 8)
+        self.setLayout(layout)
         session.opened.connect(self._forget)
         session.document_changed.connect(self._follow_document)
         session.selection_changed.connect(self._follow_selection)
@@ -97,7 +107,7 @@ class RisksPanel(QWidget):
         grid = QGridLayout()
         grid.setSpacing(6)
         grid.setColumnStretch(2, 1)
-        everyone = widgets.label(msg("of the training points"))
+        everyone = widgets.label(msg("of the labels"))
         lines = (
             (self.mislabel, self.wrong_share, everyone),
             (self.thin, self.lost_share, self.target),
@@ -175,16 +185,16 @@ class RisksPanel(QWidget):
 
     def _describe_phases(self, known: int, tested: int) -> None:
         learning = plural(
-            "Learning phase: {count} training point is stored.",
-            "Learning phase: {count} training points are stored.",
+            "{count} training point is stored.",
+            "{count} training points are stored.",
             known,
         )
         use = plural(
-            "Use phase: {count} clean test point is classified.",
-            "Use phase: {count} clean test points are classified.",
+            "{count} clean test point is classified.",
+            "{count} clean test points are classified.",
             tested,
         )
-        untested = msg("Use phase: to measure the harm, test on points that it never learnt.")
+        untested = msg("To measure the harm, test on points that were never learnt.")
         self.learning.setText(str(learning))
         self.use.setText(str(use if tested else untested))
 
@@ -193,8 +203,8 @@ class RisksPanel(QWidget):
             self._class_names = names
             self.target.clear()
             for label, name in enumerate(names[:_MOST_CLASSES_OFFERED]):
-                self.target.addItem(tr("of class “{label}”", label=name), label)
-            self.target.addItem(tr("of the selected region"), _SELECTION)
+                self.target.addItem(tr("of “{label}”", label=name), label)
+            self.target.addItem(tr("of the selection"), _SELECTION)
 
     def _follow_selection(self) -> None:
         if self.isVisible():
@@ -240,7 +250,9 @@ class RisksPanel(QWidget):
         widgets.set_tone(self.detail, "")
         if before is after:
             self.accuracy.setText(tr("Test accuracy: {share:.1%}", share=after.accuracy))
-            self.detail.setText(tr("Spoil the training set, and watch the map and this score."))
+            self.detail.setText(
+                tr("Spoil the training set above, and watch the map and this score.")
+            )
             return
         self.accuracy.setText(
             tr(
