@@ -57,7 +57,10 @@ def read_bytes(path: Path | str, limit: int, control: Control) -> bytes:
 def decode(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
+    # It is given one character to judge: a table does not look like prose, and judging more of
+    # a short one rejects valid Windows-1252 and garbles valid UTF-8.
+    encodings = ["utf_8", "cp1252", "utf_16"]
+    match = from_bytes(content, steps=1, chunk_size=1, threshold=100, cp_isolation=encodings).best()
     if match is None or "\0" in str(match):
         raise InputError(
             msg("This is not text in UTF-8, UTF-16 or Windows-1252, nor a known kind of file.")

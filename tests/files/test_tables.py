@@ -66,6 +66,15 @@ def test_one_table_as_people_save_it(read, form):
     assert document.other_columns == ()
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Ω猫", "utf-8"), ("🙂É", "utf-8"), ("ÉÀ", "cp1252"), ("€µ", "cp1252")]
+)
+def test_short_files_with_rare_characters(read, text, encoding):
+    one, other = text
+    document = read(f"{one}{other};class\n-1;{one}\n2;{other}\n".encode(encoding))
+    assert (document.features, labels(document)) == ((text,), [one, other])
+
+
 def test_pasted_cells():
     document = open_text(FRENCH.replace(";", "\t")).lab.document
     assert document.values[:, 0].tolist() == [1.5, -2.25, 3]

@@ -17,7 +17,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 from knnlab.document.edits import add_points
 from knnlab.ui.recovery import Recovery
 from knnlab.ui.session import Session
-app = QApplication(organizationName="knnlab", applicationName=sys.argv[1])
+app = QApplication()
+app.setOrganizationName("knnlab")
+app.setApplicationName(sys.argv[1])
 session, widget = Session(), QWidget()
 recovery = Recovery(session, widget)
 session.path = Path("lesson.knnlab")
