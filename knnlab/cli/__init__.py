@@ -4,6 +4,7 @@ Each command is a module here with `USAGE`, `declare(parser)` and `execute(argum
 Only the one that is asked for is imported, so the window loads none of them.
 """
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -45,10 +46,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC):
+            raise
         # Python flushes standard output once more as it exits, and would complain then.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
+        if error.errno == errno.EPIPE:
+            return PIPE_CLOSED
+        say(msg("knnlab: the result could not be printed: the disk is full."))
+        return BAD_INPUT
     return status
 
 

@@ -1,6 +1,7 @@
 """knnlab animate"""
 
 from argparse import Namespace
+from pathlib import Path
 
 from knnlab.cli.drawing import declare_drawing, level_of, run_to_draw, style_of
 from knnlab.cli.inputs import declare_data
@@ -19,7 +20,10 @@ USAGE = "DATA --out FILE"
 def declare(parser: Parser) -> None:
     declare_data(parser)
     declare_out(
-        parser, tr("A .gif or .html file, or a name without a suffix for a folder."), required=True
+        parser,
+        tr("A .gif or .html file, or a name without a suffix for a folder."),
+        Path,
+        required=True,
     )
     add, step = parser.add_argument, at_least(0)
     add("--first", type=step, default=0, metavar="N", help=tr("The first step to draw, from 0."))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from knnlab.cli.inputs import declare_data, read_data, with_rows_of
-from knnlab.cli.method import declare_method, given_options, require_k, with_method
+from knnlab.cli.method import declare_method, require_k, with_method
 from knnlab.cli.outputs import cell, declare_json, declare_out, declare_save, save, show, table
 from knnlab.cli.parser import Parser, real
 from knnlab.core.arrays import NONE, Ints
@@ -69,8 +69,7 @@ def with_queries(document: Document, arguments: Namespace, control: Control) -> 
 
 def execute(arguments: Namespace, control: Control) -> None:
     lab = read_data(arguments, control)
-    # A lab that chooses its own k goes on doing so, unless it is given one.
-    key = kept_algorithm(lab.document, [] if "k" in given_options(arguments) else _KEYS, "knn")
+    key = kept_algorithm(lab.document, _KEYS, "knn")
     document = with_method(with_queries(lab.document, arguments, control), arguments, key)
     if document.settings.algorithm == "knn":
         require_k(arguments)

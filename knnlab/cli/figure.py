@@ -1,6 +1,7 @@
 """knnlab figure"""
 
 from argparse import Namespace
+from pathlib import Path
 
 from knnlab.cli.drawing import declare_drawing, level_of, run_to_draw, style_of
 from knnlab.cli.inputs import declare_data
@@ -22,7 +23,7 @@ USAGE = "DATA --out FILE [--step N]"
 
 def declare(parser: Parser) -> None:
     declare_data(parser)
-    declare_out(parser, tr("The .png, .svg or .pdf file to write."), required=True)
+    declare_out(parser, tr("The .png, .svg or .pdf file to write."), Path, required=True)
     parser.add_argument(
         "--step",
         type=at_least(0),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from knnlab.cli.parser import Parser, as_help, real, whole
-from knnlab.core.algorithms import KEYS, find
+from knnlab.core.algorithms import DEFAULT_KEYS, KEYS, find
 from knnlab.core.errors import InputError
 from knnlab.core.options import Option
 from knnlab.document.model import Document
@@ -86,8 +86,10 @@ def with_method(
     options: Mapping[str, Any] | None = None,
 ) -> Document:
     """`options` replace those of the flags. One that the algorithm lacks is refused."""
-    key = arguments.algorithm or default
     options = given_options(arguments) if options is None else options
+    if "k" in options and "k" not in _flagged_options(default):
+        default = DEFAULT_KEYS[KEYS[default]]  # a lab that chooses its own k is given one instead
+    key = arguments.algorithm or default
     declared = _flagged_options(key)
     for name, value in options.items():
         if name not in declared:

@@ -3,7 +3,7 @@
 import argparse
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from knnlab.i18n import Text, listing, msg, number, tr
 from knnlab.library.reports import Report
 
 LEVELS = {level.name.lower(): level for level in Level}
+_NOT_CSV = (SUFFIX, ".arff", ".gz", ".json", ".ods", ".xls", ".xlsx")
 _INPUTS = ("data", "constraints", "query", "validation")
 
 
@@ -26,8 +27,18 @@ def declare_json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help=tr("Print the result as JSON."))
 
 
-def declare_out(parser: Parser, purpose: str, required: bool = False) -> None:
-    parser.add_argument("--out", type=Path, metavar="FILE", required=required, help=purpose)
+def table_path(text: str) -> Path:
+    if (suffix := Path(text).suffix.lower()) in _NOT_CSV:
+        raise argparse.ArgumentTypeError(
+            tr("tables are written as .csv or .tsv, not {suffix}", suffix=suffix)
+        )
+    return Path(text)
+
+
+def declare_out(
+    parser: Parser, purpose: str, kind: Callable[[str], Path] = table_path, required: bool = False
+) -> None:
+    parser.add_argument("--out", type=kind, metavar="FILE", required=required, help=purpose)
 
 
 def declare_save(parser: Parser) -> None:

@@ -1,8 +1,9 @@
 """knnlab sample"""
 
 from argparse import Namespace
+from pathlib import Path
 
-from knnlab.cli.outputs import declare_json, declare_out, show
+from knnlab.cli.outputs import declare_json, declare_out, show, table_path
 from knnlab.cli.parser import Parser, at_least
 from knnlab.core.control import Control
 from knnlab.document.samples import SAMPLES, make_sample
@@ -17,7 +18,7 @@ USAGE = "NAME --out FILE"
 
 def declare(parser: Parser) -> None:
     parser.add_argument("name", metavar="NAME", help=tr("One of those below."))
-    declare_out(parser, tr("The table or lab file to write."), required=True)
+    declare_out(parser, tr("The table or lab file to write."), _path, required=True)
     parser.add_argument("--n", type=at_least(1), help=tr("How many points to make."))
     parser.add_argument(
         "--seed",
@@ -28,6 +29,10 @@ def declare(parser: Parser) -> None:
     )
     declare_json(parser)
     parser.add_glossary(tr("samples"), {name: each.description for name, each in SAMPLES.items()})
+
+
+def _path(text: str) -> Path:
+    return Path(text) if text.lower().endswith(SUFFIX) else table_path(text)
 
 
 def execute(arguments: Namespace, control: Control) -> None:

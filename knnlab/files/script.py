@@ -118,7 +118,8 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
     yield from _filling(prepared, "X[train]")
     chosen, k = _chosen(options), repr(result.k)
     if isinstance(options, ChooseKParameters):
-        arguments = chosen | {"scale": repr(problem.scale), "random_state": repr(problem.seed)}
+        scale = {} if problem.scale == "none" else {"scale": repr(problem.scale)}
+        arguments = chosen | scale | {"random_state": repr(problem.seed)}
         if uses_given_set(problem, options.method):
             arguments["validation"] = "(X[test], y[test])"
         yield _call("scores = choose_k", ["X[train]", "y[train]"], arguments)

@@ -43,6 +43,7 @@ ROOT = Path(__file__).parents[2]
         ("cluster line.csv -k 2 --algorithm spectral --alpha 2", "--alpha must be"),
         ("cluster line.csv -k 2 --metric manhattan", "unrecognized"),
         ("cluster line.csv -k 2 --save a.csv", ".knnlab"),
+        ("cluster line.csv -k 2 --out a.xlsx", "not .xlsx"),
         ("constraints line.csv -k 2 --implied", "needs --out"),
         ("constraints line.csv -k 2 --out line.csv", "would overwrite"),
         ("curve line.csv -k 2 --questions 1 --no-label", "two classes"),
@@ -136,6 +137,14 @@ def test_a_closed_pipe_is_quiet(knnlab):
     done = launch("-m", "knnlab", "sample", "blobs", "--out", "a.csv", stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has an always-full device")
+def test_a_full_disk_behind_standard_output_gets_a_message(knnlab):
+    with Path("/dev/full").open("w") as full:
+        done = launch("-m", "knnlab", "sample", "blobs", "--out", "a.csv", stdout=full)
+    assert done.returncode == 2
+    assert done.stderr.decode().endswith("the disk is full.\n")
 
 
 def test_a_narrow_code_page_cannot_crash_a_command_and_no_command_loads_qt(knnlab):
