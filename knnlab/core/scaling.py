@@ -27,7 +27,10 @@ class Scaler:
             return cls(np.zeros(training.shape[1]), np.ones(training.shape[1]))
         extent = np.ptp(training, axis=0)
         if scale == "standard":
-            return cls(training.mean(axis=0), np.where(extent > 0, training.std(axis=0), 1.0))
+            # A constant's deviation may round above 0, and that of tiny values down to it.
+            deviation = training.std(axis=0)
+            varies = (extent > 0) & (deviation > 0)
+            return cls(training.mean(axis=0), np.where(varies, deviation, 1.0))
         return cls(training.min(axis=0), np.where(extent > 0, extent, 1.0))
 
     def apply(self, values: Floats) -> Floats:

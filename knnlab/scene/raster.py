@@ -22,7 +22,7 @@ class PixelGrid:
     xy: Floats
     bounds: Bounds
     size: tuple[int, int]
-    pixel_ratio: float = 1.0
+    pixel_ratio: float = 1.0  # how many of its pixels make one at 96 dpi
 
     @cached_property
     def _cells(self) -> Ints:
@@ -95,10 +95,3 @@ def _places(values: Floats, low: float, high: float, pixels: int) -> Ints:
     places += 1
     np.fmax(places, 0, out=places)
     return np.minimum(places, pixels + 1, out=places).astype(np.int32)
-
-
-def rasterise(
-    markers: Markers, bounds: Bounds, size: tuple[int, int], pixel_ratio: float = 1.0
-) -> Raster:
-    """`size` is the image's; `pixel_ratio` is how many of its pixels make one at 96 dpi."""
-    return PixelGrid(markers.xy, bounds, size, pixel_ratio).draw(markers)

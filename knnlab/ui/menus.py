@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from knnlab.i18n import tr
 from knnlab.ui import editing
-from knnlab.ui.commands import Command, Item, Menu, menus, selection_commands
+from knnlab.ui.commands import menus
+from knnlab.ui.commands.edit import selection_commands
+from knnlab.ui.commands.kinds import Command, Item, Menu
 from knnlab.ui.widgets import icon, literal, tooltip
 
 if TYPE_CHECKING:

@@ -50,7 +50,8 @@ class Player(QObject):
 
     def load(self, run: Run | None, *, current: bool) -> None:
         """Take a run: at the expected step, else at its end, or where the last one was paused."""
-        if run is self._run:
+        if run is self._run or (run is not None and run.trace is self._trace):
+            self._run = run
             return
         self.pause()
         self._run, self._trace = run, Trace() if run is None else run.trace

@@ -1,6 +1,7 @@
 """Running the algorithm on the worker, and again after each edit."""
 
 import time
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 
@@ -30,6 +31,11 @@ class State(Enum):
 def _timed_run(document: Document, control: Control) -> tuple[Run, float]:
     began = time.thread_time()
     return run_document(document, control), time.thread_time() - began
+
+
+def _differ_in_notes(before: Document, after: Document) -> bool:
+    changed = [name for name, part in vars(after).items() if part is not getattr(before, name)]
+    return changed == ["notes"]
 
 
 class Runner(QObject):
@@ -69,7 +75,14 @@ class Runner(QObject):
         if not self.live or document.settings.task is not self._document.settings.task:
             self.reset(document, live=False)
             return
-        self._document = document
+        before, self._document = self._document, document
+        if (
+            (run := self.shown_run)
+            and run.document is before
+            and _differ_in_notes(before, document)
+        ):
+            self._show(replace(run, prepared=replace(run.prepared, document=document)), State.DONE)
+            return
         if document.settings.algorithm in self._too_slow:
             self._jobs.drop(KIND)
             self._show(None, State.OUT_OF_DATE)

@@ -30,9 +30,14 @@ class Workspace(QSplitter):
         self.addWidget(self.panel)
         self.setStretchFactor(0, 1)
         self.setSizes([1, round(_PANEL_WIDTH * self._widen)])
-        self.panel.method.run_pressed.connect(self.canvas.setFocus)
+        self.panel.method.run_pressed.connect(self._focus_canvas)
+        # Or Qt would focus a button of the new tab, and Space would press it instead of playing.
+        self.panel.tabs.tabBarClicked.connect(self._focus_canvas)
         session.opened.connect(self._show_notes_if_any)
         self._show_notes_if_any()
+
+    def _focus_canvas(self) -> None:
+        self.canvas.setFocus()
 
     @property
     def notes_shown(self) -> bool:

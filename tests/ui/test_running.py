@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPushButton
 
 from knnlab.core.steps import Level
 from knnlab.document import edits
+from knnlab.document.model import Notes
 from knnlab.document.samples import course_example
 from knnlab.document.view import View
 from knnlab.ui import runner
@@ -117,6 +118,16 @@ def test_an_old_result_leaves_the_screen_while_the_new_one_is_computed(user, gat
     gate.set()
     user.settle()
     assert user.session.run.document is user.document
+
+
+def test_writing_notes_keeps_the_run_and_its_step(user, gate):
+    user.open(CLOUD, algorithm="kmeans")
+    user.run_to_end()
+    user.keys("Left")
+    step = user.session.step
+    gate.clear()
+    user.session.edit("", replace(user.document, notes={"en": Notes("Title", "Text")}))
+    assert user.session.step is step
 
 
 def test_cancel_stops_the_run_and_edits_then_wait_for_run(user, gate):

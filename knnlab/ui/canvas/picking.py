@@ -33,7 +33,8 @@ def rows_near(
         rows = grid.seen_around(*place)[::-1]
     gaps = np.hypot(*(area.pixels(xy[rows]) - pixel).T)
     order = np.argsort(gaps, kind="stable")
-    return rows.take(order[gaps[order] <= reach])
+    near: Ints = rows[order[gaps[order] <= reach]]
+    return near
 
 
 def gaps_to_segments(spots: Floats, starts: Floats, ends: Floats) -> Floats:

@@ -48,12 +48,13 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     clicked = Signal(float, float)  # in the plot's units
     viewport_changed = Signal()
 
-    def __init__(self, look: Look, heading_lines: int | None = None) -> None:
-        """With `heading_lines`, the title and legend keep that room, so the plot never jumps."""
+    def __init__(self, look: Look, *, steady: bool = False) -> None:
+        """A `steady` plot's margins only grow, so that it does not shake from step to step."""
         self.shown = Scene(shapes=(), bounds=(0, 1, 0, 1), grid=False)
         super().__init__(background=colour(look.theme.paper), enableMenu=False)
         self.look = look
-        self._heading_lines = heading_lines
+        self._steady = steady
+        self._heading_room = 20 * look.zoom
         self._bounds = self.shown.bounds
         self._foreground: tuple[Shape, ...] = ()
         self.shape_painter, self._foreground_painter = ShapePainter(), ShapePainter()
@@ -98,6 +99,12 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._bounds = bounds
         self._lay_out()
 
+    def tighten(self) -> None:
+        """Give back the margins that earlier scenes needed."""
+        self._heading_room = 20 * self.look.zoom
+        self.plotItem.getAxis("left").setWidth(1)
+        self._lay_out()
+
     def set_foreground(self, shapes: tuple[Shape, ...]) -> None:
         """Shapes over the scene that change with the hand, and are in no figure."""
         if shapes or self._foreground:
@@ -116,9 +123,10 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def _lay_out(self) -> None:
         scene, zoom = self.shown, self.look.zoom
-        lines = self._heading_lines
-        self._heading = Heading(scene, self.look, self.width() - 20, lines or 3)
-        top = (self._heading.height if lines is None else 20 * zoom * lines) + 8
+        self._heading = Heading(scene, self.look, self.width() - 20, 2 if self._steady else 3)
+        if self.isVisible():
+            self._heading_room = max(self._heading_room, self._heading.height)
+        top = (self._heading_room if self._steady else self._heading.height) + 8
         self.plotItem.layout.setContentsMargins(2, top, 10, 2)
         self._heading_layer.setGeometry(QRectF(10, 3, self.width(), top))
         width, height = max(self._box.width(), 1), max(self._box.height(), 1)
@@ -153,8 +161,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             return
         needed = max((metrics.horizontalAdvance(text) for _, text in marks), default=0)
         needed = min(needed, self.width() // 3) + 10 + title_room
-        if self._heading_lines is not None:
-            # It only grows, or a pan would make the plot shake under the hand.
+        if self._steady:
             needed = max(needed, axis.fixedWidth or 0, round(48 * self.look.zoom))
         if needed != axis.fixedWidth:
             axis.setWidth(needed)

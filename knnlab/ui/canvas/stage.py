@@ -28,7 +28,7 @@ _MOST_GLIDING_POINTS = 5000
 
 class Stage(PlotView):
     def __init__(self, session: Session) -> None:
-        super().__init__(session.look, heading_lines=1)
+        super().__init__(session.look, steady=True)
         self.session = session
         self.motion = True
         self.target: Scene = self.shown  # what `shown` is gliding to
@@ -47,7 +47,7 @@ class Stage(PlotView):
         self._map = DecisionLayer(session, self)
         self._map.changed.connect(self.redraw)
         self.viewport_changed.connect(self._report_bounds)
-        session.opened.connect(self._forget_map)
+        session.opened.connect(self._begin_afresh)
         for signal in (session.step_changed, session.view_changed, session.overlays_changed):
             signal.connect(self.redraw)
 
@@ -182,9 +182,10 @@ class Stage(PlotView):
             self._inputs = (*self._inputs[:2], None)
             self.redraw()
 
-    def _forget_map(self) -> None:
+    def _begin_afresh(self) -> None:
         self._map.raster = None
         self.redraw()
+        self.tighten()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

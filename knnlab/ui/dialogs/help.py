@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QMessageBo
 
 import knnlab
 from knnlab.i18n import tr
-from knnlab.ui.commands import Item, Menu, menus
+from knnlab.ui.commands import menus
+from knnlab.ui.commands.kinds import Item, Menu
 from knnlab.ui.widgets import column, icon, label
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def show_shortcuts(window: "Window") -> QDialog:
         *_shortcuts(menus(window)),
         ("1 – 9", tr("Choose a class")),
         ("0", tr("No class")),
+        ("S, D, I", tr("Ask me: same, different, skip")),
         (tr("Wheel"), tr("Zoom")),
         (tr("Right drag"), tr("Pan")),
         (tr("Shift+click"), tr("Add to the selection")),

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from knnlab.core.algorithm import Algorithm, Task
 from knnlab.core.algorithms import DEFAULT_KEYS, algorithms
+from knnlab.core.exhibits import Curve
 from knnlab.core.options import Option, Value
 from knnlab.core.scaling import SCALES
+from knnlab.core.steps import Step
 from knnlab.document import edits
 from knnlab.i18n import msg, tr
 from knnlab.ui.panels.options import Form
@@ -80,9 +82,8 @@ class MethodPanel(QWidget):
         self.picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         session.document_changed.connect(self._refresh)
-        session.run_changed.connect(self._name_run_button)
+        session.run_changed.connect(self._refresh)
         self._refresh()
-        self._name_run_button()
 
     def _task_button(self, task: Task, title: str, tip: str) -> QPushButton:
         widget = button(title, tip, partial(self._switch, task))
@@ -130,8 +131,14 @@ class MethodPanel(QWidget):
             self._algorithm = algorithm
             self._build_forms(algorithm)
         values = vars(settings.parameters) | {name: getattr(settings, name) for name in _SETTINGS}
+        run = self._session.run
+        last = run.trace.entries[-1] if run is not None and run.result is not None else None
+        exhibits = last.exhibits if isinstance(last, Step) else ()
+        chosen = {e.sets: e.cursor for e in exhibits if isinstance(e, Curve) and e.sets}
         for form in self.forms:
-            form.show_values(values)
+            form.show_values(values, chosen)
+        running = self._session.runner.state is State.RUNNING
+        self.run_button.setText(tr("Cancel") if running else tr("Run"))
         arrow = "arrow-up" if self.more_button.isChecked() else "arrow-down"
         self.more_button.setIcon(icon(arrow))
 
@@ -165,7 +172,3 @@ class MethodPanel(QWidget):
             earlier.deleteLater()
         self.more.setWidget(self.forms[1])
         self.new_start.setVisible(algorithm.takes_start)
-
-    def _name_run_button(self) -> None:
-        running = self._session.runner.state is State.RUNNING
-        self.run_button.setText(tr("Cancel") if running else tr("Run"))

@@ -95,11 +95,16 @@ class Field(QWidget):
         # The box rounds its bounds to the decimals that it shows.
         self._change(max(value, type(value)(self._option.minimum)))
 
-    def show_value(self, value: Value) -> None:
+    def show_value(self, value: Value, chosen: float | None = None) -> None:
+        """`chosen` is what a run picked for an automatic option."""
         if self.choices is not None:
             choose(self.choices, value)
         if self.check is not None:
             self.check.setChecked(value is None or value is True)
+        if self.spin is not None and value is None:
+            value = chosen
+            if chosen is None and not self.spin.hasFocus():
+                self.spin.clear()
         if self.spin is not None and isinstance(value, int | float):
             shown = min(value, _LARGEST)
             self.spin.blockSignals(True)
@@ -134,6 +139,6 @@ class Form(QWidget):
                 describe(title, option.label, option.help)
                 layout.addRow(title, field)
 
-    def show_values(self, values: Mapping[str, Value]) -> None:
+    def show_values(self, values: Mapping[str, Value], chosen: Mapping[str, float | None]) -> None:
         for name, field in self.fields.items():
-            field.show_value(values[name])
+            field.show_value(values[name], chosen.get(name))

@@ -1,5 +1,7 @@
 """The Result tab: the step's plot and, at the last step, the scores and what to beware of."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -30,7 +32,7 @@ class ResultPanel(QScrollArea):
         self.notes.setObjectName("warning")
         self.notes.setMargin(6)
         self.plot = PlotView(session.look)
-        self.plot.setMinimumHeight(round(130 * session.look.zoom))
+        self.plot.setMinimumHeight(round(150 * session.look.zoom))
         self.plot.setAccessibleName(tr("Plot"))
         self.plot.clicked.connect(self._click)
         self.picker = combo(tr("Plot"), tr("Which plot to show."), {}, self._prefer)
@@ -75,7 +77,8 @@ class ResultPanel(QScrollArea):
         if plot is None:
             return
         classes = session.runner.shown_document.classes
-        self.plot.show_scene(plot_scene(plot, session.look, classes))
+        scene = plot_scene(plot, session.look, classes)
+        self.plot.show_scene(replace(scene, title="") if len(self._plots) > 1 else scene)
         clickable = getattr(plot, "sets", None) or getattr(plot, "cell_of_point", None) is not None
         shape = Qt.CursorShape
         self.plot.setCursor(shape.PointingHandCursor if clickable else shape.ArrowCursor)

@@ -46,8 +46,9 @@ class _Page(QWidget):
         if self.panel is None:
             module = import_module(f"knnlab.ui.panels.{self._name}")
             self.panel = panel = getattr(module, TABS[self._name].panel)(self._session)
-            self.setLayout(column(panel))
+            self.setLayout(layout := column(panel))
             panel.show()
+            layout.activate()
 
 
 class SidePanel(QWidget):
