@@ -121,7 +121,7 @@ def virtual_screen() -> Iterator[dict[str, str]]:
     server = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"]
     with started(*server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as xvfb:
         screen = {"DISPLAY": f":{xvfb.stdout.readline().strip()}"}
-        with started("openbox", env=os.environ | screen, stderr=subprocess.DEVNULL):
+        with started("openbox", env=os.environ | screen, stdout=subprocess.DEVNULL):
             yield screen
 
 
