@@ -56,7 +56,7 @@ class MetricLearning(Penalised):
         yield shown.step("move", msg("Each centre moves to the mean of its points."), Level.PHASE)
         learned = self._with_metric(moved, spreads)
         message = joined([self._lesson(spreads), cost_change(learned)])
-        yield learned.step("learn", message, Level.ITERATION, self._bars(spreads))
+        yield learned.step("learn", message, Level.ITERATION)
         return learned
 
     @cached_property
@@ -76,14 +76,15 @@ class MetricLearning(Penalised):
         return np.where(self.variances > 0, squares / len(labels) + FLOOR * self.variances, 0)
 
     def _objective(self, labels: Ints, spreads: Floats) -> float:
-        """At the best weights. Features are measured in deviations, so their units drop out."""
+        """At the best weights, and up to a constant that makes it positive and free of units."""
         varying = self.variances > 0
-        shares = spreads[varying] / self.variances[varying]
-        return float(len(labels) / 2 * (1 + np.log(shares)).sum() + self.penalty(labels))
+        shares = spreads[varying] / (FLOOR * self.variances[varying])
+        return float(len(labels) / 2 * np.log(shares).sum() + self.penalty(labels))
 
     def _with_metric(self, frame: Frame, spreads: Floats) -> Frame:
         ellipses = Ellipses(frame.centres, ELLIPSE_DEVIATIONS * np.sqrt(spreads))
-        return replace(frame, feature_weights=_inverse(spreads), exhibits=(ellipses,))
+        exhibits = (ellipses, self._bars(spreads))
+        return replace(frame, feature_weights=_inverse(spreads), exhibits=exhibits)
 
     def _importance(self, spreads: Floats) -> Floats:
         """The weights that the features would have if they were standardised."""

@@ -21,7 +21,7 @@ from knnlab.core.soft.bonds import Bonds
 from knnlab.core.soft.eigen import Spectrum, block_width
 from knnlab.core.soft.embedded import best_start, embedded_kmeans, picture_of
 from knnlab.core.soft.embedding import ALPHAS, Mixture, merit, unit_rows
-from knnlab.core.soft.shared import link_notes, propagate_option, propagation_if
+from knnlab.core.soft.shared import Quiet, link_notes, propagate_option, propagation_if
 from knnlab.core.soft.similarity import FULL_GRAPH_POINTS, USUAL_NEIGHBOURS, Graph
 from knnlab.core.soft.stages import Stages
 from knnlab.core.steps import Steps
@@ -99,11 +99,13 @@ def spectral(
 
     picture = picture_of(best.embedding, problem.points)
     inner = replace(problem, points=best.embedding, start=best.start)
-    stages = Stages(problem, mixture, propagation, best.alpha, merits, best.labels)
+    stages = Stages(
+        problem, k, mixture, propagation, best.alpha, merits, best.spectrum.values, best.labels
+    )
     yield stages.graph(parameters.width)
     yield from stages.matrices()
-    yield stages.eigenvalues(best.spectrum.values, k)
-    yield stages.embed(picture.coordinates, k)
+    yield stages.eigenvalues()
+    yield stages.embed(picture.coordinates)
     found = yield from embedded_kmeans(inner, picture, control)
     yield stages.back(found.labels)
 
@@ -134,7 +136,7 @@ def _best_alpha(
         control.report(len(merits) / len(alphas), msg("Eigenvectors for α = {alpha}", alpha=alpha))
         spectrum = mixture.spectrum(alpha, k, spectrum, problem.seed, control)
         embedding = unit_rows(spectrum.vectors[:, :k])
-        start, labels = best_start(embedding, parameters.restarts, problem.seed, control)
+        start, labels = best_start(embedding, parameters.restarts, problem.seed, Quiet(control))
         merits[alpha] = merit(mixture.graph, problem.links, labels, k)
         if best is None or merits[alpha] > merits[best.alpha]:
             best = Trial(alpha, spectrum, embedding, start, labels)

@@ -17,6 +17,7 @@ from knnlab.core.links import Links
 from knnlab.core.options import Parameters
 from knnlab.core.problem import Clustering, Problem
 from knnlab.core.scores import adjusted_rand_index
+from knnlab.core.soft.shared import Quiet
 from knnlab.core.steps import finish
 from knnlab.i18n import Message, msg, plural
 
@@ -29,17 +30,6 @@ class Interview:
     seed: int
     answers: Links
     ari: Floats  # before any question, then after each
-
-
-class _Quiet(Control):
-    """Cancelled with another, but silent: a single run's progress would hide that of the whole."""
-
-    def __init__(self, whole: Control) -> None:
-        super().__init__()
-        self._whole = whole
-
-    def check(self) -> None:
-        self._whole.check()
 
 
 def why_no_questions(algorithm: Algorithm) -> Message | None:
@@ -72,7 +62,7 @@ def interviews(
         raise InputError(msg("The labels can only answer if the points have two classes or more."))
     assert isinstance(parameters, ClusterParameters)
     titles = {strategy: find_strategy(strategy).title for strategy in strategies}
-    quiet, labelled, done = _Quiet(control), truth >= 0, list[Interview]()
+    quiet, labelled, done = Quiet(control), truth >= 0, list[Interview]()
     for strategy, seed in product(strategies, seeds):
         answers, scores = Links.of(), list[float]()
         activity = msg("{strategy}, seed {seed}", strategy=titles[strategy], seed=seed)

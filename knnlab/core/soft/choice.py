@@ -1,5 +1,7 @@
 """The words and lines that show one point weighing its distances against its links."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
@@ -38,11 +40,13 @@ def choice_step(
     sentence = msg("{who} costs {costs}.", who=problem.name(row), costs=costs)
     shown = labels_before(labels, row + 1)
     shown[partners] = labels[partners]
-    return frame.step(
+    costs_first = replace(
+        frame, exhibits=(_bars(problem.name(row), totals, chosen), *frame.exhibits)
+    )
+    return costs_first.step(
         "assign",
         joined([sentence, outcome(frame, row, chosen)]),
         Level.POINT,
-        _bars(problem.name(row), totals, chosen),
         *spokes(place, frame.centres, np.sqrt(squares), chosen),
         *_links(problem, row, partners[:_MOST_PARTNERS], signs[:_MOST_PARTNERS]),
         marked(row),

@@ -70,8 +70,7 @@ class Mixture:
         if self.convention == "positive":
             marked = np.maximum(marked, 0)
         first, second = graph.edges
-        degrees = np.bincount(first, np.abs(values + marked) - np.abs(marked), len(order))
-        degrees = degrees.astype(float)
+        degrees: Floats = graph.with_values(np.abs(values + marked) - np.abs(marked)).sum(axis=1)
         degrees[marks.rows] += (1 - alpha) * marks.strengths
         scale = _inverse_root(degrees)
         matrix: Any = graph.with_values(values * scale[first] * scale[second])[order][:, order]

@@ -34,11 +34,9 @@ class Multigrid:
         self._coarser = Multigrid(self._gather @ laplacian @ self._spread, coarse_level, control)
 
     def solve(self, block: Floats) -> Floats:
-        solution: Floats
         if self._coarser is None:
-            solution = self._inverse @ block
-            return solution
-        solution = self._step * block
+            return np.asarray(self._inverse @ block)
+        solution: Floats = self._step * block
         left = self._gather @ (block - self._matrix @ solution)
         solution += self._spread @ (_BOOST * self._coarser.solve(left))
         solution += self._step * (block - self._matrix @ solution)

@@ -15,7 +15,7 @@ from knnlab.core.steps import Level, Step
 from knnlab.i18n import Message, joined, msg, plural
 
 NAMED_ROWS = 20
-SHOWN_ROWS = 150
+SHOWN_ROWS = 60
 DRAWN_POINTS = 2000
 EDGES_A_POINT = 5
 DRAWN_IMPLIED = 200
@@ -26,10 +26,12 @@ class Stages:
     """Each stage is of level ITERATION, so that no step size skips it."""
 
     problem: Problem
+    k: int
     mixture: Mixture
     propagation: Propagation | None
     alpha: float
     merits: Mapping[float, float]  # of each α tried
+    values: Floats  # the largest eigenvalues
     labels: Ints  # the final clusters, by which the matrices are sorted
 
     def graph(self, width: float | None) -> Step:
@@ -71,7 +73,8 @@ class Stages:
             )
             yield _stage("mix", [choice], *self._alpha_curve, *self._edges)
 
-    def eigenvalues(self, values: Floats, k: int) -> Step:
+    def eigenvalues(self) -> Step:
+        values, k = self.values, self.k
         message = plural(
             "S′ is scaled by D, the total strength of each point’s edges. The eigenvector of its "
             "largest eigenvalue is kept: {last}.",
@@ -84,22 +87,18 @@ class Stages:
         if len(values) > k:
             gap = msg("The next is {next}; a wide gap means clear clusters.", next=values[k])
             sentences.append(gap)
-        series = Series(msg("Eigenvalue"), np.arange(1, len(values) + 1), values)
-        curve = Curve(
-            msg("Largest eigenvalues"), msg("Rank"), series.name, (series,), cursor=k, sets="k"
-        )
-        return _stage("eigen", sentences, curve, *self._edges)
+        return _stage("eigen", sentences, self._scree, *self._edges)
 
-    def embed(self, coordinates: Floats, k: int) -> Step:
+    def embed(self, coordinates: Floats) -> Step:
         sentences = [
             msg(
                 "Each point moves to its row of the eigenvectors, scaled to length 1. "
                 "Points that the graph holds together land close together."
             )
         ]
-        if k > 2:
-            sentences.append(msg("The picture is a flat view of {count} dimensions.", count=k))
-        exhibits = tuple(self._edges)
+        if self.k > 2:
+            sentences.append(msg("The picture is a flat view of {count} dimensions.", count=self.k))
+        exhibits = (self._scree, *self._edges)
         return Step(
             "embed", joined(sentences), Level.ITERATION, exhibits=exhibits, coordinates=coordinates
         )
@@ -109,7 +108,10 @@ class Stages:
         if len(self.problem.links):
             broken = self.problem.links.broken_by(labels)
             kept = msg(
-                "Links kept: {kept} of {count}.", kept=int((~broken).sum()), count=len(broken)
+                "Links kept with α = {alpha}: {kept} of {count}.",
+                alpha=self.alpha,
+                kept=int((~broken).sum()),
+                count=len(broken),
             )
             message = joined([message, kept])
         plot = self._alpha_curve or (
@@ -189,6 +191,12 @@ class Stages:
             Pairs(links.must_pairs, Stroke.IMPLIED_MUST),
             Pairs(links.cannot_pairs, Stroke.IMPLIED_CANNOT),
         ]
+
+    @cached_property
+    def _scree(self) -> Curve:
+        series = Series(msg("Eigenvalue"), np.arange(1, len(self.values) + 1), self.values)
+        title = msg("Largest eigenvalues")
+        return Curve(title, msg("Rank"), series.name, (series,), cursor=self.k, sets="k")
 
     @cached_property
     def _alpha_curve(self) -> tuple[Curve, ...]:

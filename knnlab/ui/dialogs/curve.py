@@ -11,6 +11,7 @@ from knnlab.core.asking.curve import COLUMNS, Interview, curve_rows, interviews,
 from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.exhibits import Curve
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared
 from knnlab.files.csv_out import write_rows
@@ -80,6 +81,8 @@ class CurveDialog(QDialog):
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
         self.plot = PlotView(session.look)
+        axes = Curve("", msg("Questions"), msg("ARI"), (), x_range=(0, self.questions.value()))
+        self.plot.show_scene(plot_scene(axes, session.look, roomy=True))
         self.status = label(tone="muted", wrap=True)
         tip = tr("Save the curves as a figure.")
         self.figure = button(tr("Export a figure…"), tip, self._export_figure)
@@ -87,10 +90,12 @@ class CurveDialog(QDialog):
         self.table = button(tr("Export as CSV…"), tip, self._export_table)
 
         counts = (label(tr("Questions")), self.questions, label(tr("Seeds")), self.seeds)
+        strategies = row(*self.boxes.values(), None)
+        strategies.setSpacing(18)
         self.setLayout(
             column(
                 label(self._purpose(), wrap=True),
-                row(*self.boxes.values(), None),
+                strategies,
                 row(*counts, self.start, self.cancel, self.progress, None),
                 self.plot,
                 self.status,

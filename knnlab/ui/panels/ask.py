@@ -189,7 +189,7 @@ class AskPanel(QWidget):
         self.table.show_rows(session.document, rows)
         self._arrange(question.reason, asking=True)
         session.light(rows)
-        session.set_probe([Pairs(np.array([rows]), Stroke.MEASURE)])
+        session.set_probe([Pairs(np.array([rows]), Stroke.CHOSEN)])
         self._lit = session.highlight
 
     def _failed(self, error: InputError) -> None:
