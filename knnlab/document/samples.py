@@ -106,13 +106,15 @@ def _blobs(labels: Ints, along: Floats) -> Floats:
 
 
 def _stretched(labels: Ints, along: Floats) -> Floats:
-    centres: Floats = np.array([[4.4, 7.0], [5.0, 5.0], [5.6, 3.0]])
-    return centres.take(labels, axis=0) + np.outer(along - 0.5, [8.0, 2.6])
+    centres = np.array([[4.4, 7.0], [5.0, 5.0], [5.6, 3.0]])
+    positions: Floats = centres[labels] + np.outer(along - 0.5, [8.0, 2.6])
+    return positions
 
 
 def _moons(labels: Ints, along: Floats) -> Floats:
     centres = np.array([[3.5, 4.25], [6.5, 5.75]])
-    return centres[labels] + _polar(3.0, np.pi * (along + labels))
+    positions: Floats = centres[labels] + _polar(3.0, np.pi * (along + labels))
+    return positions
 
 
 def _circles(labels: Ints, along: Floats) -> Floats:

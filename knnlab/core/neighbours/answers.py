@@ -102,7 +102,7 @@ class Answers:
                     query=self.problem.name(int(self.queries[number])),
                     remarks=joined(self.explain(number).about_ties()),
                 )
-                for number in doubtful
+                for number in map(int, doubtful)
             ]
         notes = []
         if len(rows := self.queries[tied]):

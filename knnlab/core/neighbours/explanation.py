@@ -57,9 +57,9 @@ class Explanation:
     def table(self) -> Table:
         rows = tuple(map(int, self.rows[:MOST_SHOWN]))
         cells = tuple(
-            (self._name(row), self._class_names[int(label)], float(distance), float(strength))
+            (self._name(row), self._class_names[label], float(distance), float(strength))
             for row, label, distance, strength in zip(
-                rows, self._classes, self.distances, self._strengths, strict=False
+                rows, map(int, self._classes), self.distances, self._strengths, strict=False
             )
         )
         title = plural("The nearest neighbour", "The nearest neighbours", self._rule.k)
@@ -72,7 +72,7 @@ class Explanation:
         """With many classes, only those that have votes."""
         few = len(self._totals) <= 6
         classes = np.arange(len(self._totals)) if few else np.flatnonzero(self._totals)
-        names = tuple(self._class_names[each] for each in classes)
+        names = tuple(self._class_names[int(each)] for each in classes)
         lit = (int(np.searchsorted(classes, self.winner)),) if decided else ()
         return Bars(msg("Votes"), names, self._totals[classes], classes, lit)
 
