@@ -1,0 +1,79 @@
+"""Remake the README's animation and screenshots: `.venv/bin/python packaging/make_pictures.py`."""
+
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+
+from knnlab.core.links import Links
+from knnlab.core.steps import Level
+from knnlab.document import edits
+from knnlab.document.model import new_document
+from knnlab.document.run import run_document
+from knnlab.document.samples import course_example, make_sample
+from knnlab.document.view import Lab, View
+from knnlab.export.animation import save_animation
+from knnlab.export.style import FigureStyle
+from knnlab.i18n import set_language
+from knnlab.ui.app import start_application
+from knnlab.ui.preferences import Preferences
+from knnlab.ui.window import Window
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+
+
+def linked_blobs() -> Lab:
+    """Three clouds, with centres that start far from them and links that change the outcome."""
+    points = make_sample("blobs", 36, seed=2).values * (1.7, 1)
+    document = edits.configure(new_document(points), algorithm="cop")
+    middle = points.mean(axis=0)
+    order = ((points - middle) ** 2).sum(axis=1).argsort()
+    links = Links.of([order[[0, 1]], order[[2, 3]]], [True, False])
+    start = middle + np.array([(-5.0, 3.5), (-3.5, 3.5), (5.0, 3.0)])
+    document = edits.set_start(edits.add_links(document, links), start)
+    return Lab(document, View(show_names=False))
+
+
+def course_vote() -> Lab:
+    lab = course_example()
+    document = edits.set_options(edits.configure(lab.document, algorithm="knn"), k=10)
+    return Lab(document, replace(lab.view, has_run=True, level=Level.PHASE, step=4))
+
+
+def screenshot(lab: Lab, language: str, path: Path) -> None:
+    set_language(language)
+    window = Window(Preferences(language, "light", motion=False))
+    window.showNormal()
+    window.resize(1280, 720)
+    window.session.open(lab)
+    for _ in range(3):  # each reply may start another job
+        while True:
+            loop = QEventLoop()
+            QTimer.singleShot(200, loop.quit)
+            loop.exec()
+            if window.session.jobs.idle:
+                break
+    window.grab().save(str(path))
+    window.close()
+
+
+def main() -> None:
+    lab = linked_blobs()
+    style = FigureStyle(width=880, height=480, dpi=96)
+    run = run_document(lab.document)
+    save_animation(run, lab.view, IMAGES / "cop.gif", style, level=Level.PHASE)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_DATA_HOME=folder)
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        application = start_application()
+        screenshot(course_vote(), "en", IMAGES / "window.png")
+        screenshot(Lab(lab.document, View(has_run=True)), "fr", IMAGES / "window-fr.png")
+        application.quit()
+
+
+if __name__ == "__main__":
+    main()
