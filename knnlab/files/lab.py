@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -35,13 +37,32 @@ def is_lab(path: Path | str) -> bool:
 
 
 def save_lab(lab: Lab, path: Path | str, control: Control | None = None) -> None:
-    limits.check_document(lab.document)
+    lab = _readable(lab)
     with atomic_path(path) as temporary, temporary.open("wb") as file:
         size = 0
         for piece in _pieces(lab, control or Control()):
             # Half a surrogate pair comes out as its JSON escape.
             size += file.write(piece.encode("utf-8", "backslashreplace"))
             limits.check_bytes(size, limits.MAX_LAB_BYTES)
+
+
+def _readable(lab: Lab) -> Lab:
+    """A file that could not be opened again must never replace one that can."""
+    document, view = lab.document, lab.view
+    limits.check_document(document)
+    if (np.abs(document.values) > limits.MAX_MAGNITUDE).any():
+        raise InputError(msg("A value is infinite or too large to be saved. Correct it first."))
+    left, right, bottom, top = view.bounds or (0, 0, 0, 0)
+    far = limits.MAX_MAGNITUDE
+    if not (-far < left < right < far and -far < bottom < top < far):
+        lab = Lab(document, replace(view, bounds=None))
+    try:
+        lab_from(json.loads(json.dumps(_head(lab), default=_builtin)) | {"points": [], "links": []})
+    except InputError as error:
+        raise InputError(
+            msg("The lab is not saved, as it could not be opened again. {why}", why=error.message)
+        ) from error
+    return lab
 
 
 def _head(lab: Lab) -> dict[str, Any]:

@@ -106,8 +106,9 @@ def _matching_roles(table: Table, document: Document, role: Role) -> Roles:
     features = [found for name in document.features if (found := match(name))]
     label = match(document.label_column)
     width, cautions = len(document.features), []
-    if len(features) < width:
+    if len(features) < width or not (table.header or _same_columns(table, document, role)):
         features, label = _by_position(table, document, role), None
+    if not table.header or list(map(folded, features)) != list(map(folded, document.features)):
         cautions.append(
             msg(
                 "Columns {found} are taken for {features}, in that order.",
@@ -129,6 +130,13 @@ def _matching_roles(table: Table, document: Document, role: Role) -> Roles:
         for name, use in zip(table.names, roles.uses, strict=True)
     ]
     return Roles(tuple(uses), roles.order, roles.choices, tuple(cautions))
+
+
+def _same_columns(table: Table, document: Document, role: Role) -> bool:
+    """Only then does a name made from a position, such as x2, mean the same in both."""
+    width = len(document.features) + len(document.other_columns) + (document.names is not None)
+    labelled = width + (document.label_column is not None)
+    return len(table.columns) == labelled or (role is Role.QUERY and len(table.columns) == width)
 
 
 def _by_position(table: Table, document: Document, role: Role) -> list[str]:

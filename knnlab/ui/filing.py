@@ -1,9 +1,12 @@
-"""The File menu's work. Files are read and written on a worker; a failure changes nothing."""
+"""The File menu's work. Files are read and written on a worker; a failure changes nothing.
+
+The readers and their dialogs are imported on first use, so that the window opens sooner.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QGuiApplication
@@ -14,19 +17,16 @@ from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document.view import Lab
 from knnlab.files import limits
-from knnlab.files.constraints import write_constraints
-from knnlab.files.csv_out import result_column, write_table
 from knnlab.files.lab import SUFFIX, is_lab, save_lab
-from knnlab.files.opening import Opened, append_table, open_data
 from knnlab.files.reading import READING, about_file, read_bytes
-from knnlab.files.tables.options import GUESS, ReadOptions
-from knnlab.files.tables.spreadsheets import sheet_names
+from knnlab.files.tables.options import GUESS, Given, ReadOptions
 from knnlab.i18n import Message, joined, msg, plural, tr
-from knnlab.ui.dialogs.import_links import ImportLinks
-from knnlab.ui.dialogs.import_table import Given, ImportTable
 from knnlab.ui.dialogs.questions import ask, ask_path
 from knnlab.ui.session import Session, blank_lab
 from knnlab.ui.widgets import tell
+
+if TYPE_CHECKING:
+    from knnlab.files.opening import Opened
 
 T = TypeVar("T")
 _RECENT, _MOST_RECENT = "files/recent", 8
@@ -35,6 +35,9 @@ _Button = QMessageBox.ButtonRole
 
 
 def _load(path: Path, options: ReadOptions, control: Control) -> Lab | Given:
+    from knnlab.files.opening import open_data
+    from knnlab.files.tables.spreadsheets import sheet_names
+
     with about_file(path):
         if is_lab(path):
             return open_data(path, options, control).lab
@@ -101,6 +104,8 @@ class Filing(QObject):
             self._preview(found, partial(self._take, path, is_table=True))
 
     def _preview(self, given: Given, then: Callable[[Lab], None]) -> None:
+        from knnlab.ui.dialogs.import_table import ImportTable
+
         dialog = ImportTable(self._session, given, self._widget)
         dialog.imported.connect(then)
         dialog.open()
@@ -135,6 +140,8 @@ class Filing(QObject):
         ask_path(self._widget, tr("Import links"), kinds, self.import_links_from)
 
     def import_links_from(self, path: Path) -> None:
+        from knnlab.ui.dialogs.import_links import ImportLinks
+
         ImportLinks(self._session, path, self._widget).open()
 
     def import_queries(self) -> None:
@@ -148,9 +155,11 @@ class Filing(QObject):
         ask_path(self._widget, title, kinds, partial(self._append, title, role))
 
     def _append(self, title: Message, role: Role, path: Path) -> None:
+        from knnlab.files.opening import append_table
+
         document, lab_number = self._session.document, self._opened
 
-        def done(opened: Opened) -> None:
+        def done(opened: "Opened") -> None:
             if self._session.document is document:
                 self._session.edit(title, opened.lab.document)
                 count = len(opened.lab.document) - len(document)
@@ -194,6 +203,8 @@ class Filing(QObject):
         self._write(partial(save_lab, lab, path), done)
 
     def export_links(self) -> None:
+        from knnlab.files.constraints import write_constraints
+
         def write(path: Path) -> None:
             links = self._session.document.links
             self._write(partial(write_constraints, links, path), partial(self._written, path))
@@ -204,6 +215,8 @@ class Filing(QObject):
         self._ask_csv(tr("Export the table"), tr("results"), self._export_table_to)
 
     def _export_table_to(self, path: Path) -> None:
+        from knnlab.files.csv_out import result_column, write_table
+
         document, run = self._session.document, self._session.run
 
         def work(control: Control) -> list[Message]:

@@ -96,6 +96,18 @@ def test_queries_are_matched_by_name_or_position(read, file_of, text):
     assert document.name(6) == ("Zoé" if "Zoé" in text else "X7")
 
 
+def test_positions_are_not_taken_for_names_when_the_columns_differ(read, file_of):
+    document = read(headerless(lambda n: n + 1, lambda n: n // 10))
+    for text in ("0.5,0.25,2", "31,0.5,0.25,2"):
+        joined = append_table(document, file_of(text, "v.csv"), Role.VALIDATION).lab.document
+        assert (joined.values[-1].tolist(), joined.labels[-1]) == ([0.5, 0.25], 2)
+
+
+def test_a_count_is_a_coordinate_in_a_tiny_table_or_on_its_own(read):
+    assert read("1,5,A\n2,0,B\n3,7,A").features == ("x1", "x2")
+    assert read("age,class\n" + "".join(f"{n},{n // 15}\n" for n in range(30))).features == ("age",)
+
+
 def test_a_validation_set_shares_the_classes(read, file_of):
     path = file_of("height,weight,Poste\n1,2,Pilier\n3,4,3ème ligne", "v.csv")
     opened = append_table(read(TEAM), path, Role.VALIDATION)

@@ -118,6 +118,17 @@ def test_a_damaged_foreign_or_newer_file(file_of, old, new, message):
         read_lab(file_of(text.replace(old, new), "a.knnlab"))
 
 
+def test_a_file_that_would_not_open_is_never_written(file_of):
+    path = file_of("old")
+    wrong_option = Settings(options={Task.CLASSIFY: {"k": 0}})
+    for document in (new_document([[np.inf, 1]]), new_document(settings=wrong_option)):
+        with pytest.raises(InputError, match="saved"):
+            save_lab(Lab(document), path)
+    assert path.read_text() == "old"
+    save_lab(Lab(new_document(), View(bounds=(1, 1, 0, np.inf))), path)
+    assert read_lab(path).view.bounds is None
+
+
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="could not be read: there is no such file"):
         open_data(tmp_path / "gone.knnlab")

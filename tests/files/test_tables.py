@@ -120,6 +120,7 @@ def test_values(read, text, values):
         ("x,y\n1,2\n3,1e200", "Line 3: .* too large"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         (gzip.compress(PLAIN.encode(), mtime=0)[:-9], "cut short"),
+        (xlsx({"A": [[], [], [None, "x"], [None, 1], [None, "z"], [None, 2]]}), "Line 5: “z”"),
         (xlsx({"A": ROWS})[:200], "not a spreadsheet"),
         ("@relation r\n@attribute x real\n@data\n{0 1}", "Sparse"),
         ("@relation r\n@attribute x real\n@attribute y real\n@data\n1,2\n3,z\n4,5", "Line 6"),

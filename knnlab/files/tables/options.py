@@ -39,3 +39,13 @@ class ReadOptions:
 
 
 GUESS = ReadOptions()
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A table that is in memory but not yet understood."""
+
+    name: str
+    content: bytes | str
+    sheets: tuple[str, ...] = ()
+    options: ReadOptions = GUESS

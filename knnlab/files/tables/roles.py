@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from knnlab.files.tables.words import (
 from knnlab.i18n import Message, listing, msg
 
 _SAMPLE = 3000
+_FEW_ROWS = 6
 _FEW_CLASSES = 20
 _MANY_CLASSES = 200
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b")
@@ -175,10 +177,11 @@ def _holds_roles(each: _Profile) -> bool:
 
 def _is_id(each: _Profile, profiles: list[_Profile]) -> bool:
     """Whether it numbers the rows: in a file sorted by class, that gives the classes away."""
-    if not each.whole or each.word in COORDINATE_WORDS:
+    if not each.whole or (each.word in COORDINATE_WORDS and not each.heading.unnamed):
         return False
-    others = [other for other in profiles[:20] if other is not each and other.numeric]
-    if not others and not any(other.numeric for other in profiles[20:]):
+    rest = (other for other in profiles if other is not each and other.word not in LABEL_WORDS)
+    others = list(islice((other for other in rest if other.numeric), 20))
+    if not others:
         return False
     varied = each.distinct > 0.8 * each.size
     if _ID_NAME.fullmatch(each.column.name) or (each.word in ID_WORDS and varied):
@@ -189,7 +192,9 @@ def _is_id(each: _Profile, profiles: list[_Profile]) -> bool:
         return False
     counts = values.min() in (0, 1) and (np.diff(np.sort(values)) == 1).all()
     rises = (np.diff(values) > 0).all()
-    if counts and (len(values) >= _FEW_CLASSES or (first and rises and len(profiles) > 2)):
+    # In a small table typed by hand, 1, 2, 3 may well be a coordinate.
+    enough = len(values) >= _FEW_ROWS or len(others) > 2
+    if counts and (len(values) >= _FEW_CLASSES or (first and rises and enough)):
         return True
     if not (first and each.heading.unnamed and len(profiles) > 2):
         return False

@@ -12,7 +12,7 @@ ID_WORDS = (
     "id", "identifier", "identifiant", "index", "idx", "no", "n", "num", "numero", "#", "row",
     "rownames", "ligne", "unnamed 0", "code", "ref", "reference", "matricule",
 )  # fmt: skip
-COORDINATE_WORDS = ("x", "y", "z")
+COORDINATE_WORDS = ("x", "y", "z", "x0", "x1", "x2")
 TOTAL_WORDS = (
     "total",
     "totals",

@@ -1,6 +1,6 @@
 """The preview of a table: it shows the guess, and lets the user correct it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from knnlab.core.control import Control
 from knnlab.files.opening import Opened, open_table
 from knnlab.files.tables.cells import Table, Use
-from knnlab.files.tables.options import DECIMAL_MARKS, GUESS, SEPARATORS, ReadOptions
+from knnlab.files.tables.options import DECIMAL_MARKS, SEPARATORS, Given, ReadOptions
 from knnlab.files.tables.read import read_table
 from knnlab.files.tables.roles import Roles, guess_roles
 from knnlab.files.tables.text import excerpt
@@ -22,7 +22,7 @@ from knnlab.ui.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_SHOWN_ROWS = 10
+_SHOWN_ROWS = 12
 _COLUMN_WIDTH = 124
 _USES = {
     Use.FEATURE: msg("Feature"),
@@ -30,16 +30,6 @@ _USES = {
     Use.NAME: msg("Name"),
     Use.IGNORED: msg("Ignored"),
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Given:
-    """A table that is in memory but not yet understood."""
-
-    name: str
-    content: bytes | str
-    sheets: tuple[str, ...] = ()
-    options: ReadOptions = GUESS
 
 
 def _read(content: bytes | str, options: ReadOptions, control: Control) -> tuple[Table, Roles]:
