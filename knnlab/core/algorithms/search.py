@@ -38,27 +38,25 @@ class SearchParameters(ClusterParameters):
 
 
 PSEUDOCODE = {
-    "start": Line(msg("Start from a clustering that keeps the links")),
-    "repeat": Line(msg("Repeat, keeping what lowers the SSE:")),
-    "relocate": Line(msg("Move one centre elsewhere"), 1),
-    "loosen": Line(msg("Or break links, then mend them"), 1),
-    "polish": Line(msg("Swap chains between two clusters"), 1),
-    "restart": Line(msg("When stuck, start again"), 1),
-    "cross": Line(msg("Combine the best parts of two starts"), 1),
+    "restart": Line(msg("Make several starts, and keep the best parts:")),
+    "start": Line(msg("Find a clustering that keeps the links"), 1),
+    "repeat": Line(msg("Repeat, keeping what lowers the SSE:"), 1),
+    "relocate": Line(msg("Move one centre elsewhere"), 2),
+    "shift": Line(msg("Or let groups push one another aside"), 2),
     "stop": Line(msg("Until the effort is spent or starts agree")),
 }
 
 CAUSES = {
     Cause.RELOCATION: ("relocate", msg("A centre is moved to where it is needed more.")),
     Cause.LOOSENING: (
-        "loosen",
+        "shift",
         msg("Groups may break cannot-links, at a price that rises until none is broken."),
     ),
     Cause.POLISH: (
-        "polish",
+        "shift",
         msg("Groups move alone, or swap clusters along a chain of cannot-links."),
     ),
-    Cause.CROSSING: ("cross", msg("Two starts are combined, each where it does better.")),
+    Cause.CROSSING: ("restart", msg("Two starts are combined, each where it does better.")),
 }
 
 
@@ -126,7 +124,7 @@ def _numbered(
 ) -> Iterator[tuple[Improvement, Ints]]:
     """Each with its points' labels: the last numbered by first row, the others to match it."""
     first_groups = np.unique(improvements[-1].labels, return_index=True)[1]
-    numbers = [first_groups.argsort().argsort()]
+    numbers: list[Ints] = [first_groups.argsort().argsort()]
     for later, earlier in pairwise(reversed(improvements)):
         if later.start == earlier.start:
             numbers.append(numbers[-1])

@@ -1,7 +1,5 @@
 """When to start afresh and when to stop: by work done, not by time, so that a seed repeats."""
 
-import math
-
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
@@ -11,14 +9,16 @@ from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
 from knnlab.core.errors import UndecidedError
 from knnlab.core.local_search.descent import descend
-from knnlab.core.local_search.record import SAME, Cause, Record
+from knnlab.core.local_search.record import Cause, Record, is_lower
 from knnlab.core.local_search.state import empty_state
 from knnlab.core.local_search.walk import SLICE, Walk
 from knnlab.core.problem import Problem
 from knnlab.i18n import msg
 
-PATIENCE = 25  # trials without a gain, for each cluster, after which a start is given up
-CONFIRMATIONS = 4  # starts that end on the best SSE again, after which the search stops
+# A start is given up after PATIENCE × (k + 2) trials without a gain.
+PATIENCE = 25
+# The search stops once this many starts end on the best SSE; twice as many if any ends elsewhere.
+AGREEING_STARTS = 5
 
 
 def usual_work(groups: Groups, k: int, width: int) -> float:
@@ -36,7 +36,7 @@ class Search:
         self._problem, self._groups, self._k, self._control = problem, groups, k, control
         usual = usual_work(groups, k, problem.points.shape[1])
         self._budget = effort * usual
-        self._confirmations = math.ceil(effort * CONFIRMATIONS)
+        self._quorum = effort * AGREEING_STARTS
         state = empty_state(_normalised_means(problem.points, groups), groups, k)
         self._walk = Walk(state, np.random.default_rng(problem.seed), usual / 4, control)
         self._colouring: Ints | UndecidedError | None = None
@@ -45,22 +45,21 @@ class Search:
     def run(self, record: Record) -> None:
         if not descend.signatures:  # type: ignore[attr-defined]
             self._control.report(None, msg("Compiling the search. Only the first run is slow…"))
-        confirmed = 0
-        while confirmed < self._confirmations and self._has_work():
+        ends: list[float] = []
+        while self._has_work() and not self._agreed(ends, record.cost):
             record.starts += 1
             if self._start():
-                best = record.cost
-                cost = self._finish(self._wander(record), record)
-                if record.cost < best:
-                    confirmed = 0
-                elif cost <= best * (1 + SAME):
-                    confirmed += 1
+                ends.append(self._finish(self._wander(record), record))
         if not record.improvements:
             assert isinstance(self._colouring, UndecidedError)
             raise self._colouring
 
     def _has_work(self) -> bool:
         return self._walk.work < self._budget
+
+    def _agreed(self, ends: list[float], best: float) -> bool:
+        agreeing = sum(not is_lower(best, cost) for cost in ends)
+        return agreeing >= self._quorum * (1 if agreeing == len(ends) else 2)
 
     def _start(self) -> bool:
         """Reach valid labels by prices or, failing that, by the feasibility check."""
@@ -83,12 +82,12 @@ class Search:
         walk, kept = self._walk, self._walk.state.kept
         record.offer(kept, walk.cost, Cause.START)
         best, lowest, idle = kept.copy(), walk.cost, 0
-        while idle < PATIENCE * self._k and self._has_work():
+        while idle < PATIENCE * (self._k + 2) and self._has_work():
             self._report()
             cause = walk.try_once()
             record.trials += 1
             idle += 1
-            if walk.cost < lowest * (1 - SAME):
+            if is_lower(walk.cost, lowest):
                 best, lowest, idle = kept.copy(), walk.cost, 0
                 record.offer(best, lowest, cause)
         return best
@@ -103,12 +102,12 @@ class Search:
         walk.cross(record.improvements[-1].labels)
         settled = walk.polish()
         record.offer(kept, walk.cost, Cause.CROSSING)
-        record.settled |= settled and walk.cost <= record.cost * (1 + SAME)
+        record.settled |= settled and not is_lower(record.cost, walk.cost)
         return own_cost
 
     def _report(self) -> None:
         if (work := self._walk.work) >= self._next_report:
-            self._next_report = work + 5 * SLICE
+            self._next_report = work + 2 * SLICE
             self._control.report(work / self._budget, msg("Searching for a lower SSE…"))
 
 

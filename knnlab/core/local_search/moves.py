@@ -3,7 +3,7 @@
 import math
 
 from knnlab.core.local_search.compiled import inlined, kernel
-from knnlab.core.local_search.state import BROKEN, HUGE, MOVES, WORK, State
+from knnlab.core.local_search.state import BROKEN, HUGE, MOVES, NOISE, WORK, State
 
 # A change must gain this share of what it replaces, so that rounding cannot make a cycle.
 TOLERANCE = 1e-10
@@ -22,13 +22,21 @@ def distance(s: State, group: int, cluster: int) -> float:
 def measure(s: State, group: int) -> None:
     """Fill `costs` with the squared distances from a group to every centre."""
     d, k = s.centres.shape
-    for cluster in range(k):
-        s.costs[cluster] = 0.0
-    for axis in range(d):
-        place = s.points[group, axis]
+    # The processor works on several numbers at once along the inner loop, so that is the longer.
+    if d > k:
         for cluster in range(k):
-            s.costs[cluster] += (place - s.centres[axis, cluster]) ** 2
-    s.tally[WORK] += 20 + k + d * (3 + k // 6)
+            share, total = 1 / max(s.sizes[cluster], 1.0), 0.0
+            for axis in range(d):
+                total += (s.points[group, axis] - s.sums[cluster, axis] * share) ** 2
+            s.costs[cluster] = total
+    else:
+        for cluster in range(k):
+            s.costs[cluster] = 0.0
+        for axis in range(d):
+            place = s.points[group, axis]
+            for cluster in range(k):
+                s.costs[cluster] += (place - s.centres[axis, cluster]) ** 2
+    s.tally[WORK] += 20 + k + d + 4 * min(d, k) + d * k // 6
 
 
 @inlined
@@ -54,7 +62,7 @@ def look(s: State, group: int) -> None:
         s.costs[cluster] = s.costs[cluster] * pull + s.tolls[row, cluster]
     other = cheapest_but(s, own)
     s.second[group] = other
-    s.gaps[group] = s.costs[other] - stay + TOLERANCE * abs(stay)
+    s.gaps[group] = s.costs[other] - stay + TOLERANCE * abs(stay) + NOISE
     s.slopes[group] = 2 * weight * math.sqrt(max(reach, distance(s, group, other)))
     s.marks[group] = s.drift[own] + s.drift[other]
 

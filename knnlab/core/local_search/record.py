@@ -6,9 +6,12 @@ from enum import Enum, auto
 import numpy as np
 
 from knnlab.core.arrays import Ints
+from knnlab.core.local_search.state import NOISE
 
-# Two values of the SSE that differ by less than this share are the same.
-SAME = 1e-9
+
+def is_lower(cost: float, other: float) -> bool:
+    """By more than rounding could explain."""
+    return cost < other * (1 - 1e-9) - NOISE
 
 
 class Cause(Enum):
@@ -35,7 +38,7 @@ class Record:
 
     def offer(self, labels: Ints, cost: float, cause: Cause) -> None:
         """Keep a copy of the labels if they are the best yet."""
-        if cost < self.cost * (1 - SAME):
+        if is_lower(cost, self.cost):
             self.improvements.append(Improvement(labels.astype(np.int16), cause, self.starts))
             self.cost, self.settled = cost, False
 

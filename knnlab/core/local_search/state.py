@@ -12,6 +12,8 @@ WORK, MOVES, BROKEN = range(3)
 
 # Beyond any cost, yet finite. A gap of -HUGE has the group looked at again.
 HUGE = 1e200
+# The points lie between -1 and 1, so a cost below this may be nothing but rounding.
+NOISE = 1e-26
 
 
 class State(NamedTuple):

@@ -14,7 +14,7 @@ from knnlab.core.local_search.moves import rebuild
 from knnlab.core.local_search.record import Cause, matched
 from knnlab.core.local_search.selection import select
 from knnlab.core.local_search.shakes import shake
-from knnlab.core.local_search.state import BROKEN, HUGE, WORK, State
+from knnlab.core.local_search.state import BROKEN, HUGE, NOISE, WORK, State
 
 SLICE = 10_000_000  # of work
 PYTHON_WORK = 12_000  # what the interpreter adds to a trial
@@ -23,7 +23,7 @@ SEEDING_SAMPLE = 4000  # groups among which k-means++ draws
 # Prices are in units of the mean SSE of a group. At each sweep that leaves a link broken, its
 # price gains a rise, and a share of itself called the growth. Slow rises find the better
 # clusterings; growth is for links that can only be kept at a great cost.
-START_STAGES = ((4000, 0.15, 0.0), (3000, 0.6, 0.0), (600, 1.0, 0.05))  # sweeps, rise, growth
+START_STAGES = ((4000, 0.15, 0.0), (3000, 0.6, 0.0), (800, 1.0, 0.1))  # sweeps, rise, growth
 TRIAL_SWEEPS, TRIAL_RISES, TRIAL_GROWTH = 600, (0.05, 0.5), 0.02
 DISCOUNTS = (0.2, 0.8)
 RELOCATING = 0.5  # the share of trials that move a centre; the others only lower prices
@@ -34,7 +34,7 @@ FORGIVEN = 0.5  # the mean rise in SSE with which a trial is still kept, in the 
 class Walk:
     """After a successful `begin` or an `adopt`, `state.kept` is valid and `cost` is its SSE.
 
-    The state's points lie between -1 and 1. No descent may take more work than `longest`.
+    No descent may take more work than `longest`.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class Walk:
         self._load(self._seeded_labels())
         self._descend(10, 0.0, 0.0)
         squares = squared_gaps(s.points, s.labels, s.centres.T)
-        self._unit = max(float(s.weights @ squares) / len(squares), 1e-12)
+        self._unit = max(float(s.weights @ squares) / len(squares), NOISE)
         for stage in START_STAGES:
             self._descend(*stage)
         if s.tally[BROKEN]:
