@@ -150,7 +150,9 @@ def test_many_points_get_a_start_that_finds_every_blob():
 def test_mpck_learns_to_ignore_a_loud_feature_and_a_constant_one():
     rng = np.random.default_rng(0)
     truth = np.arange(120) % 2
-    points = np.column_stack([truth + rng.normal(0, 0.1, 120), rng.normal(0, 50, 120), truth * 0])
+    points = np.column_stack(
+        [truth + rng.normal(0, 0.1, 120), rng.normal(0, 50, 120), truth * 0 + 0.1]
+    )
     problem = Problem(points, noisy_links(rng, truth, 20, 0), feature_names=("a", "b", "c"))
     assert adjusted_rand_score(truth, solve("pck", problem, k=2).labels) < 0.2
     result = solve("mpck", problem, k=2)

@@ -146,6 +146,9 @@ def _against_anchors(
 ) -> Question | None:
     """Compare `row` with the least remote anchor still open, through its lowest-rated member."""
     is_open = known.open_with(row)
+    if row == known.pending:
+        who = known.problem.name(row)
+        reason = msg("{who} is not placed yet, so the next likeliest group is tried.", who=who)
     for index in np.argsort(remoteness, kind="stable"):
         rows = (anchors or known.anchors)[index]
         if len(rows := rows[is_open[rows]]):

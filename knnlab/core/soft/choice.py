@@ -23,10 +23,9 @@ def choice_step(
     place, chosen, k = problem.points[row], int(labels[row]), len(frame.centres)
     metric = 1.0 if frame.feature_weights is None else frame.feature_weights
     squares = (np.square(frame.centres - place) * metric).sum(axis=1)
-    penalties = np.zeros(k)
     partners, signs = bonds.partners(row)
-    if len(partners):
-        penalties = price * bonds.penalties(labels[bonds.rows], k)[bonds.place[row]]
+    at_stake = bonds.must_weights[bonds.place[row]] if bonds.place[row] >= 0 else 0.0
+    penalties = price * np.maximum(at_stake - np.bincount(labels[partners], signs, k), 0)
     totals = squares / 2 + penalties
 
     def cost_in(cluster: int) -> Message:

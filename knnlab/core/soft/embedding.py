@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -56,10 +55,10 @@ class Mixture:
             block = guess.vectors[order] + block * (0.1 / np.sqrt(n))
         times, multigrid = self._normalised(alpha, control)
         found = iterated_spectrum(times, multigrid.solve, block, k, control)
-        return Spectrum(found.values, found.vectors[self._places], found.converged)
+        return Spectrum(found.values, found.vectors[self.graph.places], found.converged)
 
     def _normalised(self, alpha: float, control: Control) -> tuple[Product, Multigrid]:
-        """D^−½ S′ D^−½ with its rows in the graph's order, which keeps a product in the cache."""
+        """D^−½ S′ D^−½ in the graph's order, and a rough inverse of 1 minus its similarity part."""
         from scipy.sparse import eye_array
 
         graph, marks, order = self.graph, self._marks, self.graph.order
@@ -73,8 +72,8 @@ class Mixture:
         degrees: Floats = graph.with_values(np.abs(values + marked) - np.abs(marked)).sum(axis=1)
         degrees[marks.rows] += (1 - alpha) * marks.strengths
         scale = _inverse_root(degrees)
-        matrix: Any = graph.with_values(values * scale[first] * scale[second])[order][:, order]
-        linked = self._places[marks.rows]
+        matrix = graph.in_order(graph.with_values(values * scale[first] * scale[second]))
+        linked = self.graph.places[marks.rows]
         link_scale = np.sqrt(1 - alpha) * scale[marks.rows, None]
 
         def times(block: Floats) -> Floats:
@@ -94,10 +93,6 @@ class Mixture:
     @cached_property
     def _on_edges(self) -> Floats:
         return self.bonds.between(*self.graph.edges)
-
-    @cached_property
-    def _places(self) -> Ints:
-        return np.argsort(self.graph.order)
 
 
 def _inverse_root(degrees: Floats) -> Floats:

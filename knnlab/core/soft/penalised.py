@@ -60,7 +60,8 @@ class Penalised(Lloyd):
 
     @cached_property
     def variances(self) -> Floats:
-        return np.array([column.var() for column in self.points.T])
+        """Exactly 0 for a constant feature, whose rounding errors must not pass for spread."""
+        return np.array([(column - column[0]).var() for column in self.points.T])
 
     def begin(self, frame: Frame, origin: Message) -> Steps[Frame]:
         yield frame.step("start", origin, Level.ITERATION)

@@ -54,6 +54,15 @@ class Graph:
         rows = np.arange(len(self.order), dtype=np.int32)
         return np.repeat(rows, np.diff(self.matrix.indptr)), self.matrix.indices
 
+    @cached_property
+    def places(self) -> Ints:
+        """The position of each row in `order`."""
+        return np.argsort(self.order)
+
+    def in_order(self, matrix: Any) -> Any:
+        """Near points then lie near each other in memory, which makes a pass much quicker."""
+        return matrix[self.order][:, self.order]
+
     def with_values(self, values: Floats) -> Any:
         """A matrix with the same edges."""
         from scipy.sparse import csr_array
@@ -65,8 +74,9 @@ class Graph:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import connected_components
 
-        count, piece = connected_components(self.matrix, directed=False)
-        joined = csr_array((np.ones(len(bridges)), tuple(piece[bridges].T)), (count, count))
+        count, piece = connected_components(self.in_order(self.matrix), directed=False)
+        ends = piece[self.places[bridges]]
+        joined = csr_array((np.ones(len(ends)), tuple(ends.T)), (count, count))
         return int(connected_components(joined, directed=False)[0])
 
     def mean_cut(self, labels: Ints, k: int) -> float:
