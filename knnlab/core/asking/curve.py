@@ -104,9 +104,9 @@ def learning_curve(done: Sequence[Interview]) -> Curve:
 COLUMNS = ("strategy", "seed", "questions", "i", "j", "kind", "ari")
 
 
-def curve_rows(done: Sequence[Interview], rows: Ints) -> list[tuple[str | int | float, ...]]:
+def curve_rows(done: Sequence[Interview], rows: Ints) -> list[tuple[object, ...]]:
     """A line of `COLUMNS` for each score. `rows` gives the table's row of each point."""
-    lines: list[tuple[str | int | float, ...]] = []
+    lines: list[tuple[object, ...]] = []
     for each in done:
         asked = [("", "", ""), *each.answers.renumbered(rows).triples()]
         for count, (link, ari) in enumerate(zip(asked, each.ari.tolist(), strict=True)):

@@ -36,7 +36,7 @@ def _settled(bonds: Bonds, costs: Floats, labels: Ints, control: Control) -> tup
         if not len(movers):
             # Each broken link is seen from both its ends.
             shares = costs[rows, labels] + penalties[rows, labels] / 2
-            return labels, np.bincount(bonds.web, shares)
+            return labels, np.bincount(bonds.web, shares).astype(float)
         movers = movers[np.argsort(gains[movers], kind="stable")]
         movers = movers[_unhindered(bonds, bonds.group[movers], targets[movers])]
         labels[movers] = targets[movers]

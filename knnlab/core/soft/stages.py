@@ -98,7 +98,7 @@ class Stages:
         ]
         if self.k > 2:
             sentences.append(msg("The picture is a flat view of {count} dimensions.", count=self.k))
-        exhibits = (self._scree, *self._edges)
+        exhibits: tuple[Exhibit, ...] = (self._scree, *self._edges)
         return Step(
             "embed", joined(sentences), Level.ITERATION, exhibits=exhibits, coordinates=coordinates
         )
