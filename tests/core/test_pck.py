@@ -139,6 +139,14 @@ def test_a_long_chain_of_must_links_is_used_without_listing_its_pairs():
     assert Links.of(chain).broken_by(result.labels).mean() < 0.4  # half, without the links
 
 
+def test_settling_the_links_in_batches_changes_nothing(monkeypatch):
+    points, truth = make_blobs(200, cluster_std=3, random_state=0)
+    problem = Problem(points, noisy_links(np.random.default_rng(0), truth, 80, 0.1))
+    whole = solve("pck", problem).labels
+    monkeypatch.setattr("knnlab.core.soft.bonds._BATCH", 10)
+    assert solve("pck", problem).labels.tolist() == whole.tolist()
+
+
 def test_many_points_get_a_start_that_finds_every_blob():
     points, truth = make_blobs(2500, n_features=10, centers=10, random_state=0)
     for seed in range(5):

@@ -11,6 +11,8 @@ from knnlab.core.constraints.groups import Groups, distinct, pair_keys
 from knnlab.core.constraints.propagation import Propagation
 from knnlab.core.links import Links
 
+_BATCH = 4096
+
 
 @dataclass(frozen=True, eq=False)
 class Bonds:
@@ -95,6 +97,22 @@ class Bonds:
         cells[np.ix_(linked, linked)] = among.toarray()
         np.fill_diagonal(cells, 0)
         return cells
+
+    def _among(self, kept: Ints) -> "Bonds":
+        """The bonds of some whole webs, given as positions in `rows`, which become their rows."""
+        names, group = np.unique(self.group[kept], return_inverse=True)
+        by_group, by_pair = self.by_group[names][:, names], self.by_pair[kept][:, kept]
+        rows = np.arange(len(kept))
+        return Bonds(rows, rows, group, by_group, by_pair, self.must_weights[kept])
+
+    @cached_property
+    def batches(self) -> list[tuple[Ints, "Bonds"]]:
+        """The rows and bonds of whole webs, few enough at a time to settle within the cache."""
+        if len(self.rows) <= _BATCH:
+            return [(self.rows, self)] if len(self.rows) else []
+        batch = (np.cumsum(np.bincount(self.web)) // _BATCH)[self.web]
+        parts = (np.flatnonzero(batch == each) for each in distinct(batch))
+        return [(self.rows[kept], self._among(kept)) for kept in parts]
 
     def must_only(self) -> Self:
         return replace(self, by_group=self.by_group.maximum(0), by_pair=self.by_pair.maximum(0))

@@ -70,15 +70,15 @@ class Penalised(Lloyd):
         return frame
 
     def assign(self, frame: Frame) -> Steps[Ints]:
-        points, centres, linked = self.points, frame.centres, self.bonds.rows
+        points, centres = self.points, frame.centres
         if frame.feature_weights is not None:
             stretch = np.sqrt(frame.feature_weights)
             points, centres = points * stretch, centres * stretch
         labels = nearest_centres(points, centres, self.control)
-        if len(linked):
+        for linked, bonds in self.bonds.batches:
             costs = squared_distances(points[linked], centres) / (2 * self.price)
             previous = None if frame.labels is None else frame.labels[linked]
-            labels[linked] = cheapest_labels(self.bonds, costs, previous, self.control)
+            labels[linked] = cheapest_labels(bonds, costs, previous, self.control)
         narrate = partial(choice_step, self.problem, self.bonds, self.price, frame, labels)
         yield Sweep(len(labels), narrate, (labels,))
         yield self.assigned(
@@ -90,8 +90,10 @@ class Penalised(Lloyd):
         return super().cost(labels, means) / 2 + self.penalty(labels)
 
     def penalty(self, labels: Ints) -> float:
-        own = labels[self.bonds.rows]
-        from_both_ends = self.bonds.penalties(own, self.k)[np.arange(len(own)), own].sum()
+        from_both_ends = sum(
+            np.take_along_axis(bonds.penalties(labels[rows], self.k), labels[rows, None], 1).sum()
+            for rows, bonds in self.bonds.batches
+        )
         return float(self.price * from_both_ends / 2)
 
     def notes(self, labels: Ints) -> list[Message]:
