@@ -76,6 +76,7 @@ def test_restarts_keep_the_best_start_and_include_the_given_one(key):
     assert solve(key, trap).sse > 100
     best = solve(key, trap, restarts=10)
     assert (best.sse, best.start) == (1.5, None)
+    assert best.labels.tolist() == [0, 0, 1, 1, 2, 2]
     good = replace(trap, start=np.array([[20.0], [0], [10]]))
     assert solve(key, good, restarts=10).labels.tolist() == [1, 1, 2, 2, 0, 0]
 

@@ -54,7 +54,7 @@ class Lloyd:
     def run(self) -> Steps[Clustering]:
         """Try each start unseen, then show the best."""
         starts, origin = self._starts()
-        best = min(starts, key=self._final_cost) if len(starts) > 1 else starts[0]
+        best = self._best_of(starts) if len(starts) > 1 else starts[0]
         frame, iterations, doubt = yield from self._descend(best, origin)
         assert frame.labels is not None
         notes = [doubt] if doubt else []
@@ -161,12 +161,22 @@ class Lloyd:
             "the centres already drawn (k-means++)."
         )
 
-    def _final_cost(self, start: Floats) -> float:
+    def _best_of(self, starts: list[Floats]) -> Floats:
+        """Its clusters are numbered by first row, so they keep their colours whichever wins."""
+        ends = ((*self._end_of(start), start) for start in starts)
+        cost, labels, best = min(ends, key=lambda end: end[0])
+        if labels is None or (best is starts[0] and self.problem.start is not None):
+            return best
+        ordered = best[np.argsort(np.unique(labels, return_index=True)[1])]
+        # Ties go to the first centre, so another order may take another path.
+        return ordered if self._end_of(ordered)[0] <= cost + 1e-9 * abs(cost) else best
+
+    def _end_of(self, start: Floats) -> tuple[float, Ints | None]:
         try:
             frame, _, _ = finish(self._descend(start, joined([])))
         except UndecidedError:  # another start may avoid the dead end
-            return math.inf
-        return frame.costs[frame.iteration - 1]
+            return math.inf, None
+        return frame.costs[frame.iteration - 1], frame.labels
 
     def _descend(self, start: Floats, origin: Message) -> Steps[tuple[Frame, int, Message | None]]:
         """The frame to keep, the number of iterations, and why the run did not converge."""

@@ -10,6 +10,8 @@ from knnlab.core.lloyd.board import Board, Move
 
 # How many cannot-links the shifts may follow at one dead end.
 SHIFT_WORK = 20_000
+# Short chains are tried first, or each dead end would walk the longest one within reach.
+CHAIN_LENGTHS = (8, 64, 512)
 
 # The new clusters of the groups that a trial has moved so far.
 Moved = Mapping[int, int]
@@ -25,12 +27,15 @@ class Shifts:
 
     def cheapest(self) -> tuple[int, list[Move]] | None:
         """The cluster that is cleared with the least added squared distance, and the moves."""
-        ways = [
-            (cluster, moves)
-            for cluster in self._board.ranking(self._stuck)
-            if self._work < SHIFT_WORK and (moves := self._clear(cluster))
-        ]
-        return min(ways, key=lambda way: self._cost(*way), default=None)
+        for longest in CHAIN_LENGTHS:
+            ways = [
+                (cluster, moves)
+                for cluster in self._board.ranking(self._stuck)
+                if self._work < SHIFT_WORK and (moves := self._clear(cluster, longest))
+            ]
+            if ways:
+                return min(ways, key=lambda way: self._cost(*way))
+        return None
 
     def _cost(self, cluster: int, moves: list[Move]) -> float:
         board, sizes = self._board, self._board.groups.sizes
@@ -40,22 +45,24 @@ class Shifts:
             cost += sizes[group] * (distances[target] ** 2 - distances[source] ** 2)
         return float(cost)
 
-    def _clear(self, cluster: int) -> list[Move] | None:
+    def _clear(self, cluster: int, longest: int) -> list[Move] | None:
         moves: list[Move] = []
         moved: dict[int, int] = {}
         for blocker in self._rivals:
             if moved.get(blocker, self._board.cluster_of[blocker]) == cluster:
-                chain = self._shortest_chain(blocker, cluster, moved)
+                chain = self._shortest_chain(blocker, cluster, moved, longest)
                 if chain is None:
                     return None
                 moves += chain
                 moved |= {move.group: move.target for move in chain}
         return moves
 
-    def _shortest_chain(self, blocker: int, cluster: int, moved: Moved) -> list[Move] | None:
+    def _shortest_chain(
+        self, blocker: int, cluster: int, moved: Moved, longest: int
+    ) -> list[Move] | None:
         shortest = None
         for other in self._board.ranking(blocker, self._rivals):
-            longest = SHIFT_WORK if shortest is None else len(shortest) - 1
+            longest = longest if shortest is None else len(shortest) - 1
             if other != cluster and longest:
                 first = Move(blocker, cluster, other, self._stuck)
                 shortest = self._chain(first, moved, longest) or shortest
