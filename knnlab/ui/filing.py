@@ -49,12 +49,12 @@ class Filing(QObject):
     def __init__(self, session: Session, parent_widget: QWidget) -> None:
         super().__init__(parent_widget)
         self._session, self._widget = session, parent_widget
-        self._source: Path | None = None  # the table that the work came from, to suggest names
+        self.source: Path | None = None  # the table that the work came from, to suggest names
         self._opened = 0  # how many labs so far: a late reply must not touch the next one
         session.opened.connect(self._forget_source)
 
     def _forget_source(self) -> None:
-        self._source, self._opened = None, self._opened + 1
+        self.source, self._opened = None, self._opened + 1
 
     # Keeping unsaved work
 
@@ -115,7 +115,8 @@ class Filing(QObject):
         def replace_work() -> None:
             self._remember(path)
             self._session.open(lab, None if is_table or path.suffix == ".gz" else path)
-            self._source = path
+            self.source = path
+            self._session.file_changed.emit()
 
         self.when_safe(replace_work)
 
@@ -244,7 +245,7 @@ class Filing(QObject):
         tell(self._widget, tr("The file could not be saved"), error.message)
 
     def _suggestion(self, ending: str) -> Path:
-        origin = self._session.path or self._source or Path(tr("Untitled"))
+        origin = self._session.path or self.source or Path(tr("Untitled"))
         return origin.with_name(Path(origin.name.removesuffix(".gz")).stem + ending)
 
     # Recent files
