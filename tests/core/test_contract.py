@@ -33,8 +33,6 @@ CLUSTERING = pytest.mark.parametrize(
 # About three lines of the window's narration, and one of its pseudo-code.
 LONGEST_SENTENCE = 300
 LONGEST_LINE = 52
-# These light only when a late trial beats the best so far, which no small problem ensures.
-LIT_BY_LUCK = {"search": {"polish", "restart", "cross"}}
 
 
 def labelled(points, queries=2):
@@ -164,7 +162,7 @@ def test_every_line_lit_exists_and_every_line_is_lit(key):
     code = find(key).pseudocode
     lit = {step.line for _, steps, _ in runs(key) for step in steps}
     openers = {a for a, b in pairwise(code) if code[b].depth > code[a].depth}
-    wanted = set(code) - openers - LIT_BY_LUCK.get(key, set())
+    wanted = set(code) - openers
     for seed in range(10):  # some lines need a harder problem
         if KEYS[key] is Task.CLUSTER and not wanted <= lit:
             steps, _ = record(key, planted(seed, 120, 20, 60), Level.PHASE, k=20)
