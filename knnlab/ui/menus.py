@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QCursor, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from knnlab.i18n import tr
+from knnlab.i18n import Text, tr
 from knnlab.ui import editing
 from knnlab.ui.commands import menus
 from knnlab.ui.commands.edit import selection_commands
@@ -20,6 +20,14 @@ if TYPE_CHECKING:
 
 # What the keys 0 to 9 give on an AZERTY keyboard without Shift.
 _AZERTY_DIGITS = "à&é\"'(-è_ç"
+
+
+def _tip(action: QAction, command: Command) -> Text:
+    """A toolbar button's also gives its name and key."""
+    if not command.name:
+        return command.tip
+    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    return f"{command.title}{f' ({keys})' if keys else ''}\n{command.tip}".strip()
 
 
 class Menus(QMenuBar):
@@ -71,6 +79,7 @@ class Menus(QMenuBar):
         action = QAction(literal(command.title), widget, checkable=command.checked is not None)
         action.setShortcuts([QKeySequence(key) for key in command.keys])
         action.triggered.connect(lambda: command.run())
+        action.setToolTip(tooltip(_tip(action, command)))
         self._commands[action] = command
         if command.name:
             self.actions_by_name[command.name] = action
@@ -88,23 +97,24 @@ class Menus(QMenuBar):
             self._window.addAction(action)
 
     def refresh(self) -> None:
-        history = self._session.history
         for action, command in self._commands.items():
-            reason = command.unless(self._session) if command.unless else None
-            action.setEnabled(reason is None)
-            action.setChecked(command.checked is not None and command.checked())
-            tip = str(reason or command.tip)
-            if command.name and not reason:
-                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-                tip = f"{command.title}{f' ({keys})' if keys else ''}\n{tip}".strip()
-            action.setToolTip(tooltip(tip))
-        undo, redo = history.undo_title, history.redo_title
+            if command.unless is not None or command.checked is not None:
+                self._refresh_action(action, command)
+        undo, redo = self._session.history.undo_title, self._session.history.redo_title
         self.actions_by_name["undo"].setText(
             literal(tr("Undo: {edit}", edit=undo) if undo else tr("Undo"))
         )
         self.actions_by_name["redo"].setText(
             literal(tr("Redo: {edit}", edit=redo) if redo else tr("Redo"))
         )
+
+    def _refresh_action(self, action: QAction, command: Command) -> None:
+        if command.checked is not None:
+            action.setChecked(command.checked())
+        reason = command.unless(self._session) if command.unless else None
+        if action.isEnabled() != (reason is None):
+            action.setEnabled(reason is None)
+            action.setToolTip(tooltip(reason or _tip(action, command)))
 
     def _show_selection_menu(self) -> None:
         if not hasattr(self, "_popup"):

@@ -148,7 +148,8 @@ class Window(QMainWindow):
         self._show_title()
 
     def _show_title(self) -> None:
-        name = tr("Untitled") if self.session.path is None else self.session.path.name
+        path = self.session.path or (self.filing.source if self._painted else None)
+        name = tr("Untitled") if path is None else path.name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – knnlab")
         self.setWindowModified(self.session.modified)
 

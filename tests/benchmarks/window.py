@@ -21,6 +21,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
+from scipy.spatial import KDTree
 
 import knnlab
 from knnlab.core.links import Links
@@ -127,12 +128,16 @@ def frame_time(event, repeats=21):
 
 def clustered(user, n, links=0):
     document = edits.configure(make_sample("blobs", n), algorithm="kmeans")
-    pairs = np.random.default_rng(0).integers(n, size=(links, 2))
+    # Each link joins a point to its 200th neighbour, so all are drawn: long ones would be sampled.
+    starts = np.arange(links)
+    ends = KDTree(document.values).query(document.values[starts], k=[200])[1]
+    pairs = np.column_stack([starts, ends])
     document = edits.add_links(document, Links.of(pairs, np.arange(links) % 2 == 0))
     document = edits.set_options(document, k=6, max_iterations=12)
     user.session.open(Lab(document, View(has_run=True, level=Level.ITERATION)))
     user.settle()
     wait(0.5)
+    assert "Only" not in user.canvas.target.remark
 
 
 def hand_times(user):

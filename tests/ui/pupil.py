@@ -131,6 +131,7 @@ class Pupil:
     def change_the_look(self):
         self.user.choose(self.one_of(["English", "Français"]))
         self.user.window.present(bool(self.rng.random() < 0.25))
+        self.user.settle()
 
     def wait_and_check(self):
         """What is on show once the workers rest is what a fresh run of the document gives."""

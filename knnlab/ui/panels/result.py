@@ -42,7 +42,7 @@ class ResultPanel(QScrollArea):
         self._filler = QWidget()
         choices = row(self.picker, self.suggestion)
         choices.setStretch(0, 1)
-        layout = column(self.summary, self.scores, choices, self.plot, self.notes, self._filler)
+        layout = column(self.summary, self.scores, self.notes, choices, self.plot, self._filler)
         layout.setContentsMargins(0, 6, 0, 0)
         for widget in (self.plot, self._filler):
             layout.setStretchFactor(widget, 1)

@@ -48,6 +48,8 @@ class _Page(QWidget):
             self.panel = panel = getattr(module, TABS[self._name].panel)(self._session)
             self.setLayout(layout := column(panel))
             panel.show()
+            # The panel may have changed its own layout while being shown.
+            layout.invalidate()
             layout.activate()
 
 
