@@ -125,6 +125,9 @@ class Window(QMainWindow):
         for part in (self.toolbar, self.menus, self.workspace):
             delete(part)
         self._build()
+        # Qt would show them only after painting an empty window.
+        for widget in (self.toolbar, self.menus, self.workspace, self.statusBar()):
+            widget.show()
 
     def _build(self) -> None:
         application, session = QApplication.instance(), self.session

@@ -2,8 +2,9 @@
 
 A frame is the work of one event, up to the end of the repaint that it causes; figures are medians.
 When a picture takes over 20 ms to draw, a pan slides the last picture and redraws it once the hand
-rests, so that redraw is given too. Launches are whole processes, from their start to the first
-paint. A stall is the longest gap between two ticks of a 5 ms timer on the GUI thread.
+rests, so that redraw is given too. Short links join a point to its 30th neighbour; long ones join
+unrelated points, and the canvas draws a sample of them. Launches are whole processes, from their
+start to the first paint. A stall is the longest gap between ticks of the GUI thread’s 5 ms timer.
 """
 
 import compileall
@@ -126,18 +127,17 @@ def frame_time(event, repeats=21):
     return median(frame() for _ in range(repeats))
 
 
-def clustered(user, n, links=0):
+def clustered(user, n, links=0, long=False):
     document = edits.configure(make_sample("blobs", n), algorithm="kmeans")
-    # Each link joins a point to its 200th neighbour, so all are drawn: long ones would be sampled.
     starts = np.arange(links)
-    ends = KDTree(document.values).query(document.values[starts], k=[200])[1]
-    pairs = np.column_stack([starts, ends])
+    ends = KDTree(document.values).query(document.values[starts], k=[30])[1]
+    pairs = np.column_stack([starts, starts[::-1] if long else ends])
     document = edits.add_links(document, Links.of(pairs, np.arange(links) % 2 == 0))
     document = edits.set_options(document, k=6, max_iterations=12)
     user.session.open(Lab(document, View(has_run=True, level=Level.ITERATION)))
     user.settle()
     wait(0.5)
-    assert "Only" not in user.canvas.target.remark
+    assert ("Only" in user.canvas.target.remark) == long
 
 
 def hand_times(user):
@@ -177,10 +177,16 @@ def scatter_time(n):
 
 def frames(user) -> Iterator[Line]:
     times = {}
-    for size in ((10_000, 0), (10_000, 10_000), (100_000, 0), (1_000_000, 0)):
+    for size in (
+        (10_000, 0),
+        (10_000, 10_000),
+        (10_000, 10_000, True),
+        (100_000, 0),
+        (1_000_000, 0),
+    ):
         clustered(user, *size)
         times[size] = hand_times(user)
-    small, linked, medium, large = times.values()
+    small, linked, tangled, medium, large = times.values()
     work = "Next step at 100,000 points, beside recolouring a ScatterPlotItem"
     yield Line.faster(work, medium["Next step"], scatter_time(100_000), 15)
     for name in small:
@@ -188,7 +194,9 @@ def frames(user) -> Iterator[Line]:
             f"{name} at 1,000,000 points, beside 10,000", large[name], small[name], 4
         )
     for name in ("Pan", "Redraw after a pan"):
-        yield Line.at_most(f"{name} with 10,000 links, beside none", linked[name], small[name], 3)
+        for links, times in (("short links, all", linked), ("long links, some", tangled)):
+            work = f"{name} with 10,000 {links} drawn, beside none"
+            yield Line.at_most(work, times[name], small[name], 3)
 
 
 def longest_gap(user, begin, at_least=0.0):

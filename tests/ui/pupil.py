@@ -39,6 +39,7 @@ class Pupil:
             self.take_a_tool: 12,
             self.click: 12,
             self.drag: 14,
+            self.link_two_points: 4,
             self.interrupt_a_drag: 2,
             self.hover: 4,
             self.zoom: 2,
@@ -64,10 +65,10 @@ class Pupil:
     def one_of(self, things):
         return things[self.rng.integers(len(things))]
 
-    def spot(self):
+    def spot(self, on_point=0.6):
         """On a point more often than not, since that is where things happen."""
         canvas = self.user.canvas
-        if len(canvas.xy) and self.rng.random() < 0.6:
+        if len(canvas.xy) and self.rng.random() < on_point:
             position = canvas.position_of(np.nan_to_num(self.one_of(canvas.xy)))
             if 0 < position.x() < canvas.width() and 0 < position.y() < canvas.height():
                 return position.toPoint()
@@ -88,6 +89,11 @@ class Pupil:
 
     def drag(self):
         self.user.drag(self.spot(), self.spot(), button=self.one_of([LEFT] * 9 + [RIGHT]))
+
+    def link_two_points(self):
+        self.user.canvas.setFocus()
+        self.user.keys("F", self.one_of("MC"))
+        self.user.drag(self.spot(on_point=1), self.spot(on_point=1))
 
     def interrupt_a_drag(self):
         self.user.press(self.spot())
@@ -117,6 +123,9 @@ class Pupil:
         key, method = self.one_of(list(KEYS)), self.user.panel.method
         self.user.push(method.tasks[KEYS[key]])
         method.picker.activated.emit(method.picker.findData(key))
+        if self.rng.random() < 0.3:
+            self.user.keys("Ctrl+R")
+            self.wait_and_check()
 
     def undo_far_back(self):
         self.user.canvas.setFocus()

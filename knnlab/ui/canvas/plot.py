@@ -56,6 +56,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._steady = steady
         self._heading_room = 20 * look.zoom
         self._bounds = self.shown.bounds
+        self.area = Viewport(self._bounds, 0, 0)
         self._foreground: tuple[Shape, ...] = ()
         self.shape_painter, self._foreground_painter = ShapePainter(), ShapePainter()
         self._picture: tuple[QPixmap, Viewport] | None = None
@@ -67,7 +68,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._heading_layer = _Layer(self.plotItem, self._paint_heading)
         self._font = QFont()
         self._font.setPixelSize(round(11 * look.zoom))
-        self._axis_state: dict[str, object] = {}
+        self._axis_state: dict[str, tuple[str, list[tuple[float, str]]]] = {}
         self._set_up_pyqtgraph()
         self._lay_out()
         self._box.sigResized.connect(self._lay_out)
@@ -131,10 +132,11 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._heading_layer.setGeometry(QRectF(10, 3, self.width(), top))
         width, height = max(self._box.width(), 1), max(self._box.height(), 1)
         bounds = widened(self._bounds, scene.aspect, width, height)
-        earlier = self.__dict__.get("area")
+        earlier = self.area
         self.area = Viewport(bounds, width, height, self.devicePixelRatioF())
         self._layer.setGeometry(QRectF(0, 0, width, height))
-        self._box.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
+        if self.area != earlier:
+            self._box.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
         self._ticks = (
             ticks(scene.x_axis, *bounds[:2], round(width / (60 * zoom))),
             ticks(scene.y_axis, *bounds[2:], round(height / ((60 if scene.aspect else 32) * zoom))),
@@ -150,14 +152,17 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def _set_axis(self, side: str, title: str, marks: list[tuple[float, str]]) -> None:
         axis, metrics = self.plotItem.getAxis(side), QFontMetrics(self._font)
-        axis.setTicks([marks, []])
-        if self._axis_state.get(side) != title:
-            self._axis_state[side] = title
+        earlier_title, earlier_marks = self._axis_state.get(side, (None, None))
+        self._axis_state[side] = title, marks
+        if marks != earlier_marks:
+            axis.setTicks([marks, []])
+        if title != earlier_title:
             style = {"color": self.look.theme.muted, "font-size": f"{self._font.pixelSize()}px"}
             axis.setLabel(escape(title), **style)
         title_room = metrics.height() + 2 if title else 0
         if side == "bottom":
-            axis.setHeight(metrics.height() + 6 + title_room)
+            if title != earlier_title:
+                axis.setHeight(metrics.height() + 6 + title_room)
             return
         needed = max((metrics.horizontalAdvance(text) for _, text in marks), default=0)
         needed = min(needed, self.width() // 3) + 10 + title_room

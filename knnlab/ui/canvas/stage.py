@@ -12,11 +12,10 @@ from knnlab.core.exhibits import Mark, Marks, Overlay
 from knnlab.document.view import Bounds
 from knnlab.files.limits import MAX_MAGNITUDE
 from knnlab.i18n import tr
-from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.glide import between
-from knnlab.scene.projection import Projection
+from knnlab.scene.projection import EMPTY_BOUNDS, Projection
 from knnlab.scene.raster import MARKER_LIMIT
-from knnlab.scene.shapes import Markers, Scene
+from knnlab.scene.shapes import Axis, Markers, Scene
 from knnlab.ui.canvas.decision_layer import DecisionLayer
 from knnlab.ui.canvas.painter import colour
 from knnlab.ui.canvas.plot import PlotView
@@ -31,12 +30,15 @@ class Stage(PlotView):
         super().__init__(session.look, steady=True)
         self.session = session
         self.motion = True
+        self.show_scene(
+            Scene(shapes=(), bounds=EMPTY_BOUNDS, aspect=1, x_axis=Axis("x"), y_axis=Axis("y"))
+        )
         self.target: Scene = self.shown  # what `shown` is gliding to
         self.embedded = False  # the step has moved the points to another space
         self._inputs: tuple[object, ...] = ()
         self._home: Bounds | None = None  # asked for; the view on screen is this, widened
         self._reported: Bounds | None = None
-        self._drawing = False
+        self._drawing = self._painted = False
         self._glide_from = self.shown
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
@@ -67,7 +69,8 @@ class Stage(PlotView):
         )
 
     def redraw(self) -> None:
-        if not self._drawing:
+        # At launch, bare axes are painted before the code that draws points is loaded.
+        if not self._drawing and (self._painted or len(self.session.document)):
             self._drawing = True
             try:
                 self._redraw_scene()
@@ -75,6 +78,8 @@ class Stage(PlotView):
                 self._drawing = False
 
     def _redraw_scene(self) -> None:
+        from knnlab.scene.canvas import canvas_scene
+
         session = self.session
         view, player, run = session.view, session.player, session.runner.shown_run
         document = session.runner.shown_document
@@ -167,7 +172,7 @@ class Stage(PlotView):
         resting = self._glide.state() is QVariantAnimation.State.Stopped or all(
             map(math.isclose, self.shown.bounds, self.target.bounds)
         )
-        if resting and not self.embedded:
+        if resting and self._inputs and not self.embedded:
             left, right, bottom, top = map(float, self.area.bounds)
             if self._reported != (left, right, bottom, top):
                 self._renaming.start()
@@ -189,6 +194,9 @@ class Stage(PlotView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
+        if not self._painted:
+            self._painted = True
+            QTimer.singleShot(0, self, self.redraw)
         if not len(self.session.document):
             with QPainter(self.viewport()) as painter:
                 font = QFont()

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from importlib import import_module
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from knnlab.core.algorithm import Task
@@ -35,14 +35,18 @@ TABS = {
 
 
 class _Page(QWidget):
-    """Loads and builds its panel when first shown, to keep the launch quick."""
+    """Loads and builds its panel when first needed, to keep the launch quick."""
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
         self._session, self._name = session, name
         self.panel: QWidget | None = None
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.panel is None:
+            QTimer.singleShot(0, self, self.build)
+
+    def build(self) -> None:
         if self.panel is None:
             module = import_module(f"knnlab.ui.panels.{self._name}")
             self.panel = panel = getattr(module, TABS[self._name].panel)(self._session)
@@ -84,6 +88,7 @@ class SidePanel(QWidget):
 
     def show_tab(self, name: str) -> QWidget | None:
         self.tabs.setCurrentWidget(self.pages[name])
+        self.pages[name].build()
         return self.pages[name].panel
 
     def _arrange(self) -> None:

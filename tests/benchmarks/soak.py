@@ -1,0 +1,44 @@
+"""A long lesson: the random pupil of the tests, for 12,000 actions on one window.
+
+Memory is the resident size after a first 3,000 actions, which load every library and fill the
+caches, then at the end. The undo history is kept throughout, and is part of any growth.
+"""
+
+import gc
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tests.benchmarks.harness import MB, Line
+from tests.benchmarks.window import window
+
+WARM_UP, ACTIONS = 3000, 12_000
+
+
+def resident() -> float:
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / MB
+
+
+def run(shared: Path | None) -> Iterator[Line]:
+    if not Path("/proc/self/statm").exists():
+        yield Line.skipped("Soak", "it reads memory from Linux's /proc")
+        return
+    from tests.ui.pupil import Pupil
+
+    faults = []
+    sys.excepthook = lambda *fault: (faults.append(fault[1]), sys.__excepthook__(*fault))
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        with window() as user:
+            user.settle()
+            pupil = Pupil(user, seed=100)
+            pupil.act(WARM_UP)
+            before = resident()
+            pupil.act(ACTIONS - WARM_UP)
+            after = resident()
+    work = f"Memory after {ACTIONS:,} random actions, beside after {WARM_UP:,}"
+    yield Line.figure(work, after, at_most=1.1 * before, unit="MB", baseline=before)
+    yield Line.figure("Exceptions during those actions", len(faults), at_most=0)
