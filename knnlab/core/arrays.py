@@ -12,3 +12,6 @@ Texts = NDArray[np.object_]
 
 # The label of a point without a class or a cluster.
 NONE = -1
+
+# Distances that agree to 12 digits are reported as equal. Their order is still the plain one.
+TIE_TOLERANCE = 1e-12

@@ -68,7 +68,11 @@ def require_enough_points(problem: Problem, k: int) -> None:
                 k=k,
             )
         )
-    largest = max(problem.points.max(), -problem.points.min())
+    require_squarable(problem.points)
+
+
+def require_squarable(*arrays: Floats) -> None:
+    largest = max(max(each.max(initial=0), -each.min(initial=0)) for each in arrays)
     if largest > 1e140 or 0 < largest < 1e-140:
         raise InputError(
             msg(

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from knnlab.core.constraints import colouring, feasibility
-from knnlab.core.constraints.feasibility import check_feasibility, colour_groups, require_feasible
+from knnlab.core.constraints.feasibility import check_feasibility, require_feasible
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InfeasibleError, InputError, UndecidedError
@@ -125,8 +125,13 @@ def test_tabu_search_colours_what_backtracking_gives_up_on(monkeypatch):
     monkeypatch.setattr(colouring, "PROVING_WORK", 0)
     problem, _ = planted(150, 5, 1000, seed=2)
     groups = Groups.of(150, problem.links)
-    assert not problem.links.broken_by(colour_groups(groups, 5, Control())).any()
-    assert colour_groups(groups, 2, Control()) is None
+    assert not problem.links.broken_by(colouring.colour(groups, 5, Control())).any()
+    assert check(problem, 2).status == "impossible"
+
+
+def test_the_k_on_offer_is_the_true_one_among_dense_links():
+    problem, _ = planted(200, 8, 5000, seed=1)
+    assert check(problem, 2).better_k == 8
 
 
 def test_running_out_of_work_is_undecided_and_never_impossible(monkeypatch):

@@ -244,3 +244,9 @@ def test_literal_medoids_bind_only_the_links_of_a_medoid():
 def test_k_rivals_each_get_a_cluster(key):
     problem = on_a_line([3] * 6, cannot=list(combinations(range(6), 2)))
     assert_valid(problem, solve(key, problem, k=6).labels, 6)
+
+
+def test_a_pinned_point_is_not_called_astray_for_a_rounding_error():
+    problem = on_a_line([0.2, 0.0, 0.3], must=[(0, 1)], start=[0.1, 0.3])
+    steps, _ = record("fixed", problem, k=2)
+    assert not [each for each in sentences(steps) if "nearer" in each]

@@ -110,3 +110,18 @@ def test_too_few_points_get_a_message_or_the_trivial_answer(key):
 def test_values_that_cannot_be_squared_are_refused(size):
     with pytest.raises(InputError, match="Change their unit"):
         solve("kmeans", on_a_line([0, size, 2 * size]))
+
+
+@pytest.mark.parametrize("key", FAMILY)
+def test_a_tie_that_rounding_settles_is_told_as_such(key):
+    """Both squared distances from the origin are 1.25, but not in floating point."""
+    points = np.array([[0, 0], [0.2, 1.1], [0.5, 1]])
+    steps, _ = record(key, Problem(points, start=points[1:]), k=2)
+    first = next(each for each in sentences(steps) if each.startswith("X1 "))
+    assert first.startswith("X1 is as near to C2 as to C1")
+    assert first.endswith("only rounding decides. It joins C2.")
+
+
+def test_a_centre_too_far_to_measure_is_refused():
+    with pytest.raises(InputError, match="squares cannot be computed"):
+        solve("kmeans", on_a_line([0, 1, 2], start=[0, 1e200]), k=2)

@@ -138,3 +138,9 @@ def test_every_query_of_many_is_decided_by_a_short_step(language):
     assert len(Timeline(run.trace, Level.PHASE)) < 60
     assert max(len(str(step.message)) for step in steps) <= 220
     assert np.array_equal(steps[-1].labels, run.result.labels)
+
+
+@pytest.mark.filterwarnings("error")
+def test_ranges_of_any_sizes_are_compared_in_few_digits():
+    notes = classify(labelled([(0, 0), (1e100, 1e-200)], "AB", [(0, 0)], k=1))[2]
+    assert "is 1e+300 times that of" in notes

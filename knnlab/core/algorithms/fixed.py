@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
-from knnlab.core.arrays import NONE, Bools, Ints
+from knnlab.core.arrays import NONE, TIE_TOLERANCE, Bools, Ints
 from knnlab.core.centres import cluster_means, nearest_centres, squared_gaps
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
@@ -14,7 +14,7 @@ from knnlab.core.exhibits import Mark
 from knnlab.core.lloyd.frame import Frame, labels_before
 from knnlab.core.lloyd.hard import DEAD_END, HardLloyd
 from knnlab.core.lloyd.loop import MOST_MARKED, MOVE, REPEAT, START, UNTIL
-from knnlab.core.lloyd.nearest import distances_to, marked, nearest_step, spokes
+from knnlab.core.lloyd.nearest import distances_to, marked, nearer_than, nearest_step, spokes
 from knnlab.core.lloyd.refill import refill
 from knnlab.core.problem import Clustering, Problem, cluster_name
 from knnlab.core.steps import Level, Step, Steps, Sweep
@@ -76,11 +76,9 @@ class Fixed(HardLloyd):
         yield Sweep(len(labels), partial(self._point_step, frame, labels), (labels,))
         yield self.assigned(frame, labels, msg("Each free point takes its nearest centre."))
         gaps = partial(squared_gaps, self.points[pinned], centres=frame.centres)
-        regrets = gaps(labels[pinned]) - gaps(nearest)
-        if regrets.any():
-            yield self._astray_step(
-                frame, labels, pinned[regrets > 0], int(pinned[regrets.argmax()])
-            )
+        regrets = gaps(labels[pinned]) - gaps(nearest) * (1 + TIE_TOLERANCE) ** 2
+        if len(astray := pinned[regrets > 0]):
+            yield self._astray_step(frame, labels, astray, int(pinned[regrets.argmax()]))
         return labels
 
     def _point_step(self, frame: Frame, labels: Ints, row: int) -> Step:
@@ -97,12 +95,12 @@ class Fixed(HardLloyd):
         distances = distances_to(place, frame.centres)
         words = {"name": self.problem.name(row), "cluster": cluster_name(cluster)}
         message = msg("{name} is pinned to {cluster}, so it stays there.", **words)
-        if distances.min() < distances[cluster]:
+        if (nearer := nearer_than(cluster, distances)) is not None:
             message = msg(
                 "{name} is nearer to {other}, at {near}, than to {cluster}, at {far}, "
                 "but it is pinned to {cluster} and stays there.",
-                other=cluster_name(int(distances.argmin())),
-                near=distances.min(),
+                other=cluster_name(nearer),
+                near=distances[nearer],
                 far=distances[cluster],
                 **words,
             )

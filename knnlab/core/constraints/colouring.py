@@ -18,6 +18,7 @@ from knnlab.core.links import Links
 QUICK_WORK = 200_000
 GUESSING_WORK = 30_000_000
 PROVING_WORK = 10_000_000
+ADVISING_WORK = 1_000_000  # for each k tried, when looking for one that works
 FIRST_TABU_MOVES = 1000
 
 
@@ -128,13 +129,22 @@ def _guess(core: Groups, k: int, places: Floats | None, budget: Budget) -> Ints:
     return colours
 
 
-def fewest_colours(groups: Groups, too_few: int, control: Control) -> int:
+def fewest_colours(groups: Groups, too_few: int, places: Floats, control: Control) -> int:
     """The lowest k above `too_few` for which a quick search finds a colouring."""
     colours = np.full(groups.count, NONE)
     _colour_greedily(groups, colours, np.argsort(-groups.degrees, kind="stable"), control)
     enough = int(colours.max()) + 1
     budget = Budget(2 * one_pass(groups) + 5 * QUICK_WORK, control)
-    with suppress(OutOfWork, Uncolourable):
-        while enough - 1 > too_few:
-            enough = int(colour_exactly(groups, enough - 1, budget).max()) + 1
+    with suppress(OutOfWork):
+        with suppress(Uncolourable):
+            while enough - 1 > too_few:
+                enough = int(colour_exactly(groups, enough - 1, budget).max()) + 1
+        return enough
+    # Among dense links the exact search gives up far too high, so guesses halve what is left.
+    while (k := (too_few + enough) // 2) > too_few:
+        try:
+            _guess(groups, k, places, Budget(ADVISING_WORK, control))
+            enough = k
+        except OutOfWork:
+            too_few = k
     return enough

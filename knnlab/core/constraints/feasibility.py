@@ -51,7 +51,7 @@ def check_feasibility(problem: Problem, k: int, control: Control) -> Feasibility
             "with k = {k}. One may still exist.",
             k=k,
         )
-        better_k = _more_clusters(groups, k, control)
+        better_k = _more_clusters(problem, groups, k, control)
         return Feasibility(UNDECIDED, _with_advice(message, better_k), better_k=better_k)
     message = msg("Every link can be kept with k = {k}.", k=k)
     return Feasibility(FEASIBLE, message, colours[groups.of_point])
@@ -67,19 +67,9 @@ def require_feasible(problem: Problem, k: int, control: Control) -> Ints:
     return answer.colours
 
 
-def colour_groups(
-    groups: Groups, k: int, control: Control, points: Floats | None = None
-) -> Ints | None:
-    """A valid cluster for each group, or None if none is found. `points` help in hard cases."""
-    try:
-        return _colour_with_all(groups, k, control, points)
-    except (Uncolourable, OutOfWork):
-        return None
-
-
-def _colour_with_all(groups: Groups, k: int, control: Control, points: Floats | None) -> Ints:
+def _colour_with_all(groups: Groups, k: int, control: Control, points: Floats) -> Ints:
     places = None
-    if points is not None and k > 2 and groups.degrees.max(initial=0) >= k:
+    if k > 2 and groups.degrees.max(initial=0) >= k:
         places = cluster_means(points, groups.of_point, groups.count)
     colours = colour(groups, k, control, places).astype(np.int32)
     # Any group that shares its colour can take an unused one instead.
@@ -112,13 +102,14 @@ def _impossible(
     conflict, minimal = conflict_from(groups, problem.links, k, proof)
     if not minimal:
         conflict, minimal = minimised(problem.links, conflict, k, Budget(PROVING_WORK, control))
-    better_k = None if len(groups.contradictory) else _more_clusters(groups, k, control)
+    better_k = None if len(groups.contradictory) else _more_clusters(problem, groups, k, control)
     message = _with_advice(_reason(problem, conflict, k), better_k)
     return Feasibility(IMPOSSIBLE, message, None, conflict, minimal, better_k)
 
 
-def _more_clusters(groups: Groups, k: int, control: Control) -> int | None:
-    enough = max(fewest_colours(groups, k, control), k + 1)
+def _more_clusters(problem: Problem, groups: Groups, k: int, control: Control) -> int | None:
+    places = cluster_means(problem.points, groups.of_point, groups.count)
+    enough = max(fewest_colours(groups, k, places, control), k + 1)
     return enough if enough <= MAX_CLUSTERS else None
 
 

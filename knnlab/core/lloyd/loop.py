@@ -16,7 +16,12 @@ from knnlab.core.centres import (
     starting_centres,
     sum_of_squares,
 )
-from knnlab.core.clustering import CentreParameters, distinct_points_notes, require_enough_points
+from knnlab.core.clustering import (
+    CentreParameters,
+    distinct_points_notes,
+    require_enough_points,
+    require_squarable,
+)
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
 from knnlab.core.errors import UndecidedError
@@ -48,6 +53,8 @@ class Lloyd:
 
     def __init__(self, problem: Problem, parameters: CentreParameters, control: Control) -> None:
         require_enough_points(problem, parameters.k)
+        if problem.start is not None:  # scaling can send a centre far beyond the points
+            require_squarable(problem.points, problem.start)
         self.problem, self.parameters, self.control = problem, parameters, control
         self.points, self.k = problem.points, parameters.k
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from knnlab.core.arrays import Floats, Ints
+from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
 from knnlab.core.centres import squared_distances
 from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke
 from knnlab.core.lloyd.frame import Frame, labels_before
@@ -18,6 +18,12 @@ MOST_SPOKES = 10
 def distances_to(place: Floats, centres: Floats) -> Floats:
     distances: Floats = np.sqrt(squared_distances(place[None], centres)[0])
     return distances
+
+
+def nearer_than(cluster: int, distances: Floats) -> int | None:
+    """The nearest centre, if it beats that of `cluster` by more than rounding."""
+    nearest = int(distances.argmin())
+    return nearest if distances[nearest] * (1 + TIE_TOLERANCE) < distances[cluster] else None
 
 
 def marked(rows: int | Ints | Sequence[int], mark: Mark = Mark.FOCUS) -> Marks:
@@ -48,21 +54,21 @@ def why_nearest(who: Text, distances: Floats, nearest: int) -> Message:
     if len(distances) == 1:
         return msg("{who} has only {cluster} to choose from.", who=who, cluster=cluster)
     second = next(int(each) for each in np.argsort(distances, kind="stable") if each != nearest)
-    if distances[second] == distance:
+    words = {"who": who, "cluster": cluster, "other": cluster_name(second), "distance": distance}
+    if distances[second] == distance and nearest < second:
         return msg(
             "{who} is as near to {cluster} as to {other}, at {distance}: the first one wins.",
-            who=who,
-            cluster=cluster,
-            other=cluster_name(second),
-            distance=distance,
+            **words,
+        )
+    if distances[second] <= distance * (1 + TIE_TOLERANCE):
+        return msg(
+            "{who} is as near to {cluster} as to {other}, at {distance}: only rounding decides.",
+            **words,
         )
     return msg(
         "{who} is nearest to {cluster}, at {distance}; {other} comes next, at {further}.",
-        who=who,
-        cluster=cluster,
-        distance=distance,
-        other=cluster_name(second),
         further=distances[second],
+        **words,
     )
 
 

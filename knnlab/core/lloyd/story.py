@@ -11,7 +11,14 @@ from knnlab.core.constraints.groups import Groups
 from knnlab.core.exhibits import Exhibit, Mark, Pairs, Stroke
 from knnlab.core.lloyd.board import Wishes
 from knnlab.core.lloyd.frame import Frame
-from knnlab.core.lloyd.nearest import distances_to, marked, outcome, spokes, why_nearest
+from knnlab.core.lloyd.nearest import (
+    distances_to,
+    marked,
+    nearer_than,
+    outcome,
+    spokes,
+    why_nearest,
+)
 from knnlab.core.lloyd.placement import Placement
 from knnlab.core.problem import Problem, cluster_name
 from knnlab.core.steps import Level, Step, Sweep
@@ -140,9 +147,8 @@ class Story:
         )
         distances = distances_to(self.problem.points[row], self.frame.centres)
         then = outcome(self.frame, row, cluster)
-        if distances.min() < distances[cluster]:
-            nearer = cluster_name(int(distances.argmin()))
-            then = msg("It follows, although {nearer} is nearer.", nearer=nearer)
+        if (nearer := nearer_than(cluster, distances)) is not None:
+            then = msg("It follows, although {nearer} is nearer.", nearer=cluster_name(nearer))
         shown = [marked(leader, Mark.RELATED), self._tie(row, leader, Stroke.IMPLIED_MUST)]
         return "follow", joined([why, then]), shown
 
@@ -150,7 +156,8 @@ class Story:
         cluster, distances = int(labels[row]), self._distances(row)
         ranking = np.argsort(distances, kind="stable").tolist()
         rivals = self._rival_by_cluster(row, labels)
-        refused = ranking[: ranking.index(cluster)]
+        # An allowed cluster may rank higher too, if a square root has rounded its gap away.
+        refused = [each for each in ranking[: ranking.index(cluster)] if each in rivals]
         shown = self._spokes(row, cluster, list(rivals))
         why = [why_nearest(self._who(row), distances, cluster)]
         if refused:

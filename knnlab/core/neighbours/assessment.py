@@ -66,13 +66,13 @@ def scaling_hint(problem: Problem, training: Ints) -> Message | None:
     if problem.scale != "none" or not problem.feature_names or not ranges.any():
         return None
     wide, narrow = ranges.argmax(), np.where(ranges > 0, ranges, np.inf).argmin()
-    ratio = ranges[wide] / ranges[narrow]
+    ratio = float(ranges[wide]) / float(ranges[narrow])  # Python's floats overflow quietly
     if round(ratio, 9) < _UNEVEN_RANGES:
         return None
     return msg(
-        "The range of “{wide}” is {ratio:.0f} times that of “{narrow}”, so it dominates the "
+        "The range of “{wide}” is {ratio} times that of “{narrow}”, so it dominates the "
         "distances. Standard or min-max scaling would let each feature count.",
         wide=problem.feature_names[wide],
         narrow=problem.feature_names[narrow],
-        ratio=ratio,
+        ratio=round(ratio, 0),
     )

@@ -9,9 +9,6 @@ from knnlab.i18n import msg
 # The order p of each Minkowski distance.
 ORDERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 
-# Distances that agree to 12 digits are reported as equal. Their order is still the plain one.
-TIE_TOLERANCE = 1e-12
-
 # Beyond this, a sum of squares could overflow.
 LARGEST_COORDINATE = 1e150
 

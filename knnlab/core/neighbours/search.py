@@ -11,14 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.arrays import TIE_TOLERANCE, Bools, Floats, Ints
 from knnlab.core.control import Control
-from knnlab.core.neighbours.distances import (
-    ORDERS,
-    TIE_TOLERANCE,
-    distances_between,
-    require_measurable,
-)
+from knnlab.core.neighbours.distances import ORDERS, distances_between, require_measurable
 
 # More than the relative rounding error of any distance.
 ROUNDING = 1e-10

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knnlab.core.arrays import Floats, Ints
+from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
 from knnlab.core.neighbours.classifier import Classifier
-from knnlab.core.neighbours.distances import TIE_TOLERANCE, distances_between
+from knnlab.core.neighbours.distances import distances_between
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import Neighbours
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
