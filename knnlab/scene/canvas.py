@@ -33,7 +33,7 @@ from knnlab.scene.points import (
 from knnlab.scene.projection import MARGIN, Projection
 from knnlab.scene.shapes import Axis, Raster, Scene
 
-_SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM)
+_SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM, Mark.MEDOID)
 _DENSE = 3000  # more points than this would hide any line drawn behind them
 
 
@@ -78,6 +78,7 @@ def canvas_scene(
         points = replace(points, under=points.over[:1], over=points.over[1:])
     bounds = view.bounds or _fit(projection, start)
     segments = [overlay for overlay, _ in shown if isinstance(overlay, Segments)]
+    names = name_layer(document, projection, view, look, _subjects(shown), outcome, centres)
     layer = stacked(
         [
             Layer(under=() if background is None else (background,)),
@@ -86,9 +87,9 @@ def canvas_scene(
             missing_values(document, projection, look),
             _links(document, projection, look, outcome),
             *(overlay_layer(overlay, projection, look, rows) for overlay, rows in shown),
-            *(length_layer(each, projection, bounds, look) for each in segments),
+            length_layer(segments, projection, bounds, look, names),
             _centres(centres, projection, look, step),
-            name_layer(document, projection, view, look, _subjects(shown), outcome, centres),
+            names,
             Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
         ]
     )

@@ -55,7 +55,7 @@ def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
     finite = values[np.isfinite(values)]
     low, high = float(finite.min(initial=0)), float(finite.max(initial=0))
     depths = _depths(values, low, high)
-    is_numbered = rows <= (16 if roomy else 8) and columns <= (16 if roomy else 10)
+    is_numbered = rows <= (16 if roomy else 10) and columns <= (16 if roomy else 10)
 
     shapes: list[Shape] = []
     if values.size:
@@ -74,7 +74,7 @@ def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
         shapes=tuple(shapes),
         bounds=bounds,
         x_axis=Axis(str(matrix.column_label), x_ticks),
-        y_axis=Axis(str(matrix.row_label), name_ticks(matrix.row_names, -1, 20 if roomy else 8)),
+        y_axis=Axis(str(matrix.row_label), name_ticks(matrix.row_names, -1, 20 if roomy else 10)),
         grid=False,
         title=str(matrix.title),
         legend=() if is_numbered else tuple(_colour_key(values, low, high, look)),
@@ -120,7 +120,8 @@ def _numbers(values: Floats, depths: Floats, look: Look, size: float) -> Iterato
 
 
 def _colour_key(values: Floats, low: float, high: float, look: Look) -> Iterator[LegendEntry]:
-    stops = [low] * (low < 0) + [0.0] + [high / 2, high] * (high > 0)
+    middle = high // 2 if (values[np.isfinite(values)] % 1 == 0).all() else high / 2
+    stops = sorted({low, 0.0, middle, high})
     shown = np.array(stops + [math.inf] * bool(np.isinf(values).any()))
     colours = _cell_colours(shown, _depths(shown, low, high), look)
     for value, rgba in zip(shown, colours, strict=True):

@@ -1,16 +1,17 @@
 """Which points and centres are named on the canvas, and on which side."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.problem import Role, cluster_name
+from knnlab.core.problem import cluster_name
 from knnlab.document.model import Document
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import msg
+from knnlab.scene.boxes import TOLERATED, Boxes, half_box, nominal
 from knnlab.scene.centres import FEW_CENTRES
 from knnlab.scene.layers import Layer, nominal_scale, point_size, shortened
 from knnlab.scene.look import Look
@@ -24,9 +25,8 @@ FEW_SUBJECTS = 12
 _MOST_NAMES = 400
 # Where a name may stand beside its point, best first.
 _SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
-_SIZE = 11
-_TOLERATED = 20  # square pixels of overlap
-_LETTER = np.array([0.66, 1.0]) * _SIZE
+_STAR_GAP = 17
+_PLAIN_SIZE, _STRONG_SIZE = 11, 12.5
 
 
 def name_layer(
@@ -50,12 +50,15 @@ def name_layer(
     bounds = view.bounds or projection.bounds
     everyone = _in_view(projection, bounds) if wants_all else ()
     plain = sorted(set(everyone or ()).difference(stars, strong))
-    # Arranged once for all the steps if it can be, so that no name hops from side to side.
-    spacing = look if everyone else replace(look, zoom=1.35 * look.zoom)
-    arranged, optional = everyone or (*stars, *strong), () if everyone else tuple(strong)
-    sides, taken = _arranged(document, projection, bounds, spacing, arranged, optional)
-    if optional:
-        strong = [row for row in strong if row in sides]
+    if everyone:  # arranged once for all the steps, so that no name hops from side to side
+        rows = tuple(row for row in everyone if row not in stars)
+        layout = _arranged(document, projection, bounds, look, tuple(stars), rows, False)
+        if view.show_names is None:
+            plain = [row for row in plain if row not in layout.unreadable]
+    else:
+        layout = _arranged(document, projection, bounds, look, tuple(stars), tuple(strong), True)
+        strong = [row for row in strong if row not in layout.unreadable]
+    sides = layout.sides
 
     def text(row: int) -> str:
         name = shortened(document.name(row))
@@ -73,7 +76,7 @@ def name_layer(
                 projection.xy[own],
                 tuple(map(text, own)),
                 look.theme.muted if is_plain else look.theme.ink,
-                (_SIZE if is_plain else 12.5) * look.zoom,
+                (_PLAIN_SIZE if is_plain else _STRONG_SIZE) * look.zoom,
                 offset=(right, up),
                 anchor=(across, high),
                 bold=not is_plain,
@@ -81,16 +84,19 @@ def name_layer(
                 key=key and f"{key} {side}",
             )
 
-    gap = _gap(document, look)
-    over = [*labels(strong, gap + 8 * look.zoom, ""), *labels(stars, 17 * look.zoom, "queries")]
+    under = tuple(labels(plain, _gap(document, look, False), "names"))
+    over = [*labels(strong, _gap(document, look, True), "")]
+    over += labels(stars, _STAR_GAP * look.zoom, "queries")
     if centres is not None and len(centres) <= FEW_CENTRES:
-        over += _centre_names(centres, _nominal(centres, projection, bounds), taken, look)
+        pixels = nominal(centres, nominal_scale(bounds, projection.aspect))
+        over += _centre_names(centres, pixels, layout.taken, look)
     remarks = (msg("Zoom in to see the names: there are too many points in view."),)
-    return Layer(tuple(labels(plain, gap, "names")), tuple(over), (), remarks * (everyone is None))
+    return Layer(under, tuple(over), (), remarks * (everyone is None))
 
 
-def _gap(document: Document, look: Look) -> float:
-    return point_size(len(document), look) / 2 + 3 * look.zoom
+def _gap(document: Document, look: Look, strong: bool) -> float:
+    """From a point to its name. A strong name also clears the ring that marks its point."""
+    return point_size(len(document), look) / 2 + (11 if strong else 3) * look.zoom
 
 
 def _offset(direction: Ints, gap: float) -> Floats:
@@ -109,22 +115,10 @@ def _in_view(projection: Projection, bounds: Bounds) -> tuple[int, ...] | None:
 
 
 @dataclass(frozen=True, eq=False)
-class _Boxes:
-    """What is taken on a nominal canvas, in pixels."""
-
-    middles: Floats
-    halves: Floats  # half the width and half the height
-
-    def cover(self, places: Floats, half: Floats) -> Floats:
-        """The area that a box would hide at each of `places`."""
-        overlaps = (half + self.halves - np.abs(places[:, None] - self.middles)).clip(0)
-        area: Floats = (overlaps[..., 0] * overlaps[..., 1]).sum(axis=1)
-        return area
-
-
-def _nominal(xy: Floats, projection: Projection, bounds: Bounds) -> Floats:
-    pixels = (xy - (bounds[0], bounds[2])) * nominal_scale(bounds, projection.aspect)
-    return np.where(np.isnan(pixels), -1e4, pixels)
+class _Layout:
+    sides: dict[int, int]
+    unreadable: set[int]  # rows whose best side is still too crowded, until a zoom makes room
+    taken: Boxes
 
 
 @remembered()
@@ -133,30 +127,32 @@ def _arranged(
     projection: Projection,
     bounds: Bounds,
     look: Look,
-    rows: tuple[int, ...],
-    optional: tuple[int, ...],
-) -> tuple[dict[int, int], _Boxes]:
-    """Each name in turn takes the side where it covers least of the points and earlier names.
+    stars: tuple[int, ...],
+    others: tuple[int, ...],
+    strong: bool,
+) -> _Layout:
+    """Each name in turn takes the side where it covers least of the points and earlier names."""
+    rows = [*stars, *others]
+    points = nominal(projection.xy[rows], nominal_scale(bounds, projection.aspect))
+    taken = Boxes(points, np.full(points.shape, _gap(document, look, False) - 2 * look.zoom))
+    reluctance, sides, unreadable = 3 * np.arange(len(_SIDES)), {}, set()
+    verdict = 6 * (document.settings.task is Task.CLASSIFY)  # room for a query’s “→ class”
+    for row, point in zip(rows, points, strict=True):
+        is_star = row in stars
+        letters = len(shortened(document.name(row))) + verdict * is_star
+        half = half_box(letters, (_STRONG_SIZE if strong or is_star else _PLAIN_SIZE) * look.zoom)
+        gap = _STAR_GAP * look.zoom if is_star else _gap(document, look, strong)
+        places = point + _offset(_SIDES, gap) + _SIDES * half
+        cover = taken.cover(places, half)
+        sides[row] = side = int((cover + reluctance).argmin())
+        if cover[side] < TOLERATED * look.zoom**2 or is_star:
+            taken = taken.plus(places[side, None], half)
+        else:
+            unreadable.add(row)
+    return _Layout(sides, unreadable, taken)
 
-    An `optional` one that would be unreadable there gets no side, until a zoom makes room.
-    """
-    points = _nominal(projection.xy[list(rows)], projection, bounds)
-    gap, count = _gap(document, look), len(rows)
-    middles, halves = np.concatenate([points, points]), np.full((2 * count, 2), gap - 2 * look.zoom)
-    offsets, reluctance, sides = _offset(_SIDES, gap + 1), 3 * np.arange(len(_SIDES)), {}
-    verdict = 8 * (document.settings.task is Task.CLASSIFY)  # room for a query’s “→ class”
-    for index, row in enumerate(rows):
-        letters = len(shortened(document.name(row))) + verdict * (document.roles[row] == Role.QUERY)
-        half = _LETTER * (letters, 1) * look.zoom / 2
-        places, taken = points[index] + offsets + _SIDES * half, count + index
-        cover = _Boxes(middles[:taken], halves[:taken]).cover(places, half)
-        side = int((cover + reluctance).argmin())
-        if row not in optional or cover[side] < _TOLERATED * look.zoom**2:
-            sides[row], middles[taken], halves[taken] = side, places[side], half
-    return sides, _Boxes(middles, halves)
 
-
-def _centre_names(centres: Floats, pixels: Floats, taken: _Boxes, look: Look) -> Iterator[Labels]:
+def _centre_names(centres: Floats, pixels: Floats, taken: Boxes, look: Look) -> Iterator[Labels]:
     """Each between two arms of its cross, where it covers least."""
     corners, gap, half = _SIDES[[2, 3, 0, 1]], 8 * look.zoom, np.array([11, 7]) * look.zoom
     for index, place in enumerate(pixels):

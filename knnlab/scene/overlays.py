@@ -1,5 +1,6 @@
 """How the exhibits of a step are drawn on the canvas: by their type, whatever the algorithm."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -19,6 +20,7 @@ from knnlab.core.exhibits import (
 )
 from knnlab.document.view import Bounds
 from knnlab.i18n import msg, number
+from knnlab.scene.boxes import Boxes, half_box, nominal
 from knnlab.scene.layers import (
     Key,
     Layer,
@@ -45,8 +47,7 @@ from knnlab.scene.shapes import (
 )
 
 _MOST_MARKS = 3000
-_MOST_LENGTHS = 12
-_NUMBER_BOX = np.array([42, 17])  # pixels
+_FEW = 12
 _ALONG = np.array([[0.55], [0.7], [0.4], [0.25]])  # where to try to write a length
 _TURN = np.linspace(0, 2 * np.pi, 180, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -91,15 +92,17 @@ def overlay_layer(overlay: Overlay, projection: Projection, look: Look, rows: In
 
 
 @cache
-def _mark_styles(look: Look, size: float) -> dict[Mark, MarkerStyle]:
+def _mark_styles(look: Look, size: float, crowded: bool) -> dict[Mark, MarkerStyle]:
     theme, line = look.theme, min(look.zoom, size / 7)
     ring, badge = size * 1.45 + 4 * line, max(size * 0.8, 5.0)
     corner = (-0.75 * size, 0.8 * size)
     accent, bad, paper = theme.accent, theme.bad, theme.paper
-    # The point that the sentence is about must be found even in a dense cloud.
-    focus = max(ring + 7 * line, 20 * look.zoom)
+    # The point that the sentence is about must be found even in a dense cloud, but many such
+    # rings would hide it.
+    focus = ring if crowded else max(ring + 7 * line, 20 * look.zoom)
+    bold = 1.6 * line if crowded else 2.5 * look.zoom
     return {
-        Mark.FOCUS: MarkerStyle("circle", focus, translucent(accent, 0.1), accent, 2.5 * look.zoom),
+        Mark.FOCUS: MarkerStyle("circle", focus, translucent(accent, 0.1), accent, bold),
         Mark.RELATED: MarkerStyle("circle", ring, None, accent, 1.4 * line),
         Mark.PROBLEM: MarkerStyle("hexagon", focus * 0.9, translucent(bad, 0.1), bad, 2 * line),
         Mark.PINNED: MarkerStyle("pin", badge * 1.4, theme.ink, paper, line, (0.0, 1.2 * size)),
@@ -114,7 +117,8 @@ def _mark_styles(look: Look, size: float) -> dict[Mark, MarkerStyle]:
 def _marks(rows: Ints, mark: Mark, projection: Projection, look: Look) -> Layer:
     if not len(rows):
         return Layer()
-    style = _mark_styles(look, point_size(min(len(projection.xy), 100 * len(rows)), look))[mark]
+    size = point_size(min(len(projection.xy), 100 * len(rows)), look)
+    style = _mark_styles(look, size, len(rows) > _FEW)[mark]
     shown = evenly(rows, _MOST_MARKS)
     shapes = (Markers(projection.xy[shown], (style,), key=f"mark {mark.name}"),)
     sample = replace(style, size=11 * look.zoom, offset=(0.0, 0.0), edge_width=look.zoom)
@@ -189,36 +193,45 @@ def _ends(segments: Segments, projection: Projection) -> tuple[Floats, ...]:
     return np.broadcast_arrays(*map(projection.from_space, places))
 
 
-def length_layer(segments: Segments, projection: Projection, bounds: Bounds, look: Look) -> Layer:
-    """The lengths of a few segments, where there is room to write them."""
-    if segments.lengths is None or not 0 < len(segments.lengths) <= _MOST_LENGTHS:
+def length_layer(
+    all_segments: Sequence[Segments],
+    projection: Projection,
+    bounds: Bounds,
+    look: Look,
+    names: Layer,
+) -> Layer:
+    """The lengths of a few segments, where there is room to write them among the `names`."""
+    measured = [s for s in all_segments if s.lengths is not None and 0 < len(s.lengths) <= _FEW]
+    if not measured:
         return Layer()
-    starts, ends = _ends(segments, projection)
-    box = nominal_scale(bounds, projection.aspect) / (_NUMBER_BOX * look.zoom)
-    lengths = Labels(
-        _roomy_places(starts * box, ends * box) / box,
-        tuple(map(number, segments.lengths.tolist())),
-        _nibs(look)[segments.stroke].colour,
-        11.5 * look.zoom,
-        bold=segments.stroke is Stroke.CHOSEN,
-        halo=look.theme.paper,
-    )
-    return Layer(over=(lengths,))
+    scale, size = nominal_scale(bounds, projection.aspect), 11.5 * look.zoom
+    taken, written = Boxes.of_texts((*names.under, *names.over), scale), []
+    for segments in measured:
+        assert segments.lengths is not None
+        starts, ends = (nominal(each, scale) for each in _ends(segments, projection))
+        taken = taken.plus(np.vstack([starts, ends]), 9 * look.zoom)
+        texts = tuple(map(number, segments.lengths.tolist()))
+        places = np.full(starts.shape, np.nan)
+        for index, text in enumerate(texts):
+            half = half_box(len(text), size)
+            tried = _places_beside(starts[index], ends[index], half + look.zoom)
+            if len(clear := tried[taken.cover(tried, half + look.zoom) == 0]):
+                places[index], taken = clear[0], taken.plus(clear[:1], half)
+        colour, is_bold = _nibs(look)[segments.stroke].colour, segments.stroke is Stroke.CHOSEN
+        written.append(
+            Labels(places / scale, texts, colour, size, bold=is_bold, halo=look.theme.paper)
+        )
+    return Layer(over=tuple(written))
 
 
-def _roomy_places(starts: Floats, ends: Floats) -> Floats:
-    """A place for a 1 by 1 box beside each line, clear of the ends and the others; or NaN."""
-    taken, places = np.concatenate([starts, ends]), np.full(starts.shape, np.nan)
-    for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
-        dx, dy = end - start
-        aside = np.array([-dy, dx]) * np.copysign(0.5, dx) / (max(abs(dx), abs(dy)) or 1)
-        on_line = start + _ALONG * (end - start)
-        tried = np.concatenate([on_line + aside, on_line - aside])
-        is_clear = (np.abs(tried[:, None] - taken).max(axis=2) >= 0.9).all(axis=1)
-        if is_clear.any() and np.hypot(*(end - start) * _NUMBER_BOX) > 70:
-            places[index] = tried[is_clear.argmax()]
-            taken = np.concatenate([taken, places[index, None]])
-    return places
+def _places_beside(start: Floats, end: Floats, half: Floats) -> Floats:
+    """Where a box just clears a line, above it and then below; nowhere if the line is short."""
+    dx, dy = end - start
+    if not (length := np.hypot(dx, dy)) > 2.5 * half[0]:
+        return np.empty((0, 2))
+    normal = np.array([-dy, dx]) * np.copysign(1, dx) / length
+    aside, on_line = normal * (np.abs(normal) @ half), start + _ALONG * (end - start)
+    return np.concatenate([on_line + aside, on_line - aside])
 
 
 def _region(outline: Floats, colour: Colour, look: Look) -> Path:

@@ -63,7 +63,12 @@ def _curve_scene(curve: Curve, look: Look, roomy: bool) -> Scene:
         low = 0.0
     across = (right - left) or 20.0
     up = (high - low) or (0.2 if curve.shares else abs(high) or 1.0)
-    bounds = (left - 0.04 * across, right + 0.04 * across, low - 0.09 * up, high + 0.14 * up)
+    bounds = (
+        left - 0.04 * across,
+        right + 0.04 * across,
+        low - 0.09 * up,
+        high + (0.14 if roomy else 0.3) * up,
+    )
 
     shapes: list[Shape] = []
     if curve.cursor is not None:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -13,10 +14,12 @@ from knnlab.core.trace import Timeline
 from knnlab.document import edits
 from knnlab.document.model import PointClass, new_document
 from knnlab.document.run import run_document
-from knnlab.document.samples import make_sample
+from knnlab.document.samples import course_example, make_sample
 from knnlab.document.view import View
+from knnlab.files.lessons import lessons
 from knnlab.i18n import msg
 from knnlab.scene.canvas import canvas_scene
+from knnlab.scene.layers import nominal_scale
 from knnlab.scene.look import LIGHT, Look
 from knnlab.scene.plots import plot_scene
 from knnlab.scene.shapes import Labels, Lines, Markers, Path, Raster
@@ -280,3 +283,45 @@ def test_every_step_of_every_algorithm_can_be_drawn(algorithm, columns):
         for each in (scene, *(plot_scene(plot, LOOK, document.classes) for plot in plots)):
             left, right, bottom, top = each.bounds
             assert left < right and bottom < top
+
+
+def overlapping_texts(scene):
+    """Pairs of texts whose boxes share more than a sliver on the nominal canvas."""
+    scale, boxes = nominal_scale(scene.bounds, scene.aspect), []
+    for labels in of_type(scene, Labels):
+        for xy, text in zip(labels.xy, labels.texts, strict=True):
+            size = np.array([0.6 * len(text), 0.8]) * labels.size
+            corner = xy * scale + labels.offset - size * labels.anchor
+            boxes.append((text, corner, corner + size))
+    return [
+        (a[0], b[0])
+        for a, b in combinations(boxes, 2)
+        if (np.minimum(a[2], b[2]) - np.maximum(a[1], b[1]) > 2).all()
+    ]
+
+
+@pytest.mark.parametrize("name", ["1-learning", "2-voting", "4-bad-data", "5-scale", "course"])
+def test_no_name_or_length_is_written_over_another(name):
+    if name == "course":
+        document = edits.configure(course_example().document, algorithm="knn")
+        document = edits.set_options(document, k=10)
+    else:
+        document = lessons()[name].document
+    run = run_document(document)
+    for step in Timeline(run.trace, Level.PHASE):
+        assert overlapping_texts(draw(document, run=run, step=step)) == []
+
+
+def test_crowded_names_are_dropped_unless_all_are_asked_for():
+    document = new_document([(0, 0), (10, 10), *[(5, 5)] * 12])
+    assert {"X1", "X2"} < texts(draw(document)) and len(texts(draw(document))) < 14
+    assert len(texts(draw(document, View(show_names=True)))) == 14
+
+
+def test_many_lit_points_get_smaller_rings_than_one():
+    crowd = make_sample("blobs", 600)
+    one, many = (
+        keyed(draw(crowd, overlays=[Marks(np.arange(count), Mark.FOCUS)]), "mark FOCUS").styles[0]
+        for count in (1, 100)
+    )
+    assert many.size < 0.7 * one.size

@@ -1,0 +1,51 @@
+"""Room for text. A scene does not know its size, so this is reckoned on a small nominal canvas."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from knnlab.core.arrays import Floats
+from knnlab.scene.shapes import Labels, Shape
+
+TOLERATED = 20  # square pixels of overlap that leave a text readable
+
+
+def half_box(letters: int, size: float) -> Floats:
+    """Half the width and half the height of a text, with a little air at each end."""
+    return np.array([0.66 * letters + 0.3, 1.0]) * size / 2
+
+
+def nominal(xy: Floats, scale: Floats) -> Floats:
+    """In pixels, from `nominal_scale`. What has no place is put far from all the rest."""
+    return np.where(np.isnan(xy), -1e30, xy * scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """What is taken, in pixels."""
+
+    middles: Floats
+    halves: Floats  # half the width and half the height
+
+    @classmethod
+    def of_texts(cls, shapes: Iterable[Shape], scale: Floats) -> Self:
+        middles, halves = [np.empty((0, 2))], [np.empty((0, 2))]
+        for labels in shapes:
+            if isinstance(labels, Labels):
+                half = np.array([half_box(len(text), labels.size) for text in labels.texts])
+                shift = labels.offset + (1 - 2 * np.array(labels.anchor)) * half
+                middles.append(nominal(labels.xy, scale) + shift)
+                halves.append(half)
+        return cls(np.concatenate(middles), np.concatenate(halves))
+
+    def plus(self, middles: Floats, half: Floats | float) -> "Boxes":
+        halves = np.broadcast_to(half, middles.shape)
+        return Boxes(np.vstack([self.middles, middles]), np.vstack([self.halves, halves]))
+
+    def cover(self, places: Floats, half: Floats) -> Floats:
+        """The area that a box would hide at each of `places`."""
+        overlaps = (half + self.halves - np.abs(places[:, None] - self.middles)).clip(0)
+        area: Floats = (overlaps[..., 0] * overlaps[..., 1]).sum(axis=1)
+        return area
