@@ -4,8 +4,9 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QMessageBox, QWidget
 
+from knnlab import i18n
 from knnlab.core.exhibits import Mark, Marks
 from knnlab.document import edits
 from knnlab.document.samples import make_sample
@@ -85,10 +86,20 @@ def test_an_added_suffix_never_replaces_a_file_unasked(
     dialog = export_figure(session, parent)
     save(dialog, tmp_path / "kept")
     assert (tmp_path / "kept.png").read_text() == "old"
-    yes = dialog.findChild(QMessageBox).button(QMessageBox.StandardButton.Yes)
+    yes = next(b for b in dialog.findChild(QMessageBox).buttons() if b.text() == "Replace")
     qtbot.mouseClick(yes, Qt.MouseButton.LeftButton)
     settle()
     assert (tmp_path / "kept.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_file_chooser_is_labelled_in_french(qtbot, session, parent):
+    i18n.set_language("fr")
+    dialog = export_figure(session, parent)
+    qtbot.keyClick(dialog.form.title, Qt.Key.Key_Return)
+    chooser = dialog.findChild(QFileDialog)
+    labels = {each.text() for each in chooser.findChildren(QLabel)}
+    assert {"Dossier\u00a0:", "Type de fichier\u00a0:"} <= labels
+    chooser.reject()
 
 
 def test_an_absurd_size_disables_export_and_says_why(session, parent):

@@ -8,17 +8,9 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSettings, QSizeF, Qt, QTimer
+from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractSpinBox,
-    QComboBox,
-    QDialog,
-    QFileDialog,
-    QMessageBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QDialog, QWidget
 from shiboken6 import isValid
 
 from knnlab.core.control import Control
@@ -27,6 +19,7 @@ from knnlab.export.page import Page
 from knnlab.export.style import PRESETS, FigureStyle
 from knnlab.i18n import Text, msg, tr
 from knnlab.ui.dialogs.export_form import StyleForm
+from knnlab.ui.dialogs.questions import Role, ask, ask_path
 from knnlab.ui.session import Session
 from knnlab.ui.widgets import button, column, enable, label, row, tell
 
@@ -34,7 +27,6 @@ PageMaker = Callable[[FigureStyle, Control], Page]
 Saver = Callable[[Path, FigureStyle, Control], object]
 
 _PREVIEW = "export preview"
-_FOLDER_SETTING = "export folder"
 # A series of figures should match, so each window remembers its last choices, by kind of dialog.
 _last_styles: WeakKeyDictionary[Session, dict[str, FigureStyle]] = WeakKeyDictionary()
 
@@ -172,16 +164,15 @@ class ExportDialog(QDialog):
         style = self.form.figure_style()
         request = self.request(style)
         lab = self.session.path
-        folder = str(QSettings().value(_FOLDER_SETTING, str(lab.parent) if lab else ""))
         filters = {f"{name} (*{suffix})": suffix for suffix, name in request.formats.items()}
-        chooser = QFileDialog(self, self.windowTitle(), folder, ";;".join(filters))
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.selectFile(f"{lab.stem}-{request.name}" if lab else request.name)
-        chooser.fileSelected.connect(
-            lambda name: self._check(Path(name), filters.get(chooser.selectedNameFilter()), style)
+        chooser = ask_path(
+            self,
+            self.windowTitle(),
+            list(filters),
+            lambda path: self._check(path, filters.get(chooser.selectedNameFilter()), style),
+            save_as=Path(f"{lab.stem}-{request.name}" if lab else request.name),
+            default_suffix=False,
         )
-        chooser.open()
 
     def _check(self, path: Path, suffix: str | None, style: FigureStyle) -> None:
         """A typed suffix picks the format. Any other name gets that of the chosen filter."""
@@ -195,15 +186,13 @@ class ExportDialog(QDialog):
             return
         # The file chooser asked about the name as typed, which is not this one.
         question = tr("“{name}” already exists. Replace it?", name=path.name)
-        buttons = QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No
-        box = QMessageBox(QMessageBox.Icon.Question, self.windowTitle(), question, buttons, self)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.accepted.connect(partial(self._save, path, request, style))
-        box.open()
+        replace_it = msg("Replace"), Role.AcceptRole, partial(self._save, path, request, style)
+        ask(
+            self, self.windowTitle(), question, [(msg("Cancel"), Role.RejectRole, None), replace_it]
+        )
 
     def _save(self, path: Path, request: Request, style: FigureStyle) -> None:
         session, window, title = self.session, self.parentWidget(), self.windowTitle()
-        QSettings().setValue(_FOLDER_SETTING, str(path.parent))
         _last_styles.setdefault(session, {})[self._preset] = replace(style, title="")
         session.jobs.submit(
             "export",

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from knnlab.i18n import Text
+from knnlab.i18n import Text, tr
 
 Role = QMessageBox.ButtonRole
 Answer = tuple[Text, Role, Callable[[], object] | None]
@@ -20,17 +20,21 @@ def ask_path(
     then: Callable[[Path], object],
     *,
     save_as: Path | None = None,
-) -> None:
+    default_suffix: bool = True,
+) -> QFileDialog:
     """A file to read; or, with `save_as` as the suggestion, one to write."""
     folder = Path(str(QSettings().value(_FOLDER, "")))
     dialog = QFileDialog(parent, str(title), str(folder.absolute()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(list(filters))
+    # Qt’s own French catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
     if save_as is None:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     else:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(save_as.suffix[1:])
+        dialog.setDefaultSuffix(save_as.suffix[1:] if default_suffix else "")
         dialog.selectFile(str(save_as))
 
     def chosen(name: str) -> None:
@@ -39,6 +43,7 @@ def ask_path(
 
     dialog.fileSelected.connect(chosen)
     dialog.open()
+    return dialog
 
 
 def ask(parent: QWidget, title: Text, question: Text, answers: Sequence[Answer]) -> QMessageBox:
