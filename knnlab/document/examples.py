@@ -69,7 +69,7 @@ EXAMPLES: dict[str, Example] = {
     "forced_point": Example(
         title=msg("A forced point"),
         summary=msg("X1 and X2 are pinned to C1 at the start, and stay there when C1 moves away."),
-        advice=msg("Choose the extended method (COP): the same pair is free to change to C2."),
+        advice=msg("Choose “Extended constrained k-means (COP)”: the pair is free to go to C2."),
         points=[(6.6, 6.6), (7.0, 5.2), *_LEFT, (0.8, 4.4), (1.2, 6.4), *_RIGHT],
         must=[(1, 2)],
         start=[(5.0, 6.6), (9.8, 2.6)],
@@ -115,7 +115,7 @@ EXAMPLES: dict[str, Example] = {
     "two_rings": Example(
         title=msg("Two rings"),
         summary=msg("The rings have the same centre, so only the spectral method parts them."),
-        advice=msg("Choose any other method: it cuts across the rings, even with the links."),
+        advice=msg("Choose any k-means method: it cuts across the rings, even with the links."),
         points=[*_ring(4.4, 48), *_ring(1.5, 24)],
         classes="A" * 48 + "B" * 24,
         must=[(7, 19), (49, 61)],

@@ -23,6 +23,9 @@ def test_the_gallery_opens_a_lesson_at_its_saved_step(qtbot, session, settle):
     items = [shelf.item(row) for shelf in shelves for row in range(shelf.count())]
     pictures = {bytes(item.icon().pixmap(THUMBNAIL).toImage().constBits()) for item in items}
     assert len(pictures) == len(items)
+    corners = [item.icon().pixmap(THUMBNAIL).toImage().pixelColor(3, 3).name() for item in items]
+    # The five lessons about KNN are drawn on their decision map.
+    assert [colour != "#ffffff" for colour in corners[:8]] == [True] * 5 + [False] * 3
     shelf = gallery.shelf
     qtbot.mouseClick(shelf.viewport(), LEFT, pos=shelf.visualItemRect(items[5]).center())
     assert gallery.summary.text().startswith("Un lien obligatoire garde")

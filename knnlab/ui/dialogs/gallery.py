@@ -24,6 +24,8 @@ from knnlab.document.view import Lab
 from knnlab.files.lessons import lessons
 from knnlab.i18n import tr
 from knnlab.scene.canvas import canvas_scene
+from knnlab.scene.decision import decision_map
+from knnlab.scene.frame import widened
 from knnlab.scene.look import Look
 from knnlab.scene.shapes import Labels, Scene
 from knnlab.ui.canvas.plot import render_scene
@@ -36,10 +38,15 @@ KIND = "gallery"
 
 
 def _picture(lab: Lab, look: Look, control: Control | None = None) -> Scene:
-    """With a `control`, on the worker, the lab is run and shown at its last step."""
+    """With a `control`, on the worker, the lab is run and shown at its last step, on its map."""
     run = None if control is None else run_document(lab.document, control)
     steps = Timeline(run.trace, Level.ITERATION) if run else None
     scene = canvas_scene(lab.document, lab.view, look, run=run, step=steps[-1] if steps else None)
+    if control is not None:
+        size = 2 * THUMBNAIL.width(), 2 * THUMBNAIL.height()
+        bounds = widened(scene.bounds, scene.aspect, *size)
+        if raster := decision_map(lab.document, lab.view, look, bounds, size, control):
+            scene = replace(scene, shapes=(raster, *scene.shapes))
     return replace(scene, shapes=tuple(s for s in scene.shapes if not isinstance(s, Labels)))
 
 
