@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -95,3 +97,16 @@ def test_it_does_nothing_while_hidden_or_in_a_quiz(panel, session, settle):
     panel.show()
     settle()
     assert not session.probe and not lines(panel)
+
+
+def test_long_remarks_leave_room_for_five_neighbours_and_their_names(qtbot, panel, session, settle):
+    document = labelled([(1, 0), (0, 1), (-1, 0)] * 2, ["First", "Second", "Third"] * 2, k=5)
+    names = np.array([f"Player {100 + row}" for row in range(6)], dtype=object)
+    session.open(Lab(replace(document, names=names)))
+    panel.setFixedSize(370, 200)
+    session.point_at(np.zeros(2))
+    settle()
+    table = panel.table
+    assert "equally far" in panel.remarks.text()
+    qtbot.waitUntil(lambda: table.viewport().height() >= 5 * table.rowHeight(0))
+    assert table.columnWidth(0) >= table.sizeHintForColumn(0)

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     QTimer,
 )
 from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QScrollArea, QTableView, QWidget
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Floats
@@ -34,6 +34,7 @@ from knnlab.ui.session import Session
 from knnlab.ui.typed import typed_point
 
 KIND = "probe"
+_LINES_IN_VIEW = 5  # however long the remarks under the table are
 Index = QModelIndex | QPersistentModelIndex
 
 
@@ -110,11 +111,13 @@ class _TableModel(QAbstractTableModel):
         return str(self.table.headers[section] if across else section + 1)
 
 
-class ProbePanel(QWidget):
+class ProbePanel(QScrollArea):
     """It follows the pointer first, then the typed query, then the step, then the last probe."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session = session
         self._last_place: Floats | int | None = None
         self._asked: tuple[object, ...] = ()
@@ -133,7 +136,7 @@ class ProbePanel(QWidget):
         self._model = _TableModel(self)
         self.table = self._table_view()
         parts = widgets.row(self.field, self.add), self.heading, self.table, self.remarks
-        self.setLayout(layout := widgets.column(*parts, None, margin=8))
+        self.setWidget(widgets.holder(layout := widgets.column(*parts, None, margin=4)))
         layout.setStretchFactor(self.table, 100)
         self.field.textChanged.connect(self._refresh)
         self.field.returnPressed.connect(self.add.click)
@@ -148,9 +151,9 @@ class ProbePanel(QWidget):
         view.setIconSize(QSize(14, 14))
         widgets.describe(view, msg("Neighbours"), msg("Select a line to find its point."))
         view.setModel(self._model)
-        view.setMinimumHeight(60)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ only at the end
         view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         view.verticalHeader().setMinimumSectionSize(1)
         view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 3)
@@ -187,7 +190,7 @@ class ProbePanel(QWidget):
         widgets.enable(self.add, fault)
         hovered = session.pointer if session.pointer_row is None else int(session.pointer_row)
         if document.settings.task is not Task.CLASSIFY:
-            self._show_now(_Reading(remarks=msg("Switch to classifying first.")))
+            self._show_now(_Reading(remarks=msg("Switch to Classification first.")))
         elif session.player.quiz:  # the probe would give the answer away
             self._show_now(self._of_step() or _Reading())
         elif hovered is not None:
@@ -255,11 +258,20 @@ class ProbePanel(QWidget):
         labels = [int(document.labels[row]) for row in table.rows]
         icons = {each: class_icon(session.look, document.classes, each) for each in set(labels)}
         self._model.load(table, [icons[each] for each in labels])
+        self._fit_table()
         self.table.setVisible(reading.table is not None)
         for label, text in ((self.heading, reading.heading), (self.remarks, reading.remarks)):
             label.setText(str(text))
             label.setVisible(bool(str(text)))
         session.set_probe(reading.overlays)
+
+    def _fit_table(self) -> None:
+        """The name and the class share the width that the numbers leave."""
+        header, lines = self.table.horizontalHeader(), self.table.verticalHeader()
+        for column in range(min(2, header.count())):
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        height = min(lines.count(), _LINES_IN_VIEW) * lines.defaultSectionSize()
+        self.table.setMinimumHeight(height + header.sizeHint().height() + 4)
 
     def _select_points(self) -> None:
         if self._document is self._session.document:

@@ -177,7 +177,7 @@ class RisksPanel(QWidget):
         widgets.enable(self.set_aside, too_few)
         self._obstacle = None
         if document.settings.task is not Task.CLASSIFY:
-            self._obstacle = msg("Switch to classifying first.")
+            self._obstacle = msg("Switch to Classification first.")
         elif not tested:
             self._obstacle = msg("Set a test sample aside first.")
         self._enable_damages()
