@@ -26,19 +26,19 @@ def pick_columns(lab: Lab, options: ReadOptions, control: Control) -> Lab:
     old = lab.document
     if options.features is options.label is options.name_column is None and not options.no_label:
         return lab
-    columns = [*map(Column, old.features, old.values.T), label_column(old), *old.other_columns]
-    old_label = len(old.features)
+    columns = [*map(Column, old.features, old.values.T), *old.other_columns]
+    old_label = len(old.features) if old.classes else None
+    if old_label is not None:
+        columns.insert(old_label, label_column(old))
     if old.names is not None:
         columns.append(Column(old.name_column or "name", old.names))
     chosen = chosen_uses([column.name for column in columns], options)
     if options.features is None:
-        chosen = dict.fromkeys(range(old_label), Use.FEATURE) | chosen
-    if options.label is None and not options.no_label:
+        chosen = dict.fromkeys(range(len(old.features)), Use.FEATURE) | chosen
+    if old_label is not None and options.label is None and not options.no_label:
         chosen.setdefault(old_label, Use.LABEL)
     if options.name_column is None and old.names is not None:
         chosen.setdefault(len(columns) - 1, Use.NAME)
-    if not old.classes:
-        chosen.setdefault(old_label, Use.IGNORED)  # an empty column is not worth keeping
     where = {use: at for at, use in chosen.items()}
     features = [columns[at] for at, use in chosen.items() if use is Use.FEATURE]
     if not features:

@@ -17,7 +17,7 @@ from knnlab.files.link_forms import Listed, from_json, from_rows, link_keys
 from knnlab.files.reading import about_file, decode, read_bytes
 from knnlab.files.tables.delimited import delimited_source
 from knnlab.files.tables.spreadsheets import is_spreadsheet, spreadsheet_source
-from knnlab.i18n import Message, msg, plural
+from knnlab.i18n import Message, joined, msg, plural
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def read_constraints(
         if listed.numbered:
             base = _guess_base(listed, len(document)) if index_base is None else index_base
             if index_base is None:
-                guesses.append(_base_message(base, len(document)))
+                guesses.append(_base_message(listed, base, len(document)))
             listed = replace(listed, links=_from_base(listed, base, len(document)))
         links, remarks = _without_loops(listed, document)
         return ReadLinks(links, base, guesses + remarks)
@@ -72,10 +72,17 @@ def _guess_base(listed: Listed, size: int) -> int:
     return int(not listed.from_zero and pairs.size > 0 and pairs.min() > 0 and pairs.max() == size)
 
 
-def _base_message(base: int, size: int) -> Message:
-    if base == 0:
+def _base_message(listed: Listed, base: int, size: int) -> Message:
+    if base == 1:
+        return msg(
+            "The constraints count rows from 1, since they name row {n} and no row 0.", n=size
+        )
+    if listed.from_zero or not listed.links.pairs.all():
         return msg("The constraints count rows from 0.")
-    return msg("The constraints count rows from 1, since they name row {n} and no row 0.", n=size)
+    return msg(
+        "The constraints are taken to count rows from 0, but that is a guess: they never name "
+        "row 0. If they call the first row 1, set the index base to 1."
+    )
 
 
 def _from_base(listed: Listed, base: int, size: int) -> Links:
@@ -83,16 +90,18 @@ def _from_base(listed: Listed, base: int, size: int) -> Links:
     outside = (pairs < 0) | (pairs >= size)
     if outside.any():
         at, end = np.unravel_index(outside.argmax(), outside.shape)
-        raise InputError(
-            plural(
-                "{place}: there is no row {row}. The table has {count} row, counted from {base}.",
-                "{place}: there is no row {row}. The table has {count} rows, counted from {base}.",
-                size,
-                place=listed.place(int(at)),
-                row=str(pairs[at, end] + base),
-                base=base,
-            )
+        fault = plural(
+            "{place}: there is no row {row}. The table has {count} row, counted from {base}.",
+            "{place}: there is no row {row}. The table has {count} rows, counted from {base}.",
+            size,
+            place=listed.place(int(at)),
+            row=str(pairs[at, end] + base),
+            base=base,
         )
+        other = 1 - base
+        if listed.links.pairs.min() >= other and listed.links.pairs.max() < size + other:
+            fault = joined([fault, msg("With an index base of {base}, it would fit.", base=other)])
+        raise InputError(fault)
     return replace(listed.links, pairs=pairs)
 
 

@@ -122,3 +122,14 @@ def test_a_validation_set_shares_the_classes(read, file_of):
 def test_a_second_table_that_does_not_fit(read, file_of, text, message):
     with pytest.raises(InputError, match=message):
         append_table(read(TEAM), file_of(text, "v.csv"), Role.VALIDATION)
+
+
+def test_a_label_that_a_lab_has_set_aside_can_be_taken_back(read, tmp_path):
+    save_lab(Lab(read("x,class\n1.5,A\n2.5,B", no_label=True)), path := tmp_path / "a.knnlab")
+    document = open_data(path, ReadOptions(label="class")).lab.document
+    assert (document.class_names, document.other_columns) == (("A", "B"), ())
+
+
+def test_rows_without_a_class_and_a_measured_target_are_reported(said):
+    assert "2 rows have no class" in said("x,class\n1.5,NA\n2,EU\n3,NA\n4,EU")
+    assert "“target” is a feature, though" in said("x,target\n1.5,0.3\n2,7.1\n3,2.2")

@@ -48,7 +48,11 @@ def test_weights(file_of, text):
 
 def test_the_index_base_is_said_and_can_be_changed(file_of):
     found = read_constraints(file_of("1 2 1"), FIVE)
-    assert (found.index_base, str(found.guesses[0])) == (0, "The constraints count rows from 0.")
+    assert found.index_base == 0
+    assert "a guess" in str(found.guesses[0]) and "index base to 1" in str(found.guesses[0])
+    for sure in ("0 2 1", "i,j,kind\n1,2,ML"):
+        (said,) = read_constraints(file_of(sure), FIVE).guesses
+        assert str(said) == "The constraints count rows from 0."
     assert read_constraints(file_of("1 2 1"), FIVE, 1).links.triples() == [(0, 1, "ML")]
     found = read_constraints(file_of("1 5 1"), FIVE)
     assert (found.index_base, found.links.triples()) == (1, [(0, 4, "ML")])
@@ -64,7 +68,7 @@ def test_three_links_between_three_points_are_not_a_matrix(file_of):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("i,j,kind\n1,5,ML", "Line 2: there is no row 5"),
+        ("i,j,kind\n1,5,ML", "Line 2: there is no row 5.*index base of 1"),
         ("0,1,ML\n\n-1,2,CL", "Line 3: there is no row -1"),
         ("0,1,ML\n2,2,CL", "Line 2: Max has a cannot-link to itself"),
         ("0,1,XL\n1,2,ML", "Line 1: “XL” is not a kind"),

@@ -49,6 +49,9 @@ SAME_TABLE = {
     "ARFF": "% about\n@RELATION r\n@attribute 'x' real\n@ATTRIBUTE\ty\tNUMERIC\n"
     "@attribute class{Mêlée,B}\n@data\n% it's here\n" + BODY.replace("Mêlée", "'Mêlée'"),
     "Orange": f"{HEADER}\nc,continuous,d\n,,class\n{BODY}".replace(",", "\t"),
+    "Orange with blank lines": f"\n{HEADER}\n\nc,c,d\n\n,,class\n\n{BODY}".replace(",", "\t"),
+    "Orange with a blank line above its flags": f"{HEADER}\nc,c,d\n\n,,class\n{BODY}",
+    "Orange without flags": f"{HEADER}\nc,c,d\n\n{BODY}".replace(",", "\t"),
     "Orange's prefixes": "C#x,y,cD#class\n" + BODY,
 }
 
@@ -171,3 +174,8 @@ def test_reading_reports_progress_and_can_be_cancelled(file_of):
     control = Control(lambda share, _: share > 0.2 and control.cancel())
     with pytest.raises(Cancelled):
         open_data(path, control=control)
+
+
+def test_a_row_of_empty_cells_is_reported_since_it_shifts_the_row_numbers(said):
+    assert "Line 3 is not data" in said("x,y\n1.5,2\n,\n2.5,3\n")
+    assert "not data" not in said("x,y\n1.5,2\n\n2.5,3\n,\n,\n")

@@ -120,7 +120,7 @@ def test_links_in_and_out(session, filing, user, tmp_path):
     user.types(path)
     dialog = user.sees(ImportLinks)
     assert dialog.base.currentData() == 0
-    user.picks(dialog.base, "1")
+    user.picks(dialog.base, "Rows count from 1")
     assert dialog.grid.model().index(0, 0).data() == "X1"
     user.clicks(dialog.confirm)
     filing.export_links()

@@ -100,6 +100,8 @@ class Body:
         """The row at the table's width, or nothing if it is not data."""
         shape = self._shape
         if not any(map(str.strip, row)):
+            if len(row) == shape.width > 1:  # another program may count it as a row
+                self.skipped.append(line)
             return [""] if shape.width == 1 else []  # in a lone column, a missing value
         if shape.is_comment(row):
             return []

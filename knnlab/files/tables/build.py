@@ -167,6 +167,9 @@ def _remarks(document: Document, features: list[TableColumn]) -> Iterator[Messag
             yield msg("“{name}” is in {unit}.", name=each.name, unit=each.numbers.unit)
     if missing := int(np.isnan(document.values).sum()):
         yield plural("{count} value is missing.", "{count} values are missing.", missing)
+    unlabelled = int(((document.labels == NONE) & (document.roles != Role.QUERY)).sum())
+    if unlabelled and document.label_column is not None:
+        yield plural("{count} row has no class.", "{count} rows have no class.", unlabelled)
     spellings: dict[str, str] = {}
     for name in document.class_names:
         if (other := spellings.setdefault(folded(name), name)) != name and name[0].isalpha():

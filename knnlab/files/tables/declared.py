@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -55,24 +56,33 @@ def arff_source(text: str, control: Control) -> Source:
     return Source(batches(), separator, headings=tuple(headings))
 
 
-def orange_headings(rows: list[Row]) -> list[Heading] | None:
-    """From Orange's three header rows, if the file starts with them: names, types and flags."""
-    if len(rows) < 3:
+def orange_header(rows: list[Row]) -> tuple[list[Heading], int] | None:
+    """Orange's rows of names, types and flags, if the file starts with them, and where they end.
+
+    Blank lines may stand between them, and the flags may be blank.
+    """
+    places = list(islice((at for at, row in enumerate(rows) if "".join(row).strip()), 3))
+    if len(places) < 3:
         return None
-    names = rows[0]
-    types, flags = ([cell.strip() for cell in row] + [""] * len(names) for row in rows[1:3])
+    names = rows[places[0]]
+    types, flags = ([cell.strip() for cell in rows[at]] + [""] * len(names) for at in places[1:])
     if not (
         _ORANGE_TYPES.intersection(types)
         and all(kind in _ORANGE_TYPES or " " in kind for kind in types if kind)
-        and all(_ORANGE_FLAG.fullmatch(flag.split()[0]) for flag in flags if flag)
     ):
         return None
-    return [
+    end = places[2] + 1
+    if not all(_ORANGE_FLAG.fullmatch(flag.split()[0]) for flag in flags if flag):
+        if places[2] == places[1] + 1:
+            return None
+        flags, end = [""] * len(names), places[1] + 2
+    headings = [
         Heading(name, _orange_use(flag.split()), not kind.startswith("c") or " " in kind)
         if kind
         else Heading(name, _orange_use(flag.split()))
         for name, kind, flag in zip(names, types, flags, strict=False)
     ]
+    return headings, end
 
 
 def heading_of(name: str) -> Heading:

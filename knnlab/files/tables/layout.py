@@ -8,7 +8,7 @@ from itertools import pairwise
 from knnlab.core.errors import InputError
 from knnlab.files import limits
 from knnlab.files.tables.cells import Batch, Heading, Row, Source
-from knnlab.files.tables.declared import heading_of, orange_headings
+from knnlab.files.tables.declared import heading_of, orange_header
 from knnlab.files.tables.delimited import COMMENT_MARKS
 from knnlab.files.tables.numbers import UNIT, is_number, is_word
 from knnlab.files.tables.text import folded, is_missing_number
@@ -71,8 +71,9 @@ def find_layout(source: Source, head: Batch, header: bool | None) -> Layout:
     rows = head.rows
     if source.headings:
         return Layout(_shape(rows, len(source.headings)), 0, list(source.headings))
-    if header is not False and (headings := orange_headings(rows)):
-        return Layout(_shape(rows[3:], len(headings)), 3, headings)
+    if header is not False and (orange := orange_header(rows)):
+        headings, start = orange
+        return Layout(_shape(rows[start:], len(headings)), start, headings)
     shape = _shape(rows)
     content = [at for at, row in enumerate(rows) if filled(row) and not shape.is_comment(row)]
     first = next((at for at in content if shape.is_data(rows[at])), len(rows))

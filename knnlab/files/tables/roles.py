@@ -294,3 +294,10 @@ def _cautions(
             "choose it as the label.",
             name=last.column.name,
         )
+    for each in profiles:
+        if uses[each.at] is Use.FEATURE and each.word in LABEL_WORDS:
+            yield msg(
+                "“{name}” is a feature, though it is named like a label. Leave it out if it is "
+                "what you want to predict.",
+                name=each.column.name,
+            )

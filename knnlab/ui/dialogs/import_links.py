@@ -44,9 +44,9 @@ class ImportLinks(Preview):
         self._base: int | None = None
         self._links: Links | None = None
         self.base = widgets.combo(
-            tr("Rows count from"),
+            tr("Index base"),
             tr("The number that the file gives to the first point."),
-            {0: "0", 1: "1"},
+            {base: tr("Rows count from {base}", base=base) for base in (0, 1)},
             self._set_base,
         )
         self.mode = widgets.combo(
@@ -55,7 +55,8 @@ class ImportLinks(Preview):
             {"add": tr("Keep them and add"), "replace": tr("Replace them")},
             lambda _: self._read(),
         )
-        self.mode.setMinimumContentsLength(17)
+        for menu in (self.base, self.mode):
+            menu.setMinimumContentsLength(17)
         none_yet = not len(session.document.links)
         widgets.enable(self.mode, tr("The lab has no links yet.") if none_yet else None)
         base, mode = (widgets.label(menu.accessibleName()) for menu in (self.base, self.mode))
@@ -65,7 +66,7 @@ class ImportLinks(Preview):
         self.grid.setModel(self._model)
         self.grid.verticalHeader().hide()
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.resize(620, 460)
+        self.resize(700, 480)
         session.document_changed.connect(self._read)
         self._read()
 
