@@ -3,7 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QMenu, QSpinBox
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QLineEdit,
+    QMenu,
+    QSpinBox,
+    QStyleOptionViewItem,
+)
 
 from knnlab.core.constraints import colouring
 from knnlab.core.links import Links
@@ -125,6 +132,8 @@ def test_the_list_shows_outcomes_and_measures_and_sorts_by_them(qtbot, panel):
     header = panel.table.horizontalHeader()
     spot = QPoint(header.sectionViewportPosition(Column.INFORMATIVENESS) + 15, 8)
     qtbot.mouseClick(header.viewport(), LEFT, pos=spot)
+    assert cells(panel, Column.INFORMATIVENESS) == ["100%", "0%", "0%"]
+    qtbot.mouseClick(header.viewport(), LEFT, pos=spot)
     assert cells(panel, Column.LINK) == ["X2 = X4", "X6 = X7", "X1 = X5"]
 
 
@@ -147,6 +156,25 @@ def test_a_link_is_switched_off_and_weighed_in_place(qtbot, session, panel, sett
     settle()
     assert session.document.links.weights.tolist() == [100, 1, 1]
     assert cells(panel, Column.OUTCOME) == ["kept", "", "kept"]
+
+
+def test_opening_a_weight_does_not_round_it(qtbot, session, panel):
+    session.edit("Weigh", edits.change_links(session.document, [0], weights=0.12345))
+    click_cell(qtbot, panel, 0, Column.WEIGHT)
+    qtbot.keyClick(panel.table, Qt.Key.Key_F2)
+    qtbot.keyClick(panel.table.indexWidget(panel.table.currentIndex()), Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: panel.table.indexWidget(panel.table.currentIndex()) is None)
+    assert session.document.links.weights[0] == 0.12345
+
+
+def test_long_names_never_hide_the_kind_of_a_link(session, panel):
+    document = edits.rename_point(session.document, session.document.links.pairs[0, 0], "W" * 60)
+    session.edit("Rename", document)
+    index, option = panel.table.links.index(0, Column.LINK), QStyleOptionViewItem()
+    option.rect = panel.table.visualRect(index)
+    panel.table.itemDelegateForIndex(index).initStyleOption(option, index)
+    assert ("=" if document.links.must[0] else "≠") in option.text
+    assert option.fontMetrics.horizontalAdvance(option.text) < option.rect.width()
 
 
 def test_broken_links_can_be_selected_then_changed(qtbot, session, panel):

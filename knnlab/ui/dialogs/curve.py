@@ -77,6 +77,7 @@ class CurveDialog(QDialog):
         tip = tr("How many times to start again, each time with the next seed.")
         self.seeds = _counter(tr("Seeds"), tip, 3, 100)
         self.start = button(tr("Run"), tr("Draw the curves."), self._start, "primary")
+        self.start.setDefault(True)
         self.cancel = button(tr("Cancel"), "", partial(session.jobs.cancel, KIND))
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))

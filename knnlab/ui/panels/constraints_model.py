@@ -134,6 +134,8 @@ class LinkModel(QAbstractTableModel):
         title, tip = _HEADERS[Column(section)]
         if role == Role.DisplayRole:
             return str(title)
+        if role == Role.InitialSortOrderRole and section != Column.LINK:
+            return Qt.SortOrder.DescendingOrder.value  # the broken and the informative come first
         return tooltip(tip) if role == Role.ToolTipRole else None
 
     def flags(self, index: Index) -> Flag:
@@ -152,6 +154,9 @@ class LinkModel(QAbstractTableModel):
                 return float(links.weights[position])
             case Role.CheckStateRole if column is Column.LINK:
                 return Qt.CheckState.Checked if links.active[position] else Qt.CheckState.Unchecked
+            case Role.UserRole:
+                first, second = map(self.document.name, links.pairs[position])
+                return first, "=" if links.must[position] else "≠", second
             case Role.ToolTipRole if column is Column.LINK:
                 return tooltip(self._in_words(position))
             case Role.AccessibleTextRole if column is Column.LINK:

@@ -1,11 +1,12 @@
 """The table of links, whose selection is the canvas's."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QAbstractItemModel, QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHeaderView,
+    QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
@@ -17,6 +18,9 @@ from knnlab.ui.panels.constraints_model import WEIGHTS, Column, LinkModel
 from knnlab.ui.panels.table import Index, LineTable
 from knnlab.ui.session import Session
 
+_TICK_BOX_WIDTH = 30  # with the cell's margins
+_ELIDE = Qt.TextElideMode.ElideMiddle
+
 
 class _WeightDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
@@ -27,6 +31,31 @@ class _WeightDelegate(QStyledItemDelegate):
         editor.setAccessibleName(tr("Weight"))
         return editor
 
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        """The editor rounds what it shows, so one that is only opened must change nothing."""
+        line = editor.findChild(QLineEdit)
+        stepped = editor.property("value") != editor.property("first")
+        if stepped or (line is not None and line.isModified()):
+            super().setModelData(editor, model, index)
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        super().setEditorData(editor, index)
+        editor.setProperty("first", editor.property("value"))
+
+
+class _LinkDelegate(QStyledItemDelegate):
+    """Shortens the two names, and never the sign between them."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        metrics = option.fontMetrics
+        room = option.rect.width() - _TICK_BOX_WIDTH
+        if metrics.horizontalAdvance(option.text) > room:
+            first, sign, second = index.data(Qt.ItemDataRole.UserRole)
+            half = (room - metrics.horizontalAdvance(sign)) // 2
+            names = (metrics.elidedText(name, _ELIDE, half) for name in (first, second))
+            option.text = sign.join(names)
+
 
 class LinkTable(LineTable):
     def __init__(self, session: Session) -> None:
@@ -36,13 +65,13 @@ class LinkTable(LineTable):
         self.links, self._session = links, session
         self.setAccessibleName(tr("Links"))
         self.setItemDelegateForColumn(Column.WEIGHT, _WeightDelegate(self))
+        self.setItemDelegateForColumn(Column.LINK, _LinkDelegate(self))
         self.setShowGrid(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = self.horizontalHeader()
         header.setSectionResizeMode(Column.LINK, QHeaderView.ResizeMode.Stretch)
         for column in list(Column)[1:]:
             title = links.headerData(column, Qt.Orientation.Horizontal)
-            header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + 18)
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + 12)
         header.setSortIndicator(Column.LINK, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.picked.connect(self._share_selection)
