@@ -1,1 +1,10 @@
-"""Numbers only: no files, no drawing, no Qt. Rows here are those of a `Problem`."""
+"""Numbers only: no files, no drawing, no Qt. Rows here are those of a `Problem`.
+
+algorithm, options   what an algorithm declares; `algorithms/` has a file for each
+problem, links       what it is given, and what it returns
+steps, exhibits      what it yields on the way, which `trace` records
+control, errors      how it is cancelled, and how it refuses
+clustering, centres  the parameters, checks and arithmetic that clustering methods share
+scaling, scores      what comes before a run, and after it
+arrays               the names of the array types
+"""

@@ -1,12 +1,24 @@
 """Distances to centres, means, and the choice of starting centres."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 
-# Large arrays are worked through in blocks of this many numbers, which fit the processor's cache.
-CACHED_CELLS = 2**16
+_CACHED_CELLS = 2**16
+
+
+def cached_blocks(count: int, width: int) -> Iterator[slice]:
+    """Cut `count` rows of `width` numbers into blocks that fit the processor's cache."""
+    size = max(256, _CACHED_CELLS // width)
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def stretched(places: Floats, feature_weights: Floats | None) -> Floats:
+    """The places moved so that plain distances between them are those of a learned metric."""
+    return places if feature_weights is None else places * np.sqrt(feature_weights)
 
 
 def squared_distances(points: Floats, centres: Floats) -> Floats:
@@ -31,11 +43,10 @@ def nearest_centres(points: Floats, centres: Floats, control: Control | None = N
     slopes, reach = -2 * spokes, np.abs(centres).max()
     numbers = np.arange(k, dtype=np.uint16)[:, None]
     labels = np.empty(len(points), dtype=np.int32)
-    size = max(256, CACHED_CELLS // k)
-    for start in range(0, len(points), size):
+    for part in cached_blocks(len(points), k):
         if control is not None:
             control.check()
-        block, found = points[start : start + size], labels[start : start + size]
+        block, found = points[part], labels[part]
         scores = slopes @ block.T
         scores += offsets
         best = scores <= scores.min(axis=0) + rounding * max(reach, block.max(), -block.min())
@@ -59,9 +70,7 @@ def cluster_means(points: Floats, labels: Ints, k: int) -> Floats:
 def squared_gaps(points: Floats, labels: Ints, centres: Floats) -> Floats:
     """(n,) squared distances from the points to their own centres."""
     squares = np.empty(len(points))
-    size = max(256, CACHED_CELLS // points.shape[1])
-    for start in range(0, len(points), size):
-        part = slice(start, start + size)
+    for part in cached_blocks(*points.shape):
         gaps = points[part] - centres.take(labels[part], axis=0)
         squares[part] = np.einsum("ij,ij->i", gaps, gaps)
     return squares
@@ -71,6 +80,11 @@ def sum_of_squares(points: Floats, labels: Ints) -> float:
     """The SSE: squared distances from the points to the means of their clusters."""
     means = cluster_means(points, labels, int(labels.max()) + 1)
     return float(squared_gaps(points, labels, means).sum())
+
+
+def by_first_row(labels: Ints) -> Ints:
+    """The clusters in the order of their first rows, which does not depend on the start."""
+    return np.argsort(np.unique(labels, return_index=True)[1])
 
 
 def starting_centres(

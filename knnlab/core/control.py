@@ -28,3 +28,14 @@ class Control:
         self.check()
         if self._on_progress is not None:
             self._on_progress(share, activity)
+
+
+class Quiet(Control):
+    """Cancelled with another, but silent: a single run's progress would hide that of the whole."""
+
+    def __init__(self, whole: Control) -> None:
+        super().__init__()
+        self._whole = whole
+
+    def check(self) -> None:
+        self._whole.check()

@@ -1,9 +1,13 @@
 """What a step shows, in rows and feature space: never in pixels or colours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+import numpy as np
+
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.links import Links
 from knnlab.i18n import Text
 
 
@@ -127,3 +131,14 @@ class Table:
 Overlay = Marks | Segments | Pairs | Ball | Ellipses | Means  # drawn on the canvas
 Plot = Curve | Bars | Matrix  # drawn beside it; the first of a step is the one shown
 Exhibit = Overlay | Plot | Table
+
+
+def marked(rows: int | Ints | Sequence[int], mark: Mark = Mark.FOCUS) -> Marks:
+    return Marks(np.array(rows, dtype=np.int64, ndmin=1), mark)
+
+
+def implied_pairs(implied: Links) -> tuple[Pairs, Pairs]:
+    return (
+        Pairs(implied.must_pairs, Stroke.IMPLIED_MUST),
+        Pairs(implied.cannot_pairs, Stroke.IMPLIED_CANNOT),
+    )

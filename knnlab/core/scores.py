@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.centres import nearest_centres, squared_distances
+from knnlab.core.centres import nearest_centres, squared_distances, stretched
 from knnlab.core.control import Control
 from knnlab.core.problem import Clustering, Problem
 
@@ -55,10 +55,8 @@ def nearest_cluster(clustering: Clustering, points: Floats) -> Ints | None:
     """The cluster that each new point would join, or None for a method without centres."""
     if clustering.centres is None:
         return None
-    if clustering.feature_weights is None:
-        return nearest_centres(points, clustering.centres)
-    stretch = np.sqrt(clustering.feature_weights)
-    return nearest_centres(points * stretch, clustering.centres * stretch)
+    weights = clustering.feature_weights
+    return nearest_centres(stretched(points, weights), stretched(clustering.centres, weights))
 
 
 def adjusted_rand_index(truth: Ints, labels: Ints) -> float:

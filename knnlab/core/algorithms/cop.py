@@ -8,7 +8,7 @@ from knnlab.core.centres import cluster_means
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Exhibit, Pairs, Stroke
+from knnlab.core.exhibits import Exhibit
 from knnlab.core.lloyd.frame import Frame
 from knnlab.core.lloyd.hard import DEAD_END, FOLLOW, IN_ORDER, HardLloyd
 from knnlab.core.lloyd.loop import MOVE, REPEAT, START, UNTIL
@@ -53,7 +53,7 @@ class Cop(HardLloyd):
     def assign(self, frame: Frame) -> Steps[Ints]:
         wishes = self.wishes_from(self._places, frame.centres)
         labels, repairs = yield from self.place(
-            frame, wishes, visited=self.rows, as_one=self._by_mean
+            frame, wishes, visited=self.rows, by_whole_group=self._by_mean
         )
         rule = msg("Each point takes the nearest centre that its links allow.")
         yield self.assigned(frame, labels, rule, *repairs)
@@ -73,14 +73,7 @@ class Cop(HardLloyd):
         """What the closure adds to the given links, if that is little enough to draw."""
         if not 0 < len(self.problem.links) <= MOST_DRAWN:
             return ()
-        closure = propagate(len(self.points), self.problem.links, None, self.control)
-        if closure.implied_count > MOST_DRAWN:
-            return ()
-        implied = closure.implied_links(MOST_DRAWN)
-        return (
-            Pairs(implied.must_pairs, Stroke.IMPLIED_MUST),
-            Pairs(implied.cannot_pairs, Stroke.IMPLIED_CANNOT),
-        )
+        return propagate(len(self.points), self.problem.links, None, self.control).drawn(MOST_DRAWN)
 
 
 def cop(problem: Problem, parameters: CopParameters, control: Control) -> Steps[Clustering]:

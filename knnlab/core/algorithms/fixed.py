@@ -10,11 +10,11 @@ from knnlab.core.arrays import NONE, TIE_TOLERANCE, Bools, Ints
 from knnlab.core.centres import cluster_means, nearest_centres, squared_gaps
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Mark
+from knnlab.core.exhibits import Mark, marked
 from knnlab.core.lloyd.frame import Frame, labels_before
 from knnlab.core.lloyd.hard import DEAD_END, HardLloyd
 from knnlab.core.lloyd.loop import MOST_MARKED, MOVE, REPEAT, START, UNTIL
-from knnlab.core.lloyd.nearest import distances_to, marked, nearer_than, nearest_step, spokes
+from knnlab.core.lloyd.nearest import distances_to, nearer_than, nearest_step, spokes
 from knnlab.core.lloyd.refill import refill
 from knnlab.core.problem import Clustering, Problem, cluster_name
 from knnlab.core.steps import Level, Step, Steps, Sweep
@@ -44,7 +44,7 @@ class Fixed(HardLloyd):
             frame,
             wishes,
             visited=self._pinned,
-            as_one=True,
+            by_whole_group=True,
             lines={"follow": "pin", "nearest": "pin"},
         )
         frame = yield from self._leave_none_empty(replace(frame, labels=labels))

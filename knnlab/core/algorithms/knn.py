@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from knnlab.core.algorithm import Algorithm, Line, Task
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke
+from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke, marked
 from knnlab.core.neighbours.answers import Answers, Classification
 from knnlab.core.neighbours.assessment import confusion, training_notes, verdicts
 from knnlab.core.neighbours.classifier import Classifier, labels_of, too_large_k
@@ -53,7 +51,7 @@ def _use(answers: Answers, number: int) -> Iterator[Step | Sweep]:
     problem, rule, training = answers.problem, answers.rule, answers.classifier.rows
     row = int(answers.queries[number])
     name, query, why = problem.name(row), problem.points[row], answers.explain(number)
-    before, focus = answers.labels_after(number), Marks(np.array([row]), Mark.FOCUS)
+    before, focus = answers.labels_after(number), marked(row)
 
     def step(line: str, message: Message, level: Level, *exhibits: Exhibit) -> Step:
         return Step(line, message, level, number + 1, before, exhibits=(*exhibits, focus))
@@ -111,7 +109,7 @@ def _decision(answers: Answers, number: int, why: Explanation, level: Level) -> 
             *why.overlays,
             why.table,
             why.bars(decided=True),
-            Marks(np.array([row]), Mark.FOCUS),
+            marked(row),
         ),
         decides=row,
     )

@@ -10,13 +10,13 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.centres import cluster_means, nearest_centres, squared_distances, squared_gaps
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Mark, Means, Segments, Stroke
+from knnlab.core.exhibits import Mark, Means, Segments, Stroke, marked
 from knnlab.core.lloyd.board import BLOCK, Wishes
 from knnlab.core.lloyd.distance_matrix import MOST_SHOWN, DistanceMatrix
 from knnlab.core.lloyd.frame import Frame, labels_before
 from knnlab.core.lloyd.hard import DEAD_END, FOLLOW, IN_ORDER, HardLloyd
 from knnlab.core.lloyd.loop import REPEAT, UNTIL, cost_change
-from knnlab.core.lloyd.nearest import marked, outcome, spokes, why_nearest
+from knnlab.core.lloyd.nearest import outcome, spokes, why_nearest
 from knnlab.core.options import option
 from knnlab.core.problem import Clustering, Problem, cluster_name
 from knnlab.core.steps import Level, Step, Steps, Sweep
@@ -68,7 +68,7 @@ class Medoids(HardLloyd):
             frame,
             wishes,
             visited=self.rows,
-            as_one=True,
+            by_whole_group=True,
             extras=partial(self.matrix.shown, medoids),
         )
         rule = msg("Each group takes the allowed medoid with the smallest D.")

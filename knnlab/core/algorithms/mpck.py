@@ -7,7 +7,7 @@ import numpy as np
 
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.centres import CACHED_CELLS, cluster_means
+from knnlab.core.centres import cached_blocks, cluster_means
 from knnlab.core.clustering import restarts_option
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Bars, Ellipses
@@ -55,7 +55,7 @@ class MetricLearning(Penalised):
         )
         yield shown.step("move", msg("Each centre moves to the mean of its points."), Level.PHASE)
         learned = self._with_metric(moved, spreads)
-        message = joined([self._lesson(spreads), cost_change(learned)])
+        message = joined([self._about_weights(spreads), cost_change(learned)])
         yield learned.step("learn", message, Level.ITERATION)
         return learned
 
@@ -69,9 +69,9 @@ class MetricLearning(Penalised):
 
     def _spreads(self, labels: Ints, means: Floats) -> Floats:
         """Each feature's variance within the clusters. Its inverse is the best weight."""
-        squares, size = np.zeros(means.shape[1]), max(256, CACHED_CELLS // means.shape[1])
-        for start in range(0, len(labels), size):
-            gaps = self.points[start : start + size] - means[labels[start : start + size]]
+        squares = np.zeros(means.shape[1])
+        for part in cached_blocks(*self.points.shape):
+            gaps = self.points[part] - means[labels[part]]
             squares += np.einsum("ij,ij->j", gaps, gaps)
         return np.where(self.variances > 0, squares / len(labels) + FLOOR * self.variances, 0)
 
@@ -94,7 +94,7 @@ class MetricLearning(Penalised):
         names = self.problem.feature_names
         return names[column] if names else f"x{column + 1}"
 
-    def _lesson(self, spreads: Floats) -> Message:
+    def _about_weights(self, spreads: Floats) -> Message:
         importance = self._importance(spreads)
         return msg(
             "The less a feature varies within the clusters, the more it weighs. "

@@ -11,7 +11,7 @@ from knnlab.core.clustering import ClusterParameters, require_enough_points
 from knnlab.core.constraints.merging import Round
 from knnlab.core.constraints.propagation import UNFINISHED, Propagation, propagate
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Exhibit, Mark, Marks, Pairs, Stroke
+from knnlab.core.exhibits import Mark, Marks, Pairs, Stroke, implied_pairs
 from knnlab.core.links import Links
 from knnlab.core.problem import Problem, Result
 from knnlab.core.steps import Level, Step, Steps, Sweep
@@ -47,12 +47,14 @@ def steps(problem: Problem, parameters: ClusterParameters, control: Control) -> 
         if found is not None:
             shown = yield from _merge(problem, found, k, shown, iteration)
             again = msg("The new must-links may imply others, so the rules are applied again.")
-            yield Step("repeat", again, Level.ITERATION, iteration, exhibits=_drawn(shown))
+            yield Step("repeat", again, Level.ITERATION, iteration, exhibits=implied_pairs(shown))
             before, known = closure, known + found.links
         elif k > 1:
             line, nothing = _no_merge(k, whole.finished)
-            yield Step(line, nothing, Level.PHASE, iteration, exhibits=_drawn(shown))
-    yield Step("end", _conclusion(whole, len(shown)), Level.ITERATION, exhibits=_drawn(shown))
+            yield Step(line, nothing, Level.PHASE, iteration, exhibits=implied_pairs(shown))
+    yield Step(
+        "end", _conclusion(whole, len(shown)), Level.ITERATION, exhibits=implied_pairs(shown)
+    )
     return Result(labels=np.full(n, NONE, dtype=np.int32), notes=whole.notes)
 
 
@@ -95,22 +97,15 @@ def _add(
         sentence, reasons = why(index)
         exhibits = (
             Pairs(reasons, Stroke.LIT),
-            *_drawn(after[: len(shown) + index + 1]),
+            *implied_pairs(after[: len(shown) + index + 1]),
             Marks(added.pairs[index], Mark.FOCUS),
         )
         return Step(line, sentence, Level.POINT, iteration, exhibits=exhibits)
 
     if len(added):
         yield Sweep(len(added), narrate)
-    yield Step(line, summary, Level.PHASE, iteration, exhibits=_drawn(after))
+    yield Step(line, summary, Level.PHASE, iteration, exhibits=implied_pairs(after))
     return after
-
-
-def _drawn(implied: Links) -> tuple[Exhibit, ...]:
-    return (
-        Pairs(implied.must_pairs, Stroke.IMPLIED_MUST),
-        Pairs(implied.cannot_pairs, Stroke.IMPLIED_CANNOT),
-    )
 
 
 def _why_chained(

@@ -13,15 +13,15 @@ from knnlab.core.clustering import (
     require_enough_points,
     restarts_option,
 )
-from knnlab.core.control import Control
+from knnlab.core.control import Control, Quiet
 from knnlab.core.errors import InputError
 from knnlab.core.options import option
 from knnlab.core.problem import Clustering, Problem
 from knnlab.core.soft.bonds import Bonds
 from knnlab.core.soft.eigen import Spectrum, block_width
-from knnlab.core.soft.embedded import best_start, embedded_kmeans, picture_of
+from knnlab.core.soft.embedded_kmeans import best_start, embedded_kmeans, picture_of
 from knnlab.core.soft.embedding import ALPHAS, Mixture, merit, unit_rows
-from knnlab.core.soft.shared import Quiet, link_notes, propagate_option, propagation_if
+from knnlab.core.soft.shared import link_notes, propagate_option, propagation_if
 from knnlab.core.soft.similarity import FULL_GRAPH_POINTS, USUAL_NEIGHBOURS, Graph
 from knnlab.core.soft.stages import Stages
 from knnlab.core.steps import Steps

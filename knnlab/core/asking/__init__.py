@@ -1,1 +1,6 @@
-"""Choosing the pair of points whose answer should help most, and measuring how much it does."""
+"""Choosing the pair of points whose answer should help most, and measuring how much it does.
+
+knowledge   what the links already settle
+strategies  `next_question`, and the ways of choosing it
+curve       learning curves, for which the classes answer
+"""

@@ -10,14 +10,13 @@ from knnlab.core.algorithm import Algorithm, LinkUse
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.asking.strategies import STRATEGIES, find_strategy, next_question
 from knnlab.core.clustering import ClusterParameters
-from knnlab.core.control import Control
+from knnlab.core.control import Control, Quiet
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Curve, Series
 from knnlab.core.links import Links
 from knnlab.core.options import Parameters
 from knnlab.core.problem import Clustering, Problem
 from knnlab.core.scores import adjusted_rand_index
-from knnlab.core.soft.shared import Quiet
 from knnlab.core.steps import finish
 from knnlab.i18n import Message, msg, plural
 

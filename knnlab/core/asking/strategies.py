@@ -11,11 +11,12 @@ import numpy as np
 from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.asking.knowledge import Knowledge, Pair
 from knnlab.core.centres import (
-    CACHED_CELLS,
+    cached_blocks,
     cluster_means,
     nearest_centres,
     squared_distances,
     squared_gaps,
+    stretched,
 )
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -70,13 +71,13 @@ def find_strategy(key: str) -> Strategy:
     return STRATEGIES[key]
 
 
-def _dice(known: Knowledge) -> np.random.Generator:
+def _generator(known: Knowledge) -> np.random.Generator:
     problem = known.problem
     return np.random.default_rng([problem.seed, len(problem.links), len(known.skipped)])
 
 
 def _random(known: Knowledge, _: Clustering, control: Control) -> Question | None:
-    rng = _dice(known)
+    rng = _generator(known)
     for row in rng.permutation(np.flatnonzero(known.unsettled)):
         control.check()
         if len(others := np.flatnonzero(known.open_with(row))):
@@ -90,18 +91,18 @@ def _explore(known: Knowledge, clustering: Clustering, control: Control) -> Ques
         return _minmax(known, clustering, control)
     points, row = known.problem.points, known.pending
     if row is None:
-        row = int(_dice(known).choice(np.flatnonzero(known.candidates)))
+        row = int(_generator(known).choice(np.flatnonzero(known.candidates)))
     reason = msg(
         "{who} is drawn at random, and compared with the nearest group first.",
         who=known.problem.name(row),
     )
     gaps = [np.square(points[rows].mean(axis=0) - points[row]).sum() for rows in known.anchors]
-    return _against_anchors(known, row, gaps, _gaps_to(points, row), reason)
+    return _against_anchors(known, row, gaps, _squares_to(points, row), reason)
 
 
 def _minmax(known: Knowledge, _: Clustering, control: Control) -> Question | None:
     """Min-Max (Mallapragada, Jin and Jain, 2008). The least similar point is the farthest."""
-    points, row, rng = known.problem.points, known.pending, _dice(known)
+    points, row, rng = known.problem.points, known.pending, _generator(known)
     anchors = known.anchors or [rng.choice(np.flatnonzero(known.askable), 1)]
     if row is None:
         grouped = points[rng.permutation(np.concatenate(anchors))[:_MOST_MEASURED]]
@@ -110,9 +111,9 @@ def _minmax(known: Knowledge, _: Clustering, control: Control) -> Question | Non
     reason = msg(
         "{who} is the farthest from the points already grouped.", who=known.problem.name(row)
     )
-    gaps = _gaps_to(points, row)
-    likelihood = [gaps[rows].min() for rows in anchors]
-    return _against_anchors(known, row, likelihood, gaps, reason, anchors)
+    gaps = _squares_to(points, row)
+    anchor_gaps = [gaps[rows].min() for rows in anchors]
+    return _against_anchors(known, row, anchor_gaps, gaps, reason, anchors)
 
 
 def _margin(known: Knowledge, clustering: Clustering, control: Control) -> Question | None:
@@ -132,8 +133,8 @@ def _margin(known: Knowledge, clustering: Clustering, control: Control) -> Quest
     # The answer says most if the other point is typical of its own cluster.
     oddness = squared_gaps(places, labels, centres)
     anchors = known.anchors or [np.flatnonzero(labels == labels[row])]
-    likelihood = [distances[labels[rows]].mean() for rows in anchors]
-    return _against_anchors(known, row, likelihood, oddness, reason, anchors)
+    anchor_gaps = [distances[labels[rows]].mean() for rows in anchors]
+    return _against_anchors(known, row, anchor_gaps, oddness, reason, anchors)
 
 
 def _against_anchors(
@@ -156,7 +157,7 @@ def _against_anchors(
     return None
 
 
-def _gaps_to(points: Floats, row: int) -> Floats:
+def _squares_to(points: Floats, row: int) -> Floats:
     return squared_distances(points, points[row, None])[:, 0]
 
 
@@ -165,20 +166,18 @@ def _own_space(problem: Problem, clustering: Clustering, k: int) -> tuple[Floats
     if clustering.embedding is not None or clustering.centres is None:
         places = problem.points if clustering.embedding is None else clustering.embedding
         return places, cluster_means(places, clustering.labels, k)
-    if clustering.feature_weights is None:
-        return problem.points, clustering.centres
-    stretch = np.sqrt(clustering.feature_weights)
-    return problem.points * stretch, clustering.centres * stretch
+    weights = clustering.feature_weights
+    return stretched(problem.points, weights), stretched(clustering.centres, weights)
 
 
 def _margins(places: Floats, centres: Floats, control: Control) -> Floats:
     """How much nearer each point is to its nearest centre than to the next."""
-    margins, size = np.empty(len(places)), max(256, CACHED_CELLS // len(centres))
-    for start in range(0, len(places), size):
+    margins = np.empty(len(places))
+    for part in cached_blocks(len(places), len(centres)):
         control.check()
-        squares = squared_distances(places[start : start + size], centres)
+        squares = squared_distances(places[part], centres)
         nearest, second = np.sqrt(np.partition(squares, 1, axis=1)[:, :2]).T
-        margins[start : start + size] = second - nearest
+        margins[part] = second - nearest
     return margins
 
 

@@ -42,7 +42,7 @@ def check_feasibility(problem: Problem, k: int, control: Control) -> Feasibility
     if groups.count < k and not len(groups.contradictory):
         return _too_few_groups(problem, groups, k)
     try:
-        colours = _colour_with_all(groups, k, control, problem.points)
+        colours = _colour_using_all(groups, k, control, problem.points)
     except Uncolourable as failure:
         return _impossible(problem, groups, k, failure.proof, control)
     except OutOfWork:
@@ -67,7 +67,7 @@ def require_feasible(problem: Problem, k: int, control: Control) -> Ints:
     return answer.colours
 
 
-def _colour_with_all(groups: Groups, k: int, control: Control, points: Floats) -> Ints:
+def _colour_using_all(groups: Groups, k: int, control: Control, points: Floats) -> Ints:
     places = None
     if k > 2 and groups.degrees.max(initial=0) >= k:
         places = cluster_means(points, groups.of_point, groups.count)

@@ -56,6 +56,11 @@ class Groups:
         return np.bincount(self.of_point, minlength=self.count)
 
     @cached_property
+    def rows_by_group(self) -> tuple[Ints, Ints]:
+        """The rows in order of group, and where each group starts among them."""
+        return np.argsort(self.of_point, kind="stable"), np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
     def adjacency(self) -> tuple[Ints, Ints]:
         """`(offsets, rivals)`: group g cannot link with `rivals[offsets[g]:offsets[g + 1]]`."""
         low, high = self.apart.T

@@ -8,7 +8,7 @@ import numpy as np
 from knnlab.core.algorithm import Algorithm
 from knnlab.core.algorithms import find
 from knnlab.core.arrays import Bools, Floats, Ints
-from knnlab.core.control import Control
+from knnlab.core.control import Control, Quiet
 from knnlab.core.links import Links
 from knnlab.core.options import Parameters
 from knnlab.core.problem import Problem
@@ -39,7 +39,8 @@ def unconstrained_runs(
         control.report(run / runs, msg("Clustering without the links"))
         start = None if run else problem.start
         free = replace(problem, links=Links.of(), seed=problem.seed + run, start=start)
-        labelings.append(finish(algorithm.steps(free, parameters, control)).labels.astype(np.int16))
+        found = finish(algorithm.steps(free, parameters, Quiet(control)))
+        labelings.append(found.labels.astype(np.int16))
     return labelings
 
 

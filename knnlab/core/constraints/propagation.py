@@ -14,6 +14,7 @@ from knnlab.core.constraints.forest import Forest, cannot_links_between
 from knnlab.core.constraints.groups import Groups, distinct, pair_keys
 from knnlab.core.constraints.merging import Round, next_round
 from knnlab.core.control import Control
+from knnlab.core.exhibits import Pairs, implied_pairs
 from knnlab.core.links import Links
 from knnlab.i18n import Message, msg, plural
 
@@ -84,6 +85,10 @@ class Propagation:
         pairs = np.column_stack(np.divmod(np.sort(keys), max(self._size, 1)))
         a, b = self.groups.of_point[pairs].T
         return Links.of(pairs, a == b, np.minimum(self.lightest[a], self.lightest[b]))
+
+    def drawn(self, limit: int) -> tuple[Pairs, ...]:
+        """Every implied link, or none if there are more than `limit`."""
+        return () if self.implied_count > limit else implied_pairs(self.implied_links(limit))
 
     def explain(self, i: int, j: int) -> Ints:
         """The positions of given links that together imply `relation(i, j)`, which must be set."""
@@ -170,7 +175,7 @@ class Propagation:
         second, first = np.divmod(numbers - ends[block] + self._block_sizes[block], sizes[a])
         # Within a group, each member is paired with the next, then the one after, round a circle.
         second = np.where(a == b, (first + second + 1) % sizes[a], second)
-        members, starts = np.argsort(self.groups.of_point, kind="stable"), np.cumsum(sizes) - sizes
+        members, starts = self.groups.rows_by_group
         return np.column_stack([members[starts[a] + first], members[starts[b] + second]])
 
 

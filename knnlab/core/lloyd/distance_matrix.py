@@ -47,7 +47,7 @@ class DistanceMatrix:
 
     def group_means(self, medoids: Ints, groups: Ints) -> Floats:
         """(groups, k): the mean D from a group's members to each medoid, links aside."""
-        order, offsets = self._members
+        order, offsets = self._groups.rows_by_group
         sizes = self._groups.sizes[groups]
         starts = np.cumsum(sizes) - sizes
         rows = order[np.repeat(offsets[groups] - starts, sizes) + np.arange(sizes.sum())]
@@ -71,12 +71,6 @@ class DistanceMatrix:
         rows = np.arange(len(self._units))
         names = tuple(map(self._problem.name, rows.tolist()))
         return Matrix(msg("Distance matrix D"), self.cells(rows, rows), names, names)
-
-    @cached_property
-    def _members(self) -> tuple[Ints, Ints]:
-        """The rows in order of group, and where each group starts among them."""
-        sizes = self._groups.sizes
-        return np.argsort(self._groups.of_point, kind="stable"), np.cumsum(sizes) - sizes
 
     def _plain(self, rows: Ints, columns: Ints) -> Floats:
         points = self._problem.points

@@ -62,9 +62,9 @@ class HardLloyd(Lloyd):
         )
 
     def place(
-        self, frame: Frame, wishes: Wishes, **telling: Any
+        self, frame: Frame, wishes: Wishes, **story: Any
     ) -> Steps[tuple[Ints, list[Message]]]:
-        """Labels that keep every link, and a word on the dead ends. `telling` is for `Story`."""
+        """Labels that keep every link, and a word on the dead ends. `story` goes to `Story`."""
         groups = self.groups
         valid = self._colouring if frame.labels is None else frame.labels
         valid = None if valid is None else valid[groups.first]
@@ -75,7 +75,7 @@ class HardLloyd(Lloyd):
             frame=frame,
             wishes=wishes,
             placement=placement,
-            **telling,
+            **story,
         ).entries()
         if placement.stuck:
             raise self.dead_end_error(int(groups.first[placement.dead_ends[-1]]))

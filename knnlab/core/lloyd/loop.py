@@ -10,6 +10,7 @@ import numpy as np
 from knnlab.core.algorithm import Line
 from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.centres import (
+    by_first_row,
     cluster_means,
     nearest_centres,
     squared_gaps,
@@ -25,10 +26,10 @@ from knnlab.core.clustering import (
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
 from knnlab.core.errors import UndecidedError
-from knnlab.core.exhibits import Mark
+from knnlab.core.exhibits import Mark, marked
 from knnlab.core.links import Links
 from knnlab.core.lloyd.frame import Frame
-from knnlab.core.lloyd.nearest import marked, nearest_step
+from knnlab.core.lloyd.nearest import nearest_step
 from knnlab.core.lloyd.refill import refill
 from knnlab.core.problem import Clustering, Problem, cluster_name
 from knnlab.core.steps import Level, Step, Steps, Sweep, finish
@@ -174,7 +175,7 @@ class Lloyd:
         cost, labels, best = min(ends, key=lambda end: end[0])
         if labels is None or (best is starts[0] and self.problem.start is not None):
             return best
-        ordered = best[np.argsort(np.unique(labels, return_index=True)[1])]
+        ordered = best[by_first_row(labels)]
         # Ties go to the first centre, so another order may take another path.
         return ordered if self._end_of(ordered)[0] <= cost + 1e-9 * abs(cost) else best
 

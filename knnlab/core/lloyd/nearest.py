@@ -6,7 +6,7 @@ import numpy as np
 
 from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
 from knnlab.core.centres import squared_distances
-from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke
+from knnlab.core.exhibits import Exhibit, Segments, Stroke, marked
 from knnlab.core.lloyd.frame import Frame, labels_before
 from knnlab.core.problem import Problem, cluster_name
 from knnlab.core.steps import Level, Step
@@ -24,10 +24,6 @@ def nearer_than(cluster: int, distances: Floats) -> int | None:
     """The nearest centre, if it beats that of `cluster` by more than rounding."""
     nearest = int(distances.argmin())
     return nearest if distances[nearest] * (1 + TIE_TOLERANCE) < distances[cluster] else None
-
-
-def marked(rows: int | Ints | Sequence[int], mark: Mark = Mark.FOCUS) -> Marks:
-    return Marks(np.array(rows, dtype=np.int64, ndmin=1), mark)
 
 
 def spokes(

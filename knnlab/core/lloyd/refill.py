@@ -7,9 +7,8 @@ import numpy as np
 from knnlab.core.arrays import Bools, Ints
 from knnlab.core.centres import squared_gaps
 from knnlab.core.constraints.groups import Groups
-from knnlab.core.exhibits import Mark
+from knnlab.core.exhibits import Mark, marked
 from knnlab.core.lloyd.frame import Frame
-from knnlab.core.lloyd.nearest import marked
 from knnlab.core.problem import Problem, cluster_name
 from knnlab.core.steps import Level, Steps
 from knnlab.i18n import listing, plural

@@ -8,17 +8,10 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.constraints.groups import Groups
-from knnlab.core.exhibits import Exhibit, Mark, Pairs, Stroke
+from knnlab.core.exhibits import Exhibit, Mark, Pairs, Stroke, marked
 from knnlab.core.lloyd.board import Wishes
 from knnlab.core.lloyd.frame import Frame
-from knnlab.core.lloyd.nearest import (
-    distances_to,
-    marked,
-    nearer_than,
-    outcome,
-    spokes,
-    why_nearest,
-)
+from knnlab.core.lloyd.nearest import distances_to, nearer_than, outcome, spokes, why_nearest
 from knnlab.core.lloyd.placement import Placement
 from knnlab.core.problem import Problem, cluster_name
 from knnlab.core.steps import Level, Step, Sweep
@@ -42,7 +35,7 @@ class Story:
     wishes: Wishes
     placement: Placement
     visited: Ints  # the rows that take a turn, ascending
-    as_one: bool  # a group is measured as a whole, not by its first point
+    by_whole_group: bool  # a group is measured as a whole, not by its first point
     lines: Mapping[str, str] = field(default_factory=dict)
     extras: Callable[[int], tuple[Exhibit, ...]] = lambda row: ()
 
@@ -149,7 +142,7 @@ class Story:
         then = outcome(self.frame, row, cluster)
         if (nearer := nearer_than(cluster, distances)) is not None:
             then = msg("It follows, although {nearer} is nearer.", nearer=cluster_name(nearer))
-        shown = [marked(leader, Mark.RELATED), self._tie(row, leader, Stroke.IMPLIED_MUST)]
+        shown = [marked(leader, Mark.RELATED), self._link_line(row, leader, Stroke.IMPLIED_MUST)]
         return "follow", joined([why, then]), shown
 
     def _choice(self, row: int, labels: Ints) -> Told:
@@ -198,7 +191,7 @@ class Story:
     def _shift(self, row: int, group: int, source: int, target: int, pushed_by: int) -> Told:
         mover, pusher = (int(self.groups.first[each]) for each in (group, pushed_by))
         words = {
-            "who": self._whole(mover),
+            "who": self._group_name(mover),
             "other": self.problem.name(pusher),
             "source": cluster_name(source),
             "target": cluster_name(target),
@@ -213,7 +206,7 @@ class Story:
                 "so it moves to {target}.",
                 **words,
             )
-        tie = self._tie(mover, pusher, Stroke.IMPLIED_CANNOT)
+        tie = self._link_line(mover, pusher, Stroke.IMPLIED_CANNOT)
         return "dead_end", message, [marked(self.groups.members(group), Mark.MOVED), tie]
 
     def _fall_back(self, row: int, moved: Ints) -> Told:
@@ -238,10 +231,10 @@ class Story:
         return dict(zip(clusters.tolist(), rivals[first].tolist(), strict=True))
 
     def _blockers(self, row: int, rivals: list[int]) -> list[Exhibit]:
-        ties = [self._tie(row, rival, Stroke.IMPLIED_CANNOT) for rival in rivals[:MOST_LIT]]
+        ties = [self._link_line(row, rival, Stroke.IMPLIED_CANNOT) for rival in rivals[:MOST_LIT]]
         return [marked(rivals, Mark.PROBLEM), *ties]
 
-    def _tie(self, row: int, other: int, implied: Stroke) -> Exhibit:
+    def _link_line(self, row: int, other: int, implied: Stroke) -> Exhibit:
         given = len(self.problem.links.between(row, other))
         return Pairs(np.array([[row, other]]), Stroke.LIT if given else implied)
 
@@ -252,14 +245,14 @@ class Story:
     def _spokes(self, row: int, chosen: int | None, forbidden: Sequence[int] = ()) -> list[Exhibit]:
         group = int(self.groups.of_point[row])
         members = self.groups.members(group) if self.groups.sizes[group] > 1 else np.array([row])
-        place = self.problem.points[members if self.as_one else members[:1]].mean(axis=0)
+        place = self.problem.points[members if self.by_whole_group else members[:1]].mean(axis=0)
         shown = spokes(place, self.frame.centres, self._distances(row), chosen, forbidden)
         return [*shown, marked(members[1:], Mark.RELATED)]
 
     def _who(self, row: int) -> Text:
-        return self._whole(row) if self.as_one else self.problem.name(row)
+        return self._group_name(row) if self.by_whole_group else self.problem.name(row)
 
-    def _whole(self, row: int) -> Text:
+    def _group_name(self, row: int) -> Text:
         name = self.problem.name(row)
         alone = self.groups.sizes[self.groups.of_point[row]] == 1
         return name if alone else msg("The group of {name}", name=name)

@@ -13,7 +13,7 @@ from knnlab.core.neighbours.assessment import confusion, verdicts
 from knnlab.core.neighbours.classifier import labels_of, rows_with
 from knnlab.core.neighbours.folds import training_size, uses_given_set
 from knnlab.core.neighbours.parameters import ChooseKParameters
-from knnlab.core.neighbours.validation import TRAINING_SAMPLE, Scores, score_ks
+from knnlab.core.neighbours.validation import TRAINING_SAMPLE, KScores, score_ks
 from knnlab.core.problem import Problem, Role
 from knnlab.core.steps import Level, Step, Sweep
 from knnlab.i18n import Message, joined, listing, msg, plural
@@ -30,7 +30,7 @@ class Study:
 
     problem: Problem
     options: ChooseKParameters
-    scores: Scores
+    scores: KScores
     training_error: Floats
 
     def split(self) -> Iterator[Step]:

@@ -24,7 +24,7 @@ TRAINING_SAMPLE = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class KScores:
     ks: Ints  # consecutive
     rows: Ints  # the points that were tested, fold after fold
     folds: tuple[slice, ...]  # of `rows`; just one for a hold-out and for leave-one-out
@@ -53,7 +53,7 @@ class Scores:
         return int(self.best_ks[-1])
 
 
-def score_ks(problem: Problem, rule: ChooseKParameters, control: Control | None = None) -> Scores:
+def score_ks(problem: Problem, rule: ChooseKParameters, control: Control | None = None) -> KScores:
     """Each tested point's neighbours are searched once, and serve every k."""
     data, held_out = rows_with(problem, Role.DATA), held_out_rows(problem, rule.method)
     rows, notes = np.concatenate(held_out), fold_notes(problem, rule.method)
@@ -77,7 +77,7 @@ def score_ks(problem: Problem, rule: ChooseKParameters, control: Control | None 
     folds = tuple(slice(end - len(fold), end) for fold, end in zip(held_out, ends, strict=True))
     is_right = examiner.predicted == labels_of(problem)[rows]
     right = np.array([np.count_nonzero(is_right[:, fold], axis=1) for fold in folds])
-    return Scores(ks, rows, folds, examiner.predicted, right, examiner.tied, tuple(notes))
+    return KScores(ks, rows, folds, examiner.predicted, right, examiner.tied, tuple(notes))
 
 
 def training_error(problem: Problem, rule: ChooseKParameters, ks: Ints, control: Control) -> Floats:

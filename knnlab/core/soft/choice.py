@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.exhibits import Bars, Exhibit, Mark, Pairs, Stroke
+from knnlab.core.exhibits import Bars, Exhibit, Mark, Pairs, Stroke, marked
 from knnlab.core.lloyd.frame import Frame, labels_before
-from knnlab.core.lloyd.nearest import MOST_SPOKES, marked, outcome, spokes
+from knnlab.core.lloyd.nearest import MOST_SPOKES, outcome, spokes
 from knnlab.core.problem import Problem, cluster_name
 from knnlab.core.soft.bonds import Bonds
 from knnlab.core.steps import Level, Step

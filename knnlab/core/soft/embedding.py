@@ -34,7 +34,7 @@ class Mixture:
     def blocks(self, rows: Ints, alpha: float) -> tuple[Floats, Floats, Floats]:
         """S, Q and S′ among some rows."""
         s = self.graph.matrix[rows][:, rows].toarray()
-        q = self._marks.block(rows)
+        q = self._link_cells.block(rows)
         if self.convention != "signed":
             q = np.where(self.bonds.block(rows) == 0, s, q)
         return s, q, alpha * s + (1 - alpha) * q
@@ -61,32 +61,34 @@ class Mixture:
         """D^−½ S′ D^−½ in the graph's order, and a rough inverse of 1 minus its similarity part."""
         from scipy.sparse import eye_array
 
-        graph, marks, order = self.graph, self._marks, self.graph.order
+        graph, cells, order = self.graph, self._link_cells, self.graph.order
         values = alpha * graph.matrix.data
         if self.convention != "signed":
             values = np.where(self._on_edges == 0, graph.matrix.data, values)
-        marked = (1 - alpha) * self._on_edges
+        from_links = (1 - alpha) * self._on_edges
         if self.convention == "positive":
-            marked = np.maximum(marked, 0)
+            from_links = np.maximum(from_links, 0)
         first, second = graph.edges
-        degrees: Floats = graph.with_values(np.abs(values + marked) - np.abs(marked)).sum(axis=1)
-        degrees[marks.rows] += (1 - alpha) * marks.strengths
+        degrees: Floats = graph.with_values(np.abs(values + from_links) - np.abs(from_links)).sum(
+            axis=1
+        )
+        degrees[cells.rows] += (1 - alpha) * cells.strengths
         scale = _inverse_root(degrees)
         matrix = graph.in_order(graph.with_values(values * scale[first] * scale[second]))
-        linked = self.graph.places[marks.rows]
-        link_scale = np.sqrt(1 - alpha) * scale[marks.rows, None]
+        linked = self.graph.places[cells.rows]
+        link_scale = np.sqrt(1 - alpha) * scale[cells.rows, None]
 
         def times(block: Floats) -> Floats:
             image: Floats = matrix @ block
             if len(linked):
-                image[linked] += link_scale * marks.times(link_scale * block[linked])
+                image[linked] += link_scale * cells.times(link_scale * block[linked])
             return image
 
         level = np.sqrt(np.maximum(degrees[order], _NO_DEGREE))
         return times, Multigrid(eye_array(len(order), format="csr") - matrix, level, control)
 
     @cached_property
-    def _marks(self) -> Bonds:
+    def _link_cells(self) -> Bonds:
         """The cells of Q that links set to something other than 0."""
         return self.bonds.must_only() if self.convention == "positive" else self.bonds
 

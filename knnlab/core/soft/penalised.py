@@ -7,7 +7,7 @@ import numpy as np
 
 from knnlab.core.algorithm import Line
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.centres import nearest_centres, squared_distances
+from knnlab.core.centres import nearest_centres, squared_distances, stretched
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
 from knnlab.core.lloyd.frame import Frame
@@ -66,14 +66,12 @@ class Penalised(Lloyd):
     def begin(self, frame: Frame, origin: Message) -> Steps[Frame]:
         yield frame.step("start", origin, Level.ITERATION)
         if len(self.bonds.rows):
-            yield frame.step("price", self._tariff(), Level.PHASE)
+            yield frame.step("price", self._about_price(), Level.PHASE)
         return frame
 
     def assign(self, frame: Frame) -> Steps[Ints]:
-        points, centres = self.points, frame.centres
-        if frame.feature_weights is not None:
-            stretch = np.sqrt(frame.feature_weights)
-            points, centres = points * stretch, centres * stretch
+        points = stretched(self.points, frame.feature_weights)
+        centres = stretched(frame.centres, frame.feature_weights)
         labels = nearest_centres(points, centres, self.control)
         for linked, bonds in self.bonds.batches:
             costs = squared_distances(points[linked], centres) / (2 * self.price)
@@ -99,12 +97,12 @@ class Penalised(Lloyd):
     def notes(self, labels: Ints) -> list[Message]:
         return link_notes(self.problem, self.propagation, labels)
 
-    def _tariff(self) -> Message:
-        tariff = msg(
+    def _about_price(self) -> Message:
+        price = msg(
             "A point costs half its squared distance to its centre. It may break a link, for "
             "{price} times the link’s weight.",
             price=self.price,
         )
         if self.propagation is None or not self.propagation.implied_count:
-            return tariff
-        return joined([tariff, msg("Implied links have a price too.")])
+            return price
+        return joined([price, msg("Implied links have a price too.")])

@@ -13,17 +13,6 @@ from knnlab.i18n import Message, listing, msg, plural
 _MOST_NAMED = 5
 
 
-class Quiet(Control):
-    """Cancelled with another, but silent: a single run's progress would hide that of the whole."""
-
-    def __init__(self, whole: Control) -> None:
-        super().__init__()
-        self._whole = whole
-
-    def check(self) -> None:
-        self._whole.check()
-
-
 def propagate_option() -> bool:
     return option(
         True,

@@ -17,7 +17,7 @@ from knnlab.i18n import Message, joined, msg, plural
 NAMED_ROWS = 20
 SHOWN_ROWS = 60
 DRAWN_POINTS = 2000
-EDGES_A_POINT = 5
+DRAWN_EDGES_EACH = 5
 DRAWN_IMPLIED = 200
 
 
@@ -127,7 +127,7 @@ class Stages:
             return ()
         first, second = graph.edges
         order = np.lexsort((-graph.matrix.data, first))
-        strong = order[np.arange(len(order)) - graph.matrix.indptr[first] < EDGES_A_POINT]
+        strong = order[np.arange(len(order)) - graph.matrix.indptr[first] < DRAWN_EDGES_EACH]
         ends = np.sort(np.column_stack([first[strong], second[strong]]), axis=1)
         pairs, once = np.unique(ends, axis=0, return_index=True)
         return (Pairs(pairs, Stroke.GRAPH, graph.matrix.data[strong[once]]),)
@@ -183,14 +183,8 @@ class Stages:
         return sentences
 
     @property
-    def _implied(self) -> list[Pairs]:
-        if self.propagation is None or self.propagation.implied_count > DRAWN_IMPLIED:
-            return []
-        links = self.propagation.implied_links(DRAWN_IMPLIED)
-        return [
-            Pairs(links.must_pairs, Stroke.IMPLIED_MUST),
-            Pairs(links.cannot_pairs, Stroke.IMPLIED_CANNOT),
-        ]
+    def _implied(self) -> tuple[Pairs, ...]:
+        return () if self.propagation is None else self.propagation.drawn(DRAWN_IMPLIED)
 
     @cached_property
     def _scree(self) -> Curve:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.centres import starting_centres
+from knnlab.core.centres import by_first_row, starting_centres
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Segments
@@ -86,7 +86,7 @@ def best_start(
     runs = (finish(_kmeans(Problem(embedding, start=start), control)) for start in starts)
     best = min(runs, key=lambda run: run.sse)
     assert best.start is not None
-    order = np.argsort(np.unique(best.labels, return_index=True)[1])
+    order = by_first_row(best.labels)
     return best.start[order], np.argsort(order)[best.labels]
 
 
