@@ -13,9 +13,10 @@ from knnlab.core.errors import InfeasibleError, UndecidedError
 from knnlab.core.exhibits import Curve, Marks
 from knnlab.core.links import Links
 from knnlab.core.local_search import driver, walk
+from knnlab.core.local_search.record import Cause, Improvement
 from knnlab.core.local_search.state import empty_state
 from knnlab.core.problem import Problem
-from tests.core.clustering_tools import exhibits, planted, record, solve
+from tests.core.clustering_tools import exhibits, on_a_line, planted, record, solve
 
 
 def sse(points, labels):
@@ -187,3 +188,23 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     environment = os.environ | unwritable | {"PYTHONPATH": str(Path(__file__).parents[2])}
     done = subprocess.run([sys.executable, script], env=environment, capture_output=True, text=True)
     assert done.stdout == "42\n", done.stderr
+
+
+def test_later_starts_are_told_with_the_numbering_of_the_result(monkeypatch):
+    def explore(problem, groups, parameters, found, control):
+        for start, cause, labels in (
+            (1, Cause.START, [0, 0, 0, 0, 0, 0, 1]),
+            (2, Cause.START, [1, 1, 1, 1, 1, 0, 0]),
+            (2, Cause.POLISH, [1, 1, 1, 1, 0, 0, 0]),
+            (3, Cause.CROSSING, [1, 1, 1, 0, 0, 0, 0]),
+        ):
+            found.improvements.append(Improvement(np.array(labels), cause, start))
+
+    monkeypatch.setattr("knnlab.core.algorithms.search._explore", explore)
+    steps, result = record("search", on_a_line([0, 1, 2, 10, 11, 12, 13]), k=2)
+    assert [exhibits(step, Marks)[0].rows.tolist() for step in steps[1:4]] == [[5], [4], [3]]
+    assert [step.line for step in steps] == ["start", "restart", "shift", "restart", "stop"]
+    assert str(steps[1].message).startswith("Start 2, from new centres, does better. 1 point")
+    assert result.labels.tolist() == [0, 0, 0, 1, 1, 1, 1]
+    assert not result.converged
+    assert "effort ran out" in str(result.notes[0])

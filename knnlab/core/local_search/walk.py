@@ -24,9 +24,10 @@ SEEDING_SAMPLE = 4000  # groups among which k-means++ draws
 # price gains a rise, and a share of itself called the growth. Slow rises find the better
 # clusterings; growth is for links that can only be kept at a great cost.
 START_STAGES = ((4000, 0.15, 0.0), (3000, 0.6, 0.0), (800, 1.0, 0.1))  # sweeps, rise, growth
-TRIAL_SWEEPS, TRIAL_RISES, TRIAL_GROWTH = 600, (0.05, 0.5), 0.02
-DISCOUNTS = (0.2, 0.8)
+TRIAL_SWEEPS, TRIAL_RISES, TRIAL_GROWTH = 600, (0.05, 0.5), 0.04
+DISCOUNTS = (0.1, 0.7)
 RELOCATING = 0.5  # the share of trials that move a centre; the others only lower prices
+CHAINING = 2  # this many trials in k also swap chains, which are long when clusters are few
 CANDIDATES = 2  # centres considered for a relocation
 FORGIVEN = 0.5  # the mean rise in SSE with which a trial is still kept, in the units of prices
 
@@ -73,12 +74,15 @@ class Walk:
 
     def try_once(self) -> Cause:
         """Shake, descend, and keep what helped."""
-        s, draws = self.state, self._rng.random(5 + CANDIDATES)
-        kind, pace, depth, luck = draws[:4].tolist()
+        s, draws = self.state, self._rng.random(6 + CANDIDATES)
+        kind, pace, depth, chains, luck = draws[:5].tolist()
         discount = DISCOUNTS[0] + depth * (DISCOUNTS[1] - DISCOUNTS[0])
-        relocated = shake(s, draws[4:], discount, kind < RELOCATING or not len(s.prices))
+        relocated = shake(s, draws[5:], discount, kind < RELOCATING or not len(s.prices))
         rise = TRIAL_RISES[0] * (TRIAL_RISES[1] / TRIAL_RISES[0]) ** pace
         self._descend(TRIAL_SWEEPS, rise, TRIAL_GROWTH)
+        if len(s.prices) and not s.tally[BROKEN] and chains * self._k < CHAINING:
+            self._swap_chains()
+            self._descend(TRIAL_SWEEPS, rise, TRIAL_GROWTH)
         if s.tally[BROKEN]:
             # Failures would otherwise drive the prices up without end.
             np.minimum(s.prices, self._highest_price, out=s.prices)
@@ -97,7 +101,7 @@ class Walk:
         s, limit, settled = self.state, self.work + self._longest, False
         while not settled and self.work < limit:
             rebuild(s)
-            self._sliced(lambda group, until: swap_chains(s, group, until), len(s.labels))
+            self._swap_chains()
             self._descend(TRIAL_SWEEPS, 0.0, 0.0)
             before, self.cost = self.cost, select(s, 0.0)
             settled = self.cost >= before
@@ -130,6 +134,10 @@ class Walk:
     def _descend(self, sweeps: int, rise: float, growth: float) -> None:
         s, visits, step = self.state, sweeps * len(self.state.labels), rise * self._unit
         self._sliced(lambda visit, until: descend(s, visit, visits, until, step, growth), visits)
+
+    def _swap_chains(self) -> None:
+        s = self.state
+        self._sliced(lambda group, until: swap_chains(s, group, until), len(s.labels))
 
     def _sliced(self, advance: Callable[[int, int], int], end: int) -> None:
         position, limit = 0, self.work + self._longest
