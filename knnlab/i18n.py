@@ -108,7 +108,12 @@ def listing(items: Iterable[object], total: int | None = None, limit: int = 6) -
     total = len(shown) if total is None else total
     shown = shown[:limit]
     if total > len(shown):
-        return msg("{items} and {count} more", items=joined(shown, ", "), count=total - len(shown))
+        return plural(
+            "{items} and {count} more",
+            "{items} and {count} more",
+            total - len(shown),
+            items=joined(shown, ", "),
+        )
     if len(shown) < 2:
         return joined(shown)
     return msg("{items} and {last}", items=joined(shown[:-1], ", "), last=shown[-1])

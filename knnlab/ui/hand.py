@@ -14,6 +14,11 @@ class Hand(QObject):
         self._session = session
         self.tool = "point"
         self._label = 0
+        session.opened.connect(self._suit_the_lab)
+
+    def _suit_the_lab(self) -> None:
+        """A first click on someone's data must not add a row to it."""
+        self.take("select" if len(self._session.document) else "point")
 
     @property
     def label(self) -> int:

@@ -133,6 +133,8 @@ class Session(QObject):
             self.notices, self.implied = {}, None
         if after.features != before.features:
             self.view, self.pointer = replace(self.view, axes=(0, 1), bounds=None), None
+        elif after.settings.scale != before.settings.scale:
+            self.view = replace(self.view, bounds=None)
         self.player.pause()
         self._announce_document()
         self.runner.follow(self.document)

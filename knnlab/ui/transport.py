@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from knnlab.core.algorithm import Task
 from knnlab.core.steps import LEVEL_NAMES, Level
 from knnlab.i18n import number, tr
 from knnlab.ui.player import SPEEDS
@@ -172,7 +173,7 @@ class Transport(QFrame):
         self.scrubber.setValue(player.index)
         self.scrubber.blockSignals(False)
         position = f"{number(player.index + 1)}/{number(count)}" if count else ""
-        if step is not None and step.iteration:
+        if step is not None and step.iteration and session.document.settings.task is Task.CLUSTER:
             position = tr(
                 "Iteration {iteration} · {position}", iteration=step.iteration, position=position
             )

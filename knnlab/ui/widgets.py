@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap, QWheelEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -81,11 +81,16 @@ def button(text: Text, tip: Text, slot: Callable[[], object], tone: str = "") ->
     return widget
 
 
+class _Combo(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the panel, and must not change a setting on the way
+
+
 def combo(
     name: Text, tip: Text, choices: Mapping[Any, Text], slot: Callable[[Any], object]
 ) -> QComboBox:
     """`slot` gets the key of what the user picks; `choose` changes it silently."""
-    widget = QComboBox()
+    widget = _Combo()
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setMinimumContentsLength(6)

@@ -120,11 +120,13 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)
 
     def _rebuild(self) -> None:
+        notes_shown = self.workspace.notes_shown
         self.removeToolBar(self.toolbar)
         self.takeCentralWidget()
         for part in (self.toolbar, self.menus, self.workspace):
             delete(part)
         self._build()
+        self.workspace.show_notes(notes_shown)
         # Qt would show them only after painting an empty window.
         for widget in (self.toolbar, self.menus, self.workspace, self.statusBar()):
             widget.show()
@@ -152,7 +154,8 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         path = self.session.path or (self.filing.source if self._painted else None)
-        name = tr("Untitled") if path is None else path.name
+        notes = self.session.document.readable_notes
+        name = path.name if path is not None else (notes and notes.title) or tr("Untitled")
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – knnlab")
         self.setWindowModified(self.session.modified)
 

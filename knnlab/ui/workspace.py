@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QSplitter, QStackedWidget, QWidget
 
+from knnlab.core.exhibits import Plot
 from knnlab.ui.canvas.view import Canvas
 from knnlab.ui.hand import Hand
 from knnlab.ui.panels.axes import AxesBar
@@ -24,7 +25,10 @@ class Workspace(QSplitter):
         self.canvas = Canvas(session, hand)
         self.transport = Transport(session)
         self.panel = SidePanel(session, minimal=minimal)
-        middle = column(AxesBar(session), self.canvas, self.transport)
+        self.plot_enlarged = False
+        self._pictures = QStackedWidget()
+        self._pictures.addWidget(self.canvas)
+        middle = column(AxesBar(session), self._pictures, self.transport)
         middle.setSpacing(0)
         self.addWidget(holder(middle))
         self.addWidget(self.panel)
@@ -34,10 +38,33 @@ class Workspace(QSplitter):
         # Or Qt would focus a button of the new tab, and Space would press it instead of playing.
         self.panel.tabs.tabBarClicked.connect(self._focus_canvas)
         session.opened.connect(self._show_notes_if_any)
+        session.opened.connect(self._focus_canvas)
+        session.opened.connect(self._end_enlargement)
+        session.step_changed.connect(self._place_plot)
         self._show_notes_if_any()
 
     def _focus_canvas(self) -> None:
-        self.canvas.setFocus()
+        (self._pictures.currentWidget() or self.canvas).setFocus()
+
+    def enlarge_plot(self, enlarged: bool) -> None:
+        """Show the plots in the canvas's place, for the steps that have one."""
+        if self._pictures.count() == 1:
+            from knnlab.ui.panels.step_plot import StepPlot
+
+            self._pictures.addWidget(StepPlot(self._session, roomy=True))
+        self.plot_enlarged = enlarged
+        self._place_plot()
+
+    def _end_enlargement(self) -> None:
+        self.plot_enlarged = False
+        self._place_plot()
+
+    def _place_plot(self) -> None:
+        step = self._session.player.step
+        has_plot = step is not None and any(isinstance(each, Plot) for each in step.exhibits)
+        if self._pictures.currentIndex() != (index := int(self.plot_enlarged and has_plot)):
+            self._pictures.setCurrentIndex(index)
+            self._focus_canvas()
 
     @property
     def notes_shown(self) -> bool:
@@ -72,7 +99,10 @@ class Workspace(QSplitter):
             Qt.Key.Key_PageDown: player.forward,
         }
         action = next((slot for key, slot in keys.items() if key == event.key()), None)
-        if action is None:
+        entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if entered and isinstance(self.focusWidget(), QAbstractSpinBox):
+            self._focus_canvas()
+        elif action is None:
             super().keyPressEvent(event)
         else:
             action()

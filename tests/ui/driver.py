@@ -48,6 +48,7 @@ class Driver:
         document = edits.set_start(document, None if start is None else np.array(start, float))
         self.session.open(Lab(document, view or View(bounds=(0, 10, 0, 10))))
         self.settle()
+        self.keys("P")
 
     def spot(self, xy):
         return xy if isinstance(xy, QPoint) else self.canvas.position_of(np.array(xy)).toPoint()

@@ -24,7 +24,7 @@ from tests.ui.driver import LEFT, RIGHT
 TOOL_KEYS = [*"VPPBEQMMCCK", *"01234"]
 OTHER_KEYS = [
     *["Ctrl+R", "Space", "Right", "Right", "Left", "Ctrl+Z"] * 2,
-    *["Home", "End", "Esc", "Del", "X", "N", "F", "Ctrl+Shift+Z", "Shift+M", "Shift+C", "F9"],
+    *["Home", "End", "Esc", "Del", "X", "N", "F", "Ctrl+Shift+Z", "Shift+M", "Shift+C", "F9", "F6"],
 ]
 CONTROLS = (QAbstractButton, QComboBox, QSlider, QAbstractSpinBox, QTabBar, QAbstractItemView)
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
+from knnlab.core.links import Links
 from knnlab.core.steps import Level
 from knnlab.document import edits
 from knnlab.document.model import Notes
@@ -120,6 +121,44 @@ def test_an_old_result_leaves_the_screen_while_the_new_one_is_computed(user, gat
     assert user.session.run.document is user.document
 
 
+def test_the_view_is_refitted_when_scaling_changes_and_when_that_is_undone(user):
+    wide = np.column_stack([CLOUD, CLOUD[::-1, 0] * 1000])
+    user.open(wide, algorithm="kmeans", view=View(axes=None))
+    user.run_to_end()
+    user.session.edit("", edits.configure(user.document, scale="standard"))
+    for _ in ("scaled", "undone"):
+        user.settle()
+        spread = np.ptp(user.canvas.area.pixels(user.canvas.xy), axis=0)
+        assert 0.7 < max(spread / (user.canvas.area.width, user.canvas.area.height)) < 1
+        user.keys("Ctrl+Z")
+
+
+def test_the_plot_can_take_the_place_of_the_canvas_while_stepping(user):
+    user.open(CLOUD, algorithm="kmeans")
+    user.run_to_end()
+    user.keys("F6")
+    assert not user.canvas.isVisible()
+    user.keys("Home")
+    assert user.canvas.isVisible()
+    user.keys("End", "F6")
+    assert user.canvas.isVisible()
+
+
+def test_broken_links_are_selected_for_review(user):
+    user.open([(1, 1), (2, 1), (9, 9), (8, 9)], algorithm="kmeans", k=2)
+    user.session.edit("", edits.add_links(user.document, Links.of([(0, 1), (1, 2)], True)))
+    user.run_to_end()
+    user.push(user.panel.show_tab("result").scores.review)
+    assert user.session.selection.links.tolist() == [1]
+
+
+def test_a_first_click_on_opened_data_adds_no_row(user):
+    user.session.open(course_example())
+    user.settle()
+    user.click((5, 5))
+    assert not user.session.modified
+
+
 def test_writing_notes_keeps_the_run_and_its_step(user, gate):
     user.open(CLOUD, algorithm="kmeans")
     user.run_to_end()
@@ -208,15 +247,18 @@ def test_choosing_k_from_the_curve_the_matrix_and_the_suggestion(user):
     user.run_to_end()
     result = user.panel.show_tab("result")
     user.settle()
-    click_plot(result.plot, (20, 0.2))
+    click_plot(result.plot.view, (20, 0.2))
     user.settle()
     assert user.document.settings.parameters.k == 20
-    QTest.keyClick(result.picker, Qt.Key.Key_Down)
-    click_plot(result.plot, (1, -1))
+    QTest.keyClick(result.plot.picker, Qt.Key.Key_Down)
+    click_plot(result.plot.view, (1, -1))
     lit = user.session.highlight.rows
     assert len(lit) > 0
     assert set(user.document.labels[lit]) == {1}
     assert set(user.document.roles[lit]) == {1}
+    user.keys("Left")
+    assert not user.session.highlight
+    user.keys("End")
     user.push(result.suggestion)
     assert (user.document.settings.algorithm, user.document.settings.parameters.k) == ("knn", 10)
 

@@ -86,6 +86,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             axis.setPen(pen(self.look.theme.rule))
             axis.setTextPen(pen(self.look.theme.muted))
             axis.setStyle(tickFont=self._font, tickLength=3, textFillLimits=[(0, 0.95)])
+            axis.setStyle(hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
 
     def sizeHint(self) -> QSize:

@@ -83,6 +83,8 @@ class Stage(PlotView):
         session = self.session
         view, player, run = session.view, session.player, session.runner.shown_run
         document = session.runner.shown_document
+        if view.bounds is None and document is not session.document:
+            return  # the fit is for the document that is about to show
         if view.bounds is None or view.bounds != self._reported:
             self._home = view.bounds
             self._inputs = ()

@@ -51,6 +51,12 @@ def view_commands(window: "Window") -> list[Item]:
         switch(msg("Implied links"), "show_implied"),
         Menu(msg("Point names"), names),
         Command(
+            msg("Enlarge the plot"),
+            lambda: workspace.enlarge_plot(not workspace.plot_enlarged),
+            ("F6",),
+            checked=lambda: workspace.plot_enlarged,
+        ),
+        Command(
             msg("Lesson notes"),
             lambda: workspace.show_notes(not workspace.notes_shown),
             ("F9",),

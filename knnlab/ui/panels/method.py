@@ -116,8 +116,6 @@ class MethodPanel(QWidget):
         session = self._session
         change = edits.configure if name in _SETTINGS else edits.set_options
         session.edit(msg("Change an option"), change(session.document, **{name: value}), gesture)
-        if name == "scale":
-            session.set_view(bounds=None)
 
     def _refresh(self) -> None:
         settings = self._session.document.settings

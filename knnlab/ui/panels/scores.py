@@ -11,7 +11,7 @@ from knnlab.core.scores import Scores, score_clustering
 from knnlab.document.run import Run
 from knnlab.i18n import listing, number, tr
 from knnlab.ui.session import Session
-from knnlab.ui.widgets import describe, label, set_tone
+from knnlab.ui.widgets import button, describe, label, row, set_tone
 
 
 def _score(run: Run, clustering: Clustering, control: Control) -> tuple[Run, Scores]:
@@ -43,7 +43,21 @@ class ScoreTiles(QWidget):
                 describe(widget, title, tip)
                 grid.addWidget(widget, line, position)
         self.sizes = label(tone="muted", wrap=True)
-        grid.addWidget(self.sizes, 2, 0, 1, len(tiles))
+        self.review = button(
+            tr("Select broken"),
+            tr("Select the broken links, to review them."),
+            self._review,
+            "flat",
+        )
+        self.review.setStyleSheet("QPushButton { padding: 0; }")
+        grid.addLayout(last_line := row(self.sizes, self.review), 2, 0, 1, len(tiles))
+        last_line.setStretch(0, 1)
+
+    def _review(self) -> None:
+        run = self._session.run
+        if run is not None and run.result is not None:
+            links, labels = run.document.links, run.prepared.by_document_row(run.result.labels)
+            self._session.select(links=np.flatnonzero(links.broken_by(labels) & links.active))
 
     def show_run(self, run: Run, clustering: Clustering) -> None:
         if run is self._run:
@@ -55,6 +69,7 @@ class ScoreTiles(QWidget):
         self.values["sse"].setText(number(clustering.sse))
         self.values["broken"].setText(f"{number(broken)} / {number(len(links))}")
         set_tone(self.values["broken"], "bad" if broken else "heading")
+        self.review.setVisible(broken > 0)
         sizes = listing(np.bincount(clustering.labels), limit=10)
         self.sizes.setText(tr("Cluster sizes: {sizes}", sizes=sizes))
         self._session.jobs.submit("scores", partial(_score, run, clustering), self._show_scores)

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from knnlab.core.algorithm import Task
 from knnlab.i18n import Message, msg, tr
@@ -64,20 +64,23 @@ class SidePanel(QWidget):
         self.method = MethodPanel(session, minimal=minimal)
         self.notices = Notices(session)
         self.pseudocode = Pseudocode(session)
-        self.tabs = QTabWidget(usesScrollButtons=False)
-        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tabs.tabBar().setAccessibleName(tr("Panels"))
+        self.tabs = QTabBar(usesScrollButtons=False, drawBase=False, expanding=False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.setAccessibleName(tr("Panels"))
         self.pages = {name: _Page(session, name) for name in TABS}
+        self._stack = QStackedWidget()
+        self._stack.setMinimumSize(1, 40)
         for name, page in self.pages.items():
-            self.tabs.addTab(page, literal(TABS[name].title))
-        layout = column(self.method, self.notices, self.method.more, self.pseudocode, self.tabs)
+            self.tabs.addTab(literal(TABS[name].title))
+            self._stack.addWidget(page)
+        method = self.method
+        layout = column(method, method.more, self.notices, self.tabs, self.pseudocode, self._stack)
         layout.setContentsMargins(10, 8, 10, 6)
-        layout.setStretchFactor(self.tabs, 1)
+        layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
-        self.tabs.setMinimumSize(1, 90)
         self.setMinimumWidth(340)
         for signal in (
-            self.method.more_button.toggled,
+            method.more_button.toggled,
             self.tabs.currentChanged,
             session.notices_changed,
             session.run_changed,
@@ -87,7 +90,7 @@ class SidePanel(QWidget):
         self._arrange()
 
     def show_tab(self, name: str) -> QWidget | None:
-        self.tabs.setCurrentWidget(self.pages[name])
+        self.tabs.setCurrentIndex(list(TABS).index(name))
         self.pages[name].build()
         return self.pages[name].panel
 
@@ -95,15 +98,15 @@ class SidePanel(QWidget):
         task, tabs = self._session.document.settings.task, list(TABS.values())
         if tabs[self.tabs.currentIndex()].task not in (None, task):
             self.tabs.setCurrentIndex(0)
-        for position, tab in enumerate(tabs):
-            wanted = tab.task in (None, task) and (tab.steps or not self._minimal)
-            if self.tabs.isTabVisible(position) != wanted:
-                self.tabs.setTabVisible(position, wanted)
+        wanted = [tab.task in (None, task) and (tab.steps or not self._minimal) for tab in tabs]
+        for position, shown in enumerate(wanted):
+            if self.tabs.isTabVisible(position) != shown:
+                self.tabs.setTabVisible(position, shown)
+        self.tabs.setHidden(sum(wanted) == 1)
+        self._stack.setCurrentIndex(self.tabs.currentIndex())
         more = self.method.more_button.isChecked()
         self.method.more.setVisible(more)
         if more:
             self.method.more.setFixedHeight(min(self.method.forms[1].sizeHint().height(), 260))
         blocked = any(notice.blocking for notice in self._session.notices.values())
-        self.pseudocode.setVisible(
-            tabs[self.tabs.currentIndex()].steps and not more and not blocked
-        )
+        self.pseudocode.setHidden(more or blocked or not tabs[self.tabs.currentIndex()].steps)
