@@ -8,6 +8,7 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 
 _CACHED_CELLS = 2**16
+_FEW_CELLS = 2000  # quicker to add up than a sparse matrix is to build
 
 
 def cached_blocks(count: int, width: int) -> Iterator[slice]:
@@ -62,8 +63,13 @@ def cluster_means(points: Floats, labels: Ints, k: int) -> Floats:
     from scipy.sparse import csc_array
 
     n, sizes = len(labels), np.bincount(labels, minlength=k)
-    members = csc_array((np.ones(n), labels, np.arange(n + 1, dtype=np.int32)), (len(sizes), n))
-    means: Floats = members @ points / np.where(sizes > 0, sizes, np.nan)[:, None]
+    if points.size <= _FEW_CELLS:
+        sums = np.zeros((len(sizes), points.shape[1]))
+        np.add.at(sums, labels, points)
+    else:
+        starts = np.arange(n + 1, dtype=np.int32)
+        sums = csc_array((np.ones(n), labels, starts), (len(sizes), n)) @ points
+    means: Floats = sums / np.where(sizes > 0, sizes, np.nan)[:, None]
     return means
 
 

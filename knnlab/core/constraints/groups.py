@@ -23,6 +23,22 @@ def distinct(values: Ints) -> Ints:
     return ordered[np.diff(ordered, prepend=-1) > 0]
 
 
+def _components(n: int, pairs: Ints) -> tuple[Ints, Ints]:
+    """The connected part of each row, and the first row of each part, which gives their order."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    rows = np.arange(n)
+    if not len(pairs):
+        return rows, rows
+    graph = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), shape=(n, n))
+    count, component = connected_components(graph, directed=False)
+    first_of_component = np.full(count, n)
+    np.minimum.at(first_of_component, component, rows)
+    first = np.sort(first_of_component)
+    return np.searchsorted(first, first_of_component)[component], first
+
+
 @dataclass(frozen=True, eq=False)
 class Groups:
     """Every point is in one group, alone if need be. Groups are numbered by their first row."""
@@ -33,16 +49,8 @@ class Groups:
 
     @classmethod
     def of(cls, n: int, links: Links) -> Self:
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
-
-        must = links.must_pairs
-        graph = coo_array((np.ones(len(must), bool), (must[:, 0], must[:, 1])), shape=(n, n))
-        count, component = connected_components(graph, directed=False)
-        first_of_component = np.full(count, n)
-        np.minimum.at(first_of_component, component, np.arange(n))
-        first = np.sort(first_of_component)
-        of_point = np.searchsorted(first, first_of_component)[component]
+        of_point, first = _components(n, links.must_pairs)
+        count = len(first)
         keys = distinct(pair_keys(of_point[links.cannot_pairs], count))
         apart = np.column_stack(np.divmod(keys, max(count, 1)))
         return cls(of_point, first, apart)

@@ -62,7 +62,7 @@ class Lloyd:
     def run(self) -> Steps[Clustering]:
         """Try each start unseen, then show the best."""
         starts, origin = self._starts()
-        best = self._best_of(starts) if len(starts) > 1 else starts[0]
+        best = self._best_of(starts)[0] if len(starts) > 1 else starts[0]
         frame, iterations, doubt = yield from self._descend(best, origin)
         assert frame.labels is not None
         notes = [doubt] if doubt else []
@@ -76,6 +76,10 @@ class Lloyd:
             start=best if len(starts) == 1 else None,
             feature_weights=frame.feature_weights,
         )
+
+    def best_start(self) -> tuple[Floats, Ints | None]:
+        """The start that ends best and its labels, without any step."""
+        return self._best_of(self._starts()[0])
 
     def begin(self, frame: Frame, origin: Message) -> Steps[Frame]:
         """All that comes before the loop, once for each start; `origin` says how it was chosen."""
@@ -169,15 +173,16 @@ class Lloyd:
             "the centres already drawn (k-means++)."
         )
 
-    def _best_of(self, starts: list[Floats]) -> Floats:
+    def _best_of(self, starts: list[Floats]) -> tuple[Floats, Ints | None]:
         """Its clusters are numbered by first row, so they keep their colours whichever wins."""
         ends = ((*self._end_of(start), start) for start in starts)
         cost, labels, best = min(ends, key=lambda end: end[0])
         if labels is None or (best is starts[0] and self.problem.start is not None):
-            return best
+            return best, labels
         ordered = best[by_first_row(labels)]
         # Ties go to the first centre, so another order may take another path.
-        return ordered if self._end_of(ordered)[0] <= cost + 1e-9 * abs(cost) else best
+        new_cost, new_labels = self._end_of(ordered)
+        return (ordered, new_labels) if new_cost <= cost + 1e-9 * abs(cost) else (best, labels)
 
     def _end_of(self, start: Floats) -> tuple[float, Ints | None]:
         try:

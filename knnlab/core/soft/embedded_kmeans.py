@@ -6,7 +6,6 @@ from functools import cached_property, partial
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.centres import by_first_row, starting_centres
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Segments
@@ -14,7 +13,7 @@ from knnlab.core.links import Links
 from knnlab.core.lloyd.frame import Frame
 from knnlab.core.lloyd.loop import Lloyd
 from knnlab.core.problem import Clustering, Problem
-from knnlab.core.steps import Level, Step, Steps, Sweep, finish
+from knnlab.core.steps import Level, Step, Steps, Sweep
 from knnlab.i18n import Message, msg
 
 
@@ -72,27 +71,20 @@ class _InEmbedding(Lloyd):
         return frame
 
 
-def _kmeans(problem: Problem, control: Control) -> Steps[Clustering]:
-    parameters = CentreParameters(k=problem.points.shape[1])
-    return _InEmbedding(replace(problem, links=Links.of()), parameters, control).run()
-
-
 def best_start(
     embedding: Floats, restarts: int, seed: int, control: Control
 ) -> tuple[Floats, Ints]:
     """The start that ends best, and its labels. Clusters are numbered by their first row."""
-    k, rng = embedding.shape[1], np.random.default_rng(seed)
-    starts = [starting_centres(embedding, k, "kmeans++", rng) for _ in range(restarts)]
-    runs = (finish(_kmeans(Problem(embedding, start=start), control)) for start in starts)
-    best = min(runs, key=lambda run: run.sse)
-    assert best.start is not None
-    order = by_first_row(best.labels)
-    return best.start[order], np.argsort(order)[best.labels]
+    parameters = CentreParameters(k=embedding.shape[1], restarts=restarts)
+    start, labels = Lloyd(Problem(embedding, seed=seed), parameters, control).best_start()
+    assert labels is not None, "plain k-means meets no dead end"
+    return start, labels
 
 
 def embedded_kmeans(problem: Problem, picture: Picture, control: Control) -> Steps[Clustering]:
     """K-means on a problem whose points are the embedding, with its steps in the picture."""
-    steps = _kmeans(problem, control)
+    parameters = CentreParameters(k=problem.points.shape[1])
+    steps = _InEmbedding(replace(problem, links=Links.of()), parameters, control).run()
     while True:
         try:
             entry = next(steps)
