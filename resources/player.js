@@ -206,7 +206,7 @@ for (const [id, action] of Object.entries(actions)) {
 byId("scrubber").max = steps.length - 1;
 byId("scrubber").oninput = (event) => go(Number(event.target.value));
 addEventListener("keydown", (event) => {
-  const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
+  const pressesButton = event.key === " " && event.target.matches("button, summary");
   if (!keys[event.key] || pressesButton || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   actions[keys[event.key]]();

@@ -18,6 +18,7 @@ from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Plot
 from knnlab.core.steps import Step
+from knnlab.document.model import Notes
 from knnlab.export.greys import grey_colour, grey_image
 from knnlab.export.lettering import printable
 from knnlab.export.page import Page, lay_out
@@ -152,6 +153,15 @@ def _plot_page(step: Step, pages: StepPages, style: FigureStyle) -> Page | None:
     return lay_out([plot_scene(plot, style.look, pages.document.classes)], style)
 
 
+def _lesson(notes: Notes | None) -> str:
+    """The teacher’s notes, folded under their title."""
+    if notes is None or not notes.text.strip():
+        return ""
+    title = escape(printable(notes.title) or tr("Notes"))
+    lines = "<br>".join(escape(printable(line)) for line in notes.text.strip().splitlines())
+    return f"<details><summary>{title}</summary><p>{lines}</p></details>"
+
+
 def player_html(pages: StepPages, steps: Iterable[Step], title: str) -> str:
     method, style = pages.document.settings.method, pages.style
     plot_style = replace(style, width=_PLOT_SIZE[0], height=_PLOT_SIZE[1], unit="px", dpi=96)
@@ -197,6 +207,7 @@ def player_html(pages: StepPages, steps: Iterable[Step], title: str) -> str:
         language=language(),
         colours="".join(f"--{name}:{colour};" for name, colour in colours.items()),
         code=code,
+        lesson=_lesson(pages.document.readable_notes),
         run=f'{{"outlines":{_json(outlines)},"steps":{_json(frames)},"pool":{pool}}}',
         script=(RESOURCES / "player.js").read_text(encoding="utf-8"),
     )

@@ -18,7 +18,7 @@ from knnlab.scene.decision import decision_map
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import LegendEntry, Raster, Scene
 
-_FINEST_MAP = 1.5  # pixels of the map in one pixel of the page
+_FINEST_MAP = 1600  # pixels along the page’s longer side; more would be slow, and not be seen
 _LETTERS_A_SECOND = 22
 
 
@@ -87,10 +87,16 @@ class StepPages:
     def _map(self, page: Page) -> Raster | None:
         panel = page.panels[0]
         if self._view.show_map and panel.bounds not in self._maps:
-            fineness = min(self.style.pixels[0] / page.size[0], _FINEST_MAP)
+            fineness = min(max(self.style.pixels), _FINEST_MAP) / max(page.size)
             size = round(panel.box.width * fineness), round(panel.box.height * fineness)
             self._maps[panel.bounds] = decision_map(
-                self.document, self._view, self.style.look, panel.bounds, size, self._control
+                self.document,
+                self._view,
+                self.style.look,
+                panel.bounds,
+                size,
+                self._control,
+                outlined=self.style.greyscale,  # pale greys are too alike to part the classes
             )
         return self._maps.get(panel.bounds)
 

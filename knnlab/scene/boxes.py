@@ -14,7 +14,7 @@ TOLERATED = 20  # square pixels of overlap that leave a text readable
 
 def half_box(letters: int, size: float) -> Floats:
     """Half the width and half the height of a text, with a little air at each end."""
-    return np.array([0.66 * letters + 0.3, 1.0]) * size / 2
+    return np.array([(0.66 * letters + 0.3) * size / 2, size / 2])
 
 
 def nominal(xy: Floats, scale: Floats) -> Floats:

@@ -24,6 +24,7 @@ from knnlab.scene.memo import remembered
 from knnlab.scene.names import FEW_POINTS, FEW_SUBJECTS, name_layer
 from knnlab.scene.overlays import length_layer, overlay_layer
 from knnlab.scene.points import (
+    STARS,
     classified_points,
     clustered_points,
     given_points,
@@ -31,7 +32,7 @@ from knnlab.scene.points import (
     query_rows,
 )
 from knnlab.scene.projection import MARGIN, Projection
-from knnlab.scene.shapes import Axis, Raster, Scene
+from knnlab.scene.shapes import Axis, Markers, Raster, Scene
 
 _SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM, Mark.MEDOID)
 _DENSE = 3000  # more points than this would hide any line drawn behind them
@@ -76,6 +77,9 @@ def canvas_scene(
     points = _points(document, projection, look, step, outcome)
     if len(document) > _DENSE:
         points = replace(points, under=points.over[:1], over=points.over[1:])
+    # The rings of close neighbours would bury the query that they are about.
+    stars = tuple(s for s in points.over if isinstance(s, Markers) and s.key == STARS)
+    points = replace(points, over=tuple(shape for shape in points.over if shape not in stars))
     bounds = view.bounds or _fit(projection, start)
     segments = [overlay for overlay, _ in shown if isinstance(overlay, Segments)]
     names = name_layer(document, projection, view, look, _subjects(shown), outcome, centres)
@@ -87,6 +91,7 @@ def canvas_scene(
             missing_values(document, projection, look),
             _links(document, projection, look, outcome),
             *(overlay_layer(overlay, projection, look, rows) for overlay, rows in shown),
+            Layer(over=stars),
             length_layer(segments, projection, bounds, look, names),
             _centres(centres, projection, look, step),
             names,

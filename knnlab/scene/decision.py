@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlab.core.algorithm import Task
-from knnlab.core.arrays import Floats
+from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.neighbours.classifier import Classifier
@@ -32,6 +32,8 @@ def decision_map(
     bounds: Bounds,
     size: tuple[int, int],
     control: Control | None = None,
+    *,
+    outlined: bool = False,
 ) -> Raster | None:
     """`size` is the width and the height. Each pixel takes the class of its centre.
 
@@ -41,6 +43,8 @@ def decision_map(
     if regions is None:
         return None
     rgba = _paint(regions, document, look)
+    if outlined:
+        rgba[_borders(regions.labels)] = channels(look.theme.muted)
     return Raster(rgba if len(rgba) == size[1] else rgba.repeat(size[1], axis=0), bounds)
 
 
@@ -106,6 +110,12 @@ def _grid(projection: Projection, bounds: Bounds, size: tuple[int, int]) -> tupl
     if projection.is_line:
         return across, np.zeros((1, 1))
     return across, scaler.apply(y[:, None]) * axes[projection.columns[1]]
+
+
+def _borders(labels: Ints) -> NDArray[np.bool_]:
+    """The pixels whose class differs from that of the pixel to their left or below."""
+    across, up = (np.diff(labels, axis=a, prepend=labels.take([0], a)) != 0 for a in (1, 0))
+    return np.asarray(across | up)
 
 
 def _paint(regions: Regions, document: Document, look: Look) -> NDArray[np.uint8]:

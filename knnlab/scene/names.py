@@ -26,6 +26,7 @@ _MOST_NAMES = 400
 # Where a name may stand beside its point, best first.
 _SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 _STAR_GAP = 17
+_BOLD_ROOM = 1.2  # bold letters are wider, and have a halo
 _PLAIN_SIZE, _STRONG_SIZE = 11, 12.5
 
 
@@ -140,7 +141,8 @@ def _arranged(
     for row, point in zip(rows, points, strict=True):
         is_star = row in stars
         letters = len(shortened(document.name(row))) + verdict * is_star
-        half = half_box(letters, (_STRONG_SIZE if strong or is_star else _PLAIN_SIZE) * look.zoom)
+        size = _BOLD_ROOM * _STRONG_SIZE if strong or is_star else _PLAIN_SIZE
+        half = half_box(letters, size * look.zoom)
         gap = _STAR_GAP * look.zoom if is_star else _gap(document, look, strong)
         places = point + _offset(_SIDES, gap) + _SIDES * half
         cover = taken.cover(places, half)

@@ -215,6 +215,8 @@ def length_layer(
         for index, text in enumerate(texts):
             half = half_box(len(text), size)
             tried = _places_beside(starts[index], ends[index], half + look.zoom)
+            # Beside another line, it would be read as that line’s length.
+            tried = tried[_nearest_line(tried, starts, ends) == index]
             if len(clear := tried[taken.cover(tried, half + look.zoom) == 0]):
                 places[index], taken = clear[0], taken.plus(clear[:1], half)
         colour, is_bold = _nibs(look)[segments.stroke].colour, segments.stroke is Stroke.CHOSEN
@@ -232,6 +234,13 @@ def _places_beside(start: Floats, end: Floats, half: Floats) -> Floats:
     normal = np.array([-dy, dx]) * np.copysign(1, dx) / length
     aside, on_line = normal * (np.abs(normal) @ half), start + _ALONG * (end - start)
     return np.concatenate([on_line + aside, on_line - aside])
+
+
+def _nearest_line(places: Floats, starts: Floats, ends: Floats) -> Ints:
+    spans, gaps = ends - starts, places[:, None] - starts
+    along = ((gaps * spans).sum(axis=2) / np.maximum((spans**2).sum(axis=1), 1)).clip(0, 1)
+    nearest: Ints = np.linalg.norm(gaps - along[..., None] * spans, axis=2).argmin(axis=1)
+    return nearest
 
 
 def _region(outline: Floats, colour: Colour, look: Look) -> Path:

@@ -17,10 +17,11 @@ from knnlab.scene.layers import Key, Layer, point_size, shortened
 from knnlab.scene.look import Look, channels, class_symbol, translucent
 from knnlab.scene.memo import remembered
 from knnlab.scene.projection import Projection
-from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.scene.shapes import Colour, Markers, MarkerStyle
 from knnlab.scene.symbols import CLASS_SYMBOLS
 
+_CROWD = 40
+STARS = "stars"  # the key of the queries, drawn again above the other points
 MOST_KEYS = 10
 _MOST_BADGES = 300
 _PALE = 70  # a colour this near the paper’s needs an outline
@@ -132,12 +133,12 @@ class _Pen:
 
 
 def _stars_on_top(points: Markers, census: _Census) -> tuple[Markers, ...]:
-    """A large cloud is painted as dots, among which a few queries would be lost."""
+    """In a crowd, a few queries would be lost among the points and their marks."""
     rows = census.queries
-    if len(points.xy) <= MARKER_LIMIT or not 0 < len(rows) <= _MOST_BADGES:
+    if len(points.xy) <= _CROWD or not 0 < len(rows) <= _MOST_BADGES:
         return (points,)
     assert points.style_of is not None
-    return points, Markers(points.xy[rows], points.styles, points.style_of[rows])
+    return points, Markers(points.xy[rows], points.styles, points.style_of[rows], STARS)
 
 
 def given_points(document: Document, projection: Projection, look: Look) -> Layer:

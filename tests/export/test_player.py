@@ -9,12 +9,15 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
 from knnlab import i18n
 from knnlab.core.steps import Level
 from knnlab.core.trace import Timeline
+from knnlab.document.model import Notes
+from knnlab.document.run import run_document
 from knnlab.document.view import View
 from knnlab.export.animation import save_animation
 from knnlab.export.style import FigureStyle
@@ -173,3 +176,11 @@ def test_the_page_is_compact_and_users_text_cannot_close_its_script(tmp_path, ru
         and "http" not in page.replace("http-equiv", "")
     )
     assert len(page) < 20_000 + 2000 * count
+
+
+def test_the_teachers_notes_reach_the_page_as_text(tmp_path, run):
+    notes = {"en": Notes("<b>Links</b>", "Look at $C1.\n</p> & why?")}
+    save_animation(run_document(replace(run.document, notes=notes)), View(), tmp_path / "run.html")
+    page = (tmp_path / "run.html").read_text(encoding="utf-8")
+    assert "<summary>&lt;b&gt;Links&lt;/b&gt;</summary>" in page
+    assert "<p>Look at $C1.<br>&lt;/p&gt; &amp; why?</p>" in page

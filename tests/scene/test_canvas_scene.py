@@ -312,10 +312,24 @@ def test_no_name_or_length_is_written_over_another(name):
         assert overlapping_texts(draw(document, run=run, step=step)) == []
 
 
+def test_a_length_is_written_on_the_side_away_from_the_next_line():
+    ends = np.array([(9.0, 0), (9, 0.4)])
+    fan = Segments(np.zeros(2), ends, Stroke.CHOSEN, np.array([9.0, 9.01]))
+    (lengths,) = of_type(draw(two_groups(), View(show_names=False), overlays=[fan]), Labels)
+    (_, low), (x, high) = lengths.xy
+    assert low < 0 and high > 0.4 * x / 9
+
+
 def test_crowded_names_are_dropped_unless_all_are_asked_for():
     document = new_document([(0, 0), (10, 10), *[(5, 5)] * 12])
     assert {"X1", "X2"} < texts(draw(document)) and len(texts(draw(document))) < 14
     assert len(texts(draw(document, View(show_names=True)))) == 14
+
+
+def test_a_query_is_drawn_above_the_rings_of_its_neighbours():
+    crowd = edits.add_points(two_groups(), np.random.default_rng(0).random((50, 2)), 0)
+    keys = [shape.key for shape in of_type(finished(crowd), Markers)]
+    assert keys.index("stars") > keys.index("mark RELATED")
 
 
 def test_many_lit_points_get_smaller_rings_than_one():

@@ -146,3 +146,12 @@ def test_it_can_be_cancelled():
     (control := Control()).cancel()
     with pytest.raises(Cancelled):
         decision_map(make_sample("blobs"), View(), Look(), BOUNDS, (64, 64), control)
+
+
+def test_an_outline_parts_the_regions_and_nothing_else():
+    document = labelled([(2, 5), (8, 5)], ["A", "B"], k=1)
+    plain, outlined = (
+        decision_map(document, View(), Look(), BOUNDS, (10, 4), outlined=each).rgba
+        for each in (False, True)
+    )
+    assert np.argwhere((plain != outlined).any(axis=2)).tolist() == [[row, 5] for row in range(4)]

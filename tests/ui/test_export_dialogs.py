@@ -172,3 +172,9 @@ def test_tab_goes_down_the_dialog(qtbot, session, parent, settle):
         *("Format", "Step size", "First step", "Last step", "Made for"),
         *("Width", "Height", "Unit", "Resolution", "Title"),
     ]
+
+
+@pytest.mark.parametrize(("bounds", "fits"), [((-50, 50, -50, 50), True), ((4, 5, 4, 5), False)])
+def test_a_figure_fits_the_points_unless_the_user_has_zoomed_in(session, parent, bounds, fits):
+    session.set_view(bounds=bounds)
+    assert export_figure(session, parent).form.fit.isChecked() is fits

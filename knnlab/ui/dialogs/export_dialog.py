@@ -18,6 +18,7 @@ from knnlab.core.errors import InputError
 from knnlab.export.page import Page
 from knnlab.export.style import PRESETS, FigureStyle
 from knnlab.i18n import Text, msg, tr
+from knnlab.scene.projection import Projection
 from knnlab.ui.dialogs.export_form import StyleForm
 from knnlab.ui.dialogs.questions import Role, ask, ask_path
 from knnlab.ui.session import Session
@@ -101,6 +102,7 @@ class ExportDialog(QDialog):
         self.session, self._preset, self._own_rows = session, preset, 0
         self.preview, self.form = Preview(session), StyleForm(last_style(session, preset))
         self.form.setFixedWidth(round(370 * self.fontMetrics().height() / 16))
+        self.form.fit.setChecked(_shows_every_point(session))
         self.status = label(tone="bad", wrap=True)
         self.save_button = button(tr("Export…"), tr("Choose where to save."), self._ask, "primary")
         self.save_button.setDefault(True)
@@ -204,6 +206,15 @@ class ExportDialog(QDialog):
             essential=True,
         )
         self.accept()
+
+
+def _shows_every_point(session: Session) -> bool:
+    """If so, the canvas’s margins are only those of its shape, and a figure is better without."""
+    if session.view.bounds is None:
+        return True
+    left, right, bottom, top = session.view.bounds
+    x, y = Projection.of(session.document, session.view).xy.T
+    return not ((x < left) | (x > right) | (y < bottom) | (y > top)).any()
 
 
 def _reading_order(widget: QWidget, dialog: QWidget) -> tuple[int, int]:

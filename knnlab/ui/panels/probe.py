@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     QTimer,
 )
 from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QScrollArea, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QScrollArea, QSizePolicy, QTableView, QWidget
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Floats
@@ -151,6 +151,7 @@ class ProbePanel(QScrollArea):
         view.setIconSize(QSize(14, 14))
         widgets.describe(view, msg("Neighbours"), msg("Select a line to find its point."))
         view.setModel(self._model)
+        view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ only at the end
