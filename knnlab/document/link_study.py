@@ -142,6 +142,7 @@ class Measures:
             labelings = unconstrained_runs(
                 prepared.problem, settings.method, settings.parameters, control, runs
             )
+            control.check()  # a search that is cancelled returns its best so far
         links, clustered = document.links.renumbered(prepared.problem_rows), _clustered(prepared)
         informative, coherent = np.full((2, len(document.links)), np.nan)
         broken_share, informative[clustered] = informativeness(links, labelings)

@@ -158,13 +158,19 @@ def test_a_link_is_switched_off_and_weighed_in_place(qtbot, session, panel, sett
     assert cells(panel, Column.OUTCOME) == ["kept", "", "kept"]
 
 
-def test_opening_a_weight_does_not_round_it(qtbot, session, panel):
-    session.edit("Weigh", edits.change_links(session.document, [0], weights=0.12345))
+@pytest.mark.parametrize(
+    ("keys", "weight"), [("", 0.1234567), ("2,5", 2.5), ("2.5", 2.5), ("0", 0.1234567)]
+)
+def test_a_weight_is_taken_as_typed_or_left_exact(qtbot, session, panel, keys, weight):
+    session.edit("Weigh", edits.change_links(session.document, [0], weights=0.1234567))
     click_cell(qtbot, panel, 0, Column.WEIGHT)
     qtbot.keyClick(panel.table, Qt.Key.Key_F2)
-    qtbot.keyClick(panel.table.indexWidget(panel.table.currentIndex()), Qt.Key.Key_Return)
+    editor = panel.table.indexWidget(panel.table.currentIndex())
+    qtbot.keyClicks(editor, keys)
+    session.run_changed.emit()
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: panel.table.indexWidget(panel.table.currentIndex()) is None)
-    assert session.document.links.weights[0] == 0.12345
+    assert session.document.links.weights[0] == weight
 
 
 def test_long_names_never_hide_the_kind_of_a_link(session, panel):

@@ -165,3 +165,8 @@ def test_a_scattered_selection_shows_wherever_the_table_is_scrolled(panel, sessi
     chosen = panel.table.selectionModel().isRowSelected
     assert [chosen(row) for row in range(89_998, 90_002)] == [True, False, True, False]
     assert len(session.selection.rows) == 50_000
+
+
+def test_the_count_of_missing_values_selects_their_rows(qtbot, panel, session):
+    qtbot.mouseClick(panel.missing_count, Qt.MouseButton.LeftButton)
+    assert session.selection.rows.tolist() == [1]

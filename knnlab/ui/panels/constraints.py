@@ -168,7 +168,8 @@ class ConstraintsPanel(QWidget):
             partial(Measures.of, document, RUNS if has_first else 1, known),
             self._measured,
             failed=self._not_measured,
-            title=msg("Measuring the links") if has_first else None,
+            cancelled=self._measuring_cancelled,
+            title=msg("Measuring the links"),
         )
 
     def _measured(self, measures: Measures) -> None:
@@ -178,6 +179,10 @@ class ConstraintsPanel(QWidget):
 
     def _not_measured(self, error: InputError) -> None:
         self._trouble = error.message
+        self._refresh()
+
+    def _measuring_cancelled(self) -> None:
+        self._trouble = msg("Cancelled.")
         self._refresh()
 
     # Actions

@@ -8,18 +8,19 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.errors import InputError
 from knnlab.document import edits
 from knnlab.document.link_study import Measures, link_name
 from knnlab.document.run import Run
 from knnlab.i18n import Text, msg, number, tr
-from knnlab.ui.panels.table import Index
+from knnlab.ui.panels.table import Index, in_full
 from knnlab.ui.session import Session
+from knnlab.ui.typed import typed_number
 from knnlab.ui.widgets import tooltip
 
 Role = Qt.ItemDataRole
 Flag = Qt.ItemFlag
 _NO_PARENT = QModelIndex()
-WEIGHTS = (0.001, 1e6)  # the range that can be typed
 
 
 class Column(IntEnum):
@@ -151,7 +152,7 @@ class LinkModel(QAbstractTableModel):
             case Role.DisplayRole:
                 return self._text(position, column)
             case Role.EditRole if column is Column.WEIGHT:
-                return float(links.weights[position])
+                return in_full(float(links.weights[position]))
             case Role.CheckStateRole if column is Column.LINK:
                 return Qt.CheckState.Checked if links.active[position] else Qt.CheckState.Unchecked
             case Role.UserRole:
@@ -201,6 +202,18 @@ class LinkModel(QAbstractTableModel):
             active = Qt.CheckState(value) is Qt.CheckState.Checked
             title = msg("Switch links on") if active else msg("Switch links off")
             session.edit(title, edits.change_links(document, which, active=active))
-        elif (document.links.weights[which] != value).any():
-            session.edit(msg("Weigh links"), edits.change_links(document, which, weights=value))
+            return True
+        try:
+            weight = _typed_weight(value)
+        except InputError as error:
+            session.say(error.message)
+            return False
+        if (document.links.weights[which] != weight).any():
+            session.edit(msg("Weigh links"), edits.change_links(document, which, weights=weight))
         return True
+
+
+def _typed_weight(text: str) -> float:
+    if (weight := typed_number(text)) <= 0:
+        raise InputError(msg("A weight must be above 0. Untick a link to switch it off."))
+    return weight

@@ -1,10 +1,9 @@
 """The table of links, whose selection is the canvas's."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QEvent, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
-    QDoubleSpinBox,
     QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
@@ -14,7 +13,7 @@ from PySide6.QtWidgets import (
 
 from knnlab.core.arrays import Bools
 from knnlab.i18n import tr
-from knnlab.ui.panels.constraints_model import WEIGHTS, Column, LinkModel
+from knnlab.ui.panels.constraints_model import Column, LinkModel
 from knnlab.ui.panels.table import Index, LineTable
 from knnlab.ui.session import Session
 
@@ -24,23 +23,15 @@ _ELIDE = Qt.TextElideMode.ElideMiddle
 
 class _WeightDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = QDoubleSpinBox(parent, decimals=3)
-        editor.setRange(*WEIGHTS)
-        editor.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        editor = QLineEdit(parent)
         editor.setStyleSheet("padding: 0; border-radius: 0; min-height: 0;")
         editor.setAccessibleName(tr("Weight"))
         return editor
 
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        """The editor rounds what it shows, so one that is only opened must change nothing."""
-        line = editor.findChild(QLineEdit)
-        stepped = editor.property("value") != editor.property("first")
-        if stepped or (line is not None and line.isModified()):
-            super().setModelData(editor, model, index)
-
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        super().setEditorData(editor, index)
-        editor.setProperty("first", editor.property("value"))
+        """Qt calls this again whenever measures or a result arrive: what is typed must stay."""
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
 
 
 class _LinkDelegate(QStyledItemDelegate):
@@ -71,7 +62,8 @@ class LinkTable(LineTable):
         header.setSectionResizeMode(Column.LINK, QHeaderView.ResizeMode.Stretch)
         for column in list(Column)[1:]:
             title = links.headerData(column, Qt.Orientation.Horizontal)
-            header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + 12)
+            margin = 22 if column >= Column.INFORMATIVENESS else 12  # often sorted, with an arrow
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + margin)
         header.setSortIndicator(Column.LINK, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.picked.connect(self._share_selection)

@@ -159,7 +159,8 @@ class DataPanel(QWidget):
         self.delete = button(
             tr("Delete"), tr("Delete the selected rows (Delete)."), self.table.delete_rows
         )
-        self.missing_count = label()
+        tip = tr("Select the rows that lack a value.")
+        self.missing_count = button(tr("Missing values"), tip, self._select_incomplete, "flat")
         tip = tr("What the algorithms do with a row that lacks a value. The table is not changed.")
         self.rule = combo(tr("Missing values"), tip, MISSING_RULES, self._set_rule)
         choice = row(self.missing_count, self.rule)
@@ -208,6 +209,10 @@ class DataPanel(QWidget):
     def _show_problem(self, problem: Text) -> None:
         self.problem.setText(str(problem))
         self.problem.setVisible(bool(problem))
+
+    def _select_incomplete(self) -> None:
+        self._session.select(np.flatnonzero(np.isnan(self._session.document.values).any(axis=1)))
+        self.table.setFocus()
 
     def _set_rule(self, rule: str) -> None:
         document = edits.configure(self._session.document, missing=rule)

@@ -13,7 +13,7 @@ from knnlab.i18n import msg, number, tr
 from knnlab.scene.look import channels
 from knnlab.ui.class_bar import class_icon
 from knnlab.ui.panels.data_fields import fields_of
-from knnlab.ui.panels.table import Index
+from knnlab.ui.panels.table import Index, in_full
 from knnlab.ui.session import Session
 from knnlab.ui.widgets import tooltip
 
@@ -33,13 +33,6 @@ _ROLES = frozenset(
 
 def _in_short(value: float) -> str:
     return "" if math.isnan(value) else number(value, ".6g" if abs(value) < 1e5 else ".12g")
-
-
-def _in_full(value: float) -> str:
-    """The fewest digits that give the same float back."""
-    forms = (f".{digits}g" for digits in (15, 16, 17))
-    exact = next((form for form in forms if float(format(value, form)) == value), None)
-    return "" if exact is None else number(value, exact)
 
 
 class DataModel(QAbstractTableModel):
@@ -107,11 +100,11 @@ class DataModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return Align.AlignVCenter | Align.AlignRight
         if role == Role.EditRole:
-            return _in_full(cell)
+            return in_full(cell)
         if math.isnan(cell) and field.is_feature:
             return self._missing(role)
         if role == Role.ToolTipRole:
-            return tooltip(_in_full(cell))
+            return tooltip(in_full(cell))
         return _in_short(cell) if role == Role.DisplayRole else None
 
     def _missing(self, role: int) -> Any:

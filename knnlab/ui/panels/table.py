@@ -12,11 +12,19 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from knnlab.core.arrays import Bools
+from knnlab.i18n import number
 
 Index = QModelIndex | QPersistentModelIndex
 
 # Qt is slow with a selection in many pieces; past this it is told only of those near the view.
 MOST_RANGES = 200
+
+
+def in_full(value: float) -> str:
+    """The fewest digits that give the same float back."""
+    forms = (f".{digits}g" for digits in (15, 16, 17))
+    exact = next((form for form in forms if float(format(value, form)) == value), None)
+    return "" if exact is None else number(value, exact)
 
 
 class LineTable(QTableView):
