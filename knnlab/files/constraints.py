@@ -19,6 +19,11 @@ from knnlab.files.tables.delimited import delimited_source
 from knnlab.files.tables.spreadsheets import is_spreadsheet, spreadsheet_source
 from knnlab.i18n import Message, joined, msg, plural
 
+BASE_IS_A_GUESS = msg(
+    "The constraints are taken to count rows from 0, but that is a guess: they never name "
+    "row 0. If they call the first row 1, set the index base to 1."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class ReadLinks:
@@ -79,10 +84,7 @@ def _base_message(listed: Listed, base: int, size: int) -> Message:
         )
     if listed.from_zero or not listed.links.pairs.all():
         return msg("The constraints count rows from 0.")
-    return msg(
-        "The constraints are taken to count rows from 0, but that is a guess: they never name "
-        "row 0. If they call the first row 1, set the index base to 1."
-    )
+    return BASE_IS_A_GUESS
 
 
 def _from_base(listed: Listed, base: int, size: int) -> Links:

@@ -1,5 +1,6 @@
 """Reading a table or a lab file from Python."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -15,9 +16,9 @@ from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.estimators.arguments import pairs_of
-from knnlab.files.constraints import read_constraints
+from knnlab.files.constraints import BASE_IS_A_GUESS, read_constraints
 from knnlab.files.opening import Opened, ReadOptions, open_data
-from knnlab.i18n import msg
+from knnlab.i18n import msg, plural
 from knnlab.library.reports import in_words
 
 FilePath = str | Path
@@ -112,6 +113,8 @@ def load(
         header=header,
     )
     opened = open_with_links(path, options, constraints, index_base, Control())
+    if BASE_IS_A_GUESS in opened.cautions:  # if it is wrong, so is every link
+        warnings.warn(str(BASE_IS_A_GUESS), stacklevel=2)
     document = opened.lab.document
     return Dataset(document, np.arange(len(document)), in_words(opened.guesses))
 
@@ -131,4 +134,13 @@ def open_with_links(
         return opened
     read = read_constraints(constraints, opened.lab.document, index_base, control)
     lab = replace(opened.lab, document=replace(opened.lab.document, links=read.links))
-    return replace(opened, lab=lab, cautions=[*opened.cautions, *read.guesses])
+    cautions = [*opened.cautions, *read.guesses]
+    if own := len(opened.lab.document.links):
+        cautions.append(
+            plural(
+                "The constraint file replaces the lab’s {count} link.",
+                "The constraint file replaces the lab’s {count} links.",
+                own,
+            )
+        )
+    return replace(opened, lab=lab, cautions=cautions)

@@ -120,6 +120,13 @@ def _with_validation(
     extra = _document(tested)
     if len(extra.features) != len(document.features):
         raise InputError(msg("The validation set must have the same columns as X."))
-    targets = np.concatenate([_classes(y, document), _classes(tested_y, extra)])
+    own, others = _classes(y, document), _classes(tested_y, extra)
+    if _holds_text(own) != _holds_text(others):
+        raise InputError(msg("The classes of the two sets must be both text or both numbers."))
+    targets = np.concatenate([own, others])
     joined = edits.add_points(document, extra.values, role=Role.VALIDATION)
     return without_own_validation(_labelled(joined, targets), len(document))
+
+
+def _holds_text(targets: NDArray[Any]) -> bool:
+    return targets.dtype.kind in "OU" and any(isinstance(each, str) for each in targets)

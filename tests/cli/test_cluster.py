@@ -109,3 +109,10 @@ def test_strategies_are_compared_over_seeds(knnlab):
 def test_the_text_gives_the_answers(knnlab):
     assert knnlab("cluster gap.csv -k 1").out.splitlines()[-1] == "- 0 0 0 0 0 -"
     assert "CL(1, 3)" in knnlab("constraints line.csv -k 2 --constraints conflict.csv").out
+
+
+def test_replacing_the_links_of_a_lab_is_said(knnlab):
+    Path("two.csv").write_text("0,1,ML\n0,4,CL\n")
+    first = knnlab("cluster line.csv -k 2 --constraints two.csv --save two.knnlab")
+    again = knnlab("cluster two.knnlab --constraints two.csv")
+    assert "replaces" not in first.err and "replaces the lab’s 2 links" in again.err

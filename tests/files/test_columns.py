@@ -133,3 +133,9 @@ def test_a_label_that_a_lab_has_set_aside_can_be_taken_back(read, tmp_path):
 def test_rows_without_a_class_and_a_measured_target_are_reported(said):
     assert "2 rows have no class" in said("x,class\n1.5,NA\n2,EU\n3,NA\n4,EU")
     assert "“target” is a feature, though" in said("x,target\n1.5,0.3\n2,7.1\n3,2.2")
+
+
+@pytest.mark.parametrize("given", [{"features": "xy"}, {"features": [0, 1]}, {"label": 0}])
+def test_columns_are_not_given_by_position_or_in_one_string(given):
+    with pytest.raises(InputError, match="by name"):
+        ReadOptions(**given)

@@ -83,3 +83,17 @@ def test_check_constraints_returns_what_its_command_prints(printed):
 def test_a_bad_argument_is_named(printed, call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_load_warns_only_when_the_index_base_is_a_guess(tmp_path, recwarn):
+    (table := tmp_path / "table.csv").write_text("x\n1.5\n2.5\n7\n")
+    (links := tmp_path / "links.txt").write_text("ML 1 2")
+    assert load(table, constraints=links, index_base=1).must_link == [(0, 1)]
+    assert not recwarn
+    with pytest.warns(UserWarning, match="a guess"):
+        assert load(table, constraints=links).must_link == [(1, 2)]
+
+
+def test_the_class_1_is_not_silently_unlike_the_class_named_1():
+    with pytest.raises(ValueError, match="both text or both numbers"):
+        choose_k([[0], [9]], ["1", "2"], validation=([[1]], [1.0]))

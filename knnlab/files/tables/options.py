@@ -34,6 +34,9 @@ class ReadOptions:
             raise InputError(msg("The separator must be one character, other than a quote."))
         if self.decimal not in (None, *DECIMAL_MARKS):
             raise InputError(msg("The decimal mark must be a point or a comma."))
+        columns = [self.label, self.name_column, *(() if self.features is None else self.features)]
+        if isinstance(self.features, str) or not all(isinstance(c, str | None) for c in columns):
+            raise InputError(msg("Columns are given by name, and the features as a list of names."))
         if self.no_label and self.label is not None:
             raise InputError(msg("Name a label column or ask for none, but not both."))
 

@@ -193,9 +193,12 @@ class ImportTable(Preview):
         counts = [
             plural("{count} row", "{count} rows", len(document)),
             plural("{count} feature", "{count} features", len(document.features)),
-            plural("{count} class", "{count} classes", len(document.classes)),
         ]
-        self.show_ready(joined(counts[: 3 if document.classes else 2], " · "), opened.cautions)
+        if document.label_column is not None:  # it is often out of sight, on the right
+            classes = plural("{count} class", "{count} classes", len(document.classes))
+            name = excerpt(document.label_column)
+            counts.append(msg("{classes} in “{name}”", classes=classes, name=name))
+        self.show_ready(joined(counts, " · "), opened.cautions)
 
     def accept(self) -> None:
         if self._opened is not None:
