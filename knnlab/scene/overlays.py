@@ -215,8 +215,7 @@ def length_layer(
         for index, text in enumerate(texts):
             half = half_box(len(text), size)
             tried = _places_beside(starts[index], ends[index], half + look.zoom)
-            # Beside another line, it would be read as that line’s length.
-            tried = tried[_nearest_line(tried, starts, ends) == index]
+            tried = _away_from_others(tried, starts, ends, index, 2 * size)
             if len(clear := tried[taken.cover(tried, half + look.zoom) == 0]):
                 places[index], taken = clear[0], taken.plus(clear[:1], half)
         colour, is_bold = _nibs(look)[segments.stroke].colour, segments.stroke is Stroke.CHOSEN
@@ -236,11 +235,18 @@ def _places_beside(start: Floats, end: Floats, half: Floats) -> Floats:
     return np.concatenate([on_line + aside, on_line - aside])
 
 
-def _nearest_line(places: Floats, starts: Floats, ends: Floats) -> Ints:
+def _away_from_others(
+    places: Floats, starts: Floats, ends: Floats, own: int, enough: float
+) -> Floats:
+    """The places nearest to line `own`, those clear of the other lines first: beside another
+    line, a number would be read as its length."""
     spans, gaps = ends - starts, places[:, None] - starts
     along = ((gaps * spans).sum(axis=2) / np.maximum((spans**2).sum(axis=1), 1)).clip(0, 1)
-    nearest: Ints = np.linalg.norm(gaps - along[..., None] * spans, axis=2).argmin(axis=1)
-    return nearest
+    distances = np.linalg.norm(gaps - along[..., None] * spans, axis=2)
+    clearance = np.delete(distances, own, axis=1).min(axis=1, initial=enough)
+    order = np.argsort(-clearance, kind="stable")
+    kept: Floats = places[order[distances.argmin(axis=1)[order] == own]]
+    return kept
 
 
 def _region(outline: Floats, colour: Colour, look: Look) -> Path:
