@@ -203,6 +203,7 @@ DEGENERATE = {
     "all equal": np.full((9, 2), 0.1),
     "one column": np.arange(9.0)[:, None],
     "a constant column": np.column_stack([np.arange(9.0), np.zeros(9)]),
+    "a minute column": np.arange(18.0).reshape(9, 2) * [1, 1e-158],
     "far from the origin": 1e12 + np.arange(18.0).reshape(9, 2),
     "more columns than rows": np.random.default_rng(0).normal(size=(6, 30)),
     "too large to square": 1e200 * np.arange(18.0).reshape(9, 2),

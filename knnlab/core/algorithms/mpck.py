@@ -64,8 +64,8 @@ class MetricLearning(Penalised):
         """Two points of a cluster differ by twice its variance. With few pairs, trust them less."""
         first, second = self.points[self.problem.links.must_pairs.T]
         squares = np.square(first - second).sum(axis=0) / 2
-        spreads: Floats = (squares + PRIOR_PAIRS * self.variances) / (len(first) + PRIOR_PAIRS)
-        return spreads
+        spreads = (squares + PRIOR_PAIRS * self.variances) / (len(first) + PRIOR_PAIRS)
+        return np.where(self.variances > 0, spreads, 0)
 
     def _spreads(self, labels: Ints, means: Floats) -> Floats:
         """Each feature's variance within the clusters. Its inverse is the best weight."""

@@ -21,6 +21,8 @@ from knnlab.core.soft.shared import link_notes, propagate_option, propagation_if
 from knnlab.core.steps import Level, Steps, Sweep
 from knnlab.i18n import Message, joined, msg
 
+_LEAST_VARIANCE = 1e-300  # the inverse of a smaller one could overflow
+
 PRICE = Line(msg("Cost = ½ distance² + price of broken links"))
 ASSIGN = Line(msg("Give each point its cheapest cluster"), 1)
 
@@ -61,7 +63,8 @@ class Penalised(Lloyd):
     @cached_property
     def variances(self) -> Floats:
         """Exactly 0 for a constant feature, whose rounding errors must not pass for spread."""
-        return np.array([(column - column[0]).var() for column in self.points.T])
+        variances = np.array([(column - column[0]).var() for column in self.points.T])
+        return np.where(variances > _LEAST_VARIANCE, variances, 0)
 
     def begin(self, frame: Frame, origin: Message) -> Steps[Frame]:
         yield frame.step("start", origin, Level.ITERATION)
