@@ -20,7 +20,7 @@ def carry_start(before: Document, after: Document, run: Run | None) -> Document:
     """`after`, made to start where `run` of `before` did, unless the edit asks for a new draw."""
     if after.start is not before.start or after.features != before.features or not len(after):
         return after
-    if after.notes is not before.notes:
+    if after.differs_in_notes_only(before):
         return after
     if _way_of_drawing(after) != _way_of_drawing(before):
         return edits.set_start(after, None)

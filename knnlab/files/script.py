@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from knnlab.core.algorithm import LinkUse, Task
+from knnlab.core.algorithm import Task
 from knnlab.core.algorithms.choose_k import ChosenK
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
@@ -148,7 +148,9 @@ def _clustering(prepared: Prepared) -> tuple[str, list[str]]:
             "print(report)",
         ]
     # Plain k-means is COPKMeans without links.
-    is_plain = algorithm.links is LinkUse.IGNORED
+    is_plain = algorithm.key == "kmeans"
+    if not is_plain and algorithm.key not in ESTIMATORS:
+        raise InputError(msg("“{method}” has no Python class.", method=algorithm.title))
     name = (COPKMeans if is_plain else ESTIMATORS[algorithm.key]).__name__
     options = {SKLEARN_NAMES.get(n, n): value for n, value in _chosen(settings.parameters).items()}
     arguments, lines = {"n_clusters": str(k), **options, "random_state": str(problem.seed)}, []

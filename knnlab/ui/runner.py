@@ -33,11 +33,6 @@ def _timed_run(document: Document, control: Control) -> tuple[Run, float]:
     return run_document(document, control), time.thread_time() - began
 
 
-def _differ_in_notes(before: Document, after: Document) -> bool:
-    changed = [name for name, part in vars(after).items() if part is not getattr(before, name)]
-    return changed == ["notes"]
-
-
 class Runner(QObject):
     """`shown_run` is always a run of `shown_document`: a result never meets other data."""
 
@@ -79,7 +74,7 @@ class Runner(QObject):
         if (
             (run := self.shown_run)
             and run.document is before
-            and _differ_in_notes(before, document)
+            and document.differs_in_notes_only(before)
         ):
             self._show(replace(run, prepared=replace(run.prepared, document=document)), State.DONE)
             return

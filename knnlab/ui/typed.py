@@ -4,9 +4,12 @@ import math
 import re
 from collections.abc import Sequence
 
+from PySide6.QtGui import QValidator
+from PySide6.QtWidgets import QDoubleSpinBox
+
 from knnlab.core.errors import InputError
 from knnlab.files.limits import MAX_MAGNITUDE
-from knnlab.i18n import listing, msg, plural
+from knnlab.i18n import listing, msg, number, plural
 
 
 def typed_number(text: str) -> float:
@@ -17,6 +20,27 @@ def typed_number(text: str) -> float:
     if not abs(value) <= MAX_MAGNITUDE:
         raise InputError(msg("“{text}” is not a usable number.", text=text.strip()))
     return value
+
+
+class DecimalBox(QDoubleSpinBox):
+    """Qt's own box drops the other language's mark as a thousands separator: 2,5 becomes 25."""
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        if not re.fullmatch(r"[0-9]*[.,]?[0-9]*", text):
+            return QValidator.State.Invalid, text, position
+        usable = text.strip(".,") and self.minimum() <= self.valueFromText(text) <= self.maximum()
+        state = QValidator.State.Acceptable if usable else QValidator.State.Intermediate
+        return state, text, position
+
+    def fixup(self, text: str) -> str:
+        return text
+
+    def valueFromText(self, text: str) -> float:
+        return float(f"0{text}".replace(",", "."))
+
+    def textFromValue(self, value: float) -> str:
+        text = number(value, f".{self.decimals()}f")
+        return text.rstrip("0").rstrip(".,") if self.decimals() else text
 
 
 def typed_point(text: str, features: Sequence[str]) -> list[float]:

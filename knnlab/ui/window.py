@@ -134,7 +134,8 @@ class Window(QMainWindow):
     def _build(self) -> None:
         application, session = QApplication.instance(), self.session
         assert isinstance(application, QApplication)
-        QLocale.setDefault(QLocale(language()))
+        QLocale.setDefault(locale := QLocale(language()))
+        self.setLocale(locale)
         application.removeTranslator(self._qt_words)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if language() != "en" and self._qt_words.load(f"qtbase_{language()}", folder):

@@ -147,3 +147,15 @@ def test_progress_rises_and_the_curve_can_be_cancelled():
     with pytest.raises(Cancelled):
         interview(*make_blobs(30, random_state=0), "pck", ["random"], 4, (0, 1), control)
     assert shares == pytest.approx(np.arange(8) / 10)
+
+
+def test_given_centres_start_only_their_own_seed():
+    points = np.random.default_rng(0).random((60, 2))
+    truth, method = (points[:, 0] > 0.5).astype(int), find("cop")
+
+    def first_scores(start):
+        problem, parameters = Problem(points, start=start), method.parameters(k=4)
+        done = interviews(problem, truth, method, parameters, ["random"], range(4), 0, Control())
+        return [each.ari[0] for each in done]
+
+    assert first_scores(points[:4])[1:] == first_scores(None)[1:]

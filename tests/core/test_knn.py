@@ -125,7 +125,7 @@ def test_the_test_sample_is_marked_and_never_a_neighbour():
     assert marks == {Mark.RIGHT: [2], Mark.WRONG: [3]}
     assert exhibit(last, Matrix).values.tolist() == [[1, 0], [1, 0]]
     assert exhibit(last, Matrix).cell_of_point.tolist() == [[-1, -1], [-1, -1], [0, 0], [1, 0]]
-    assert run.result.test_accuracy == 0.5
+    assert run.result.answers.right / len(run.result.answers.tested) == 0.5
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

@@ -54,7 +54,8 @@ def test_emptying_a_region():
 
 def test_the_marks_agree_with_a_run_and_show_the_harm():
     run = run_document(edits.configure(COURSE, algorithm="knn"))
-    assert risks.mark_test_sample(COURSE).accuracy == run.result.test_accuracy == 0.9
+    answers = run.result.answers
+    assert risks.mark_test_sample(COURSE).accuracy == answers.right / len(answers.tested) == 0.9
     sheet = risks.mark_test_sample(risks.thin_class(COURSE, 0, 1))
     assert sheet.right[0] == 0 < sheet.tested[0]
 

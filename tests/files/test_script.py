@@ -80,7 +80,7 @@ def test_the_script_gives_the_result_again(tmp_path, key, scale, missing, saved)
     else:
         assert names["labels"].tolist() == result.labels.tolist()
     if key == "knn":
-        assert names["accuracy"] == result.test_accuracy
+        assert names["accuracy"] == result.answers.right / len(result.answers.tested)
     if key == "choose_k":
         assert names["scores"]["accuracy"] == result.accuracy
 

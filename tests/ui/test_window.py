@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -80,6 +81,23 @@ def test_presentation_mode_enlarges_the_points_and_escape_leaves_it(user):
     user.keys("Esc")
     user.settle()
     assert user.canvas.markers("points").styles[0].size == size
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("typed", ["2,5", "2.5"])
+def test_a_decimal_option_takes_either_mark_in_either_language(user, language, typed):
+    user.window.prefer(language=language)
+    user.open([(1, 1)], algorithm="pck")
+    user.push(user.panel.method.more_button)
+    box = next(
+        f.fields["link_weight"].spin for f in user.panel.method.forms if "link_weight" in f.fields
+    )
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, typed)
+    user.keys("Return")
+    assert user.document.settings.parameters.link_weight == 2.5
+    assert user.canvas.hasFocus()
 
 
 def test_help_lists_the_promised_keys(user):

@@ -11,7 +11,7 @@ import numpy as np
 
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.arrays import Ints
-from knnlab.core.centres import cluster_means, squared_gaps
+from knnlab.core.centres import by_first_row, cluster_means, squared_gaps
 from knnlab.core.clustering import ClusterParameters, distinct_points_notes, require_enough_points
 from knnlab.core.constraints.feasibility import require_feasible
 from knnlab.core.constraints.groups import Groups
@@ -123,8 +123,7 @@ def _numbered(
     improvements: list[Improvement], groups: Groups, k: int
 ) -> Iterator[tuple[Improvement, Ints]]:
     """Each with its points' labels: the last numbered by first row, the others to match it."""
-    first_groups = np.unique(improvements[-1].labels, return_index=True)[1]
-    numbers: list[Ints] = [first_groups.argsort().argsort()]
+    numbers: list[Ints] = [by_first_row(improvements[-1].labels).argsort()]
     for later, earlier in pairwise(reversed(improvements)):
         if later.start == earlier.start:
             numbers.append(numbers[-1])

@@ -187,7 +187,7 @@ ALGORITHM = Algorithm(
         "s": Line(msg("S ← the similarity of each pair")),
         "q": Line(msg("Q ← the links, as a matrix")),
         "mix": Line(msg("S′ ← αS + (1 − α)Q")),
-        "eigen": Line(msg("V ← top k eigenvectors of D^−½ S′ D^−½")),
+        "eigen": Line(msg("V ← top k eigenvectors of normalised S′")),
         "embed": Line(msg("U ← the rows of V, scaled to length 1")),
         "kmeans": Line(msg("Run k-means on the rows of U")),
         "back": Line(msg("Give each point the cluster of its row")),

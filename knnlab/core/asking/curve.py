@@ -64,11 +64,13 @@ def interviews(
     quiet, labelled, done = Quiet(control), truth >= 0, list[Interview]()
     for strategy, seed in product(strategies, seeds):
         answers, scores = Links.of(), list[float]()
+        # Centres given in advance belong to one seed: the others must draw their own.
+        start = problem.start if seed == problem.seed else None
         activity = msg("{strategy}, seed {seed}", strategy=titles[strategy], seed=seed)
         while True:
             progress = len(done) + len(answers) / (questions + 1)
             control.report(progress / (len(strategies) * len(seeds)), activity)
-            known = replace(problem, seed=seed, links=problem.links + answers)
+            known = replace(problem, seed=seed, start=start, links=problem.links + answers)
             found = finish(algorithm.steps(known, parameters, quiet))
             assert isinstance(found, Clustering)
             scores.append(adjusted_rand_index(truth[labelled], found.labels[labelled]))

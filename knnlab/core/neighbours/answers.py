@@ -144,9 +144,3 @@ class Classification(Result):
     @property
     def equidistant(self) -> Bools:
         return self.answers.prediction.equidistant
-
-    @property
-    def test_accuracy(self) -> float | None:
-        """On the validation rows, if there are any."""
-        tested = len(self.answers.tested)
-        return self.answers.right / tested if tested else None

@@ -41,6 +41,8 @@ class DecisionLayer(QObject):
         session, earlier = self._session, self._request
         document, view = session.document, session.view
         wanted = view.show_map and document.settings.task is Task.CLASSIFY and len(document) > 0
+        if earlier is not None and document.differs_in_notes_only(earlier.document):
+            document = earlier.document
         request = _Request(document, View(axes=view.axes, shade_map=view.shade_map), area)
         if not wanted or session.player.quiz:
             self._request = self.raster = None

@@ -29,6 +29,7 @@ from knnlab.ui.canvas.painter import ShapePainter, Viewport, colour, pen
 # A picture slower than this to draw is slid along during a pan, and redrawn when the hand rests.
 _QUICK_SECONDS = 0.02
 _REST_MILLISECONDS = 80
+_HEADING_LINES = 4
 
 
 class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
@@ -125,7 +126,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def _lay_out(self) -> None:
         scene, zoom = self.shown, self.look.zoom
-        self._heading = Heading(scene, self.look, self.width() - 20, 2 if self._steady else 3)
+        self._heading = Heading(scene, self.look, self.width() - 20, _HEADING_LINES)
         if self.isVisible():
             self._heading_room = max(self._heading_room, self._heading.height)
         top = (self._heading_room if self._steady else self._heading.height) + 8

@@ -63,6 +63,12 @@ class Stage(PlotView):
         points = self.markers("points") if self.embedded and self.session.run else None
         return self.projection.xy if points is None else points.xy
 
+    @property
+    def _fit_waits(self) -> bool:
+        """A fit has been asked for, but the picture on show is still that of before the edit."""
+        session = self.session
+        return session.view.bounds is None and session.runner.shown_document is not session.document
+
     def markers(self, key: str) -> Markers | None:
         return next(
             (s for s in self.target.shapes if isinstance(s, Markers) and s.key == key), None
@@ -70,7 +76,7 @@ class Stage(PlotView):
 
     def redraw(self) -> None:
         # At launch, bare axes are painted before the code that draws points is loaded.
-        if not self._drawing and (self._painted or len(self.session.document)):
+        if not self._drawing and (self._painted or self._inputs or len(self.session.document)):
             self._drawing = True
             try:
                 self._redraw_scene()
@@ -83,9 +89,7 @@ class Stage(PlotView):
         session = self.session
         view, player, run = session.view, session.player, session.runner.shown_run
         document = session.runner.shown_document
-        if view.bounds is None and document is not session.document:
-            return  # the fit is for the document that is about to show
-        if view.bounds is None or view.bounds != self._reported:
+        if not self._fit_waits and (view.bounds is None or view.bounds != self._reported):
             self._home = view.bounds
             self._inputs = ()
         elif self.isVisible():
@@ -174,7 +178,7 @@ class Stage(PlotView):
         resting = self._glide.state() is QVariantAnimation.State.Stopped or all(
             map(math.isclose, self.shown.bounds, self.target.bounds)
         )
-        if resting and self._inputs and not self.embedded:
+        if resting and self._inputs and not self.embedded and not self._fit_waits:
             left, right, bottom, top = map(float, self.area.bounds)
             if self._reported != (left, right, bottom, top):
                 self._renaming.start()

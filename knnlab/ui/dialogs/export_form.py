@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtCore import QLocale, QSignalBlocker, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
     QSpinBox,
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from knnlab.export.style import CM_PER_INCH, DPI_RANGE, PRESET_NAMES, PRESETS, FigureStyle
 from knnlab.i18n import language, msg, tr
+from knnlab.ui.typed import DecimalBox
 from knnlab.ui.widgets import choose, combo, describe, enable, label, row
 
 _CUSTOM = "custom"
@@ -36,7 +36,7 @@ class StyleForm(QWidget):
         self.setLocale(QLocale(language()))
         presets = {**PRESET_NAMES, _CUSTOM: msg("Other size")}
         self.preset = combo(tr("Made for"), tr("A usual size."), presets, self._take_preset)
-        self.sides = QDoubleSpinBox(maximum=99_999), QDoubleSpinBox(maximum=99_999)
+        self.sides = DecimalBox(maximum=99_999), DecimalBox(maximum=99_999)
         describe(self.sides[0], tr("Width"))
         describe(self.sides[1], tr("Height"))
         units = {"px": "px", "cm": "cm"}

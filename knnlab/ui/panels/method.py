@@ -44,9 +44,9 @@ _SETTINGS = {
 class MethodPanel(QWidget):
     run_pressed = Signal()
 
-    def __init__(self, session: Session, *, minimal: bool) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._minimal = session, minimal
+        self._session = session
         self._algorithm: Algorithm | None = None
         self._last_keys = dict(DEFAULT_KEYS)
         self.tasks = {
@@ -157,11 +157,7 @@ class MethodPanel(QWidget):
         choose(self.picker, algorithm.key)
         self.picker.setToolTip(tooltip(algorithm.summary))
         options = algorithm.parameters.options() | _SETTINGS
-        main = {
-            name: option
-            for name, option in options.items()
-            if option.main and not (self._minimal and name in _SETTINGS)
-        }
+        main = {name: option for name, option in options.items() if option.main}
         others = {name: option for name, option in options.items() if name not in main}
         self.forms = Form(main, self._set), Form(others, self._set)
         empty(self._main)

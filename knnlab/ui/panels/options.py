@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSlider, QSpinBox, QWidget
 
 from knnlab.core.options import Option, Value
-from knnlab.i18n import number
+from knnlab.ui.typed import DecimalBox
 from knnlab.ui.widgets import choose, combo, describe, label, on_click, row
 
 # A new value, and the gesture that it belongs to.
@@ -14,11 +14,6 @@ Setter = Callable[[Value, object], None]
 
 _SLIDER_STEPS = 100
 _LARGEST = 2**31 - 1
-
-
-class _Decimal(QDoubleSpinBox):
-    def textFromValue(self, value: float) -> str:
-        return number(value, ".6f").rstrip("0").rstrip(".,")
 
 
 class Field(QWidget):
@@ -31,7 +26,7 @@ class Field(QWidget):
         self._row = row()
         self.setLayout(self._row)
         self.slider: QSlider | None = None
-        self.spin: QSpinBox | _Decimal | None = None
+        self.spin: QSpinBox | DecimalBox | None = None
         self.check: QCheckBox | None = None
         self.choices = None
         if option.choices is not None:
@@ -68,11 +63,11 @@ class Field(QWidget):
             slider.sliderReleased.connect(lambda: setattr(self, "_drag", None))
             describe(slider, option.label, option.help)
             self._row.addWidget(slider, 1)
-        spin: QSpinBox | _Decimal
+        spin: QSpinBox | DecimalBox
         if whole:
             spin = QSpinBox(minimum=int(option.minimum), maximum=int(min(option.maximum, _LARGEST)))
         else:
-            spin = _Decimal(decimals=6, singleStep=0.05)
+            spin = DecimalBox(decimals=6, singleStep=0.05)
             spin.setRange(option.minimum, min(option.maximum, _LARGEST))
             spin.setValue(option.slider[1] / 2 if option.slider else 1)
         self.spin = spin

@@ -22,6 +22,7 @@ class Tab:
     panel: str  # a class of the module that has the tab's name
     task: Task | None = None
     steps: bool = False  # it goes with the steps, so the pseudo-code stays above it
+    in_class: bool = True  # shown in presentation mode
 
 
 TABS = {
@@ -29,8 +30,8 @@ TABS = {
     "probe": Tab(msg("Neighbours"), "ProbePanel", Task.CLASSIFY, steps=True),
     "risks": Tab(msg("Risks"), "RisksPanel", Task.CLASSIFY),
     "constraints": Tab(msg("Constraints"), "ConstraintsPanel", Task.CLUSTER),
-    "ask": Tab(msg("Ask me"), "AskPanel", Task.CLUSTER),
-    "data": Tab(msg("Data"), "DataPanel"),
+    "ask": Tab(msg("Ask me"), "AskPanel", Task.CLUSTER, in_class=False),
+    "data": Tab(msg("Data"), "DataPanel", in_class=False),
 }
 
 
@@ -61,7 +62,7 @@ class SidePanel(QWidget):
     def __init__(self, session: Session, *, minimal: bool) -> None:
         super().__init__()
         self._session, self._minimal = session, minimal
-        self.method = MethodPanel(session, minimal=minimal)
+        self.method = MethodPanel(session)
         self.notices = Notices(session)
         self.pseudocode = Pseudocode(session)
         self.tabs = QTabBar(usesScrollButtons=False, drawBase=False, expanding=False)
@@ -86,6 +87,7 @@ class SidePanel(QWidget):
             session.run_changed,
         ):
             signal.connect(self._arrange)
+        session.opened.connect(self._show_steps_of_lesson)
         self.notices.refresh()
         self._arrange()
 
@@ -94,15 +96,19 @@ class SidePanel(QWidget):
         self.pages[name].build()
         return self.pages[name].panel
 
+    def _show_steps_of_lesson(self) -> None:
+        if self._session.document.notes:
+            self.method.more_button.setChecked(False)
+            self.tabs.setCurrentIndex(0)
+
     def _arrange(self) -> None:
         task, tabs = self._session.document.settings.task, list(TABS.values())
         if tabs[self.tabs.currentIndex()].task not in (None, task):
             self.tabs.setCurrentIndex(0)
-        wanted = [tab.task in (None, task) and (tab.steps or not self._minimal) for tab in tabs]
+        wanted = [tab.task in (None, task) and (tab.in_class or not self._minimal) for tab in tabs]
         for position, shown in enumerate(wanted):
             if self.tabs.isTabVisible(position) != shown:
                 self.tabs.setTabVisible(position, shown)
-        self.tabs.setHidden(sum(wanted) == 1)
         self._stack.setCurrentIndex(self.tabs.currentIndex())
         more = self.method.more_button.isChecked()
         self.method.more.setVisible(more)
