@@ -5,7 +5,7 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QIcon, QPainter, QPixmap, QWheelEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
@@ -25,6 +25,14 @@ from PySide6.QtWidgets import (
 from knnlab.i18n import Text
 from knnlab.locations import RESOURCES
 from knnlab.scene.shapes import Colour
+
+
+def soon(owner: QObject, slot: Callable[[], object], milliseconds: int = 0) -> None:
+    """Like `QTimer.singleShot`, which keeps `slot` for ever if its owner goes first."""
+    timer = QTimer(owner, singleShot=True)
+    timer.timeout.connect(slot)
+    timer.timeout.connect(timer.deleteLater)
+    timer.start(milliseconds)
 
 
 def tooltip(text: Text) -> str:

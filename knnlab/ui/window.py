@@ -15,7 +15,6 @@ from PySide6.QtCore import (
     QSettings,
     QSize,
     Qt,
-    QTimer,
     QTranslator,
 )
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
@@ -33,7 +32,7 @@ from knnlab.ui.session import Session
 from knnlab.ui.status import StatusBar
 from knnlab.ui.theme import apply_look
 from knnlab.ui.toolbar import Toolbar
-from knnlab.ui.widgets import icon, tell
+from knnlab.ui.widgets import icon, soon, tell
 from knnlab.ui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ class Window(QMainWindow):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:
             self._painted = True
-            QTimer.singleShot(0, self, self._begin)
+            soon(self, self._begin)
 
     def _begin(self) -> None:
         """What can wait until the window has been painted."""
@@ -93,7 +92,7 @@ class Window(QMainWindow):
         if self._path is not None:
             self.filing.open_path(self._path)
         self._recovery.offer()
-        QTimer.singleShot(300, self, self._load_libraries)
+        soon(self, self._load_libraries, 300)
 
     def _load_libraries(self) -> None:
         def load(_: Control) -> None:
@@ -117,7 +116,7 @@ class Window(QMainWindow):
 
     def _rebuild_soon(self) -> None:
         # The menu that asked for it is still handling its click.
-        QTimer.singleShot(0, self, self._rebuild)
+        soon(self, self._rebuild)
 
     def _rebuild(self) -> None:
         notes_shown = self.workspace.notes_shown
@@ -216,4 +215,4 @@ class Window(QMainWindow):
 
     def _close_for_good(self) -> None:
         self._may_close = True
-        QTimer.singleShot(0, self, self.close)
+        soon(self, self.close)

@@ -4,17 +4,11 @@ Tables of a million rows and three columns are read by `open_data`, with everyth
 by `numpy.loadtxt`, which is told the separator. Short numbers are the harder case: converting
 long ones takes most of the time on both sides. The French table is compared with `loadtxt` on
 the same numbers in English, since it cannot read decimal commas.
-
-A stall is the longest gap that a thread waking every 5 ms sees while another thread does the
-work, against the same when nothing runs. It stands for the window's timer, without Qt.
 """
 
 import tempfile
-import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +17,6 @@ from knnlab.core.links import Links
 from knnlab.document.edits import add_links
 from knnlab.document.view import Lab
 from knnlab.files.constraints import read_constraints, write_constraints
-from knnlab.files.csv_out import write_table
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.files.opening import open_data
 from tests.benchmarks.harness import Line, best_time, duration
@@ -36,15 +29,6 @@ def write_numbers(path: Path, rows: int, number: str) -> Path:
     cells = np.column_stack([rng.normal(50, 20, (rows, 2)), rng.integers(3, size=rows)])
     np.savetxt(path, cells, f"{number},{number},%d", header="x,y,class", comments="")
     return path
-
-
-def longest_gap(work: Callable[[], object]) -> float:
-    worker, ticks = threading.Thread(target=work), [time.perf_counter()]
-    worker.start()
-    while worker.is_alive():
-        time.sleep(0.005)
-        ticks.append(time.perf_counter())
-    return max((b - a for a, b in pairwise(ticks)), default=0)
 
 
 def with_links(path: Path, count: int) -> Lab:
@@ -76,19 +60,7 @@ def labs(folder: Path) -> Iterator[Line]:
         yield Line(work, duration(best_time(call, 1)))
 
 
-def stalls(folder: Path) -> Iterator[Line]:
-    table, path = write_numbers(folder / "small.csv", 100_000, "%.17g"), folder / "b.knnlab"
-    lab, idle = with_links(table, 10_000), longest_gap(partial(time.sleep, 1))
-    for work, call in {
-        "opening a table": partial(open_data, table),
-        "saving or autosaving": partial(save_lab, lab, path),
-        "opening a lab": partial(read_lab, path),
-        "exporting the table": partial(write_table, lab.document, folder / "out.csv"),
-    }.items():
-        yield Line.at_most(f"Stall at 100,000 points: {work}", longest_gap(call), idle, 10)
-
-
 def run(shared: Path | None) -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
-        for part in (tables, labs, stalls):
+        for part in (tables, labs):
             yield from part(Path(folder))

@@ -1,7 +1,7 @@
 """A long lesson: the random pupil of the tests, for 12,000 actions on one window.
 
-Memory is the resident size after a first 3,000 actions, which load every library and fill the
-caches, then at the end. The undo history is kept throughout, and is part of any growth.
+Memory is the resident size after a first 3,000 actions, then at the end. The libraries that load on
+first use are loaded before. The undo history is kept throughout, and is part of any growth.
 """
 
 import gc
@@ -11,6 +11,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from knnlab.core.algorithms import KEYS
+from knnlab.document import edits
+from knnlab.document.run import run_document
+from knnlab.document.samples import make_sample
+from knnlab.document.view import View
+from knnlab.export.steps import save_step_figure
 from tests.benchmarks.harness import MB, Line
 from tests.benchmarks.window import window
 
@@ -20,6 +26,13 @@ WARM_UP, ACTIONS = 3000, 12_000
 def resident() -> float:
     gc.collect()
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / MB
+
+
+def load_libraries(folder: Path) -> None:
+    iris = make_sample("iris")
+    for key in KEYS:
+        run_document(edits.configure(iris, algorithm=key))
+    save_step_figure(iris, View(), folder / "figure.png")
 
 
 def run(shared: Path | None) -> Iterator[Line]:
@@ -34,6 +47,7 @@ def run(shared: Path | None) -> Iterator[Line]:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
         with window() as user:
             user.settle()
+            load_libraries(Path(folder))
             pupil = Pupil(user, seed=100)
             pupil.act(WARM_UP)
             before = resident()

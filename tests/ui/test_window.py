@@ -1,11 +1,13 @@
 """The window as a whole: languages, looks, access, faults."""
 
+import gc
 import os
 import subprocess
 import sys
+import weakref
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -100,6 +102,18 @@ def test_a_decimal_option_takes_either_mark_in_either_language(user, language, t
     assert user.canvas.hasFocus()
 
 
+def test_rebuilding_the_window_lets_the_old_widgets_go(user):
+    canvases = []
+    for _ in range(4):
+        canvases.append(weakref.ref(user.canvas))
+        user.window.present(False)
+        QApplication.processEvents()
+    user.settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert [canvas() for canvas in canvases] == [None] * 4
+
+
 def test_help_lists_the_promised_keys(user):
     listed = {label.text() for label in show_shortcuts(user.window).findChildren(QLabel)}
     promised = "V P B E Q M C Ctrl+R Esc Space ← → Home End Ctrl+Z Ctrl+Shift+Z Ctrl+O Ctrl+S"
@@ -140,6 +154,7 @@ def test_without_a_display_it_says_so_in_one_line():
 def test_the_first_paint_needs_no_heavy_library():
     program = """
 import sys
+import weakref
 from knnlab.ui.app import start_application
 from knnlab.ui.preferences import Preferences
 from knnlab.ui.window import Window

@@ -20,6 +20,7 @@ from knnlab.ui.canvas.decision_layer import DecisionLayer
 from knnlab.ui.canvas.painter import colour
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.session import Session
+from knnlab.ui.widgets import soon
 
 _GLIDE_MILLISECONDS = 450
 _MOST_GLIDING_POINTS = 5000
@@ -202,7 +203,7 @@ class Stage(PlotView):
         super().paintEvent(event)
         if not self._painted:
             self._painted = True
-            QTimer.singleShot(0, self, self.redraw)
+            soon(self, self.redraw)
         if not len(self.session.document):
             with QPainter(self.viewport()) as painter:
                 font = QFont()

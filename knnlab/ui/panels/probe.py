@@ -12,7 +12,6 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QSize,
     Qt,
-    QTimer,
 )
 from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QScrollArea, QSizePolicy, QTableView, QWidget
@@ -32,6 +31,7 @@ from knnlab.ui import widgets
 from knnlab.ui.class_bar import class_icon
 from knnlab.ui.session import Session
 from knnlab.ui.typed import typed_point
+from knnlab.ui.widgets import soon
 
 KIND = "probe"
 _LINES_IN_VIEW = 5  # however long the remarks under the table are
@@ -163,7 +163,7 @@ class ProbePanel(QScrollArea):
 
     def showEvent(self, event: QShowEvent) -> None:
         # Hiding parts in the middle of the first showing would leave the panel at the wrong size.
-        QTimer.singleShot(0, self, self._refresh)
+        soon(self, self._refresh)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._asked = ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib import import_module
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
@@ -13,7 +13,7 @@ from knnlab.ui.panels.method import MethodPanel
 from knnlab.ui.panels.notices import Notices
 from knnlab.ui.panels.pseudocode import Pseudocode
 from knnlab.ui.session import Session
-from knnlab.ui.widgets import column, literal
+from knnlab.ui.widgets import column, literal, soon
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class _Page(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.panel is None:
-            QTimer.singleShot(0, self, self.build)
+            soon(self, self.build)
 
     def build(self) -> None:
         if self.panel is None:
