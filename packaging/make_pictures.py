@@ -9,11 +9,12 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 
 from knnlab.core.links import Links
+from knnlab.core.problem import Role
 from knnlab.core.steps import Level
 from knnlab.document import edits
 from knnlab.document.model import new_document
 from knnlab.document.run import run_document
-from knnlab.document.samples import course_example, make_sample
+from knnlab.document.samples import make_sample
 from knnlab.document.view import Lab, View
 from knnlab.export.animation import save_animation
 from knnlab.export.style import FigureStyle
@@ -30,17 +31,18 @@ def linked_blobs() -> Lab:
     points = make_sample("blobs", 36, seed=2).values * (1.7, 1)
     document = edits.configure(new_document(points), algorithm="cop")
     middle = points.mean(axis=0)
-    order = ((points - middle) ** 2).sum(axis=1).argsort()
-    links = Links.of([order[[0, 1]], order[[2, 3]]], [True, False])
+    links = Links.of([(2, 19), (8, 17)], [True, False])
     start = middle + np.array([(-5.0, 3.5), (-3.5, 3.5), (5.0, 3.0)])
     document = edits.set_start(edits.add_links(document, links), start)
     return Lab(document, View(show_names=False))
 
 
-def course_vote() -> Lab:
-    lab = course_example()
-    document = edits.set_options(edits.configure(lab.document, algorithm="knn"), k=10)
-    return Lab(document, replace(lab.view, has_run=True, level=Level.PHASE, step=4))
+def vote() -> Lab:
+    blobs = make_sample("blobs", 36, seed=2)
+    document = replace(blobs, values=blobs.values * (1.7, 1))
+    document = edits.add_points(document, (8.6, 4.9), role=Role.QUERY)
+    document = edits.set_options(edits.configure(document, algorithm="knn"), k=7)
+    return Lab(document, View(has_run=True, show_names=False, step=4))
 
 
 def screenshot(lab: Lab, language: str, path: Path) -> None:
@@ -70,8 +72,10 @@ def main() -> None:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         application = start_application()
-        screenshot(course_vote(), "en", IMAGES / "window.png")
-        screenshot(Lab(lab.document, View(has_run=True)), "fr", IMAGES / "window-fr.png")
+        screenshot(vote(), "en", IMAGES / "window.png")
+        screenshot(
+            Lab(lab.document, View(has_run=True, show_names=False)), "fr", IMAGES / "window-fr.png"
+        )
         application.quit()
 
 

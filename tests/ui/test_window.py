@@ -58,6 +58,12 @@ def test_every_method_and_tab_fits_a_small_screen_and_has_named_controls(user, l
     controls = (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider, QAbstractItemView)
     for key, task in KEYS.items():
         user.session.edit("", edits.configure(user.document, algorithm=key))
+        user.panel.method.more_button.setChecked(True)
+        user.settle()
+        more = user.panel.method.more
+        assert more.widget().width() <= more.viewport().width(), key
+        assert more.height() > 20, key
+        user.panel.method.more_button.setChecked(False)
         for name in (name for name, tab in TABS.items() if tab.task in (None, task)):
             user.panel.show_tab(name)
             needed = user.window.minimumSizeHint()

@@ -34,7 +34,7 @@ MOST_CELLS = 50_000_000  # in the graph or the eigenvectors: several copies must
 class SpectralParameters(ClusterParameters):
     alpha: float | None = option(
         None,
-        msg("Share of similarity, α"),
+        msg("Similarity, α"),
         msg("At 1 the links are ignored. The lower α is, the more they count."),
         minimum=0.01,
         maximum=1,

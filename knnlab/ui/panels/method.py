@@ -80,7 +80,6 @@ class MethodPanel(QWidget):
         actions = row(self.more_button, None, self.new_start, self.run_button)
         self.setLayout(column(tasks, self.picker, self._main, actions))
         self.picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         session.document_changed.connect(self._refresh)
         session.run_changed.connect(self._refresh)
         self._refresh()

@@ -53,6 +53,7 @@ class Field(QWidget):
         self._notches = 1 if whole else _SLIDER_STEPS
         if option.slider is not None:
             self.slider = slider = QSlider(Qt.Orientation.Horizontal)
+            slider.setMinimumWidth(70)
             slider.setPageStep(1 if whole else 10)
             slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             slider.setRange(*(round(end * self._notches) for end in option.slider))
@@ -118,6 +119,7 @@ class Form(QWidget):
         super().__init__()
         layout = QFormLayout(self, horizontalSpacing=10, verticalSpacing=6)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.fields: dict[str, Field] = {}
         for name, option in options.items():

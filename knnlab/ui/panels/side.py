@@ -113,6 +113,7 @@ class SidePanel(QWidget):
         more = self.method.more_button.isChecked()
         self.method.more.setVisible(more)
         if more:
-            self.method.more.setFixedHeight(min(self.method.forms[1].sizeHint().height(), 260))
+            needed = self.method.forms[1].heightForWidth(self.method.width())
+            self.method.more.setFixedHeight(min(needed, 260))
         blocked = any(notice.blocking for notice in self._session.notices.values())
         self.pseudocode.setHidden(more or blocked or not tabs[self.tabs.currentIndex()].steps)
