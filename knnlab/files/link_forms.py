@@ -18,7 +18,7 @@ from knnlab.files.link_pairs import PairReader, is_header, is_index, kind_positi
 from knnlab.files.tables.cells import Batch, Row, Source
 from knnlab.files.tables.delimited import COMMENT_MARKS
 from knnlab.files.tables.layout import extent, ragged
-from knnlab.files.tables.text import excerpt, folded
+from knnlab.files.tables.text import excerpt, folded, is_missing_number
 from knnlab.i18n import Message, listing, msg, plural
 
 _JSON_KINDS = {"ml": True, "sml": True, "cl": False, "scl": False}
@@ -90,7 +90,8 @@ def _is_json_row(value: Any) -> bool:
 
 
 def from_rows(source: Source, document: Document, control: Control) -> Listed:
-    batches = filter(lambda batch: batch.rows, map(_content, source.batches))
+    names = frozenset(() if document.names is None else document.names)
+    batches = filter(lambda batch: batch.rows, (_content(each, names) for each in source.batches))
     head = next(batches, None)
     if head is None:
         raise InputError(msg("There is nothing in it."))
@@ -139,10 +140,15 @@ def _looks_like_link(row: Row) -> bool:
     return kind_position(row) is not None or sum(map(is_index, row)) > 1
 
 
-def _content(batch: Batch) -> Batch:
+def _is_comment(first: str, names: frozenset[str]) -> bool:
+    """A point named #12, or the error #N/A, starts a link and not a comment."""
+    return first.startswith(COMMENT_MARKS) and not (first in names or is_missing_number(first))
+
+
+def _content(batch: Batch, names: frozenset[str]) -> Batch:
     """Without comments, empty rows and empty cells at the end of a row."""
     rows = [row if row and row[-1].strip() else row[: extent(row)] for row in batch.rows]
-    kept = [at for at, row in enumerate(rows) if row and not row[0].startswith(COMMENT_MARKS)]
+    kept = [at for at, row in enumerate(rows) if row and not _is_comment(row[0], names)]
     return Batch([rows[at] for at in kept], batch.lines[np.array(kept, dtype=int)])
 
 

@@ -72,6 +72,8 @@ def test_three_links_between_three_points_are_not_a_matrix(file_of):
         ("0,1,ML\n\n-1,2,CL", "Line 3: there is no row -1"),
         ("0,1,ML\n2,2,CL", "Line 2: Max has a cannot-link to itself"),
         ("0,1,XL\n1,2,ML", "Line 1: “XL” is not a kind"),
+        ("0,1,ML\n#DIV/0!,2,ML", "Line 2: “#DIV/0!”"),
+        ("i,j,kind\n#N/A,2,ML\n0,1,ML", "Line 2: “#N/A”"),
         ("0,1,ML\n1.5,2,ML", "Line 2: “1.5” is not a row number"),
         ("0,1,ML,0", "Line 1: “0” is not a positive weight"),
         ("0,1,ML\n1,2", "Line 2 has the wrong number"),
@@ -114,3 +116,10 @@ def test_links_that_are_off_are_left_out_and_counted(tmp_path, language, text):
     assert path.read_text().split() == text.split()
     assert note.values["count"] == 1
     assert read_constraints(path, FIVE).links.triples() == links[:2].triples()
+
+
+def test_a_name_that_starts_like_a_comment_is_a_name(tmp_path):
+    document = new_document(np.zeros((3, 2)), names=np.array(["#1", "#2", "Max"], dtype=object))
+    (path := tmp_path / "links.csv").write_text("# ours\n#1,#2,ML\nMax,#1,CL\n#2,Max,CL\n")
+    links = read_constraints(path, document).links
+    assert links.triples() == [(0, 1, "ML"), (2, 0, "CL"), (1, 2, "CL")]
