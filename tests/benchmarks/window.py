@@ -85,12 +85,15 @@ def launch() -> Line:
 
 @contextmanager
 def window():
+    from PySide6.QtCore import qInstallMessageHandler
+
     from knnlab.ui.app import start_application
     from knnlab.ui.preferences import Preferences
     from knnlab.ui.window import Window
     from tests.ui.driver import Driver
 
     application = start_application()
+    qInstallMessageHandler(print_unless_about_offscreen)
     main = Window(Preferences(motion=False))
 
     def settle():
@@ -104,6 +107,12 @@ def window():
     yield Driver(main, settle)
     main.session.mark_saved(main.session.document, None)
     main.close()
+
+
+def print_unless_about_offscreen(kind, context, message):
+    # The offscreen platform says this of every menu and dialog, which buries the table.
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
 
 
 def wait(seconds):
