@@ -28,6 +28,7 @@ from knnlab.core.errors import InputError
 from knnlab.document.model import new_document
 from knnlab.document.view import Lab
 from knnlab.files.lab import save_lab
+from knnlab.i18n import catalogue
 lab = Lab(new_document(np.ones((9000, 2))))
 sys.excepthook = lambda kind, error, _: print(kind.__name__, error)
 """
@@ -69,8 +70,10 @@ def test_a_read_only_folder():
         (path := Path(folder) / "a.knnlab").write_text("old")
         path.chmod(0o666)
         Path(folder).chmod(0o555)
-        # Root may write anywhere, so the child process gives that up.
-        said = in_process("os.getuid() or os.setuid(65534); save_lab(lab, sys.argv[1])", path)
+        # Root may write anywhere, so the child process gives that up. It reads its messages first,
+        # since the checkout may be closed to other users.
+        code = "catalogue('en'); os.getuid() or os.setuid(65534); save_lab(lab, sys.argv[1])"
+        said = in_process(code, path)
         assert "could not be written: permission is denied" in said
         assert path.read_text() == "old"
 
