@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from knnlab.i18n import Text
 from knnlab.locations import RESOURCES
 from knnlab.scene.shapes import Colour
+from knnlab.ui.canvas.painter import without_engine
 
 
 def soon(owner: QObject, slot: Callable[[], object], milliseconds: int = 0) -> None:
@@ -168,7 +169,7 @@ def icon(name: str, colour: Colour = "#000000") -> QIcon:
     with QPainter(pixmap) as painter:
         renderer = QSvgRenderer(source.replace(b"currentColor", colour.encode()))
         renderer.render(painter, QRectF(pixmap.rect()))
-    return QIcon(pixmap)
+    return QIcon(without_engine(pixmap))
 
 
 def tell(parent: QWidget | None, title: Text, message: Text, details: str = "") -> QMessageBox:

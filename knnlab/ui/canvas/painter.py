@@ -106,6 +106,11 @@ def draw_marker(painter: QPainter, style: MarkerStyle, x: float, y: float) -> No
     painter.drawPolygon(_polygon(OUTLINES[style.symbol] * (style.size, -style.size) + (x, y)))
 
 
+def without_engine(pixmap: QPixmap) -> QPixmap:
+    """A copy to cache: a pixmap that was painted on keeps some 50 kB of paint engine."""
+    return pixmap.copy()
+
+
 @lru_cache(maxsize=64)
 def _atlas(styles: tuple[MarkerStyle, ...], ratio: float) -> tuple[QPixmap, Floats]:
     """The styles drawn once, side by side, and the square (x, y, side, side) that each takes."""
@@ -119,7 +124,7 @@ def _atlas(styles: tuple[MarkerStyle, ...], ratio: float) -> tuple[QPixmap, Floa
         painter.scale(ratio, ratio)
         for style, (x, y, side, _) in zip(styles, squares, strict=True):
             draw_marker(painter, style, (x + side / 2) / ratio, (y + side / 2) / ratio)
-    return atlas, np.array(squares, dtype=float)
+    return without_engine(atlas), np.array(squares, dtype=float)
 
 
 class ShapePainter:
@@ -277,4 +282,4 @@ def _lettering(text: str, face: str, ink: Colour, halo: Colour | None, ratio: fl
         painter.setFont(font)
         painter.setPen(colour(ink))
         painter.drawText(baseline, text)
-    return sprite
+    return without_engine(sprite)
