@@ -166,4 +166,5 @@ class Pupil:
         runner = self.session.runner
         assert runner.shown_run is None or runner.shown_run.document is runner.shown_document
         assert (runner.shown_run is not None) or self.session.player.step is None
-        assert len(self.user.canvas.markers("points").xy) == len(runner.shown_document)
+        points = self.user.canvas.markers("points")  # a new, empty canvas starts as bare axes
+        assert (0 if points is None else len(points.xy)) == len(runner.shown_document)
