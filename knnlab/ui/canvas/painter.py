@@ -111,7 +111,7 @@ def without_engine(pixmap: QPixmap) -> QPixmap:
     return pixmap.copy()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)  # a picture uses about ten, of up to 500 kB each
 def _atlas(styles: tuple[MarkerStyle, ...], ratio: float) -> tuple[QPixmap, Floats]:
     """The styles drawn once, side by side, and the square (x, y, side, side) that each takes."""
     sides = [2 * math.ceil((0.75 * s.size + s.edge_width + 1) * ratio) for s in styles]
@@ -262,7 +262,7 @@ def _draw_labels(painter: QPainter, labels: Labels, viewport: Viewport) -> None:
         painter.drawPixmap(corner / ratio, sprite)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)  # a picture names at most 400 points
 def _lettering(text: str, face: str, ink: Colour, halo: Colour | None, ratio: float) -> QPixmap:
     """Text with 3 pixels of room round it, kept because a halo is slow to stroke."""
     font = QFont()
