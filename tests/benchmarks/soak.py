@@ -17,7 +17,7 @@ from knnlab.document.run import run_document
 from knnlab.document.samples import make_sample
 from knnlab.document.view import View
 from knnlab.export.steps import save_step_figure
-from tests.benchmarks.harness import MB, Line
+from tests.benchmarks.harness import MB, Line, in_fresh_process
 from tests.benchmarks.window import window
 
 WARM_UP, ACTIONS = 3000, 12_000
@@ -45,6 +45,8 @@ def run(shared: Path | None) -> Iterator[Line]:
     sys.excepthook = lambda *fault: (faults.append(fault[1]), sys.__excepthook__(*fault))
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        # Compiling here would leave 90 MB in the baseline, and flatter the ratio.
+        in_fresh_process(load_libraries, Path(folder))
         with window() as user:
             user.settle()
             load_libraries(Path(folder))
