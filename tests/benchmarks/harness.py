@@ -1,8 +1,10 @@
 """What the benchmarks share: a line of the report, timers, and the published instances."""
 
 import csv
+import gc
 import math
 import multiprocessing
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -98,6 +100,12 @@ def best_time(work: Callable[[], object], repeats: int = 5) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def resident() -> int:
+    """The memory that this process has resident now, in bytes. Linux only."""
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
 
 
 def peak_so_far() -> int:

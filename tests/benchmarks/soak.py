@@ -4,7 +4,6 @@ Memory is the resident size after a first 3,000 actions, then at the end. The li
 first use are loaded before. The undo history is kept throughout, and is part of any growth.
 """
 
-import gc
 import os
 import sys
 import tempfile
@@ -17,15 +16,10 @@ from knnlab.document.run import run_document
 from knnlab.document.samples import make_sample
 from knnlab.document.view import View
 from knnlab.export.steps import save_step_figure
-from tests.benchmarks.harness import MB, Line, in_fresh_process
+from tests.benchmarks.harness import MB, Line, in_fresh_process, resident
 from tests.benchmarks.window import window
 
 WARM_UP, ACTIONS = 3000, 12_000
-
-
-def resident() -> float:
-    gc.collect()
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / MB
 
 
 def load_libraries(folder: Path) -> None:
@@ -52,9 +46,9 @@ def run(shared: Path | None) -> Iterator[Line]:
             load_libraries(Path(folder))
             pupil = Pupil(user, seed=100)
             pupil.act(WARM_UP)
-            before = resident()
+            before = resident() / MB
             pupil.act(ACTIONS - WARM_UP)
-            after = resident()
+            after = resident() / MB
     work = f"Memory after {ACTIONS:,} random actions, beside after {WARM_UP:,}"
     yield Line.figure(work, after, at_most=1.1 * before, unit="MB", baseline=before)
     yield Line.figure("Exceptions during those actions", len(faults), at_most=0)
