@@ -1,12 +1,11 @@
 """Translatable messages.
 
-The English text is the key. `resources/locale/<code>/*.toml` maps it to a translation, or to
-`[singular, plural]` for a `plural` message, whose key is the English singular. A `Message` is
-put into words only when shown, so a recorded run follows a change of language.
+The English text is the key to a gettext catalogue in `resources/locale/`. A `Message` is put
+into words only when shown, so a recorded run follows a change of language.
 """
 
+import gettext
 import math
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -30,11 +29,19 @@ def set_language(code: str) -> None:
 
 
 @cache
-def catalogue(code: str) -> dict[str, str | list[str]]:
-    entries: dict[str, str | list[str]] = {}
-    for path in sorted((RESOURCES / "locale" / code).glob("*.toml")):
-        entries |= tomllib.loads(path.read_text(encoding="utf-8"))
-    return entries
+def catalogue(code: str) -> gettext.NullTranslations:
+    return gettext.translation("knnlab", RESOURCES / "locale", [code], fallback=code == "en")
+
+
+@cache
+def _number_signs(code: str) -> dict[int, str]:
+    """What the language writes for English's decimal point, thousands comma and percent sign."""
+    from babel import numbers
+
+    percent = numbers.format_percent(0, locale=code).removeprefix("0")
+    return str.maketrans(
+        {".": numbers.get_decimal_symbol(code), ",": numbers.get_group_symbol(code), "%": percent}
+    )
 
 
 def number(value: float, spec: str = "") -> str:
@@ -45,9 +52,9 @@ def number(value: float, spec: str = "") -> str:
         whole = isinstance(value, Integral) or 1e4 <= abs(value) < 1e15
         spec = ".4g" if not whole else ",.0f" if abs(value) >= 1e4 else ".0f"
     text = format(value + 0, spec).replace("-", "−")
-    if _language == "fr":
-        return text.replace(",", "\u202f").replace(".", ",").replace("%", "\u00a0%")
-    return text
+    # Babel stays unloaded for the whole numbers that a window starts with.
+    plain = _language == "en" or text.isdecimal()
+    return text if plain else text.translate(_number_signs(_language))
 
 
 class _ReaderFormatter(Formatter):
@@ -69,12 +76,12 @@ class Message:
         return _ReaderFormatter().vformat(self._template(), (), self.values)
 
     def _template(self) -> str:
-        english = self.text if self.plural_text is None else [self.text, self.plural_text]
-        forms = catalogue(_language).get(self.text, english)
-        if isinstance(forms, str):
-            return forms
+        if self.plural_text is None:
+            # gettext keeps its header under the empty text.
+            return self.text and catalogue(_language).gettext(self.text)
         count = self.values["count"]
-        return forms[0 if count == 1 or (count == 0 and _language == "fr") else 1]
+        assert isinstance(count, int)
+        return catalogue(_language).ngettext(self.text, self.plural_text, count)
 
 
 # What a label, a title or a cell may be: a message, or users' text, which is never translated.

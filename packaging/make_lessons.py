@@ -18,10 +18,10 @@ from knnlab.core.problem import Role
 from knnlab.core.steps import Level
 from knnlab.document import edits
 from knnlab.document.model import Document, Notes, PointClass, Settings, new_document
-from knnlab.document.samples import make_sample
 from knnlab.document.view import Lab, View
+from knnlab.examples.lessons import FOLDER
+from knnlab.examples.samples import make_sample
 from knnlab.files.lab import SUFFIX, save_lab
-from knnlab.files.lessons import FOLDER
 
 TEXTS = Path(__file__).with_name("lessons.toml")
 Places = list[tuple[float, float]]

@@ -14,14 +14,14 @@ from knnlab.core.steps import Level
 from knnlab.document import edits
 from knnlab.document.model import new_document
 from knnlab.document.run import run_document
-from knnlab.document.samples import make_sample
 from knnlab.document.view import Lab, View
+from knnlab.examples.samples import make_sample
 from knnlab.export.animation import save_animation
 from knnlab.export.style import FigureStyle
 from knnlab.i18n import set_language
 from knnlab.ui.app import start_application
-from knnlab.ui.preferences import Preferences
-from knnlab.ui.window import Window
+from knnlab.ui.state.preferences import Preferences
+from knnlab.ui.window.main_window import Window
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 

@@ -55,6 +55,11 @@ def check(arguments: list[str]) -> int:
     return 1 if failed else 0
 
 
+def translate(arguments: list[str]) -> int:
+    prepare("run")
+    return in_checkout("packaging/translate.py", *arguments)
+
+
 def build(arguments: list[str]) -> int:
     install_missing({"objdump": "binutils"})
     prepare("run", "build")
@@ -73,7 +78,7 @@ def benchmark(arguments: list[str]) -> int:
     return in_checkout("-m", "tests.benchmarks", *arguments)
 
 
-TASKS = {task.__name__: task for task in (test, check, build, smoke, benchmark)}
+TASKS = {task.__name__: task for task in (test, check, translate, build, smoke, benchmark)}
 
 
 def main(arguments: list[str]) -> int:

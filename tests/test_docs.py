@@ -18,9 +18,9 @@ import pytest
 import knnlab
 from knnlab.cli import COMMANDS, main
 from knnlab.cli.parser import Parser
-from knnlab.core.algorithms import KEYS
-from knnlab.document.samples import SAMPLES
+from knnlab.core.methods import KEYS
 from knnlab.estimators.clusterers import ESTIMATORS
+from knnlab.examples.samples import SAMPLES
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])

@@ -1,12 +1,11 @@
 """Every message in the source has a French translation with the same placeholders."""
 
 import ast
-import tomllib
-from collections import defaultdict
 from pathlib import Path
 from string import Formatter
 
 import pytest
+from babel.messages.pofile import read_po
 
 from knnlab import i18n
 from knnlab.i18n import listing, msg, number, plural
@@ -30,25 +29,33 @@ def placeholders(text):
     return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name}
 
 
-@pytest.mark.parametrize("path", SOURCES, ids=lambda path: str(path.relative_to(ROOT)))
-def test_every_message_is_translated(path):
-    french = i18n.catalogue("fr")
-    messages = list(messages_in(path))
-    assert [forms[0] for forms in messages if forms[0] not in french] == []
+def french():
+    """By English singular, the translated forms in the file that translators edit."""
+    with (ROOT / "resources/locale/fr/LC_MESSAGES/knnlab.po").open("rb") as file:
+        entries = [entry for entry in read_po(file) if entry.id]
+    assert not [entry.id for entry in entries if entry.fuzzy]
+    return {
+        entry.id[0] if entry.pluralizable else entry.id: (
+            list(entry.string) if entry.pluralizable else [entry.string]
+        )
+        for entry in entries
+    }
+
+
+def test_every_message_and_no_other_is_translated_with_its_placeholders():
+    translations = {english: forms for english, forms in french().items() if all(forms)}
+    messages = [forms for path in SOURCES for forms in messages_in(path)]
+    assert {forms[0] for forms in messages} ^ translations.keys() == set()
     for forms in messages:
-        translated = french[forms[0]]
-        translated = [translated] if isinstance(translated, str) else translated
+        translated = translations[forms[0]]
         assert list(map(placeholders, translated)) == list(map(placeholders, forms)), forms
 
 
-def test_no_translation_is_unused_or_given_twice():
-    files = defaultdict(list)
-    for path in (ROOT / "resources/locale/fr").glob("*.toml"):
-        for english in tomllib.loads(path.read_text(encoding="utf-8")):
-            files[english].append(path.name)
-    used = {forms[0] for path in SOURCES for forms in messages_in(path)}
-    assert {english: names for english, names in files.items() if english not in used} == {}
-    assert {english: names for english, names in files.items() if len(names) > 1} == {}
+def test_the_compiled_catalogue_is_up_to_date():
+    compiled = i18n.catalogue("fr")
+    for english, forms in french().items():
+        plurals = [compiled.ngettext(english, "", count) for count in (1, 2)]
+        assert forms == (plurals if len(forms) == 2 else [compiled.gettext(english)])
 
 
 def test_a_message_follows_the_language_after_it_is_made():

@@ -8,7 +8,6 @@ from knnlab.cli.inputs import declare_data, read_data
 from knnlab.cli.method import declare_method, require_k, with_method
 from knnlab.cli.outputs import declare_json, declare_out, declare_save, save, show, table
 from knnlab.cli.parser import Parser, at_least
-from knnlab.core.algorithms import find
 from knnlab.core.arrays import Ints
 from knnlab.core.asking.curve import (
     COLUMNS,
@@ -20,6 +19,7 @@ from knnlab.core.asking.curve import (
 )
 from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES
 from knnlab.core.control import Control
+from knnlab.core.methods import find
 from knnlab.document import edits
 from knnlab.document.run import Prepared
 from knnlab.export.figure import FORMATS, save_figure
@@ -101,7 +101,7 @@ def _report(interview: Interview, rows: Ints) -> Report:
 def _write(done: Sequence[Interview], rows: Ints, path: Path, control: Control) -> None:
     if path.suffix.lower()[1:] in FORMATS:
         style = PRESETS["slide"]
-        scene = plot_scene(learning_curve(done), style.look, (), roomy=True)
+        scene = plot_scene(learning_curve(done), style.appearance, (), roomy=True)
         save_figure([scene], path, style, control=control)
     else:
         write_rows(path, COLUMNS, curve_rows(done, rows))

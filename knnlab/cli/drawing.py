@@ -10,9 +10,9 @@ from knnlab.cli.method import declare_method, with_method
 from knnlab.cli.outputs import LEVELS, declare_json, declare_save
 from knnlab.cli.parser import Parser, real, whole
 from knnlab.core.algorithm import Task
-from knnlab.core.algorithms import DEFAULT_KEYS, KEYS
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.methods import DEFAULT_KEYS, KEYS
 from knnlab.core.steps import Level
 from knnlab.document.model import Document
 from knnlab.document.run import Run, run_document

@@ -51,7 +51,7 @@ def execute(arguments: Namespace, control: Control) -> None:
         )
     step = timeline[number]
     if arguments.plot:
-        scene = plot_scene(_plot_of(step), style.look, lab.document.classes, roomy=True)
+        scene = plot_scene(_plot_of(step), style.appearance, lab.document.classes, roomy=True)
         save_figure([scene], path, style, str(step.message), control)
     else:
         save_step_figure(lab.document, lab.view, path, style, run=run, step=step, control=control)

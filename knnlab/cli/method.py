@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from knnlab.cli.parser import Parser, as_help, real, whole
-from knnlab.core.algorithms import DEFAULT_KEYS, KEYS, find
 from knnlab.core.errors import InputError
+from knnlab.core.methods import DEFAULT_KEYS, KEYS, find
 from knnlab.core.options import Option
 from knnlab.document.model import Document
 from knnlab.files.lab import is_lab

@@ -6,8 +6,8 @@ from pathlib import Path
 from knnlab.cli.outputs import declare_json, declare_out, show, table_path
 from knnlab.cli.parser import Parser, at_least
 from knnlab.core.control import Control
-from knnlab.document.samples import SAMPLES, make_sample
 from knnlab.document.view import Lab
+from knnlab.examples.samples import SAMPLES, make_sample
 from knnlab.files import limits
 from knnlab.files.csv_out import write_table
 from knnlab.files.lab import SUFFIX, save_lab

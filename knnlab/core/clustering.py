@@ -26,6 +26,29 @@ class ClusterParameters(Parameters):
     )
 
 
+@dataclass(frozen=True, kw_only=True)
+class OptionalKParameters(Parameters):
+    """For a method that can find the number of clusters by itself."""
+
+    k: int | None = option(
+        None,
+        msg("Clusters, k"),
+        msg("How many clusters to make."),
+        minimum=1,
+        maximum=MAX_CLUSTERS,
+        slider=(1, 10),
+        main=True,
+        automatic=msg("Automatic"),
+        whole=True,
+    )
+
+
+def cluster_count(parameters: Parameters) -> int | None:
+    """None if the method has no k, or is left to find it."""
+    k: int | None = getattr(parameters, "k", None)
+    return k
+
+
 def restarts_option(default: int) -> int:
     return option(
         default,

@@ -25,7 +25,12 @@ class Option:
     choices: Mapping[str, Message] | None = None
     slider: tuple[float, float] | None = None  # the usual range, for a slider
     main: bool = False  # shown without opening "More options"
-    automatic: Message | None = None  # what None means, for a float that may be None
+    automatic: Message | None = None  # what None means, for a number that may be None
+    whole: bool = False  # for such a number, when it is an integer
+
+    @property
+    def is_whole(self) -> bool:
+        return self.whole or isinstance(self.default, int)
 
     def checked(self, name: str, value: object) -> Value:
         if value is None and self.automatic is not None:
@@ -39,7 +44,7 @@ class Option:
                 return bool(value)
             wanted = msg("true or false")
         else:
-            whole = isinstance(self.default, int)
+            whole = self.is_whole
             if isinstance(value, Integral if whole else Real) and not isinstance(value, bool):
                 amount: Any = value
                 if self.minimum <= amount <= self.maximum and amount != math.inf:
@@ -79,5 +84,9 @@ class Parameters:
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Value]) -> Self:
-        """Take the settings that this algorithm knows, and its defaults for the others."""
-        return cls(**{name: settings[name] for name in cls.options() if name in settings})
+        """Take the settings that this algorithm knows, and its defaults for the others.
+
+        None is no setting: a k that is automatic for one method is the default of the next.
+        """
+        given = {name: settings.get(name) for name in cls.options()}
+        return cls(**{name: value for name, value in given.items() if value is not None})

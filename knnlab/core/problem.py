@@ -44,6 +44,7 @@ class Problem:
     scale: str = "none"  # how `unscaled` became `points`, for methods that refit it on each fold
     unscaled: Floats | None = None
     name: Callable[[int], str] = point_name
+    fold_groups: Ints | None = None  # rows with one value here are never parted by a test split
 
     def names(self, rows: Ints | Sequence[int], limit: int = 6) -> Message:
         """ "X1, X4 and X9", for a sentence."""
@@ -55,6 +56,7 @@ class Result:
     labels: Ints  # the cluster or predicted class of each point, or NONE
     notes: tuple[Message, ...] = ()  # what the user must know to trust the result
     suggested: Mapping[str, Value] = field(default_factory=dict)  # options found to be best
+    alternative: str | None = None  # the key of a method that a note offers instead
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

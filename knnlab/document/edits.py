@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knnlab.core.algorithms import DEFAULT_KEYS
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
+from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.options import Value
 from knnlab.core.problem import Role
 from knnlab.document.model import Column, Document, PointClass

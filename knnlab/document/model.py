@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlab.core.algorithm import Algorithm, Task
-from knnlab.core.algorithms import KEYS, find
 from knnlab.core.arrays import Floats, Ints, Texts
 from knnlab.core.links import Links
+from knnlab.core.methods import KEYS, find
 from knnlab.core.options import Parameters, Value
 from knnlab.core.problem import point_name
 from knnlab.i18n import language, msg
@@ -46,6 +46,7 @@ class Settings:
     scale: str = "none"
     missing: str = "omit"
     seed: int = 0
+    group: str | None = None  # one of `other_columns`: rows with one value stay in one fold
 
     @property
     def task(self) -> Task:

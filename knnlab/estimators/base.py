@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from knnlab.core.algorithms import find
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.clustering import CentreParameters, ClusterParameters
+from knnlab.core.constraints.soft import link_notes
 from knnlab.core.control import Control
+from knnlab.core.methods import find
 from knnlab.core.options import Parameters
 from knnlab.core.problem import Clustering, Problem
 from knnlab.core.scores import nearest_cluster
-from knnlab.core.soft.shared import link_notes
 from knnlab.core.steps import finish
 from knnlab.estimators.arguments import (
     Pairs,

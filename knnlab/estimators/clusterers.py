@@ -6,13 +6,13 @@ Each has `labels_`, `inertia_` (the SSE), `n_iter_` and `broken_links_`. All but
 
 from dataclasses import dataclass
 
-from knnlab.core.algorithms.cop import CopParameters
-from knnlab.core.algorithms.medoids import MedoidParameters
-from knnlab.core.algorithms.mpck import MetricParameters
-from knnlab.core.algorithms.search import SearchParameters
-from knnlab.core.algorithms.spectral import SpectralParameters
+from knnlab.core.methods.cop import CopParameters
+from knnlab.core.methods.medoids import MedoidParameters
+from knnlab.core.methods.mpck import MetricParameters
+from knnlab.core.methods.pck.penalised import PenaltyParameters
+from knnlab.core.methods.search import SearchParameters
+from knnlab.core.methods.spectral import SpectralParameters
 from knnlab.core.problem import Clustering
-from knnlab.core.soft.penalised import PenaltyParameters
 from knnlab.estimators.base import CentreClusterer, Clusterer, LloydClusterer
 
 

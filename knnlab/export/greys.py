@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from knnlab.scene.look import channels
+from knnlab.scene.appearance import channels
 from knnlab.scene.shapes import Colour
 
 

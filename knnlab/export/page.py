@@ -12,7 +12,7 @@ import numpy as np
 from knnlab.export.lettering import text_width, wrapped
 from knnlab.export.panel import Box, Group, Panel, text_at
 from knnlab.export.style import FigureStyle
-from knnlab.scene.look import Theme
+from knnlab.scene.appearance import Theme
 from knnlab.scene.shapes import LegendEntry, Lines, Markers, Scene, Shape
 
 _PAD = 12
@@ -53,7 +53,7 @@ def lay_out(
     scenes: Sequence[Scene], style: FigureStyle, caption: str = "", caption_room: int = 0
 ) -> Page:
     """Several scenes make a grid. An animation keeps `caption_room` lines, so nothing jumps."""
-    (width, height), theme = style.page_size(len(scenes)), style.look.theme
+    (width, height), theme = style.page_size(len(scenes)), style.appearance.theme
     top, bottom = height - _PAD, _PAD / 2
     furniture: list[Shape] = []
 

@@ -25,7 +25,7 @@ from knnlab.export.lettering import CAP_HEIGHT, FACE, MATPLOTLIB_LOCK, printable
 from knnlab.export.page import Page
 from knnlab.export.panel import Upright
 from knnlab.export.style import FigureStyle
-from knnlab.scene.look import channels
+from knnlab.scene.appearance import channels
 from knnlab.scene.shapes import Colour, Dashes, Labels, Lines, Markers, Path, Raster
 from knnlab.scene.symbols import OUTLINES
 
@@ -201,9 +201,8 @@ class _PageArtist(Artist):
             text.set_path_effects([])
 
     def with_halos(self, svg: bytes) -> bytes:
-        stroke = (
-            f'stroke="{self._style.look.theme.paper}" stroke-width="{_HALO * self._points:.2f}"'
-        )
+        paper = self._style.appearance.theme.paper
+        stroke = f'stroke="{paper}" stroke-width="{_HALO * self._points:.2f}"'
         return svg.replace(b'<g id="halo-', f'<g aria-hidden="true" {stroke} id="halo-'.encode())
 
 
@@ -219,7 +218,7 @@ def _figure(artist: _PageArtist, style: FigureStyle) -> Iterator[Figure]:
     with MATPLOTLIB_LOCK, matplotlib.rc_context(settings):
         # A hair more, or a size such as 8.5 cm would lose its last pixel to rounding.
         width, height = ((side + 0.01) / style.dpi for side in style.pixels)
-        paper = "none" if style.transparent else style.look.theme.paper
+        paper = "none" if style.transparent else style.appearance.theme.paper
         figure = Figure((width, height), style.dpi, facecolor=paper, edgecolor="none")
         figure.add_artist(artist)
         yield figure

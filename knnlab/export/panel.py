@@ -11,8 +11,8 @@ import numpy as np
 from knnlab.core.arrays import Bools, Floats
 from knnlab.document.view import Bounds
 from knnlab.export.lettering import fitted, text_width, wrapped
+from knnlab.scene.appearance import Theme, translucent
 from knnlab.scene.frame import ticks, widened
-from knnlab.scene.look import Theme, translucent
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
 from knnlab.scene.shapes import (
     Colour,

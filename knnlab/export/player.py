@@ -150,7 +150,7 @@ def _plot_page(step: Step, pages: StepPages, style: FigureStyle) -> Page | None:
     plot = next((each for each in step.exhibits if isinstance(each, Plot)), None)
     if plot is None:
         return None
-    return lay_out([plot_scene(plot, style.look, pages.document.classes)], style)
+    return lay_out([plot_scene(plot, style.appearance, pages.document.classes)], style)
 
 
 def _lesson(notes: Notes | None) -> str:
@@ -197,7 +197,7 @@ def player_html(pages: StepPages, steps: Iterable[Step], title: str) -> str:
         "keys": tr("← and → step, Space plays, Home and End jump."),
         "no_script": tr("This page needs JavaScript."),
     }
-    theme = style.look.theme
+    theme = style.appearance.theme
     colours = {
         name: getattr(theme, name) for name in ("paper", "panel", "ink", "muted", "rule", "accent")
     }

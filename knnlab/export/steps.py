@@ -52,11 +52,11 @@ class StepPages:
         self._maps: dict[Bounds, Raster | None] = {}
 
     def scene(self, step: Step | None, background: Raster | None = None) -> Scene:
-        look = self.style.look
+        appearance = self.style.appearance
         scene = canvas_scene(
             self.document,
             self._view,
-            look,
+            appearance,
             run=self.run,
             step=step,
             background=background,
@@ -92,7 +92,7 @@ class StepPages:
             self._maps[panel.bounds] = decision_map(
                 self.document,
                 self._view,
-                self.style.look,
+                self.style.appearance,
                 panel.bounds,
                 size,
                 self._control,

@@ -8,7 +8,7 @@ from typing import Literal
 from knnlab.core.errors import InputError
 from knnlab.document.model import PointClass
 from knnlab.i18n import msg
-from knnlab.scene.look import DARK, LIGHT, Look
+from knnlab.scene.appearance import DARK, LIGHT, Appearance
 from knnlab.scene.shapes import Colour
 
 CM_PER_INCH = 2.54
@@ -24,7 +24,7 @@ GREY = replace(LIGHT, accent="#404040", unlabelled="#a6a6a6", classes=_GREYS, cl
 
 
 @dataclass(frozen=True)
-class _GreyLook(Look):
+class _GreyLook(Appearance):
     def class_colour(self, classes: Sequence[PointClass], index: int) -> Colour:
         """Two chosen colours may well make the same grey."""
         return self.theme.classes[index % len(self.theme.classes)]
@@ -80,8 +80,8 @@ class FigureStyle:
         return round(width * self.dpi), round(height * self.dpi)
 
     @property
-    def look(self) -> Look:
-        return _GreyLook(GREY) if self.greyscale else Look(DARK if self.dark else LIGHT)
+    def appearance(self) -> Appearance:
+        return _GreyLook(GREY) if self.greyscale else Appearance(DARK if self.dark else LIGHT)
 
     def at_most(self, width: float) -> "FigureStyle":
         """The same page with about `width` pixels across at most, for a preview."""

@@ -15,13 +15,12 @@ from knnlab.document.view import Lab
 from knnlab.files import limits
 from knnlab.files.atomic import atomic_path
 from knnlab.files.lab_blocks import link_block, plain, point_block, read_links, read_points, slices
-from knnlab.files.lab_checks import require
 from knnlab.files.lab_fields import lab_from
+from knnlab.files.lab_versions import VERSION, upgraded
 from knnlab.files.reading import READING, about_file, read_bytes
 from knnlab.i18n import msg
 
 SUFFIX = ".knnlab"
-VERSION = 1
 _SIGNATURE = re.compile(rb'"format"\s*:\s*"knnlab"')
 _SMALL = 10_000  # values and links
 
@@ -150,20 +149,7 @@ def _parse(content: bytes, control: Control) -> Lab:
         ) from error
     if not isinstance(fields, dict) or fields.get("format") != "knnlab":
         raise foreign
-    _check_version(fields.get("version"))
+    fields = upgraded(fields)
     if faults:
         raise faults[0]
     return lab_from(fields)
-
-
-def _check_version(version: Any) -> None:
-    require(type(version) is int and version >= 1, "version")
-    if version > VERSION:
-        raise InputError(
-            msg(
-                "The lab file is from a newer knnlab (format {found}; this one reads up to "
-                "{known}). Update knnlab to open it.",
-                found=str(version),
-                known=VERSION,
-            )
-        )

@@ -1,4 +1,4 @@
-"""From the parsed JSON of a version 1 lab file to a `Lab`, with every value checked."""
+"""From the parsed JSON of a current lab file to a `Lab`, with every value checked."""
 
 import re
 from types import NoneType
@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from knnlab.core.algorithm import Task
-from knnlab.core.algorithms import KEYS, find
 from knnlab.core.arrays import NONE, Floats
 from knnlab.core.links import Links
+from knnlab.core.methods import KEYS, find
 from knnlab.core.options import Option, Value
 from knnlab.core.problem import Role
 from knnlab.core.scaling import SCALES
@@ -20,7 +20,7 @@ from knnlab.files import limits
 from knnlab.files.lab_blocks import Points, join_links
 from knnlab.files.lab_checks import choice, integers, items, numbers, record, require, typed
 
-# Spelled out, not taken from the dataclasses: version 1 stays as it is when they grow.
+# Spelled out, not taken from the dataclasses: a released version stays as it is when they grow.
 _KEYS = (
     "format", "version", "notes", "credit", "features", "label_column", "name_column",
     "other_columns", "classes", "start", "settings", "view", "points", "links",
@@ -105,7 +105,7 @@ def _notes(value: Any) -> Notes:
 
 
 def _settings(value: Any) -> Settings:
-    record(value, "settings", ("algorithm", "options", "scale", "missing", "seed"))
+    record(value, "settings", ("algorithm", "options", "scale", "missing", "seed", "group"))
     require(typed(value["seed"], "settings.seed", int) >= 0, "settings.seed")
     options = {}
     for word, given in typed(value["options"], "settings.options", dict).items():
@@ -120,6 +120,7 @@ def _settings(value: Any) -> Settings:
         scale=choice(value["scale"], "settings.scale", SCALES),
         missing=choice(value["missing"], "settings.missing", MISSING_RULES),
         seed=value["seed"],
+        group=typed(value["group"], "settings.group", str, NoneType),
     )
 
 
@@ -129,7 +130,7 @@ def _option(task: Task, name: str, value: object) -> Value:
     declared: Option | None = next((each[name] for each in known if name in each), None)
     require(declared, f"settings.options.{name[:40]}")
     assert declared is not None
-    return declared.checked(name, value)
+    return None if value is None else declared.checked(name, value)
 
 
 def _view(value: Any, width: int) -> View:

@@ -80,7 +80,7 @@ def _json_links(fields: dict[str, Any], key: str) -> Links:
         or not all(type(w) in (int, float) and 0 < w <= limits.MAX_MAGNITUDE for w in weights)
     ):
         raise InputError(
-            msg("“{key}” must hold one positive number for each pair.", key=f"{key}_proba")
+            msg("“{key}” must hold one positive number for each pair.", key=key + "_proba")
         )
     return Links.of(pairs, _JSON_KINDS[key], weights)
 

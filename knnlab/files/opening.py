@@ -18,7 +18,7 @@ from knnlab.files.columns import pick_columns
 from knnlab.files.lab import is_lab, read_lab
 from knnlab.files.reading import about_file, read_bytes
 from knnlab.files.tables.build import build_document
-from knnlab.files.tables.cells import Table, Use
+from knnlab.files.tables.cells import RawTable, Use
 from knnlab.files.tables.options import GUESS, ReadOptions
 from knnlab.files.tables.read import read_table
 from knnlab.files.tables.roles import Roles, guess_roles, quoted
@@ -57,7 +57,7 @@ def open_text(text: str, options: ReadOptions = GUESS, control: Control | None =
     return open_table(table, guess_roles(table, options), control)
 
 
-def open_table(table: Table, roles: Roles, control: Control) -> Opened:
+def open_table(table: RawTable, roles: Roles, control: Control) -> Opened:
     document, remarks = build_document(table, roles, control)
     return Opened(
         Lab(document),
@@ -97,7 +97,7 @@ def append_table(
     return Opened(Lab(joined), opened.choices, cautions)
 
 
-def _matching_roles(table: Table, document: Document, role: Role) -> Roles:
+def _matching_roles(table: RawTable, document: Document, role: Role) -> Roles:
     names = {folded(name): name for name in table.names} | {name: name for name in table.names}
 
     def match(name: str | None) -> str | None:
@@ -132,14 +132,14 @@ def _matching_roles(table: Table, document: Document, role: Role) -> Roles:
     return Roles(tuple(uses), roles.order, roles.choices, tuple(cautions))
 
 
-def _same_columns(table: Table, document: Document, role: Role) -> bool:
+def _same_columns(table: RawTable, document: Document, role: Role) -> bool:
     """Only then does a name made from a position, such as x2, mean the same in both."""
     width = len(document.features) + len(document.other_columns) + (document.names is not None)
     labelled = width + (document.label_column is not None)
     return len(table.columns) == labelled or (role is Role.QUERY and len(table.columns) == width)
 
 
-def _by_position(table: Table, document: Document, role: Role) -> list[str]:
+def _by_position(table: RawTable, document: Document, role: Role) -> list[str]:
     width = len(document.features)
     numeric = [column.name for column in table.columns if column.numbers is not None]
     unnamed = all(name[:1] == "x" and name[1:].isdecimal() for name in document.features)

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.core.algorithms.choose_k import ChosenK
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.clustering import ClusterParameters
 from knnlab.core.constraints.report import report_on_links
 from knnlab.core.control import Control
+from knnlab.core.methods.choose_k import ChosenK
 from knnlab.core.neighbours.answers import Classification
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import score_clustering

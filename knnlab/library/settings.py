@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from knnlab.core.algorithm import Task
-from knnlab.core.algorithms import algorithms, find
 from knnlab.core.errors import InputError
+from knnlab.core.methods import algorithms, find
 from knnlab.core.options import Option, Value
 from knnlab.core.problem import Role
 from knnlab.core.scaling import SCALES

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from knnlab.core.algorithms import find
 from knnlab.core.arrays import NONE
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.methods import find
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Document, PointClass, new_document

@@ -16,11 +16,11 @@ from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import Text, msg, plural
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.centres import FEW_CENTRES, centre_layer, spoke_layer, trail_layer
 from knnlab.scene.layers import Layer, stacked
 from knnlab.scene.links import broken_links, given_links
-from knnlab.scene.look import Look
-from knnlab.scene.memo import remembered
+from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.names import FEW_POINTS, FEW_SUBJECTS, name_layer
 from knnlab.scene.overlays import length_layer, overlay_layer
 from knnlab.scene.points import (
@@ -41,7 +41,7 @@ _DENSE = 3000  # more points than this would hide any line drawn behind them
 def canvas_scene(
     document: Document,
     view: View,
-    look: Look,
+    appearance: Appearance,
     *,
     run: Run | None = None,
     step: Step | None = None,
@@ -73,8 +73,8 @@ def canvas_scene(
     if step is not None and step.centres is not None and len(step.centres):
         centres = projection.from_space(step.centres)
         if outcome is not None:
-            spokes = spoke_layer(projection.xy, outcome, centres, look)
-    points = _points(document, projection, look, step, outcome)
+            spokes = spoke_layer(projection.xy, outcome, centres, appearance)
+    points = _points(document, projection, appearance, step, outcome)
     if len(document) > _DENSE:
         points = replace(points, under=points.over[:1], over=points.over[1:])
     # The rings of close neighbours would bury the query that they are about.
@@ -82,18 +82,18 @@ def canvas_scene(
     points = replace(points, over=tuple(shape for shape in points.over if shape not in stars))
     bounds = view.bounds or _fit(projection, start)
     segments = [overlay for overlay, _ in shown if isinstance(overlay, Segments)]
-    names = name_layer(document, projection, view, look, _subjects(shown), outcome, centres)
+    names = name_layer(document, projection, view, appearance, _subjects(shown), outcome, centres)
     layer = stacked(
         [
             Layer(under=() if background is None else (background,)),
             spokes,
             points,
-            missing_values(document, projection, look),
-            _links(document, projection, look, outcome),
-            *(overlay_layer(overlay, projection, look, rows) for overlay, rows in shown),
+            missing_values(document, projection, appearance),
+            _links(document, projection, appearance, outcome),
+            *(overlay_layer(overlay, projection, appearance, rows) for overlay, rows in shown),
             Layer(over=stars),
-            length_layer(segments, projection, bounds, look, names),
-            _centres(centres, projection, look, step),
+            length_layer(segments, projection, bounds, appearance, names),
+            _centres(centres, projection, appearance, step),
             names,
             Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
         ]
@@ -127,12 +127,12 @@ def _outcome(run: Run, step: Step, projection: Projection) -> Ints | None:
     return labels
 
 
-@remembered()
+@cached_by_identity()
 def _by_document_row(prepared: Prepared, labels: Ints) -> Ints:
     return prepared.by_document_row(labels)
 
 
-@remembered()
+@cached_by_identity()
 def _with_queries(
     document: Document, projection: Projection, result: Clustering, clusters: Ints
 ) -> Ints:
@@ -150,37 +150,45 @@ def _with_queries(
 
 
 def _points(
-    document: Document, projection: Projection, look: Look, step: Step | None, outcome: Ints | None
+    document: Document,
+    projection: Projection,
+    appearance: Appearance,
+    step: Step | None,
+    outcome: Ints | None,
 ) -> Layer:
     if document.settings.task is Task.CLASSIFY:
         if outcome is not None:
-            return classified_points(document, projection, look, outcome)
+            return classified_points(document, projection, appearance, outcome)
     elif outcome is not None or (step is not None and document.settings.method.gives_labels):
         is_keyed = step is None or step.centres is None or len(step.centres) > FEW_CENTRES
-        return clustered_points(document, projection, look, outcome, is_keyed)
-    return given_points(document, projection, look)
+        return clustered_points(document, projection, appearance, outcome, is_keyed)
+    return given_points(document, projection, appearance)
 
 
-def _links(document: Document, projection: Projection, look: Look, outcome: Ints | None) -> Layer:
-    given, settings = given_links(document.links, projection, look), document.settings
+def _links(
+    document: Document, projection: Projection, appearance: Appearance, outcome: Ints | None
+) -> Layer:
+    given, settings = given_links(document.links, projection, appearance), document.settings
     if outcome is None or not len(document.links) or settings.task is Task.CLASSIFY:
         return given
     if not settings.method.gives_labels:
         return given
-    return stacked([given, broken_links(document.links, projection, look, outcome)])
+    return stacked([given, broken_links(document.links, projection, appearance, outcome)])
 
 
 def _centres(
-    centres: Floats | None, projection: Projection, look: Look, step: Step | None
+    centres: Floats | None, projection: Projection, appearance: Appearance, step: Step | None
 ) -> Layer:
     if centres is None:
         return Layer()
-    layers = [centre_layer(centres, look)]
+    layers = [centre_layer(centres, appearance)]
     if step is not None and step.centres is not None:
         trail = [each for each in step.trail if each.shape == step.centres.shape]
         if trail:
             places = projection.from_space(np.array([*trail, step.centres]))
-            layers.insert(0, trail_layer(places, look, behind=len(projection.xy) <= FEW_POINTS))
+            layers.insert(
+                0, trail_layer(places, appearance, behind=len(projection.xy) <= FEW_POINTS)
+            )
     return stacked(layers)
 
 
@@ -201,7 +209,7 @@ def _fit(projection: Projection, start: Floats | None) -> Bounds:
     return left, right, bottom, top
 
 
-@remembered()
+@cached_by_identity()
 def _culprits(error: InputError) -> list[Overlay]:
     overlays: list[Overlay] = [Marks(np.array(error.rows, dtype=int), Mark.PROBLEM)]
     if isinstance(error, UnsatisfiedError):

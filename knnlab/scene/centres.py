@@ -4,8 +4,8 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.i18n import msg
+from knnlab.scene.appearance import Appearance, translucent
 from knnlab.scene.layers import Key, Layer
-from knnlab.scene.look import Look, translucent
 from knnlab.scene.shapes import Lines, Markers, MarkerStyle, Shape
 
 FEW_CENTRES = 30  # these are large, and named
@@ -13,8 +13,8 @@ _MOST_SPOKES = 200
 _MOST_TRAIL_SEGMENTS = 600
 
 
-def centre_layer(xy: Floats, look: Look) -> Layer:
-    theme, zoom = look.theme, look.zoom
+def centre_layer(xy: Floats, appearance: Appearance) -> Layer:
+    theme, zoom = appearance.theme, appearance.zoom
     size = (21 if len(xy) <= FEW_CENTRES else 12) * zoom
     styles = tuple(MarkerStyle("plus", size, c, theme.ink, 1.4 * zoom) for c in theme.clusters)
     glow = MarkerStyle("plus", size, theme.paper, theme.paper, 5 * zoom)
@@ -26,16 +26,16 @@ def centre_layer(xy: Floats, look: Look) -> Layer:
     return Layer(over=tuple(shapes), keys=(Key(msg("Centre"), sample),))
 
 
-def trail_layer(places: Floats, look: Look, behind: bool) -> Layer:
+def trail_layer(places: Floats, appearance: Appearance, behind: bool) -> Layer:
     """`places` is (moments, k, 2), ending with the present. A cloud would hide a trail `behind`.
 
     A trail is a soft ribbon between ghosts of the centre, so that it is not taken for a link.
     """
-    theme, zoom, palette = look.theme, look.zoom, len(look.theme.clusters)
+    theme, zoom, palette = appearance.theme, appearance.zoom, len(appearance.theme.clusters)
     places = places[-1 - max(_MOST_TRAIL_SEGMENTS // places.shape[1], 1) :]
     shapes: list[Shape] = []
     for shade in range(min(places.shape[1], palette)):
-        colour, own = look.cluster_colour(shade), places[:, shade::palette]
+        colour, own = appearance.cluster_colour(shade), places[:, shade::palette]
         starts, ends = own[:-1].reshape(-1, 2), own[1:].reshape(-1, 2)
         ribbon = translucent(colour, 0.2) if behind else translucent(theme.paper, 0.8)
         ghost = MarkerStyle("plus", 11 * zoom, theme.paper, colour, 1.25 * zoom)
@@ -47,16 +47,16 @@ def trail_layer(places: Floats, look: Look, behind: bool) -> Layer:
     return Layer(under=tuple(shapes)) if behind else Layer(over=tuple(shapes))
 
 
-def spoke_layer(points: Floats, clusters: Ints, centres: Floats, look: Look) -> Layer:
+def spoke_layer(points: Floats, clusters: Ints, centres: Floats, appearance: Appearance) -> Layer:
     """Membership that can be read without telling colours apart."""
     if len(points) > _MOST_SPOKES:
         return Layer()
     rows = np.flatnonzero((clusters != NONE) & (clusters < len(centres)))
-    palette = len(look.theme.clusters)
+    palette = len(appearance.theme.clusters)
     shapes = []
     for shade in range(min(len(centres), palette)):
         if len(members := rows[clusters[rows] % palette == shade]):
-            colour = translucent(look.cluster_colour(shade), 0.28)
+            colour = translucent(appearance.cluster_colour(shade), 0.28)
             ends = centres[clusters[members]]
             shapes.append(Lines(points[members], ends, colour, key=f"spokes {shade}"))
     return Layer(under=tuple(shapes))

@@ -15,8 +15,8 @@ from knnlab.core.neighbours.regions import Regions, decision_regions
 from knnlab.document.model import Document
 from knnlab.document.space import Space
 from knnlab.document.view import Bounds, View
-from knnlab.scene.look import Look, channels
-from knnlab.scene.memo import remembered
+from knnlab.scene.appearance import Appearance, channels
+from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Raster
 
@@ -28,7 +28,7 @@ _SHADED_OPACITIES = (0.08, 0.36)
 def decision_map(
     document: Document,
     view: View,
-    look: Look,
+    appearance: Appearance,
     bounds: Bounds,
     size: tuple[int, int],
     control: Control | None = None,
@@ -42,9 +42,9 @@ def decision_map(
     regions = map_regions(document, view, bounds, size, control)
     if regions is None:
         return None
-    rgba = _paint(regions, document, look)
+    rgba = _paint(regions, document, appearance)
     if outlined:
-        rgba[_borders(regions.labels)] = channels(look.theme.muted)
+        rgba[_borders(regions.labels)] = channels(appearance.theme.muted)
     return Raster(rgba if len(rgba) == size[1] else rgba.repeat(size[1], axis=0), bounds)
 
 
@@ -87,7 +87,7 @@ def _training_set(document: Document) -> tuple[Any, ...]:
     return (*arrays, document.class_names, document.settings.scale, document.settings.missing)
 
 
-@remembered(size=1, key=_training_set)
+@cached_by_identity(size=1, key=_training_set)
 def _classifier(document: Document) -> tuple[Classifier, Space]:
     space = Space.of(document)
     rows = np.flatnonzero(space.training)
@@ -118,9 +118,9 @@ def _borders(labels: Ints) -> NDArray[np.bool_]:
     return np.asarray(across | up)
 
 
-def _paint(regions: Regions, document: Document, look: Look) -> NDArray[np.uint8]:
+def _paint(regions: Regions, document: Document, appearance: Appearance) -> NDArray[np.uint8]:
     count = len(document.classes)
-    colours = [channels(look.class_colour(document.classes, each)) for each in range(count)]
+    colours = [channels(appearance.class_colour(document.classes, each)) for each in range(count)]
     palette = np.array(colours, dtype=np.uint8)
     palette[:, 3] = round(255 * _OPACITY)
     rgba = palette.view(np.uint32).ravel().take(regions.labels)[..., None].view(np.uint8)

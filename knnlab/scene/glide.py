@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from knnlab.core.arrays import Floats
-from knnlab.scene.look import channels
+from knnlab.scene.appearance import channels
 from knnlab.scene.shapes import Colour, Labels, Lines, Markers, MarkerStyle, Scene, Shape
 
 

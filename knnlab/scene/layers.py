@@ -8,8 +8,8 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.document.view import Bounds
 from knnlab.i18n import Text
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.frame import widened
-from knnlab.scene.look import Look
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Colour, Dashes, LegendEntry, MarkerStyle, Shape
 
@@ -56,11 +56,11 @@ def shortened(text: str, longest: int = 28) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
-def point_size(count: int, look: Look) -> float:
+def point_size(count: int, appearance: Appearance) -> float:
     """Large while each point is talked about, down to a speck in a cloud. It changes by half
     pixels, so that adding one point seldom redraws the others."""
     size = np.interp(math.log10(max(count, 1)), (1.6, 2.3, 3, 4, 5), (13, 9.5, 6.5, 3.5, 2))
-    return round(2 * float(size)) / 2 * look.zoom
+    return round(2 * float(size)) / 2 * appearance.zoom
 
 
 def nominal_scale(bounds: Bounds, aspect: float | None) -> Floats:

@@ -5,9 +5,9 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.links import Links
 from knnlab.i18n import msg
+from knnlab.scene.appearance import Appearance, translucent
 from knnlab.scene.layers import Key, Layer, are_few, crowd_opacity, readable_lines, stacked
-from knnlab.scene.look import Look, translucent
-from knnlab.scene.memo import remembered
+from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Colour, Dashes, Lines, Markers, MarkerStyle, Shape
 
@@ -15,23 +15,25 @@ from knnlab.scene.shapes import Colour, Dashes, Lines, Markers, MarkerStyle, Sha
 _STRENGTHS = ((1.0, 0.22), (1.0, 0.55), (1.75, 0.85), (3.0, 1.0))
 
 
-def cannot_dashes(look: Look) -> Dashes:
-    return (6 * look.zoom, 4 * look.zoom)
+def cannot_dashes(appearance: Appearance) -> Dashes:
+    return (6 * appearance.zoom, 4 * appearance.zoom)
 
 
-def crosses(starts: Floats, ends: Floats, colour: Colour, look: Look, key: str = "") -> Markers:
-    return Markers((starts + ends) / 2, (_cross(colour, look),), key=key)
+def crosses(
+    starts: Floats, ends: Floats, colour: Colour, appearance: Appearance, key: str = ""
+) -> Markers:
+    return Markers((starts + ends) / 2, (_cross(colour, appearance),), key=key)
 
 
-def _cross(colour: Colour, look: Look) -> MarkerStyle:
-    return MarkerStyle("cross", 10 * look.zoom, colour)
+def _cross(colour: Colour, appearance: Appearance) -> MarkerStyle:
+    return MarkerStyle("cross", 10 * appearance.zoom, colour)
 
 
-def _key(must: bool, look: Look) -> Key:
-    ink = translucent(look.theme.ink, _STRENGTHS[2][1])
+def _key(must: bool, appearance: Appearance) -> Key:
+    ink = translucent(appearance.theme.ink, _STRENGTHS[2][1])
     if must:
         return Key(msg("Must-link"), line=ink)
-    return Key(msg("Cannot-link"), _cross(ink, look), ink, cannot_dashes(look))
+    return Key(msg("Cannot-link"), _cross(ink, appearance), ink, cannot_dashes(appearance))
 
 
 def _ends(links: Links, projection: Projection) -> tuple[Floats, Floats]:
@@ -47,8 +49,8 @@ def _strengths(links: Links) -> Ints:
     return np.where(links.active, tier, 0)
 
 
-@remembered()
-def given_links(links: Links, projection: Projection, look: Look) -> Layer:
+@cached_by_identity()
+def given_links(links: Links, projection: Projection, appearance: Appearance) -> Layer:
     if not len(links):
         return Layer()
     kept, is_thinned = readable_lines(*_ends(links, projection), projection)
@@ -56,18 +58,20 @@ def given_links(links: Links, projection: Projection, look: Look) -> Layer:
     few, faintness = are_few(len(shown)), crowd_opacity(len(shown))
     shapes: list[Shape] = []
     for strength, (width, opacity) in enumerate(_STRENGTHS):
-        colour = translucent(look.theme.ink, opacity * faintness)
+        colour = translucent(appearance.theme.ink, opacity * faintness)
         for must in (False, True):
             starts, ends = _ends(shown[(strengths == strength) & (shown.must == must)], projection)
             if not len(starts):
                 continue
-            key, dashes = f"links {strength} {must}", () if must else cannot_dashes(look)
-            shapes.append(Lines(starts, ends, colour, width * look.zoom if few else 1, dashes, key))
+            key, dashes = f"links {strength} {must}", () if must else cannot_dashes(appearance)
+            shapes.append(
+                Lines(starts, ends, colour, width * appearance.zoom if few else 1, dashes, key)
+            )
             if few and not must:
-                shapes.append(crosses(starts, ends, colour, look, f"{key} crosses"))
-    keys = [_key(must, look) for must in (True, False) if (shown.must == must).any()]
+                shapes.append(crosses(starts, ends, colour, appearance, f"{key} crosses"))
+    keys = [_key(must, appearance) for must in (True, False) if (shown.must == must).any()]
     if not shown.active.all():
-        faint = translucent(look.theme.ink, _STRENGTHS[0][1])
+        faint = translucent(appearance.theme.ink, _STRENGTHS[0][1])
         keys.append(Key(msg("Link switched off"), line=faint))
     thinned = msg(
         "Only {shown} of the {total} links are drawn.", shown=len(shown), total=len(links)
@@ -75,26 +79,30 @@ def given_links(links: Links, projection: Projection, look: Look) -> Layer:
     return Layer(tuple(shapes), keys=tuple(keys), remarks=(thinned,) * is_thinned)
 
 
-@remembered()
-def broken_links(links: Links, projection: Projection, look: Look, clusters: Ints) -> Layer:
+@cached_by_identity()
+def broken_links(
+    links: Links, projection: Projection, appearance: Appearance, clusters: Ints
+) -> Layer:
     """Drawn over the given links, in red on a glow."""
     broken = links[np.flatnonzero(links.broken_by(clusters) & links.active)]
     if not len(broken):
         return Layer()
     kept, is_thinned = readable_lines(*_ends(broken, projection), projection)
-    shown, bad = broken[kept], look.theme.bad
+    shown, bad = broken[kept], appearance.theme.bad
     few, colour = are_few(len(shown)), translucent(bad, crowd_opacity(len(shown)))
     layers = [Layer(keys=(Key(msg("Broken link"), line=bad),))]
     for must in (False, True):
         starts, ends = _ends(shown[shown.must == must], projection)
         if not len(starts):
             continue
-        dashes = () if must else cannot_dashes(look)
-        shapes: list[Shape] = [Lines(starts, ends, colour, 2 * look.zoom if few else 1, dashes)]
+        dashes = () if must else cannot_dashes(appearance)
+        shapes: list[Shape] = [
+            Lines(starts, ends, colour, 2 * appearance.zoom if few else 1, dashes)
+        ]
         if few:
-            shapes.insert(0, Lines(starts, ends, translucent(bad, 0.16), 8 * look.zoom))
+            shapes.insert(0, Lines(starts, ends, translucent(bad, 0.16), 8 * appearance.zoom))
         if few and not must:
-            shapes.append(crosses(starts, ends, colour, look))
+            shapes.append(crosses(starts, ends, colour, appearance))
         layers.append(Layer(tuple(shapes)))
     if is_thinned:
         remark = msg(

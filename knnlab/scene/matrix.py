@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Matrix
 from knnlab.i18n import Text, number
+from knnlab.scene.appearance import Appearance, channels
 from knnlab.scene.layers import shortened
-from knnlab.scene.look import Look, channels
 from knnlab.scene.shapes import (
     Axis,
     Colour,
@@ -48,7 +48,7 @@ def name_ticks(
     return tuple((direction * at, shortened(str(names[at]), longest)) for at in places)
 
 
-def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
+def matrix_scene(matrix: Matrix, appearance: Appearance, roomy: bool) -> Scene:
     values = np.asarray(matrix.values, dtype=float)
     rows, columns = values.shape
     bounds = (-0.5, max(columns, 1) - 0.5, 0.5 - max(rows, 1), 0.5)
@@ -59,15 +59,15 @@ def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
 
     shapes: list[Shape] = []
     if values.size:
-        shapes.append(Raster(_cell_colours(values, depths, look)[::-1], bounds))
+        shapes.append(Raster(_cell_colours(values, depths, appearance)[::-1], bounds))
     if max(rows, columns) <= 20:
-        shapes.append(_gaps(rows, columns, look))
+        shapes.append(_gaps(rows, columns, appearance))
     if is_numbered:
-        shapes += _numbers(values, depths, look, 12.5 if roomy or rows <= 5 else 10)
+        shapes += _numbers(values, depths, appearance, 12.5 if roomy or rows <= 5 else 10)
     square = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
     for row, column in matrix.lit[:_MOST_FRAMES]:
         corners = square + np.array([column, -row])
-        shapes.append(Path(corners, look.theme.ink, 2 * look.zoom, closed=True))
+        shapes.append(Path(corners, appearance.theme.ink, 2 * appearance.zoom, closed=True))
 
     x_ticks = name_ticks(matrix.column_names, 1, *((20, 110) if roomy else (10, 42)))
     return Scene(
@@ -77,7 +77,7 @@ def matrix_scene(matrix: Matrix, look: Look, roomy: bool) -> Scene:
         y_axis=Axis(str(matrix.row_label), name_ticks(matrix.row_names, -1, 20 if roomy else 10)),
         grid=False,
         title=str(matrix.title),
-        legend=() if is_numbered else tuple(_colour_key(values, low, high, look)),
+        legend=() if is_numbered else tuple(_colour_key(values, low, high, appearance)),
     )
 
 
@@ -87,8 +87,8 @@ def _depths(values: Floats, low: float, high: float) -> Floats:
     return depths
 
 
-def _cell_colours(values: Floats, depths: Floats, look: Look) -> NDArray[np.uint8]:
-    theme = look.theme
+def _cell_colours(values: Floats, depths: Floats, appearance: Appearance) -> NDArray[np.uint8]:
+    theme = appearance.theme
     paper, accent, bad = (np.array(channels(c)) for c in (theme.paper, theme.accent, theme.bad))
     shares = np.linspace(_PALEST, 1, 126)[:, None]
     special = [channels(colour) for colour in (theme.panel, theme.ink, theme.paper)]
@@ -99,15 +99,17 @@ def _cell_colours(values: Floats, depths: Floats, look: Look) -> NDArray[np.uint
     return colours
 
 
-def _gaps(rows: int, columns: int, look: Look) -> Lines:
+def _gaps(rows: int, columns: int, appearance: Appearance) -> Lines:
     upright = [((x - 0.5, 0.5), (x - 0.5, 0.5 - rows)) for x in range(1, columns)]
     level = [((-0.5, 0.5 - y), (columns - 0.5, 0.5 - y)) for y in range(1, rows)]
     ends = np.array(upright + level).reshape(-1, 2, 2)
-    return Lines(ends[:, 0], ends[:, 1], look.theme.paper)
+    return Lines(ends[:, 0], ends[:, 1], appearance.theme.paper)
 
 
-def _numbers(values: Floats, depths: Floats, look: Look, size: float) -> Iterator[Labels]:
-    theme, is_deep = look.theme, depths > 0.7
+def _numbers(
+    values: Floats, depths: Floats, appearance: Appearance, size: float
+) -> Iterator[Labels]:
+    theme, is_deep = appearance.theme, depths > 0.7
     for cells, colour in (
         (is_deep, theme.paper),
         (~is_deep & (values != 0), theme.ink),
@@ -116,15 +118,19 @@ def _numbers(values: Floats, depths: Floats, look: Look, size: float) -> Iterato
         rows, columns = np.nonzero(cells)
         if len(rows):
             xy = np.column_stack([columns, -rows]).astype(float)
-            yield Labels(xy, tuple(map(short_number, values[cells])), colour, size * look.zoom)
+            yield Labels(
+                xy, tuple(map(short_number, values[cells])), colour, size * appearance.zoom
+            )
 
 
-def _colour_key(values: Floats, low: float, high: float, look: Look) -> Iterator[LegendEntry]:
+def _colour_key(
+    values: Floats, low: float, high: float, appearance: Appearance
+) -> Iterator[LegendEntry]:
     middle = high // 2 if (values[np.isfinite(values)] % 1 == 0).all() else high / 2
     stops = sorted({low, 0.0, middle, high})
     shown = np.array(stops + [math.inf] * bool(np.isinf(values).any()))
-    colours = _cell_colours(shown, _depths(shown, low, high), look)
+    colours = _cell_colours(shown, _depths(shown, low, high), appearance)
     for value, rgba in zip(shown, colours, strict=True):
         colour: Colour = f"#{rgba.tobytes().hex()}"
-        swatch = MarkerStyle("square", 11 * look.zoom, colour, look.theme.rule)
+        swatch = MarkerStyle("square", 11 * appearance.zoom, colour, appearance.theme.rule)
         yield LegendEntry(short_number(value), swatch)

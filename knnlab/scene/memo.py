@@ -21,7 +21,7 @@ class _Call:
     arguments: tuple[Any, ...] = field(compare=False)  # also keeps the arrays' ids in use
 
 
-def remembered(
+def cached_by_identity(
     size: int = 4, key: Callable[..., Iterable[Any]] = lambda *arguments: arguments
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """For positional arguments only. `key` picks the parts of them that the result depends on."""

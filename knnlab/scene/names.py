@@ -11,11 +11,11 @@ from knnlab.core.problem import cluster_name
 from knnlab.document.model import Document
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import msg
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.boxes import TOLERATED, Boxes, half_box, nominal
 from knnlab.scene.centres import FEW_CENTRES
 from knnlab.scene.layers import Layer, nominal_scale, point_size, shortened
-from knnlab.scene.look import Look
-from knnlab.scene.memo import remembered
+from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.points import query_rows
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Labels
@@ -34,7 +34,7 @@ def name_layer(
     document: Document,
     projection: Projection,
     view: View,
-    look: Look,
+    appearance: Appearance,
     subjects: Iterable[int],
     outcome: Ints | None,
     centres: Floats | None,
@@ -53,11 +53,13 @@ def name_layer(
     plain = sorted(set(everyone or ()).difference(stars, strong))
     if everyone:  # arranged once for all the steps, so that no name hops from side to side
         rows = tuple(row for row in everyone if row not in stars)
-        layout = _arranged(document, projection, bounds, look, tuple(stars), rows, False)
+        layout = _arranged(document, projection, bounds, appearance, tuple(stars), rows, False)
         if view.show_names is None:
             plain = [row for row in plain if row not in layout.unreadable]
     else:
-        layout = _arranged(document, projection, bounds, look, tuple(stars), tuple(strong), True)
+        layout = _arranged(
+            document, projection, bounds, appearance, tuple(stars), tuple(strong), True
+        )
         strong = [row for row in strong if row not in layout.unreadable]
     sides = layout.sides
 
@@ -76,28 +78,28 @@ def name_layer(
             yield Labels(
                 projection.xy[own],
                 tuple(map(text, own)),
-                look.theme.muted if is_plain else look.theme.ink,
-                (_PLAIN_SIZE if is_plain else _STRONG_SIZE) * look.zoom,
+                appearance.theme.muted if is_plain else appearance.theme.ink,
+                (_PLAIN_SIZE if is_plain else _STRONG_SIZE) * appearance.zoom,
                 offset=(right, up),
                 anchor=(across, high),
                 bold=not is_plain,
-                halo=None if is_plain else look.theme.paper,
+                halo=None if is_plain else appearance.theme.paper,
                 key=key and f"{key} {side}",
             )
 
-    under = tuple(labels(plain, _gap(document, look, False), "names"))
-    over = [*labels(strong, _gap(document, look, True), "")]
-    over += labels(stars, _STAR_GAP * look.zoom, "queries")
+    under = tuple(labels(plain, _gap(document, appearance, False), "names"))
+    over = [*labels(strong, _gap(document, appearance, True), "")]
+    over += labels(stars, _STAR_GAP * appearance.zoom, "queries")
     if centres is not None and len(centres) <= FEW_CENTRES:
         pixels = nominal(centres, nominal_scale(bounds, projection.aspect))
-        over += _centre_names(centres, pixels, layout.taken, look)
+        over += _centre_names(centres, pixels, layout.taken, appearance)
     remarks = (msg("Zoom in to see the names: there are too many points in view."),)
     return Layer(under, tuple(over), (), remarks * (everyone is None))
 
 
-def _gap(document: Document, look: Look, strong: bool) -> float:
+def _gap(document: Document, appearance: Appearance, strong: bool) -> float:
     """From a point to its name. A strong name also clears the ring that marks its point."""
-    return point_size(len(document), look) / 2 + (11 if strong else 3) * look.zoom
+    return point_size(len(document), appearance) / 2 + (11 if strong else 3) * appearance.zoom
 
 
 def _offset(direction: Ints, gap: float) -> Floats:
@@ -105,7 +107,7 @@ def _offset(direction: Ints, gap: float) -> Floats:
     return offset
 
 
-@remembered()
+@cached_by_identity()
 def _in_view(projection: Projection, bounds: Bounds) -> tuple[int, ...] | None:
     """Every row, or else those in view; None if even they are too many to read."""
     if len(projection.xy) <= _MOST_NAMES:
@@ -122,12 +124,12 @@ class _Layout:
     taken: Boxes
 
 
-@remembered()
+@cached_by_identity()
 def _arranged(
     document: Document,
     projection: Projection,
     bounds: Bounds,
-    look: Look,
+    appearance: Appearance,
     stars: tuple[int, ...],
     others: tuple[int, ...],
     strong: bool,
@@ -135,39 +137,47 @@ def _arranged(
     """Each name in turn takes the side where it covers least of the points and earlier names."""
     rows = [*stars, *others]
     points = nominal(projection.xy[rows], nominal_scale(bounds, projection.aspect))
-    taken = Boxes(points, np.full(points.shape, _gap(document, look, False) - 2 * look.zoom))
+    taken = Boxes(
+        points, np.full(points.shape, _gap(document, appearance, False) - 2 * appearance.zoom)
+    )
     reluctance, sides, unreadable = 3 * np.arange(len(_SIDES)), {}, set()
     verdict = 6 * (document.settings.task is Task.CLASSIFY)  # room for a query’s “→ class”
     for row, point in zip(rows, points, strict=True):
         is_star = row in stars
         letters = len(shortened(document.name(row))) + verdict * is_star
         size = _BOLD_ROOM * _STRONG_SIZE if strong or is_star else _PLAIN_SIZE
-        half = half_box(letters, size * look.zoom)
-        gap = _STAR_GAP * look.zoom if is_star else _gap(document, look, strong)
+        half = half_box(letters, size * appearance.zoom)
+        gap = _STAR_GAP * appearance.zoom if is_star else _gap(document, appearance, strong)
         places = point + _offset(_SIDES, gap) + _SIDES * half
         cover = taken.cover(places, half)
         sides[row] = side = int((cover + reluctance).argmin())
-        if cover[side] < TOLERATED * look.zoom**2 or is_star:
+        if cover[side] < TOLERATED * appearance.zoom**2 or is_star:
             taken = taken.plus(places[side, None], half)
         else:
             unreadable.add(row)
     return _Layout(sides, unreadable, taken)
 
 
-def _centre_names(centres: Floats, pixels: Floats, taken: Boxes, look: Look) -> Iterator[Labels]:
+def _centre_names(
+    centres: Floats, pixels: Floats, taken: Boxes, appearance: Appearance
+) -> Iterator[Labels]:
     """Each between two arms of its cross, where it covers least."""
-    corners, gap, half = _SIDES[[2, 3, 0, 1]], 8 * look.zoom, np.array([11, 7]) * look.zoom
+    corners, gap, half = (
+        _SIDES[[2, 3, 0, 1]],
+        8 * appearance.zoom,
+        np.array([11, 7]) * appearance.zoom,
+    )
     for index, place in enumerate(pixels):
         cover = taken.cover(place + corners * (gap + half), half)
         right, up = corners[(cover + 10 * np.arange(4)).argmin()].tolist()
         yield Labels(
             centres[index, None],
             (cluster_name(index),),
-            look.theme.ink,
-            13.5 * look.zoom,
+            appearance.theme.ink,
+            13.5 * appearance.zoom,
             offset=(right * gap, up * gap),
             anchor=((1 - right) / 2, (1 - up) / 2),
             bold=True,
-            halo=look.theme.paper,
+            halo=appearance.theme.paper,
             key=f"centre name {index}",
         )

@@ -20,6 +20,7 @@ from knnlab.core.exhibits import (
 )
 from knnlab.document.view import Bounds
 from knnlab.i18n import msg, number
+from knnlab.scene.appearance import Appearance, translucent
 from knnlab.scene.boxes import Boxes, half_box, nominal
 from knnlab.scene.layers import (
     Key,
@@ -32,8 +33,7 @@ from knnlab.scene.layers import (
     readable_lines,
 )
 from knnlab.scene.links import crosses
-from knnlab.scene.look import Look, translucent
-from knnlab.scene.memo import remembered
+from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import (
     Colour,
@@ -69,44 +69,48 @@ _NAMES = {
 }
 
 
-@remembered(16)
-def overlay_layer(overlay: Overlay, projection: Projection, look: Look, rows: Ints | None) -> Layer:
+@cached_by_identity(16)
+def overlay_layer(
+    overlay: Overlay, projection: Projection, appearance: Appearance, rows: Ints | None
+) -> Layer:
     """`rows` turns the overlay's rows into the document's, unless they are so already."""
     match overlay:
         case Marks():
             marked = np.asarray(overlay.rows, dtype=int)
-            return _marks(marked if rows is None else rows[marked], overlay.mark, projection, look)
+            return _marks(
+                marked if rows is None else rows[marked], overlay.mark, projection, appearance
+            )
         case Pairs():
             pairs = np.asarray(overlay.pairs, dtype=int).reshape(-1, 2)
             starts, ends = projection.xy[(pairs if rows is None else rows[pairs]).T]
-            return _strokes(starts, ends, overlay.stroke, overlay.strengths, projection, look)
+            return _strokes(starts, ends, overlay.stroke, overlay.strengths, projection, appearance)
         case Segments():
             starts, ends = _ends(overlay, projection)
-            return _strokes(starts, ends, overlay.stroke, None, projection, look)
+            return _strokes(starts, ends, overlay.stroke, None, projection, appearance)
         case Ball():
-            return _ball(overlay, projection, look)
+            return _ball(overlay, projection, appearance)
         case Ellipses():
-            return _ellipses(overlay, projection, look)
+            return _ellipses(overlay, projection, appearance)
         case Means():
-            return _means(overlay, projection, look)
+            return _means(overlay, projection, appearance)
 
 
 @cache
-def _mark_styles(look: Look, size: float, crowded: bool) -> dict[Mark, MarkerStyle]:
-    theme, line = look.theme, min(look.zoom, size / 7)
+def _mark_styles(appearance: Appearance, size: float, crowded: bool) -> dict[Mark, MarkerStyle]:
+    theme, line = appearance.theme, min(appearance.zoom, size / 7)
     ring, badge = size * 1.45 + 4 * line, max(size * 0.8, 5.0)
     corner = (-0.75 * size, 0.8 * size)
     accent, bad, paper = theme.accent, theme.bad, theme.paper
     # The point that the sentence is about must be found even in a dense cloud, but many such
     # rings would hide it.
-    focus = ring if crowded else max(ring + 7 * line, 20 * look.zoom)
-    bold = 1.6 * line if crowded else 2.5 * look.zoom
+    focus = ring if crowded else max(ring + 7 * line, 20 * appearance.zoom)
+    bold = 1.6 * line if crowded else 2.5 * appearance.zoom
     return {
         Mark.FOCUS: MarkerStyle("circle", focus, translucent(accent, 0.1), accent, bold),
         Mark.RELATED: MarkerStyle("circle", ring, None, accent, 1.4 * line),
         Mark.PROBLEM: MarkerStyle("hexagon", focus * 0.9, translucent(bad, 0.1), bad, 2 * line),
         Mark.PINNED: MarkerStyle("pin", badge * 1.4, theme.ink, paper, line, (0.0, 1.2 * size)),
-        Mark.MEDOID: MarkerStyle("diamond", focus, None, theme.ink, 1.4 * look.zoom),
+        Mark.MEDOID: MarkerStyle("diamond", focus, None, theme.ink, 1.4 * appearance.zoom),
         Mark.HELD_OUT: MarkerStyle("square", ring, None, theme.muted, 1.2 * line),
         Mark.RIGHT: MarkerStyle("tick", badge * 0.85, theme.good, offset=corner),
         Mark.WRONG: MarkerStyle("cross", badge * 1.1, bad, offset=corner),
@@ -114,14 +118,16 @@ def _mark_styles(look: Look, size: float, crowded: bool) -> dict[Mark, MarkerSty
     }
 
 
-def _marks(rows: Ints, mark: Mark, projection: Projection, look: Look) -> Layer:
+def _marks(rows: Ints, mark: Mark, projection: Projection, appearance: Appearance) -> Layer:
     if not len(rows):
         return Layer()
-    size = point_size(min(len(projection.xy), 100 * len(rows)), look)
-    style = _mark_styles(look, size, len(rows) > _FEW)[mark]
+    size = point_size(min(len(projection.xy), 100 * len(rows)), appearance)
+    style = _mark_styles(appearance, size, len(rows) > _FEW)[mark]
     shown = evenly(rows, _MOST_MARKS)
     shapes = (Markers(projection.xy[shown], (style,), key=f"mark {mark.name}"),)
-    sample = replace(style, size=11 * look.zoom, offset=(0.0, 0.0), edge_width=look.zoom)
+    sample = replace(
+        style, size=11 * appearance.zoom, offset=(0.0, 0.0), edge_width=appearance.zoom
+    )
     thinned = msg("Only {shown} of {total} marks are drawn.", shown=len(shown), total=len(rows))
     return Layer(
         under=shapes if mark is Mark.MOVED else (),
@@ -141,8 +147,8 @@ class _Nib:
 
 
 @cache
-def _nibs(look: Look) -> dict[Stroke, _Nib]:
-    theme = look.theme
+def _nibs(appearance: Appearance) -> dict[Stroke, _Nib]:
+    theme = appearance.theme
     return {
         Stroke.MEASURE: _Nib(theme.muted, 0.6, 1.0, (2, 3)),
         Stroke.CHOSEN: _Nib(theme.accent, 1.0, 2.0),
@@ -160,14 +166,14 @@ def _strokes(
     stroke: Stroke,
     strengths: Floats | None,
     projection: Projection,
-    look: Look,
+    appearance: Appearance,
 ) -> Layer:
     kept, is_thinned = readable_lines(starts, ends, projection)
     if not len(kept):
         return Layer()
-    nib, few = _nibs(look)[stroke], are_few(len(kept))
-    width = nib.width * look.zoom if few else 1.0
-    dashes = tuple(length * look.zoom for length in nib.dashes)
+    nib, few = _nibs(appearance)[stroke], are_few(len(kept))
+    width = nib.width * appearance.zoom if few else 1.0
+    dashes = tuple(length * appearance.zoom for length in nib.dashes)
     opacity = nib.opacity * max(crowd_opacity(len(kept)), 0.55) if few or nib.width < 3 else 0.7
     # Lines share a colour, so strengths are shown in four grades.
     grades = np.full(len(kept), 4) if strengths is None else np.ceil(4 * strengths[kept]).clip(1, 4)
@@ -178,7 +184,7 @@ def _strokes(
             key = f"stroke {stroke.name} {grade}"
             shapes.append(Lines(starts[which], ends[which], colour, width, dashes, key))
     if nib.crossed and few:
-        shapes.append(crosses(starts, ends, nib.colour, look))
+        shapes.append(crosses(starts, ends, nib.colour, appearance))
     sample = translucent(nib.colour, nib.opacity)
     thinned = msg("Only {shown} of {total} lines are drawn.", shown=len(kept), total=len(starts))
     return Layer(
@@ -197,30 +203,33 @@ def length_layer(
     all_segments: Sequence[Segments],
     projection: Projection,
     bounds: Bounds,
-    look: Look,
+    appearance: Appearance,
     names: Layer,
 ) -> Layer:
     """The lengths of a few segments, where there is room to write them among the `names`."""
     measured = [s for s in all_segments if s.lengths is not None and 0 < len(s.lengths) <= _FEW]
     if not measured:
         return Layer()
-    scale, size = nominal_scale(bounds, projection.aspect), 11.5 * look.zoom
+    scale, size = nominal_scale(bounds, projection.aspect), 11.5 * appearance.zoom
     taken, written = Boxes.of_texts((*names.under, *names.over), scale), []
     for segments in measured:
         assert segments.lengths is not None
         starts, ends = (nominal(each, scale) for each in _ends(segments, projection))
-        taken = taken.plus(np.vstack([starts, ends]), 9 * look.zoom)
+        taken = taken.plus(np.vstack([starts, ends]), 9 * appearance.zoom)
         texts = tuple(map(number, segments.lengths.tolist()))
         places = np.full(starts.shape, np.nan)
         for index, text in enumerate(texts):
             half = half_box(len(text), size)
-            tried = _places_beside(starts[index], ends[index], half + look.zoom)
+            tried = _places_beside(starts[index], ends[index], half + appearance.zoom)
             tried = _away_from_others(tried, starts, ends, index, 2 * size)
-            if len(clear := tried[taken.cover(tried, half + look.zoom) == 0]):
+            if len(clear := tried[taken.cover(tried, half + appearance.zoom) == 0]):
                 places[index], taken = clear[0], taken.plus(clear[:1], half)
-        colour, is_bold = _nibs(look)[segments.stroke].colour, segments.stroke is Stroke.CHOSEN
+        colour, is_bold = (
+            _nibs(appearance)[segments.stroke].colour,
+            segments.stroke is Stroke.CHOSEN,
+        )
         written.append(
-            Labels(places / scale, texts, colour, size, bold=is_bold, halo=look.theme.paper)
+            Labels(places / scale, texts, colour, size, bold=is_bold, halo=appearance.theme.paper)
         )
     return Layer(over=tuple(written))
 
@@ -249,8 +258,10 @@ def _away_from_others(
     return kept
 
 
-def _region(outline: Floats, colour: Colour, look: Look) -> Path:
-    return Path(outline, colour, 1.25 * look.zoom, fill=translucent(colour, 0.07), closed=True)
+def _region(outline: Floats, colour: Colour, appearance: Appearance) -> Path:
+    return Path(
+        outline, colour, 1.25 * appearance.zoom, fill=translucent(colour, 0.07), closed=True
+    )
 
 
 def _band(centre: Floats, radius: float, projection: Projection) -> Floats:
@@ -259,7 +270,7 @@ def _band(centre: Floats, radius: float, projection: Projection) -> Floats:
     return np.array([(left, -0.2), (right, -0.2), (right, 0.2), (left, 0.2)])
 
 
-def _ball(ball: Ball, projection: Projection, look: Look) -> Layer:
+def _ball(ball: Ball, projection: Projection, appearance: Appearance) -> Layer:
     if not projection.is_whole:
         remark = msg(
             "Distances use all {count} features, so no circle is drawn.",
@@ -270,10 +281,10 @@ def _ball(ball: Ball, projection: Projection, look: Look) -> Layer:
         outline = _band(ball.centre, ball.radius, projection)
     else:
         outline = projection.from_space(ball.centre + ball.radius * _UNIT_BALLS[ball.metric])
-    return Layer(under=(_region(outline, look.theme.accent, look),))
+    return Layer(under=(_region(outline, appearance.theme.accent, appearance),))
 
 
-def _ellipses(ellipses: Ellipses, projection: Projection, look: Look) -> Layer:
+def _ellipses(ellipses: Ellipses, projection: Projection, appearance: Appearance) -> Layer:
     if projection.is_line:
         outlines = [_band(centre, ellipses.radii[0], projection) for centre in ellipses.centres]
     else:
@@ -285,16 +296,23 @@ def _ellipses(ellipses: Ellipses, projection: Projection, look: Look) -> Layer:
         "The ellipses are shadows of shapes in {count} features.", count=len(ellipses.radii)
     )
     return Layer(
-        tuple(_region(each, look.cluster_colour(c), look) for c, each in enumerate(outlines)),
+        tuple(
+            _region(each, appearance.cluster_colour(c), appearance)
+            for c, each in enumerate(outlines)
+        ),
         remarks=() if projection.is_whole else (remark,),
     )
 
 
-def _means(means: Means, projection: Projection, look: Look) -> Layer:
+def _means(means: Means, projection: Projection, appearance: Appearance) -> Layer:
     def hollow(colour: Colour, size: float) -> MarkerStyle:
-        return MarkerStyle("plus", size * look.zoom, look.theme.paper, colour, 1.5 * look.zoom)
+        return MarkerStyle(
+            "plus", size * appearance.zoom, appearance.theme.paper, colour, 1.5 * appearance.zoom
+        )
 
-    styles = tuple(hollow(colour, 16) for colour in look.theme.clusters)
+    styles = tuple(hollow(colour, 16) for colour in appearance.theme.clusters)
     style_of = np.arange(len(means.positions)) % len(styles)
     markers = Markers(projection.from_space(means.positions), styles, style_of, "means")
-    return Layer(over=(markers,), keys=(Key(msg("Cluster mean"), hollow(look.theme.muted, 12)),))
+    return Layer(
+        over=(markers,), keys=(Key(msg("Cluster mean"), hollow(appearance.theme.muted, 12)),)
+    )

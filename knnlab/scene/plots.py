@@ -8,7 +8,7 @@ from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Bars, Curve, Matrix, Plot, Series
 from knnlab.document.model import PointClass
 from knnlab.i18n import Text, number
-from knnlab.scene.look import Look, class_symbol, translucent
+from knnlab.scene.appearance import Appearance, class_symbol, translucent
 from knnlab.scene.matrix import matrix_scene, name_ticks, short_number
 from knnlab.scene.shapes import (
     Axis,
@@ -30,7 +30,7 @@ _DASHES = ((), (7, 3), (2, 3), (9, 3, 2, 3))
 
 
 def plot_scene(
-    plot: Plot, look: Look, classes: Sequence[PointClass] = (), *, roomy: bool = False
+    plot: Plot, appearance: Appearance, classes: Sequence[PointClass] = (), *, roomy: bool = False
 ) -> Scene:
     """A curve keeps its own x; bar i is centred on x = i; cell (r, c) on x = c, y = −r.
 
@@ -38,11 +38,11 @@ def plot_scene(
     """
     match plot:
         case Curve():
-            return _curve_scene(plot, look, roomy)
+            return _curve_scene(plot, appearance, roomy)
         case Bars():
-            return _bars_scene(plot, look, classes, roomy)
+            return _bars_scene(plot, appearance, classes, roomy)
         case Matrix():
-            return matrix_scene(plot, look, roomy)
+            return matrix_scene(plot, appearance, roomy)
 
 
 def _extent(arrays: Sequence[Floats]) -> tuple[float, float]:
@@ -55,7 +55,7 @@ def _whole_ticks(low: float, high: float, most: int) -> tuple[tuple[float, str],
     return tuple((at, number(round(at))) for at in round_ticks(low, high, most) if at % 1 == 0)
 
 
-def _curve_scene(curve: Curve, look: Look, roomy: bool) -> Scene:
+def _curve_scene(curve: Curve, appearance: Appearance, roomy: bool) -> Scene:
     xs = [np.asarray(series.x, dtype=float) for series in curve.series]
     left, right = curve.x_range or _extent(xs)
     low, high = _extent([y for s in curve.series for y in (s.y, *(s.spread or ()))])
@@ -73,12 +73,12 @@ def _curve_scene(curve: Curve, look: Look, roomy: bool) -> Scene:
     shapes: list[Shape] = []
     if curve.cursor is not None:
         ends = np.array([[(curve.cursor, y)] for y in bounds[2:]])
-        guide = translucent(look.theme.ink, 0.35)
-        shapes.append(Lines(ends[0], ends[1], guide, look.zoom, (3, 3), "cursor"))
-    samples = list(_samples(curve.series, look))
+        guide = translucent(appearance.theme.ink, 0.35)
+        shapes.append(Lines(ends[0], ends[1], guide, appearance.zoom, (3, 3), "cursor"))
+    samples = list(_samples(curve.series, appearance))
     for series, sample in reversed(list(zip(curve.series, samples, strict=True))):
-        shapes += _series(series, sample, look)
-    shapes += _reading(curve, samples, (left + right) / 2, look)
+        shapes += _series(series, sample, appearance)
+    shapes += _reading(curve, samples, (left + right) / 2, appearance)
 
     is_counted = all((x % 1 == 0).all() for x in xs)
     x_ticks = _whole_ticks(*bounds[:2], 14 if roomy else 8) if is_counted else None
@@ -99,25 +99,25 @@ def _curve_scene(curve: Curve, look: Look, roomy: bool) -> Scene:
     )
 
 
-def _samples(all_series: Sequence[Series], look: Look) -> Iterator[LegendEntry]:
+def _samples(all_series: Sequence[Series], appearance: Appearance) -> Iterator[LegendEntry]:
     """Series differ by shape and dashes as well as by colour."""
-    theme = look.theme
+    theme = appearance.theme
     colours = (theme.accent, *theme.classes[1:4], *theme.classes[5:])
     for index, series in enumerate(all_series):
         rank = sum(other.secondary == series.secondary for other in all_series[:index])
         colour = theme.muted if series.secondary else colours[rank % len(colours)]
         dashes = _DASHES[(rank + series.secondary) % len(_DASHES)]
-        dot = MarkerStyle(class_symbol(rank), 6 * look.zoom, colour)
+        dot = MarkerStyle(class_symbol(rank), 6 * appearance.zoom, colour)
         has_dots = len(series.x) <= (1 if series.secondary else _MOST_DOTS)
         yield LegendEntry(
             str(series.name),
             dot if has_dots else None,
             colour,
-            tuple(d * look.zoom for d in dashes),
+            tuple(d * appearance.zoom for d in dashes),
         )
 
 
-def _series(series: Series, sample: LegendEntry, look: Look) -> Iterator[Shape]:
+def _series(series: Series, sample: LegendEntry, appearance: Appearance) -> Iterator[Shape]:
     assert sample.line is not None
     xy = np.column_stack([series.x, series.y]).astype(float)
     known = np.isfinite(xy).all(axis=1)
@@ -127,18 +127,20 @@ def _series(series: Series, sample: LegendEntry, look: Look) -> Iterator[Shape]:
         lower, upper = (np.column_stack([series.x, edge])[known] for edge in series.spread)
         band = np.concatenate([lower, upper[::-1]])
         yield Path(band, fill=translucent(sample.line, 0.13), closed=True)
-    yield Path(xy[known], sample.line, (1.25 if series.secondary else 2) * look.zoom, sample.dashes)
+    yield Path(
+        xy[known], sample.line, (1.25 if series.secondary else 2) * appearance.zoom, sample.dashes
+    )
     if sample.marker is not None:
         yield Markers(xy[known], (sample.marker,))
 
 
 def _reading(
-    curve: Curve, samples: Sequence[LegendEntry], middle: float, look: Look
+    curve: Curve, samples: Sequence[LegendEntry], middle: float, appearance: Appearance
 ) -> Iterator[Shape]:
     """The value of the first series under the cursor."""
     if curve.cursor is None or not curve.series:
         return
-    series, theme, zoom = curve.series[0], look.theme, look.zoom
+    series, theme, zoom = curve.series[0], appearance.theme, appearance.zoom
     for y in series.y[(series.x == curve.cursor) & np.isfinite(series.y)][-1:].tolist():
         xy, side = np.array([(curve.cursor, y)]), 1 if curve.cursor <= middle else -1
         ring = MarkerStyle("circle", 10 * zoom, theme.paper, samples[0].line, 2.5 * zoom)
@@ -155,15 +157,17 @@ def _reading(
         )
 
 
-def _bars_scene(bars: Bars, look: Look, classes: Sequence[PointClass], roomy: bool) -> Scene:
-    theme, zoom, count = look.theme, look.zoom, len(bars.heights)
+def _bars_scene(
+    bars: Bars, appearance: Appearance, classes: Sequence[PointClass], roomy: bool
+) -> Scene:
+    theme, zoom, count = appearance.theme, appearance.zoom, len(bars.heights)
     low, high = _extent([bars.heights, np.zeros(1)])
     heights = np.nan_to_num(np.asarray(bars.heights, dtype=float), posinf=high, neginf=low)
     up = (high - low) or 1.0
 
     def colour(index: int) -> Colour:
         if bars.classes is not None and 0 <= bars.classes[index] < len(classes):
-            return look.class_colour(classes, int(bars.classes[index]))
+            return appearance.class_colour(classes, int(bars.classes[index]))
         return theme.accent
 
     shapes: list[Shape] = []

@@ -13,9 +13,9 @@ from knnlab.core.arrays import NONE, Bools, Ints
 from knnlab.core.problem import Role, cluster_name
 from knnlab.document.model import Document, PointClass
 from knnlab.i18n import msg, plural
+from knnlab.scene.appearance import Appearance, channels, class_symbol, translucent
 from knnlab.scene.layers import Key, Layer, point_size, shortened
-from knnlab.scene.look import Look, channels, class_symbol, translucent
-from knnlab.scene.memo import remembered
+from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Colour, Markers, MarkerStyle
 from knnlab.scene.symbols import CLASS_SYMBOLS
@@ -49,7 +49,7 @@ def _what_counts(document: Document, usable: Bools) -> tuple[Any, ...]:
     return document.labels, document.roles, None if usable.all() else usable
 
 
-@remembered(key=_what_counts)
+@cached_by_identity(key=_what_counts)
 def _census(document: Document, usable: Bools) -> _Census:
     roles = len(Role)
     codes = ((document.labels.astype(np.int32) + 1) * roles + document.roles) * 2 + ~usable
@@ -77,37 +77,37 @@ def query_rows(document: Document, projection: Projection) -> Ints:
 
 @dataclass(frozen=True)
 class _Pen:
-    look: Look
+    appearance: Appearance
     classes: tuple[PointClass, ...]
     size: float
     star_size: float
 
     @classmethod
-    def of(cls, document: Document, census: _Census, look: Look) -> "_Pen":
-        star_size = point_size(10 * len(census.queries), look) * 1.4
-        return cls(look, document.classes, point_size(len(document), look), star_size)
+    def of(cls, document: Document, census: _Census, appearance: Appearance) -> "_Pen":
+        star_size = point_size(10 * len(census.queries), appearance) * 1.4
+        return cls(appearance, document.classes, point_size(len(document), appearance), star_size)
 
     @property
     def for_legend(self) -> "_Pen":
-        return replace(self, size=10 * self.look.zoom, star_size=10.5 * self.look.zoom)
+        return replace(self, size=10 * self.appearance.zoom, star_size=10.5 * self.appearance.zoom)
 
     def colour(self, label: int) -> Colour:
         if label == NONE:
-            return self.look.theme.unlabelled
-        return self.look.class_colour(self.classes, label)
+            return self.appearance.theme.unlabelled
+        return self.appearance.class_colour(self.classes, label)
 
     def _marker(self, symbol: str, size: float, fill: Colour, edge: Colour) -> MarkerStyle:
-        outlined = size >= _OUTLINED_FROM * self.look.zoom
+        outlined = size >= _OUTLINED_FROM * self.appearance.zoom
         return MarkerStyle(symbol, size, fill, edge if outlined else None, min(size / 11, 1.6))
 
     def star(self, fill: Colour | None, size: float | None = None) -> MarkerStyle:
-        theme, size = self.look.theme, size or self.star_size
+        theme, size = self.appearance.theme, size or self.star_size
         if fill is None:
             return MarkerStyle("star", size, theme.paper, theme.ink, min(size / 12, 1.6))
         return self._marker("star", size, fill, theme.ink)
 
     def given(self, kind: _Kind, colour: Colour | None = None) -> MarkerStyle:
-        theme, colour = self.look.theme, colour or self.colour(kind.label)
+        theme, colour = self.appearance.theme, colour or self.colour(kind.label)
         symbol = class_symbol(max(kind.label, 0))
         if kind.role is Role.QUERY:
             style = self.star(None)
@@ -124,12 +124,12 @@ class _Pen:
 
     def clustered(self, kind: _Kind, cluster: int) -> MarkerStyle:
         if cluster == NONE:
-            return self.given(kind, self.look.theme.unlabelled)
-        colour = self.look.cluster_colour(cluster)
+            return self.given(kind, self.appearance.theme.unlabelled)
+        colour = self.appearance.cluster_colour(cluster)
         if kind.role is Role.QUERY:
             return self.star(colour)
         symbol = class_symbol(max(kind.label, 0))
-        return self._marker(symbol, self.size * 0.9, colour, self.look.theme.ink)
+        return self._marker(symbol, self.size * 0.9, colour, self.appearance.theme.ink)
 
 
 def _stars_on_top(points: Markers, census: _Census) -> tuple[Markers, ...]:
@@ -141,19 +141,19 @@ def _stars_on_top(points: Markers, census: _Census) -> tuple[Markers, ...]:
     return points, Markers(points.xy[rows], points.styles, points.style_of[rows], STARS)
 
 
-def given_points(document: Document, projection: Projection, look: Look) -> Layer:
+def given_points(document: Document, projection: Projection, appearance: Appearance) -> Layer:
     census = _census(document, projection.space.usable)
-    pen = _Pen.of(document, census, look)
+    pen = _Pen.of(document, census, appearance)
     points = Markers(projection.xy, _given_styles(pen, census), census.kind_of, "points")
     return Layer(over=_stars_on_top(points, census), keys=_given_keys(pen.for_legend, census, None))
 
 
-@remembered()
+@cached_by_identity()
 def _given_styles(pen: _Pen, census: _Census) -> tuple[MarkerStyle, ...]:
     return tuple(map(pen.given, census.kinds)) or (pen.star(None),)
 
 
-@remembered()
+@cached_by_identity()
 def _given_keys(pen: _Pen, census: _Census, colour: Colour | None) -> tuple[Key, ...]:
     labels = sorted({kind.label for kind in census.kinds} - {NONE})
     keys = _capped(
@@ -170,7 +170,7 @@ def _given_keys(pen: _Pen, census: _Census, colour: Colour | None) -> tuple[Key,
     if colour is None and _Kind(NONE, Role.DATA, False) in census.kinds:
         keys.append(Key(msg("No class"), pen.given(_Kind(NONE, Role.DATA, False))))
     if Role.VALIDATION in roles:
-        hollow = pen.given(_Kind(NONE, Role.VALIDATION, False), pen.look.theme.muted)
+        hollow = pen.given(_Kind(NONE, Role.VALIDATION, False), pen.appearance.theme.muted)
         keys.append(Key(msg("Validation point"), hollow))
     if Role.QUERY in roles:
         keys.append(Key(msg("Query point"), pen.star(None)))
@@ -184,13 +184,13 @@ def _capped(keys: list[Key], total: int) -> list[Key]:
     return [*keys[:MOST_KEYS], Key(more)]
 
 
-@remembered()
+@cached_by_identity()
 def classified_points(
-    document: Document, projection: Projection, look: Look, predicted: Ints
+    document: Document, projection: Projection, appearance: Appearance, predicted: Ints
 ) -> Layer:
     """`predicted` holds a class or NONE for each document row."""
     census = _census(document, projection.space.usable)
-    pen = _Pen.of(document, census, look)
+    pen = _Pen.of(document, census, appearance)
     given, classes = _given_styles(pen, census), range(len(document.classes))
     styles = (
         *given,
@@ -213,22 +213,26 @@ def classified_points(
 
     keys = list(_given_keys(pen.for_legend, census, None))
     if len(answered) or len(tested):
-        keys.append(Key(msg("Predicted class"), pen.for_legend.star(look.theme.unlabelled)))
+        keys.append(Key(msg("Predicted class"), pen.for_legend.star(appearance.theme.unlabelled)))
     return Layer(over=tuple(shapes), keys=tuple(keys))
 
 
-@remembered()
+@cached_by_identity()
 def clustered_points(
-    document: Document, projection: Projection, look: Look, clusters: Ints | None, is_keyed: bool
+    document: Document,
+    projection: Projection,
+    appearance: Appearance,
+    clusters: Ints | None,
+    is_keyed: bool,
 ) -> Layer:
     """`clusters` holds a cluster or NONE for each document row; None places no row.
 
     The legend lists the clusters only if `is_keyed`: named centres do that better.
     """
     census = _census(document, projection.space.usable)
-    pen = _Pen.of(document, census, look)
+    pen = _Pen.of(document, census, appearance)
     styles, style_of = _cluster_styles(pen, census)
-    count, palette = 0, len(look.theme.clusters)
+    count, palette = 0, len(appearance.theme.clusters)
     if clusters is not None and len(clusters):
         count = int(clusters.max()) + 1
         shades = clusters if count <= palette else np.fmod(clusters, palette)
@@ -240,37 +244,39 @@ def clustered_points(
     )
 
 
-@remembered()
+@cached_by_identity()
 def _cluster_styles(pen: _Pen, census: _Census) -> tuple[tuple[MarkerStyle, ...], Ints]:
     """A run of styles for each shape, grey then every colour, and where each row's run starts."""
     shapes = [
         replace(kind, label=kind.label % len(CLASS_SYMBOLS)) if kind.label != NONE else kind
         for kind in census.kinds
     ]
-    distinct, shades = list(dict.fromkeys(shapes)), range(NONE, len(pen.look.theme.clusters))
+    distinct, shades = list(dict.fromkeys(shapes)), range(NONE, len(pen.appearance.theme.clusters))
     styles = tuple(pen.clustered(kind, shade) for kind in distinct for shade in shades)
     first = np.array([distinct.index(kind) * len(shades) for kind in shapes], _small(len(styles)))
     return styles or (pen.star(None),), first[census.kind_of]
 
 
-@remembered()
+@cached_by_identity()
 def _cluster_keys(pen: _Pen, census: _Census, count: int) -> tuple[Key, ...]:
     plain = _Kind(NONE, Role.DATA, False)
     keys = [Key(cluster_name(c), pen.clustered(plain, c)) for c in range(min(count, MOST_KEYS + 1))]
-    return (*_capped(keys, count), *_given_keys(pen, census, pen.look.theme.unlabelled))
+    return (*_capped(keys, count), *_given_keys(pen, census, pen.appearance.theme.unlabelled))
 
 
-@remembered(key=lambda document, projection, look: (document.values, projection, look))
-def missing_values(document: Document, projection: Projection, look: Look) -> Layer:
+@cached_by_identity(
+    key=lambda document, projection, appearance: (document.values, projection, appearance)
+)
+def missing_values(document: Document, projection: Projection, appearance: Appearance) -> Layer:
     """A small badge on each row that lacks a value: full once it is filled in, hollow if not."""
     gaps = np.isnan(document.values)
     if not gaps.any():
         return Layer()
     rows = np.flatnonzero(gaps.any(axis=1) & ~np.isnan(projection.xy[:, 0]))
-    size, theme = point_size(len(document), look), look.theme
+    size, theme = point_size(len(document), appearance), appearance.theme
     is_filled = projection.space.usable[rows]
     keys = [
-        Key(text, MarkerStyle("diamond", 6 * look.zoom, fill, theme.ink, look.zoom))
+        Key(text, MarkerStyle("diamond", 6 * appearance.zoom, fill, theme.ink, appearance.zoom))
         for text, fill in (
             (msg("Missing value, row left out"), theme.paper),
             (msg("Missing value, filled in"), theme.ink),

@@ -15,7 +15,7 @@ from knnlab.document.run import Prepared
 from knnlab.document.space import Space
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import Text, msg
-from knnlab.scene.memo import remembered
+from knnlab.scene.memo import cached_by_identity
 
 MARGIN = 0.08
 EMPTY_BOUNDS = (0.0, 10.0, 0.0, 10.0)
@@ -97,7 +97,7 @@ def _what_matters(document: Document, *choices: Any) -> tuple[Any, ...]:
     return (document.values, document.roles, document.features, *fitting, *choices)
 
 
-@remembered(key=_what_matters)
+@cached_by_identity(key=_what_matters)
 def _project(document: Document, axes: tuple[int, int] | None, stretch: bool) -> Projection:
     space, width = Space.of(document), len(document.features)
     if axes is None and width > 1:
@@ -136,7 +136,7 @@ def _project(document: Document, axes: tuple[int, int] | None, stretch: bool) ->
     )
 
 
-@remembered()
+@cached_by_identity()
 def _columns(values: Floats, columns: tuple[int, ...]) -> Floats:
     if values.shape[1] == 2 and columns == (0, 1) and not np.isnan(values).any():
         return values
@@ -147,7 +147,7 @@ def _columns(values: Floats, columns: tuple[int, ...]) -> Floats:
     return xy
 
 
-@remembered()
+@cached_by_identity()
 def _embed(prepared: Prepared, coordinates: Floats, stretch: bool) -> Projection:
     width = coordinates.shape[1]
     basis, shift = np.eye(width, 2), np.zeros(2)

@@ -7,7 +7,7 @@ import numpy as np
 
 from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.document.view import Bounds
-from knnlab.scene.look import channels
+from knnlab.scene.appearance import channels
 from knnlab.scene.shapes import Markers, Raster
 
 # With more than this many in view, markers are drawn as dots in an image.

@@ -22,8 +22,8 @@ def run_window(path: Path | None = None, language: str | None = None) -> int:
     gc.disable()  # loading makes no garbage, and from then on `Jobs` does the collecting
     application = start_application()
 
-    from knnlab.ui.preferences import Preferences
-    from knnlab.ui.window import Window
+    from knnlab.ui.state.preferences import Preferences
+    from knnlab.ui.window.main_window import Window
 
     preferences = Preferences.load()
     set_language(language or preferences.language_code)

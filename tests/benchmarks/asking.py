@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from knnlab.core.algorithms import find
 from knnlab.core.asking.curve import interviews
 from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES
 from knnlab.core.control import Control
+from knnlab.core.methods import find
 from knnlab.core.problem import Problem
 from tests.benchmarks.harness import Instance, Line, instances
 

@@ -21,11 +21,11 @@ from knnlab.core.steps import Level
 from knnlab.core.trace import Timeline
 from knnlab.document import edits
 from knnlab.document.run import run_document
-from knnlab.document.samples import make_sample
 from knnlab.document.view import View
+from knnlab.examples.samples import make_sample
 from knnlab.export.steps import save_step_figure
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.canvas import canvas_scene
-from knnlab.scene.look import Look
 from tests.benchmarks.harness import MB, Line, best_time
 
 
@@ -37,7 +37,7 @@ def clustered(count, links):
 
 def scene_time(run):
     first, *steps = Timeline(run.trace, Level.PHASE)
-    build = partial(canvas_scene, run.document, View(), Look(), run=run)
+    build = partial(canvas_scene, run.document, View(), Appearance(), run=run)
     build(step=first)
     start = time.perf_counter()
     for step in steps:

@@ -16,10 +16,10 @@ from pathlib import Path
 
 import numpy as np
 
-from knnlab.core.algorithms import find
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
+from knnlab.core.methods import find
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Level, Step, finish
 from tests.benchmarks.harness import GB, Line, best_time, in_fresh_process, instances

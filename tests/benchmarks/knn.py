@@ -21,10 +21,10 @@ from knnlab.core.neighbours.folds import held_out_rows
 from knnlab.core.neighbours.validation import score_ks
 from knnlab.document import edits
 from knnlab.document.run import Prepared, run_document
-from knnlab.document.samples import make_sample
 from knnlab.document.view import View
+from knnlab.examples.samples import make_sample
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.decision import decision_map, map_regions
-from knnlab.scene.look import Look
 from tests.benchmarks.harness import Line, best_time, duration
 
 BOUNDS = (0.0, 10.0, 0.0, 10.0)
@@ -54,7 +54,7 @@ def _map(title, document, view=None, target=None):
 
     def draw():
         fresh = replace(document, values=document.values.copy())
-        decision_map(fresh, view, Look(), BOUNDS, (SIDE, SIDE))
+        decision_map(fresh, view, Appearance(), BOUNDS, (SIDE, SIDE))
 
     yield _ratio(
         f"Map: {title}", best_time(draw), best_time(lambda: peer.predict(pixels), 3), target

@@ -21,8 +21,8 @@ from statistics import median
 
 import numpy as np
 
-from knnlab.core.algorithms.search import SearchParameters, search
 from knnlab.core.control import Control
+from knnlab.core.methods.search import SearchParameters, search
 from knnlab.core.problem import Problem
 from knnlab.core.steps import finish
 from tests.benchmarks.harness import Instance, Line, instances

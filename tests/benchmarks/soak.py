@@ -10,11 +10,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from knnlab.core.algorithms import KEYS
+from knnlab.core.methods import KEYS
 from knnlab.document import edits
 from knnlab.document.run import run_document
-from knnlab.document.samples import make_sample
 from knnlab.document.view import View
+from knnlab.examples.samples import make_sample
 from knnlab.export.steps import save_step_figure
 from tests.benchmarks.harness import MB, Line, in_fresh_process, resident
 from tests.benchmarks.window import window

@@ -31,8 +31,8 @@ from knnlab.core.trace import MEMORY_BUDGET
 from knnlab.document import edits
 from knnlab.document.model import new_document
 from knnlab.document.run import run_document
-from knnlab.document.samples import make_sample
 from knnlab.document.view import Lab, View
+from knnlab.examples.samples import make_sample
 from tests.benchmarks.harness import MB, Line, in_fresh_process
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -88,8 +88,8 @@ def window():
     from PySide6.QtCore import qInstallMessageHandler
 
     from knnlab.ui.app import start_application
-    from knnlab.ui.preferences import Preferences
-    from knnlab.ui.window import Window
+    from knnlab.ui.state.preferences import Preferences
+    from knnlab.ui.window.main_window import Window
     from tests.ui.driver import Driver
 
     application = start_application()
@@ -224,7 +224,7 @@ def longest_gap(user, begin, at_least=0.0):
 
 
 def stalls(user, folder) -> Iterator[Line]:
-    from knnlab.core.algorithms import KEYS
+    from knnlab.core.methods import KEYS
     from knnlab.export.steps import save_step_figure
     from knnlab.files.csv_out import write_table
     from knnlab.files.lab import save_lab
@@ -266,7 +266,7 @@ def stalls(user, folder) -> Iterator[Line]:
                 control=control,
             )
         ),
-        "the load of a lab file": lambda: user.window.filing.open_path(lab),
+        "the load of a lab file": lambda: user.window.file_controller.open_path(lab),
         "the load of a table": in_worker(
             lambda control: open_data(table, control=control).lab, session.open
         ),

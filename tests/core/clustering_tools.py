@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from knnlab.core.algorithms import find
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
+from knnlab.core.methods import find
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Level, finish
 from knnlab.core.trace import Timeline, Trace

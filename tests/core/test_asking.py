@@ -8,12 +8,12 @@ import pytest
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from knnlab.core.algorithms import find
 from knnlab.core.asking.curve import Interview, curve_rows, interviews, learning_curve
 from knnlab.core.asking.strategies import STRATEGIES, next_question
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
+from knnlab.core.methods import find
 from knnlab.core.problem import Clustering, Problem
 from tests.core.clustering_tools import solve
 

@@ -6,14 +6,14 @@ import pytest
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from knnlab.core.exhibits import Curve, Mark, Marks, Matrix
-from knnlab.core.neighbours.folds import deal
+from knnlab.core.neighbours.folds import stratified_folds
 from knnlab.core.neighbours.validation import score_ks
 from knnlab.core.problem import Role
 from knnlab.core.steps import Level
 from knnlab.core.trace import Timeline
 from knnlab.document import edits
 from knnlab.document.run import Prepared, run_document
-from knnlab.document.samples import make_sample
+from knnlab.examples.samples import make_sample
 from tests.core.knn_oracle import NAMES, TIES, WEIGHTS, answer, labelled, ranked, vote
 
 
@@ -86,11 +86,11 @@ def test_scaling_is_fitted_without_the_tested_points(method, scale, peer):
 
 def test_folds_are_stratified_seeded_and_blind_to_class_numbers():
     labels = np.repeat([0, 1, 2], [23, 9, 2])
-    piles = deal(labels, 5, seed=0)
+    piles = stratified_folds(labels, 5, seed=0)
     assert sorted(np.concatenate(piles)) == list(range(34))
     assert np.ptp([np.bincount(labels[pile], minlength=3) for pile in piles], axis=0).max() == 1
-    assert all(map(np.array_equal, piles, deal(2 - labels, 5, seed=0)))
-    assert not all(map(np.array_equal, piles, deal(labels, 5, seed=1)))
+    assert all(map(np.array_equal, piles, stratified_folds(2 - labels, 5, seed=0)))
+    assert not all(map(np.array_equal, piles, stratified_folds(labels, 5, seed=1)))
 
 
 def test_k_stops_at_the_smallest_training_set_and_says_why():

@@ -15,12 +15,12 @@ import pytest
 
 from knnlab import i18n
 from knnlab.core.algorithm import LinkUse, Task
-from knnlab.core.algorithms import KEYS, algorithms, find
 from knnlab.core.arrays import NONE
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Exhibit, Marks, Pairs
 from knnlab.core.links import Links
+from knnlab.core.methods import KEYS, algorithms, find
 from knnlab.core.problem import Problem, Role
 from knnlab.core.steps import Level, Sweep, finish
 from tests.core.clustering_tools import on_a_line, planted, record, solve, steps_of
@@ -270,7 +270,7 @@ def test_an_option_has_one_meaning_within_a_task(task):
 def test_the_registry_is_consistent_and_loads_with_numpy_alone():
     assert [(method.key, method.task) for method in algorithms()] == list(KEYS.items())
     script = (
-        "import sys; from knnlab.core.algorithms import algorithms; algorithms();"
+        "import sys; from knnlab.core.methods import algorithms; algorithms();"
         "print(*{name.split('.')[0] for name in sys.modules})"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout

@@ -9,7 +9,7 @@ from knnlab.core.steps import Level
 from knnlab.core.trace import Timeline
 from knnlab.document import edits
 from knnlab.document.run import run_document
-from knnlab.document.samples import course_example
+from knnlab.examples.samples import course_example
 from tests.core.knn_oracle import labelled
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from knnlab.core.algorithms import find
 from knnlab.core.constraints import measures
 from knnlab.core.constraints.measures import coherence, informativeness, unconstrained_runs
 from knnlab.core.constraints.random_links import random_links
@@ -9,6 +8,7 @@ from knnlab.core.constraints.report import report_on_links
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
+from knnlab.core.methods import find
 from knnlab.core.problem import Problem
 
 TWO_PAIRS = np.array([[0.0, 0], [0, 1], [10, 0], [10, 1]])

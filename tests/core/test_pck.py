@@ -7,13 +7,13 @@ import pytest
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
+from knnlab.core.constraints.link_matrix import LinkMatrix
 from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Bars, Curve, Ellipses
 from knnlab.core.links import Links
+from knnlab.core.methods.pck.assignment import cheapest_labels
 from knnlab.core.problem import Problem
-from knnlab.core.soft.assignment import cheapest_labels
-from knnlab.core.soft.bonds import Bonds
 from knnlab.core.steps import Step, Sweep
 from tests.core.clustering_tools import solve, steps_of
 
@@ -41,7 +41,7 @@ def test_no_point_can_lower_the_cost_alone(seed):
     rng = np.random.default_rng(seed)
     links = noisy_links(rng, rng.integers(3, size=12), 14, wrong=0.2)
     propagation = propagate(12, links, 3, Control()) if seed % 2 else None
-    bonds = Bonds.of(12, links, propagation)
+    bonds = LinkMatrix.of(12, links, propagation)
     every_link = links + propagation.implied_links(100) if propagation else links
     costs, previous = 4 * rng.random((len(bonds.rows), 3)), rng.integers(3, size=len(bonds.rows))
 
@@ -60,7 +60,7 @@ def test_no_point_can_lower_the_cost_alone(seed):
 
 def test_the_links_implied_across_a_wrong_link_weigh_no_more_than_one_a_point():
     links = Links.of([(row, row + 1) for row in range(9)])
-    cells = Bonds.of(10, links, propagate(10, links, 2, Control()), diluted=True).block(
+    cells = LinkMatrix.of(10, links, propagate(10, links, 2, Control()), diluted=True).block(
         np.arange(10)
     )
     np.testing.assert_allclose(cells[0], [0, 1, *[1 / 9] * 8])
@@ -115,7 +115,7 @@ def test_of_contradictory_links_the_light_one_is_broken(key):
 
 
 def test_a_repeated_link_counts_once():
-    once, twice = (Bonds.of(3, Links.of([(0, 2), (2, 0), (1, 1)][:count])) for count in (1, 3))
+    once, twice = (LinkMatrix.of(3, Links.of([(0, 2), (2, 0), (1, 1)][:count])) for count in (1, 3))
     assert twice.block(np.arange(3)).tolist() == once.block(np.arange(3)).tolist()
 
 
@@ -143,7 +143,7 @@ def test_settling_the_links_in_batches_changes_nothing(monkeypatch):
     points, truth = make_blobs(200, cluster_std=3, random_state=0)
     problem = Problem(points, noisy_links(np.random.default_rng(0), truth, 80, 0.1))
     whole = solve("pck", problem).labels
-    monkeypatch.setattr("knnlab.core.soft.bonds._BATCH", 10)
+    monkeypatch.setattr("knnlab.core.constraints.link_matrix._BATCH", 10)
     assert solve("pck", problem).labels.tolist() == whole.tolist()
 
 

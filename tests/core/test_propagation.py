@@ -4,13 +4,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from knnlab.core.algorithms import find
 from knnlab.core.clustering import ClusterParameters
 from knnlab.core.constraints import propagation as module
 from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Pairs, Stroke
 from knnlab.core.links import Links
+from knnlab.core.methods import find
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Level
 from knnlab.core.trace import Timeline, Trace

@@ -12,9 +12,9 @@ from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InfeasibleError, UndecidedError
 from knnlab.core.exhibits import Curve, Marks
 from knnlab.core.links import Links
-from knnlab.core.local_search import driver, walk
-from knnlab.core.local_search.record import Cause, Improvement
-from knnlab.core.local_search.state import empty_state
+from knnlab.core.methods.search import driver, walk
+from knnlab.core.methods.search.record import Cause, Improvement
+from knnlab.core.methods.search.state import empty_state
 from knnlab.core.problem import Problem
 from tests.core.clustering_tools import exhibits, on_a_line, planted, record, solve
 
@@ -181,7 +181,7 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     }
     script = tmp_path / "script.py"
     script.write_text(
-        "from knnlab.core.local_search.compiled import kernel\n"
+        "from knnlab.core.methods.search.compiled import kernel\n"
         "@kernel\ndef double(x): return 2 * x\n"
         "print(double(21))"
     )
@@ -200,7 +200,7 @@ def test_later_starts_are_told_with_the_numbering_of_the_result(monkeypatch):
         ):
             found.improvements.append(Improvement(np.array(labels), cause, start))
 
-    monkeypatch.setattr("knnlab.core.algorithms.search._explore", explore)
+    monkeypatch.setattr("knnlab.core.methods.search._explore", explore)
     steps, result = record("search", on_a_line([0, 1, 2, 10, 11, 12, 13]), k=2)
     assert [exhibits(step, Marks)[0].rows.tolist() for step in steps[1:4]] == [[5], [4], [3]]
     assert [step.line for step in steps] == ["start", "restart", "shift", "restart", "stop"]

@@ -8,16 +8,17 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
+from knnlab.core.constraints.link_matrix import LinkMatrix
 from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Curve, Matrix
+from knnlab.core.graph import eigen
+from knnlab.core.graph.similarity import Graph
 from knnlab.core.links import Links
+from knnlab.core.methods.spectral import embedding
+from knnlab.core.methods.spectral.embedding import ALPHAS, Mixture
 from knnlab.core.problem import Problem
-from knnlab.core.soft import eigen, embedding
-from knnlab.core.soft.bonds import Bonds
-from knnlab.core.soft.embedding import ALPHAS, Mixture
-from knnlab.core.soft.similarity import Graph
 from knnlab.core.steps import Level
 from tests.core.clustering_tools import record, solve
 
@@ -79,7 +80,7 @@ def test_a_fixed_width_and_no_propagation():
 def test_the_iterated_spectrum_of_a_large_graph_is_the_exact_one(convention, monkeypatch):
     points, truth = make_blobs(600, centers=3, cluster_std=2, random_state=2)
     links = true_links(truth, 250)
-    bonds = Bonds.of(600, links, propagate(600, links, 3, Control()))
+    bonds = LinkMatrix.of(600, links, propagate(600, links, 3, Control()))
     mixture = Mixture(Graph.of(points, None, 10, Control()), bonds, convention)
     exact = mixture.spectrum(0.4, 3, None, 0, Control())
     monkeypatch.setattr(embedding, "FULL_GRAPH_POINTS", 0)

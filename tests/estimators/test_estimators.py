@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import knnlab
 from knnlab import COPKMeans, InfeasibleError, KNNClassifier, PCKMeans, UndecidedError
-from knnlab.core.algorithms import find
+from knnlab.core.methods import find
 from knnlab.estimators.arguments import SKLEARN_NAMES
 from knnlab.estimators.clusterers import ESTIMATORS
 from knnlab.library.settings import CLUSTERERS

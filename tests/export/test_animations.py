@@ -12,12 +12,12 @@ from knnlab.core.trace import Timeline
 from knnlab.document import edits
 from knnlab.document.model import new_document
 from knnlab.document.run import run_document
-from knnlab.document.samples import make_sample
 from knnlab.document.view import View
+from knnlab.examples.samples import make_sample
 from knnlab.export.animation import save_animation
 from knnlab.export.steps import StepPages
 from knnlab.export.style import FigureStyle
-from knnlab.scene.look import LIGHT, channels
+from knnlab.scene.appearance import LIGHT, channels
 
 SMALL = FigureStyle(width=420, height=330, dpi=96, names=False)
 

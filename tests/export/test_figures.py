@@ -11,15 +11,15 @@ from knnlab import i18n
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
 from knnlab.document import edits
-from knnlab.document.samples import make_sample
 from knnlab.document.view import View
+from knnlab.examples.samples import make_sample
 from knnlab.export.figure import save_figure
 from knnlab.export.lettering import text_width
 from knnlab.export.page import lay_out
 from knnlab.export.steps import StepPages, save_step_figure
 from knnlab.export.style import PRESETS, FigureStyle
+from knnlab.scene.appearance import LIGHT, channels
 from knnlab.scene.canvas import canvas_scene
-from knnlab.scene.look import LIGHT, channels
 from knnlab.scene.shapes import Labels
 
 SMALL = FigureStyle(width=600, height=400, dpi=96)
@@ -114,7 +114,7 @@ def test_a_large_cloud_makes_a_small_file_whose_text_is_text(tmp_path):
 
 
 def test_a_grid_has_a_panel_for_each_scene_and_one_legend(tmp_path, document):
-    scenes = [replace(canvas_scene(document, NO_MAP, SMALL.look), title=t) for t in "PQRST"]
+    scenes = [replace(canvas_scene(document, NO_MAP, SMALL.appearance), title=t) for t in "PQRST"]
     save_figure(scenes, tmp_path / "grid.svg", SMALL)
     texts = svg_texts(tmp_path / "grid.svg")
     assert set("PQRST") < set(texts) and texts.count("Must-link") == 1
@@ -124,7 +124,7 @@ def test_a_grid_has_a_panel_for_each_scene_and_one_legend(tmp_path, document):
 def test_long_text_stays_on_the_page(document, style):
     style = replace(style, title="word " * 80, caption=True)
     page = lay_out(
-        [canvas_scene(document, View(), style.look)], style, "W" * 500 + " and so on" * 200
+        [canvas_scene(document, View(), style.appearance)], style, "W" * 500 + " and so on" * 200
     )
     for text in (shape for shape in page.furniture if isinstance(shape, Labels)):
         (x, y), width = text.xy[0], text_width(text.texts[0], text.size, text.bold)

@@ -21,7 +21,7 @@ from knnlab.document.run import run_document
 from knnlab.document.view import View
 from knnlab.export.animation import save_animation
 from knnlab.export.style import FigureStyle
-from knnlab.scene.look import LIGHT, channels
+from knnlab.scene.appearance import LIGHT, channels
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)

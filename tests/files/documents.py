@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from knnlab.core.algorithm import Task
-from knnlab.core.algorithms import KEYS
 from knnlab.core.links import Links
+from knnlab.core.methods import KEYS
 from knnlab.core.steps import Level
 from knnlab.document.model import Column, Notes, PointClass, Settings, new_document
 from knnlab.document.view import Lab, View

@@ -1,5 +1,5 @@
 import json
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,8 @@ from knnlab.files.opening import open_data
 from tests.files.documents import contents, labs
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.knnlab"
-EVERYTHING = Lab(
+VERSION_2 = VERSION_1.with_stem("version-2")
+ALL_OF_VERSION_1 = Lab(
     Document(
         values=np.array([[1.5, 2, 0.1], [np.nan, -4, 1e-7], [5, 6, 7], [8, 9, 10]]),
         features=("height", "weight", "âge"),
@@ -59,8 +60,24 @@ EVERYTHING = Lab(
 )
 
 
-def test_the_file_of_version_1_opens_whole():
-    assert contents(read_lab(VERSION_1)) == contents(EVERYTHING)
+EVERYTHING = Lab(
+    replace(
+        ALL_OF_VERSION_1.document,
+        settings=replace(ALL_OF_VERSION_1.document.settings, group="team"),
+    ),
+    ALL_OF_VERSION_1.view,
+)
+
+
+def test_the_file_of_each_version_opens_whole():
+    assert contents(read_lab(VERSION_1)) == contents(ALL_OF_VERSION_1)
+    assert contents(read_lab(VERSION_2)) == contents(EVERYTHING)
+
+
+def test_a_clustering_lab_of_version_1_keeps_the_k_that_it_showed(file_of):
+    text = VERSION_1.read_text(encoding="utf-8").replace('{"k": 2}', "{}")
+    settings = read_lab(file_of(text, "a.knnlab")).document.settings
+    assert settings.options[Task.CLUSTER] == {"k": 3}
 
 
 def test_a_field_cannot_be_added_without_being_saved(tmp_path):
@@ -92,7 +109,7 @@ def test_a_lab_of_many_blocks_is_ordinary_json_in_any_layout(tmp_path):
     ("old", "new", "message"),
     [
         ('"knnlab"', '"other"', "not a knnlab lab file"),
-        ('"version": 1', '"version": 2, "kinds2": {"kinds": 0}', "newer knnlab"),
+        ('"version": 1', '"version": 3, "kinds2": {"kinds": 0}', "newer knnlab"),
         ('"version": 1', '"version": true', "“version”"),
         ('"credit"', '"credits"', "“credit”"),
         ("[0, 2, 3, 7]", "[0, 3, 3, 7]", "“points.ids”"),

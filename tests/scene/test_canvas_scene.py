@@ -5,26 +5,26 @@ import numpy as np
 import pytest
 
 from knnlab import i18n
-from knnlab.core.algorithms import KEYS
 from knnlab.core.exhibits import Ball, Ellipses, Mark, Marks, Pairs, Plot, Segments, Stroke
 from knnlab.core.links import Links
+from knnlab.core.methods import KEYS
 from knnlab.core.problem import Role
 from knnlab.core.steps import Level, Step
 from knnlab.core.trace import Timeline
 from knnlab.document import edits
 from knnlab.document.model import PointClass, new_document
 from knnlab.document.run import run_document
-from knnlab.document.samples import course_example, make_sample
 from knnlab.document.view import View
-from knnlab.files.lessons import lessons
+from knnlab.examples.lessons import lessons
+from knnlab.examples.samples import course_example, make_sample
 from knnlab.i18n import msg
+from knnlab.scene.appearance import LIGHT, Appearance
 from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.layers import nominal_scale
-from knnlab.scene.look import LIGHT, Look
 from knnlab.scene.plots import plot_scene
 from knnlab.scene.shapes import Labels, Lines, Markers, Path, Raster
 
-LOOK = Look()
+LOOK = Appearance()
 
 
 def two_groups(algorithm="knn", **options):

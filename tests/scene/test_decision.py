@@ -10,10 +10,10 @@ from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import new_document
 from knnlab.document.run import run_document
-from knnlab.document.samples import make_sample
 from knnlab.document.view import View
+from knnlab.examples.samples import make_sample
+from knnlab.scene.appearance import Appearance, channels
 from knnlab.scene.decision import decision_map, map_regions, trained
-from knnlab.scene.look import Look, channels
 from knnlab.scene.projection import Projection
 from tests.core.knn_oracle import METRICS, NAMES, TIES, WEIGHTS, answer, labelled
 
@@ -103,8 +103,8 @@ def test_most_pixels_are_never_asked(monkeypatch):
 
 def test_one_feature_gives_bands_in_the_class_colours():
     document = labelled([[2.0], [6.0]], "AB", k=1)
-    raster = decision_map(document, View(), Look(), (0, 10, -1, 1), (10, 3))
-    first, second = (list(channels(colour)[:3]) for colour in Look().theme.classes[:2])
+    raster = decision_map(document, View(), Appearance(), (0, 10, -1, 1), (10, 3))
+    first, second = (list(channels(colour)[:3]) for colour in Appearance().theme.classes[:2])
     assert raster.rgba[..., :3].tolist() == [[first] * 4 + [second] * 6] * 3
     assert 0 < raster.rgba[0, 0, 3] < 128
 
@@ -112,7 +112,7 @@ def test_one_feature_gives_bands_in_the_class_colours():
 def test_the_bottom_row_comes_first_and_a_surer_vote_is_darker():
     document = labelled([(5, 0), (5, 1), (5, 2), (5, 8), (5, 9)], "AAABB", k=3)
     assert map_regions(document, View(), BOUNDS, (1, 2)).labels.tolist() == [[0], [1]]
-    alpha = decision_map(document, View(shade_map=True), Look(), BOUNDS, (1, 2)).rgba[:, 0, 3]
+    alpha = decision_map(document, View(shade_map=True), Appearance(), BOUNDS, (1, 2)).rgba[:, 0, 3]
     assert alpha[0] > alpha[1] > 0
 
 
@@ -132,7 +132,7 @@ def test_there_is_no_map_where_it_would_mislead():
         (labelled([(0, 0, 0), (1, 1, 1)], "AB"), View()),
         (blobs, View(axes=(1, 1))),
     ):
-        assert decision_map(document, view, Look(), BOUNDS, (8, 8)) is None
+        assert decision_map(document, view, Appearance(), BOUNDS, (8, 8)) is None
 
 
 def test_the_trees_outlive_a_change_of_k_but_not_of_the_points():
@@ -145,13 +145,13 @@ def test_the_trees_outlive_a_change_of_k_but_not_of_the_points():
 def test_it_can_be_cancelled():
     (control := Control()).cancel()
     with pytest.raises(Cancelled):
-        decision_map(make_sample("blobs"), View(), Look(), BOUNDS, (64, 64), control)
+        decision_map(make_sample("blobs"), View(), Appearance(), BOUNDS, (64, 64), control)
 
 
 def test_an_outline_parts_the_regions_and_nothing_else():
     document = labelled([(2, 5), (8, 5)], ["A", "B"], k=1)
     plain, outlined = (
-        decision_map(document, View(), Look(), BOUNDS, (10, 4), outlined=each).rgba
+        decision_map(document, View(), Appearance(), BOUNDS, (10, 4), outlined=each).rgba
         for each in (False, True)
     )
     assert np.argwhere((plain != outlined).any(axis=2)).tolist() == [[row, 5] for row in range(4)]

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from knnlab.ui.preferences import Preferences
-from knnlab.ui.session import Session
-from knnlab.ui.window import Window
+from knnlab.ui.state.preferences import Preferences
+from knnlab.ui.state.session import Session
+from knnlab.ui.window.main_window import Window
 from tests.ui.driver import Driver
 
 

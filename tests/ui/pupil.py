@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from knnlab.core.algorithms import KEYS
+from knnlab.core.methods import KEYS
 from knnlab.document.run import run_document
 from knnlab.ui.canvas.plot import PlotView
-from knnlab.ui.runner import State
+from knnlab.ui.state.runner import RunState
 from tests.ui.driver import LEFT, RIGHT
 
 TOOL_KEYS = [*"VPPBEQMMCCK", *"01234"]
@@ -146,8 +146,8 @@ class Pupil:
         """What is on show once the workers rest is what a fresh run of the document gives."""
         self.user.settle()
         run, state = self.session.run, self.session.runner.state
-        assert state is not State.RUNNING
-        assert (run is not None) == (state is State.DONE)
+        assert state is not RunState.RUNNING
+        assert (run is not None) == (state is RunState.DONE)
         if run is not None and run.result is not None and getattr(run.result, "converged", True):
             fresh = run_document(self.session.document, record=False)
             assert np.array_equal(run.result.labels, fresh.result.labels)

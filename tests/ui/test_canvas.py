@@ -205,7 +205,7 @@ def test_points_are_drawn_where_they_are_as_markers_or_as_an_image(user, copies)
     jitter = np.random.default_rng(0).normal(0, 0.002 if copies == 1 else 0.1, (2 * copies, 2))
     view = View(bounds=(0, 10, 0, 10), show_map=False)
     user.open(np.tile([(3, 7), (7, 3)], (copies, 1)) + jitter, np.tile([0, 1], copies), view=view)
-    first, second = user.session.look.theme.classes[:2]
+    first, second = user.session.appearance.theme.classes[:2]
     assert [colour_at(user, xy) for xy in [(3, 7), (7, 3), (7.1, 7.1)]] == [
         first,
         second,

@@ -83,7 +83,7 @@ def test_export_takes_every_picture_with_its_title_and_scores(
 ):
     scenes = []
     monkeypatch.setattr(
-        export, "export_scenes", lambda _, __, build, name: scenes.extend(build(session.look))
+        export, "export_scenes", lambda _, __, build, name: scenes.extend(build(session.appearance))
     )
     settle()
     qtbot.mouseClick(dialog.export, Qt.MouseButton.LeftButton)

@@ -17,13 +17,13 @@ from knnlab.core.links import Links
 from knnlab.core.problem import Role
 from knnlab.core.steps import Level
 from knnlab.document import edits
-from knnlab.document.examples import EXAMPLES
 from knnlab.document.model import new_document
 from knnlab.document.view import Lab
+from knnlab.examples.link_examples import EXAMPLES
 from knnlab.ui.dialogs.form import FormDialog
-from knnlab.ui.link_watch import FEASIBILITY, LinkWatch
 from knnlab.ui.panels.constraints import ConstraintsPanel
 from knnlab.ui.panels.constraints_model import Column
+from knnlab.ui.state.link_check import FEASIBILITY, LinkWatch
 from tests.core.link_oracle import planted
 from tests.document.lab_tools import changed
 

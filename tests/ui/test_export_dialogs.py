@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QMessageBox, QWidg
 from knnlab import i18n
 from knnlab.core.exhibits import Mark, Marks
 from knnlab.document import edits
-from knnlab.document.samples import make_sample
 from knnlab.document.view import Lab
+from knnlab.examples.samples import make_sample
+from knnlab.scene.appearance import DARK, Appearance
 from knnlab.scene.canvas import canvas_scene
-from knnlab.scene.look import DARK, Look
 from knnlab.ui.dialogs.export import copy_figure, export_figure, export_scenes
 from knnlab.ui.dialogs.export_animation import export_animation
 
@@ -46,7 +46,7 @@ def pick(qtbot, box, index):
 
 
 def test_the_preview_follows_the_controls_and_is_light(qtbot, session, parent):
-    session.look = Look(DARK)
+    session.appearance = Appearance(DARK)
     dialog = export_figure(session, parent)
     qtbot.waitUntil(lambda: dialog.preview.image is not None, timeout=60_000)
     assert dialog.preview.image.pixelColor(0, 0).name() == "#ffffff"
@@ -126,8 +126,8 @@ def test_a_plot_of_the_step_can_be_exported(qtbot, session, parent, save, settle
 def test_other_scenes_go_through_the_same_dialog(session, parent, save, tmp_path):
     document, view = session.document, session.view
 
-    def build(look):
-        return [replace(canvas_scene(document, view, look), title=t) for t in ("One", "Two")]
+    def build(appearance):
+        return [replace(canvas_scene(document, view, appearance), title=t) for t in ("One", "Two")]
 
     save(export_scenes(session, parent, build, "compare"), tmp_path / "compare.svg")
     assert ">Two<" in (tmp_path / "compare.svg").read_text()

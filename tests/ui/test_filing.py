@@ -8,7 +8,7 @@ from knnlab.document import edits
 from knnlab.files.lab import read_lab
 from knnlab.ui.dialogs.import_links import ImportLinks
 from knnlab.ui.dialogs.import_table import ImportTable
-from knnlab.ui.filing import Filing
+from knnlab.ui.window.file_controller import FileController
 from tests.files.workbooks import xlsx
 from tests.ui.dialog_user import draw, user_of_dialogs
 
@@ -21,67 +21,69 @@ def user(qtbot, settle):
 
 
 @pytest.fixture
-def filing(session, user):
-    return Filing(session, user.widget)
+def file_controller(session, user):
+    return FileController(session, user.widget)
 
 
-def test_save_then_open(session, filing, user, tmp_path):
+def test_save_then_open(session, file_controller, user, tmp_path):
     draw(session)
-    filing.save()
+    file_controller.save()
     user.types(tmp_path / "work")
     path = tmp_path / "work.knnlab"
-    assert (session.path, session.modified, filing.recent()) == (path, False, [path])
-    filing.new()
+    assert (session.path, session.modified, file_controller.recent()) == (path, False, [path])
+    file_controller.new()
     assert len(session.document) == 0
-    filing.open()
+    file_controller.open()
     user.types(path)
     assert (len(session.document), session.path) == (3, path)
 
 
-def test_unsaved_work_is_asked_about(session, filing, user, tmp_path):
+def test_unsaved_work_is_asked_about(session, file_controller, user, tmp_path):
     draw(session)
-    filing.new()
+    file_controller.new()
     user.answers("Cancel")
     assert len(session.document) == 3
-    filing.new()
+    file_controller.new()
     user.answers("Save")
     user.types(tmp_path / "kept.knnlab")
     assert (len(session.document), len(read_lab(tmp_path / "kept.knnlab").document)) == (0, 3)
     draw(session)
-    filing.new()
+    file_controller.new()
     user.answers("Discard")
     assert len(session.document) == 0
 
 
-def test_a_failed_save_says_so_and_goes_no_further(session, filing, user, tmp_path):
+def test_a_failed_save_says_so_and_goes_no_further(session, file_controller, user, tmp_path):
     session.path = tmp_path / "gone" / "a.knnlab"
     draw(session)
-    filing.new()
+    file_controller.new()
     user.answers("Save")
     assert "no such file or folder" in user.sees(QMessageBox).text()
     assert session.modified and len(session.document) == 3
 
 
-def test_an_edit_during_a_save_is_still_unsaved(session, filing, user, tmp_path):
+def test_an_edit_during_a_save_is_still_unsaved(session, file_controller, user, tmp_path):
     session.path = tmp_path / "a.knnlab"
     draw(session)
-    filing.save()
+    file_controller.save()
     draw(session)
     user.settle()
     assert session.modified and len(read_lab(session.path).document) == 3
 
 
-def test_a_damaged_file_leaves_the_work_alone(session, filing, user, tmp_path):
+def test_a_damaged_file_leaves_the_work_alone(session, file_controller, user, tmp_path):
     draw(session)
     (path := tmp_path / "a.knnlab").write_text('{"format": "knnlab", "ver')
-    filing.open_path(path)
+    file_controller.open_path(path)
     assert "damaged" in user.sees(QMessageBox).text()
-    assert len(session.document) == 3 and filing.recent() == []
+    assert len(session.document) == 3 and file_controller.recent() == []
 
 
-def test_the_preview_shows_the_guess_and_takes_corrections(session, filing, user, tmp_path):
+def test_the_preview_shows_the_guess_and_takes_corrections(
+    session, file_controller, user, tmp_path
+):
     (path := tmp_path / "t.csv").write_text(TABLE)
-    filing.open_path(path)
+    file_controller.open_path(path)
     dialog = user.sees(ImportTable)
     roles = [dialog.role_menu(at).currentText() for at in range(5)]
     assert roles == ["Name", "Feature", "Feature", "Ignored", "Label"]
@@ -96,37 +98,37 @@ def test_the_preview_shows_the_guess_and_takes_corrections(session, filing, user
     assert session.path is None  # Save must never write over the table
 
 
-def test_another_sheet_can_be_chosen(session, filing, user, tmp_path):
+def test_another_sheet_can_be_chosen(session, file_controller, user, tmp_path):
     (path := tmp_path / "t.xlsx").write_bytes(xlsx({"Empty": [], "Data": [["u"], [7]]}))
-    filing.open_path(path)
+    file_controller.open_path(path)
     dialog = user.sees(ImportTable)
     user.picks(dialog.sheet, "Data")
     user.clicks(dialog.confirm)
     assert session.document.values.tolist() == [[7]]
 
 
-def test_a_pasted_table_is_unsaved_work(session, filing, user):
+def test_a_pasted_table_is_unsaved_work(session, file_controller, user):
     QApplication.clipboard().setText(TABLE.replace(";", "\t"))
-    filing.paste()
+    file_controller.paste()
     user.clicks(user.sees(ImportTable).confirm)
     assert session.modified and session.document.name(1) == "Bob"
 
 
-def test_links_in_and_out(session, filing, user, tmp_path):
+def test_links_in_and_out(session, file_controller, user, tmp_path):
     draw(session, 4)
     session.edit("link", edits.link(session.document, 2, 3, True))
     (path := tmp_path / "links.txt").write_text("CL 1 2")
-    filing.import_links()
+    file_controller.import_links()
     user.types(path)
     dialog = user.sees(ImportLinks)
     assert dialog.base.currentData() == 0
     user.picks(dialog.base, "Rows count from 1")
     assert dialog.grid.model().index(0, 0).data() == "X1"
     user.clicks(dialog.confirm)
-    filing.export_links()
+    file_controller.export_links()
     user.types(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text().split() == ["i,j,kind", "2,3,ML", "0,1,CL"]
-    filing.import_links_from(path)
+    file_controller.import_links_from(path)
     dialog = user.sees(ImportLinks)
     user.picks(dialog.mode, "Replace them")
     user.clicks(dialog.confirm)
@@ -135,15 +137,15 @@ def test_links_in_and_out(session, filing, user, tmp_path):
     assert len(session.document.links) == 2
 
 
-def test_queries_in_and_predictions_out(session, filing, user, tmp_path):
+def test_queries_in_and_predictions_out(session, file_controller, user, tmp_path):
     draw(session, 5)
     (path := tmp_path / "q.csv").write_text("y,x\n1,2.5")
-    filing.import_queries()
+    file_controller.import_queries()
     user.types(path)
     assert session.document.roles[-1] == Role.QUERY
     session.start_run(play=False)
     user.settle()
-    filing.export_table()
+    file_controller.export_table()
     user.types(tmp_path / "out.csv")
     lines = (tmp_path / "out.csv").read_text(encoding="utf-8-sig").split()
     assert (lines[0], lines[-1]) == ("x,y,class,role,prediction", "2.5,1,,query,A")

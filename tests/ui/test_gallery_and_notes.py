@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from knnlab import i18n
-from knnlab.document.examples import EXAMPLES
 from knnlab.document.model import Notes
-from knnlab.files.lessons import lessons
+from knnlab.examples.lessons import lessons
+from knnlab.examples.link_examples import EXAMPLES
 from knnlab.ui.dialogs.gallery import THUMBNAIL, show_gallery
 from knnlab.ui.panels.notes import NotesPanel
 
@@ -53,11 +53,11 @@ def test_notes_are_plain_text_and_fall_back_on_another_language(qtbot, session, 
 def test_a_teacher_writes_each_language_in_one_undo(qtbot, session, panel):
     qtbot.mouseClick(panel.toggle, LEFT)
     qtbot.keyClicks(panel.title, "Votes")
-    qtbot.keyClicks(panel.text, "Look")
+    qtbot.keyClicks(panel.text, "Appearance")
     qtbot.keyClick(panel.language, Qt.Key.Key_Down)
     assert panel.text.toPlainText() == ""
     panel.text.insertPlainText("Voyez\u00a0:\nici")
-    english = {"en": Notes("Votes", "Look")}
+    english = {"en": Notes("Votes", "Appearance")}
     assert session.document.notes == english | {"fr": Notes("", "Voyez\u00a0:\nici")}
     session.undo()
     assert (session.document.notes, panel.text.toPlainText()) == (english, "")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSize
 
-from knnlab.scene.look import Look
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.shapes import Labels, Scene
 from knnlab.ui.app import start_application
 from knnlab.ui.canvas.painter import _lettering
@@ -17,7 +17,7 @@ from tests.benchmarks.harness import in_fresh_process, resident
 def resident_after_naming(rows):
     names = tuple(f"X{row}" for row in rows)
     labels = Labels(np.full((len(names), 2), 0.5), names, "#000000", halo="#ffffff")
-    render_scene(Scene(shapes=(labels,), bounds=(0, 1, 0, 1)), Look(), QSize(200, 200))
+    render_scene(Scene(shapes=(labels,), bounds=(0, 1, 0, 1)), Appearance(), QSize(200, 200))
     return resident()
 
 

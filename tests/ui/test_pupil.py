@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import QThread
 
-from knnlab.document.samples import make_sample
 from knnlab.document.view import Lab
+from knnlab.examples.samples import make_sample
 from tests.ui.pupil import Pupil
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from knnlab.ui.recovery import Recovery, recovery_folder
+from knnlab.ui.window.recovery import Recovery, recovery_folder
 from tests.ui.dialog_user import draw, user_of_dialogs
 
 OTHER_WINDOW = """
@@ -15,8 +15,8 @@ import sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication, QWidget
 from knnlab.document.edits import add_points
-from knnlab.ui.recovery import Recovery
-from knnlab.ui.session import Session
+from knnlab.ui.window.recovery import Recovery
+from knnlab.ui.state.session import Session
 app = QApplication()
 app.setOrganizationName("knnlab")
 app.setApplicationName(sys.argv[1])

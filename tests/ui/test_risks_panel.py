@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from knnlab.document import edits, risks
-from knnlab.document.samples import make_sample
+from knnlab.analysis import risks
+from knnlab.document import edits
 from knnlab.document.view import Lab
+from knnlab.examples.samples import make_sample
 from knnlab.ui.panels.risks import RisksPanel
 
 

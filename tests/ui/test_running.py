@@ -13,10 +13,10 @@ from knnlab.core.links import Links
 from knnlab.core.steps import Level
 from knnlab.document import edits
 from knnlab.document.model import Notes
-from knnlab.document.samples import course_example
 from knnlab.document.view import View
-from knnlab.ui import runner
-from knnlab.ui.runner import State
+from knnlab.examples.samples import course_example
+from knnlab.ui.state import runner
+from knnlab.ui.state.runner import RunState
 
 CLOUD = np.random.default_rng(3).uniform(1, 9, (25, 2))
 
@@ -191,7 +191,7 @@ def test_a_slow_run_is_marked_out_of_date_instead_of_following(user, monkeypatch
     user.run_to_end()
     user.click((-2, 9.5))
     user.settle()
-    assert (user.session.runner.state, user.session.step) == (State.OUT_OF_DATE, None)
+    assert (user.session.runner.state, user.session.step) == (RunState.OUT_OF_DATE, None)
 
 
 def test_closing_during_a_run_joins_the_worker(user, gate):

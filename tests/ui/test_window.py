@@ -21,15 +21,15 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from knnlab.core.algorithms import KEYS
 from knnlab.core.errors import InputError
+from knnlab.core.methods import KEYS
 from knnlab.document import edits
-from knnlab.document.samples import make_sample
 from knnlab.document.view import Lab
-from knnlab.scene.look import DARK
+from knnlab.examples.samples import make_sample
+from knnlab.scene.appearance import DARK
 from knnlab.ui.dialogs.help import show_shortcuts
 from knnlab.ui.panels.side import TABS
-from knnlab.ui.preferences import Preferences
+from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.typed import typed_point
 
 
@@ -41,13 +41,17 @@ def test_changing_language_and_theme_keeps_the_work_and_the_step(user):
     document, step, english = user.document, user.session.step, user.caption
     user.choose("Français")
     user.choose("Sombre")
-    assert (user.document, user.session.step, user.session.look.theme) == (document, step, DARK)
+    assert (user.document, user.session.step, user.session.appearance.theme) == (
+        document,
+        step,
+        DARK,
+    )
     assert english != user.caption == str(step.message)
     assert user.panel.method.run_button.text() == "Lancer"
     assert QApplication.translate("QPlatformTheme", "Cancel") == "Annuler"
     assert Preferences.load() == Preferences("fr", "dark", motion=False)
     user.keys("3", "Ctrl+Z")
-    assert (user.window.hand.label, len(user.document)) == (2, 3)
+    assert (user.window.tool_state.label, len(user.document)) == (2, 3)
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -162,8 +166,8 @@ def test_the_first_paint_needs_no_heavy_library():
 import sys
 import weakref
 from knnlab.ui.app import start_application
-from knnlab.ui.preferences import Preferences
-from knnlab.ui.window import Window
+from knnlab.ui.state.preferences import Preferences
+from knnlab.ui.window.main_window import Window
 application = start_application()
 window = Window(Preferences())
 window.show()

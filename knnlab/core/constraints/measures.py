@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from knnlab.core.algorithm import Algorithm
-from knnlab.core.algorithms import find
 from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.control import Control, Quiet
 from knnlab.core.links import Links
+from knnlab.core.methods import find
 from knnlab.core.options import Parameters
 from knnlab.core.problem import Problem
 from knnlab.core.steps import finish

@@ -13,11 +13,11 @@ from knnlab.core.constraints.feasibility import require_feasible
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
 from knnlab.core.errors import UndecidedError
-from knnlab.core.lloyd.board import Wishes
-from knnlab.core.lloyd.frame import Frame
+from knnlab.core.lloyd.assignment_narrator import AssignmentNarrator
+from knnlab.core.lloyd.assignment_state import ClusterPreferences
+from knnlab.core.lloyd.iteration_state import IterationState
 from knnlab.core.lloyd.loop import Lloyd
 from knnlab.core.lloyd.placement import Placer
-from knnlab.core.lloyd.story import Story
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Steps
 from knnlab.i18n import Message, msg, plural
@@ -54,22 +54,22 @@ class HardLloyd(Lloyd):
     def rows(self) -> Ints:
         return np.arange(len(self.points))
 
-    def wishes_from(self, places: Floats, centres: Floats) -> Wishes:
+    def wishes_from(self, places: Floats, centres: Floats) -> ClusterPreferences:
         """Each group is measured from one place."""
-        return Wishes(
+        return ClusterPreferences(
             nearest_centres(places, centres, self.control),
             lambda groups: np.sqrt(squared_distances(places[groups], centres)),
         )
 
     def place(
-        self, frame: Frame, wishes: Wishes, **story: Any
+        self, frame: IterationState, wishes: ClusterPreferences, **story: Any
     ) -> Steps[tuple[Ints, list[Message]]]:
         """Labels that keep every link, and a word on the dead ends. `story` goes to `Story`."""
         groups = self.groups
         valid = self._colouring if frame.labels is None else frame.labels
         valid = None if valid is None else valid[groups.first]
         placement = Placer(groups, wishes, valid, self.repairs, self.control).place()
-        yield from Story(
+        yield from AssignmentNarrator(
             problem=self.problem,
             groups=groups,
             frame=frame,

@@ -28,7 +28,7 @@ from knnlab.core.control import Control
 from knnlab.core.errors import UndecidedError
 from knnlab.core.exhibits import Mark, marked
 from knnlab.core.links import Links
-from knnlab.core.lloyd.frame import Frame
+from knnlab.core.lloyd.iteration_state import IterationState
 from knnlab.core.lloyd.nearest import nearest_step
 from knnlab.core.lloyd.refill import refill
 from knnlab.core.problem import Clustering, Problem, cluster_name
@@ -81,12 +81,12 @@ class Lloyd:
         """The start that ends best and its labels, without any step."""
         return self._best_of(self._starts()[0])
 
-    def begin(self, frame: Frame, origin: Message) -> Steps[Frame]:
+    def begin(self, frame: IterationState, origin: Message) -> Steps[IterationState]:
         """All that comes before the loop, once for each start; `origin` says how it was chosen."""
         yield frame.step("start", origin, Level.ITERATION)
         return frame
 
-    def assign(self, frame: Frame) -> Steps[Ints]:
+    def assign(self, frame: IterationState) -> Steps[Ints]:
         """The new labels, as int32. `frame` holds the old ones, or None at first."""
         labels = nearest_centres(self.points, frame.centres, self.control)
         narrate = partial(nearest_step, self.problem, frame, labels, "assign")
@@ -94,7 +94,7 @@ class Lloyd:
         yield self.assigned(frame, labels, msg("Each point takes its nearest centre."))
         return labels
 
-    def move(self, frame: Frame) -> Steps[Frame]:
+    def move(self, frame: IterationState) -> Steps[IterationState]:
         """End the iteration with new centres. No cluster of `frame` is empty."""
         assert frame.labels is not None
         means = cluster_means(self.points, frame.labels, self.k)
@@ -119,7 +119,7 @@ class Lloyd:
         """What else the user must know about the result."""
         return []
 
-    def assigned(self, frame: Frame, labels: Ints, *rule: Message) -> Step:
+    def assigned(self, frame: IterationState, labels: Ints, *rule: Message) -> Step:
         """The step that closes the assignment: its rule, and who changed cluster."""
         if not frame.costs:
             return frame.step("assign", joined(rule), Level.PHASE, labels=labels)
@@ -191,9 +191,13 @@ class Lloyd:
             return math.inf, None
         return frame.costs[frame.iteration - 1], frame.labels
 
-    def _descend(self, start: Floats, origin: Message) -> Steps[tuple[Frame, int, Message | None]]:
+    def _descend(
+        self, start: Floats, origin: Message
+    ) -> Steps[tuple[IterationState, int, Message | None]]:
         """The frame to keep, the number of iterations, and why the run did not converge."""
-        frame = yield from self.begin(Frame(centres=start, cost_name=self.cost_name), origin)
+        frame = yield from self.begin(
+            IterationState(centres=start, cost_name=self.cost_name), origin
+        )
         best, seen = frame, dict[tuple[int, float], int]()
         for iteration in range(1, self.parameters.max_iterations + 1):
             self.control.report(None, msg("Iteration {iteration}", iteration=iteration))
@@ -217,7 +221,7 @@ class Lloyd:
         yield best.step("until", message, Level.ITERATION, iteration=iteration)
         return best, iteration, doubt
 
-    def _assign_and_refill(self, frame: Frame) -> Steps[Frame]:
+    def _assign_and_refill(self, frame: IterationState) -> Steps[IterationState]:
         labels = yield from self.assign(frame)
         frame = replace(frame, labels=labels)
         empty = np.flatnonzero(np.bincount(labels, minlength=self.k) == 0)
@@ -227,7 +231,7 @@ class Lloyd:
             )
         return frame
 
-    def _verdict(self, frame: Frame) -> Message:
+    def _verdict(self, frame: IterationState) -> Message:
         assert frame.labels is not None
         cost = msg("{name}: {cost}.", name=self.cost_name, cost=frame.costs[frame.iteration - 1])
         if not len(self.problem.links):
@@ -240,7 +244,7 @@ class Lloyd:
         )
 
 
-def cost_change(frame: Frame) -> Message:
+def cost_change(frame: IterationState) -> Message:
     """What the iteration that has just ended did to the cost."""
     name, cost = frame.cost_name, frame.costs[-1]
     if len(frame.costs) == 1:

@@ -7,7 +7,7 @@ import numpy as np
 from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
 from knnlab.core.centres import squared_distances
 from knnlab.core.exhibits import Exhibit, Segments, Stroke, marked
-from knnlab.core.lloyd.frame import Frame, labels_before
+from knnlab.core.lloyd.iteration_state import IterationState, labels_before
 from knnlab.core.problem import Problem, cluster_name
 from knnlab.core.steps import Level, Step
 from knnlab.i18n import Message, Text, joined, msg
@@ -68,7 +68,7 @@ def why_nearest(who: Text, distances: Floats, nearest: int) -> Message:
     )
 
 
-def outcome(frame: Frame, row: int, cluster: int) -> Message:
+def outcome(frame: IterationState, row: int, cluster: int) -> Message:
     """Where a point goes, given where it was in `frame`."""
     if frame.labels is None or frame.labels[row] < 0:
         return msg("It joins {cluster}.", cluster=cluster_name(cluster))
@@ -78,7 +78,9 @@ def outcome(frame: Frame, row: int, cluster: int) -> Message:
     return msg("It leaves {old} for {cluster}.", old=old, cluster=cluster_name(cluster))
 
 
-def nearest_step(problem: Problem, frame: Frame, labels: Ints, line: str, row: int) -> Step:
+def nearest_step(
+    problem: Problem, frame: IterationState, labels: Ints, line: str, row: int
+) -> Step:
     """A point takes its nearest centre, which is `labels[row]`."""
     place, cluster = problem.points[row], int(labels[row])
     distances = distances_to(place, frame.centres)

@@ -10,7 +10,7 @@ import numpy as np
 from knnlab.core.arrays import Bools, Ints
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
-from knnlab.core.lloyd.board import Board, Wishes
+from knnlab.core.lloyd.assignment_state import AssignmentState, ClusterPreferences
 from knnlab.core.lloyd.repair import Shifts, fall_back
 
 
@@ -38,10 +38,15 @@ class Placer:
     """Equal to visiting every group in order, but only those that meet a rival cost any time."""
 
     def __init__(
-        self, groups: Groups, wishes: Wishes, valid: Ints | None, repairs: bool, control: Control
+        self,
+        groups: Groups,
+        wishes: ClusterPreferences,
+        valid: Ints | None,
+        repairs: bool,
+        control: Control,
     ) -> None:
         """`valid` is an assignment of the groups to fall back on, if one is known."""
-        self._board, self._valid = Board(groups, wishes), valid
+        self._board, self._valid = AssignmentState(groups, wishes), valid
         self._repairs, self._control = repairs, control
         self._moves = array("q")
         self._dead_ends: list[int] = []

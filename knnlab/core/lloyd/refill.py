@@ -8,15 +8,15 @@ from knnlab.core.arrays import Bools, Ints
 from knnlab.core.centres import squared_gaps
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.exhibits import Mark, marked
-from knnlab.core.lloyd.frame import Frame
+from knnlab.core.lloyd.iteration_state import IterationState
 from knnlab.core.problem import Problem, cluster_name
 from knnlab.core.steps import Level, Steps
 from knnlab.i18n import listing, plural
 
 
 def refill(
-    problem: Problem, frame: Frame, empty: Ints, groups: Groups, movable: Bools, line: str
-) -> Steps[Frame]:
+    problem: Problem, frame: IterationState, empty: Ints, groups: Groups, movable: Bools, line: str
+) -> Steps[IterationState]:
     """Each `empty` cluster takes the movable group that is farthest from its own centre.
 
     No link can break: the group moves whole, to where it has no rival. No cluster gives up its

@@ -6,7 +6,7 @@ import numpy as np
 
 from knnlab.core.arrays import Ints
 from knnlab.core.control import Control
-from knnlab.core.lloyd.board import Board, Move
+from knnlab.core.lloyd.assignment_state import AssignmentState, Move
 
 # How many cannot-links the shifts may follow at one dead end.
 SHIFT_WORK = 20_000
@@ -20,7 +20,7 @@ Moved = Mapping[int, int]
 class Shifts:
     """The search for Kempe chains that clear one cluster of the rivals of a stuck group."""
 
-    def __init__(self, board: Board, stuck: int) -> None:
+    def __init__(self, board: AssignmentState, stuck: int) -> None:
         self._board, self._stuck = board, stuck
         self._rivals = dict.fromkeys(board.placed_rivals(stuck))
         self._work = 0
@@ -85,7 +85,7 @@ class Shifts:
         return chain
 
 
-def fall_back(board: Board, tangle: Ints, valid: Ints, control: Control) -> None:
+def fall_back(board: AssignmentState, tangle: Ints, valid: Ints, control: Control) -> None:
     """Give the groups of `tangle`, whose rivals are all in it, their `valid` clusters, improved."""
     board.clusters[tangle] = _best_numbering(board, tangle, valid, control)[valid[tangle]]
     for block, distances in board.wishes.in_blocks(tangle):
@@ -97,7 +97,7 @@ def fall_back(board: Board, tangle: Ints, valid: Ints, control: Control) -> None
             board.cluster_of[group] = next(each for each in wanted if each not in taken)
 
 
-def _best_numbering(board: Board, tangle: Ints, valid: Ints, control: Control) -> Ints:
+def _best_numbering(board: AssignmentState, tangle: Ints, valid: Ints, control: Control) -> Ints:
     """The centre to give to each cluster of `valid`: any exchange of numbers keeps the links."""
     from scipy.optimize import linear_sum_assignment
 

@@ -11,7 +11,7 @@ from knnlab.i18n import Message, listing, msg, plural
 FOLDS = 5
 
 
-def deal(labels: Ints, piles: int, seed: int) -> list[Ints]:
+def stratified_folds(labels: Ints, piles: int, seed: int) -> list[Ints]:
     """Shuffle each class and deal the classes out one after another, like cards.
 
     The piles differ by at most one in size and in each class, however rare the class.
@@ -38,7 +38,7 @@ def held_out_rows(problem: Problem, method: str) -> list[Ints]:
         raise InputError(msg("Choosing k needs at least two labelled points to learn from."))
     if method == "loo":
         return [data]
-    folds = [data[pile] for pile in deal(labels_of(problem)[data], FOLDS, problem.seed)]
+    folds = [data[pile] for pile in stratified_folds(labels_of(problem)[data], FOLDS, problem.seed)]
     return folds[:1] if method == "holdout" else folds
 
 

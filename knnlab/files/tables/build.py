@@ -6,15 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from knnlab.core.algorithm import Task
-from knnlab.core.algorithms import DEFAULT_KEYS
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.problem import Role
 from knnlab.document.model import Column, Document, PointClass, Settings, new_document
 from knnlab.files import limits
 from knnlab.files.lab_blocks import ROLE_WORDS
-from knnlab.files.tables.cells import JOINT, Cells, Table, TableColumn, Use
+from knnlab.files.tables.cells import JOINT, Cells, RawTable, TableColumn, Use
 from knnlab.files.tables.numbers import read_numbers
 from knnlab.files.tables.roles import Roles
 from knnlab.files.tables.text import NO_TEXT, cleaned, excerpt, folded
@@ -24,7 +24,9 @@ _NUMERAL = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d{1,2})?")
 _LEADING_ZERO = re.compile(r"(?<![^\0])0\d")
 
 
-def build_document(table: Table, roles: Roles, control: Control) -> tuple[Document, list[Message]]:
+def build_document(
+    table: RawTable, roles: Roles, control: Control
+) -> tuple[Document, list[Message]]:
     """The document, and what the user should know about its values."""
     features = [table.columns[at] for at in roles.features]
     if not features:

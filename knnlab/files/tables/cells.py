@@ -115,7 +115,7 @@ class TableColumn:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Table:
+class RawTable:
     columns: tuple[TableColumn, ...]
     lines: Ints  # of each row in the file
     header: bool

@@ -12,7 +12,7 @@ from knnlab.core.errors import InputError
 from knnlab.files import limits
 from knnlab.files.reading import READING, decode
 from knnlab.files.tables.body import Body
-from knnlab.files.tables.cells import JOINT, Batch, Cells, Heading, Source, Table, TableColumn
+from knnlab.files.tables.cells import JOINT, Batch, Cells, Heading, RawTable, Source, TableColumn
 from knnlab.files.tables.declared import arff_source, is_arff
 from knnlab.files.tables.delimited import COMMENT_MARKS, delimited_source
 from knnlab.files.tables.layout import Layout, find_layout
@@ -44,7 +44,7 @@ def _gives_size(found: re.Match[str], text: str) -> bool:
     return rows > 9 and len(second.split()) == columns and text.rstrip().count("\n") == rows
 
 
-def read_table(content: bytes | str, options: ReadOptions, control: Control) -> Table:
+def read_table(content: bytes | str, options: ReadOptions, control: Control) -> RawTable:
     source = source_of(content, options, control)
     head = _head(source)
     layout = find_layout(source, head, options.header)
@@ -62,7 +62,7 @@ def read_table(content: bytes | str, options: ReadOptions, control: Control) -> 
     named = zip(_distinct([heading for heading, _ in kept]), (c for _, c in kept), strict=True)
     columns, doubts = _typed_columns(dict(named), source, options.decimal, control)
     commas = any(c.numbers and c.numbers.mark == "," and c.cells.holds(",") for c in columns)
-    return Table(
+    return RawTable(
         columns=tuple(columns),
         lines=body.lines,
         header=layout.headings is not None,

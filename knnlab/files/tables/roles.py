@@ -11,7 +11,7 @@ import numpy as np
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
 from knnlab.files.lab_blocks import ROLE_WORDS
-from knnlab.files.tables.cells import JOINT, Table, TableColumn, Use
+from knnlab.files.tables.cells import JOINT, RawTable, TableColumn, Use
 from knnlab.files.tables.options import ReadOptions
 from knnlab.files.tables.text import NO_TEXT, excerpt, folded
 from knnlab.files.tables.words import (
@@ -135,7 +135,7 @@ def _repeats(texts: list[str]) -> bool:
     return len(set(texts)) <= min(_FEW_CLASSES, len(texts) / 2)
 
 
-def guess_roles(table: Table, options: ReadOptions) -> Roles:
+def guess_roles(table: RawTable, options: ReadOptions) -> Roles:
     chosen = chosen_uses(table.names, options)
     profiles = [_Profile(at, column, len(table)) for at, column in enumerate(table.columns)]
     uses = dict(chosen)

@@ -11,8 +11,8 @@ from knnlab.document.model import Document
 from knnlab.document.view import View
 from knnlab.scene.shapes import Raster
 from knnlab.ui.canvas.painter import Viewport
-from knnlab.ui.runner import HOLD_MILLISECONDS
-from knnlab.ui.session import Session
+from knnlab.ui.state.runner import HOLD_MILLISECONDS
+from knnlab.ui.state.session import Session
 
 KIND = "map"
 _COARSE_PIXELS = 12_000
@@ -56,7 +56,7 @@ class DecisionLayer(QObject):
             self._submit(request, exact=False)
 
     def _submit(self, request: _Request, *, exact: bool) -> None:
-        look, (width, height) = self._session.look, request.area.device_size
+        appearance, (width, height) = self._session.appearance, request.area.device_size
         shrink = 1 if exact else max(1, (width * height / _COARSE_PIXELS) ** 0.5)
         size = max(round(width / shrink), 1), max(round(height / shrink), 1)
 
@@ -64,7 +64,7 @@ class DecisionLayer(QObject):
             from knnlab.scene.decision import decision_map
 
             bounds = request.area.bounds
-            return decision_map(request.document, request.view, look, bounds, size, control)
+            return decision_map(request.document, request.view, appearance, bounds, size, control)
 
         done = self._show if exact else partial(self._refine, request)
         self._session.jobs.submit(KIND, draw, done, late=self._show_late)

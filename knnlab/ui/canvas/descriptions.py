@@ -6,7 +6,7 @@ from knnlab.core.algorithm import Task
 from knnlab.core.problem import Role, cluster_name
 from knnlab.document.model import Document
 from knnlab.i18n import number, tr
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 
 _MOST_FEATURES = 8
 

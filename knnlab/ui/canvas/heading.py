@@ -3,15 +3,15 @@
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
-from knnlab.scene.look import Look
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.shapes import LegendEntry, Scene
 from knnlab.ui.canvas.painter import colour, draw_marker, pen
 
 
 class Heading:
-    def __init__(self, scene: Scene, look: Look, width: float, most_lines: int) -> None:
-        self._look = look
-        self._line = 20 * look.zoom
+    def __init__(self, scene: Scene, appearance: Appearance, width: float, most_lines: int) -> None:
+        self._appearance = appearance
+        self._line = 20 * appearance.zoom
         self._placed: list[tuple[LegendEntry, QRectF]] = []
         x, line = 0.0, 0
         for entry in (*([LegendEntry(scene.title)] if scene.title else []), *scene.legend):
@@ -24,21 +24,21 @@ class Heading:
             self._placed.append(
                 (entry, QRectF(x, line * self._line, min(needed, width), self._line))
             )
-            x += needed + 14 * look.zoom
+            x += needed + 14 * appearance.zoom
         self.height = self._placed[-1][1].bottom() if self._placed else 0.0
 
     def _key_width(self, entry: LegendEntry) -> float:
-        return (28 if entry.line else 19 if entry.marker else 0) * self._look.zoom
+        return (28 if entry.line else 19 if entry.marker else 0) * self._appearance.zoom
 
     def _font(self, entry: LegendEntry) -> QFont:
         font = QFont()
-        font.setPixelSize(round(12 * self._look.zoom))
+        font.setPixelSize(round(12 * self._appearance.zoom))
         font.setBold(not (entry.line or entry.marker))
         return font
 
     def draw(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        zoom = self._look.zoom
+        zoom = self._appearance.zoom
         for entry, box in self._placed:
             key, middle = self._key_width(entry), box.center().y()
             if entry.line:
@@ -48,7 +48,7 @@ class Heading:
                 draw_marker(painter, entry.marker, box.left() + (key - 5 * zoom) / 2, middle)
             font, room = self._font(entry), box.adjusted(key, 0, 0, 0)
             painter.setFont(font)
-            painter.setPen(colour(self._look.theme.ink))
+            painter.setPen(colour(self._appearance.theme.ink))
             text = QFontMetricsF(font).elidedText(
                 entry.text, Qt.TextElideMode.ElideRight, room.width()
             )

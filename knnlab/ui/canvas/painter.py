@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 
 from knnlab.core.arrays import Bools, Floats
 from knnlab.document.view import Bounds
-from knnlab.scene.look import channels
+from knnlab.scene.appearance import channels
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
 from knnlab.scene.shapes import (
     Colour,

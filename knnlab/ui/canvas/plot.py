@@ -20,8 +20,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from knnlab.core.arrays import Floats
 from knnlab.document.view import Bounds
+from knnlab.scene.appearance import Appearance, translucent
 from knnlab.scene.frame import ticks, widened
-from knnlab.scene.look import Look, translucent
 from knnlab.scene.shapes import Scene, Shape
 from knnlab.ui.canvas.heading import Heading
 from knnlab.ui.canvas.painter import ShapePainter, Viewport, colour, pen
@@ -49,13 +49,13 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     clicked = Signal(float, float)  # in the plot's units
     viewport_changed = Signal()
 
-    def __init__(self, look: Look, *, steady: bool = False) -> None:
+    def __init__(self, appearance: Appearance, *, steady: bool = False) -> None:
         """A `steady` plot's margins only grow, so that it does not shake from step to step."""
         self.shown = Scene(shapes=(), bounds=(0, 1, 0, 1), grid=False)
-        super().__init__(background=colour(look.theme.paper), enableMenu=False)
-        self.look = look
+        super().__init__(background=colour(appearance.theme.paper), enableMenu=False)
+        self.appearance = appearance
         self._steady = steady
-        self._heading_room = 20 * look.zoom
+        self._heading_room = 20 * appearance.zoom
         self._bounds = self.shown.bounds
         self.area = Viewport(self._bounds, 0, 0)
         self._foreground: tuple[Shape, ...] = ()
@@ -68,7 +68,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._layer = _Layer(self._box, self._paint_plot)
         self._heading_layer = _Layer(self.plotItem, self._paint_heading)
         self._font = QFont()
-        self._font.setPixelSize(round(11 * look.zoom))
+        self._font.setPixelSize(round(11 * appearance.zoom))
         self._axis_state: dict[str, tuple[str, list[tuple[float, str]]]] = {}
         self._set_up_pyqtgraph()
         self._lay_out()
@@ -84,8 +84,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._box.setMouseEnabled(False, False)
         for side in ("left", "bottom"):
             axis = self.plotItem.getAxis(side)
-            axis.setPen(pen(self.look.theme.rule))
-            axis.setTextPen(pen(self.look.theme.muted))
+            axis.setPen(pen(self.appearance.theme.rule))
+            axis.setTextPen(pen(self.appearance.theme.muted))
             axis.setStyle(tickFont=self._font, tickLength=3, textFillLimits=[(0, 0.95)])
             axis.setStyle(hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
@@ -104,7 +104,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def tighten(self) -> None:
         """Give back the margins that earlier scenes needed."""
-        self._heading_room = 20 * self.look.zoom
+        self._heading_room = 20 * self.appearance.zoom
         self.plotItem.getAxis("left").setWidth(1)
         self._lay_out()
 
@@ -125,8 +125,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         return position
 
     def _lay_out(self) -> None:
-        scene, zoom = self.shown, self.look.zoom
-        self._heading = Heading(scene, self.look, self.width() - 20, _HEADING_LINES)
+        scene, zoom = self.shown, self.appearance.zoom
+        self._heading = Heading(scene, self.appearance, self.width() - 20, _HEADING_LINES)
         if self.isVisible():
             self._heading_room = max(self._heading_room, self._heading.height)
         top = (self._heading_room if self._steady else self._heading.height) + 8
@@ -159,7 +159,10 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         if marks != earlier_marks:
             axis.setTicks([marks, []])
         if title != earlier_title:
-            style = {"color": self.look.theme.muted, "font-size": f"{self._font.pixelSize()}px"}
+            style = {
+                "color": self.appearance.theme.muted,
+                "font-size": f"{self._font.pixelSize()}px",
+            }
             axis.setLabel(escape(title), **style)
         title_room = metrics.height() + 2 if title else 0
         if side == "bottom":
@@ -169,7 +172,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         needed = max((metrics.horizontalAdvance(text) for _, text in marks), default=0)
         needed = min(needed, self.width() // 3) + 10 + title_room
         if self._steady:
-            needed = max(needed, axis.fixedWidth or 0, round(48 * self.look.zoom))
+            needed = max(needed, axis.fixedWidth or 0, round(48 * self.appearance.zoom))
         if needed != axis.fixedWidth:
             axis.setWidth(needed)
 
@@ -194,7 +197,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._foreground_painter.draw(painter, self._foreground, area)
 
     def _draw_picture(self) -> QPixmap:
-        area, theme = self.area, self.look.theme
+        area, theme = self.area, self.appearance.theme
         picture = QPixmap(*area.device_size)
         picture.setDevicePixelRatio(area.pixel_ratio)
         picture.fill(colour(theme.paper))
@@ -218,9 +221,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
         box = painter.boundingRect(room, flags, self.shown.remark)
         painter.fillRect(
-            box.adjusted(-4, -2, 4, 2), colour(translucent(self.look.theme.paper, 0.85))
+            box.adjusted(-4, -2, 4, 2), colour(translucent(self.appearance.theme.paper, 0.85))
         )
-        painter.setPen(colour(self.look.theme.muted))
+        painter.setPen(colour(self.appearance.theme.muted))
         painter.drawText(room, flags, self.shown.remark)
 
     # pyqtgraph's own events misread slow clicks and fast drags, so none reaches it.
@@ -241,13 +244,15 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         event.ignore()
 
 
-def render_scene(scene: Scene, look: Look, size: QSize, pixel_ratio: float = 1.0) -> QPixmap:
+def render_scene(
+    scene: Scene, appearance: Appearance, size: QSize, pixel_ratio: float = 1.0
+) -> QPixmap:
     """The shapes alone, without axes or legend: a thumbnail."""
     bounds = widened(scene.bounds, scene.aspect, size.width(), size.height())
     area = Viewport(bounds, size.width(), size.height(), pixel_ratio)
     picture = QPixmap(*area.device_size)
     picture.setDevicePixelRatio(pixel_ratio)
-    picture.fill(colour(look.theme.paper))
+    picture.fill(colour(appearance.theme.paper))
     with QPainter(picture) as painter:
         ShapePainter().draw(painter, scene.shapes, area)
     return picture

@@ -118,7 +118,7 @@ def select(canvas: "Canvas", pointer: Pointer) -> Gesture:
         corner = canvas.area.units(pointer.origin)
         yield from _follow(
             lambda: canvas.sketch(
-                feedback.rubber_band(corner, canvas.area.units(pointer.pixel), canvas.look)
+                feedback.rubber_band(corner, canvas.area.units(pointer.pixel), canvas.appearance)
             )
         )
         rows = rows_in_box(canvas.xy, corner, canvas.area.units(pointer.pixel))
@@ -135,7 +135,9 @@ def _placing(title: Message, role: Role) -> Callable[["Canvas", Pointer], Gestur
         elif not (yield from _becomes_a_drag(pointer)):
             values = canvas.new_values(pointer.origin)
             session.select()
-            session.edit(title, edits.add_points(session.document, values, canvas.hand.label, role))
+            session.edit(
+                title, edits.add_points(session.document, values, canvas.tool_state.label, role)
+            )
         elif row is not None:
             yield from _move_points(canvas, pointer, np.array([row]))
         else:
@@ -151,7 +153,9 @@ def spray(canvas: "Canvas", pointer: Pointer) -> Gesture:
         angles = rng.uniform(0, 2 * np.pi, len(spots))
         radii = SPRAY_RADIUS * rng.random(len(spots)) ** 0.6
         spots = spots + radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
-        sprayed = edits.add_points(session.document, canvas.new_values(spots), canvas.hand.label)
+        sprayed = edits.add_points(
+            session.document, canvas.new_values(spots), canvas.tool_state.label
+        )
         session.edit(msg("Spray points"), sprayed, pointer)
 
     last = pointer.origin
@@ -188,9 +192,10 @@ def _linking(*, must: bool) -> Callable[["Canvas", Pointer], Gesture]:
             target = canvas.row_at(pointer.pixel, snap=True, besides=source)
             ends = [source] if target is None else [source, target]
             end = canvas.area.units(pointer.pixel) if target is None else canvas.xy[target]
-            line = feedback.rubber_line(canvas.xy[source], end, canvas.look, must=must)
+            line = feedback.rubber_line(canvas.xy[source], end, canvas.appearance, must=must)
             canvas.sketch(
-                line, feedback.rings(canvas.xy[ends], canvas.look.theme.accent, canvas.look)
+                line,
+                feedback.rings(canvas.xy[ends], canvas.appearance.theme.accent, canvas.appearance),
             )
 
         target = None

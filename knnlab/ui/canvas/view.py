@@ -9,25 +9,25 @@ from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
 from knnlab.i18n import Text, msg, tr
 from knnlab.scene.shapes import Shape
-from knnlab.ui.attention import Items
 from knnlab.ui.canvas import feedback, tools
 from knnlab.ui.canvas.descriptions import describe_link, describe_point
 from knnlab.ui.canvas.picking import pair_near, rows_near
-from knnlab.ui.canvas.stage import Stage
-from knnlab.ui.hand import Hand
-from knnlab.ui.session import Session
+from knnlab.ui.canvas.scene_view import SceneView
+from knnlab.ui.state.selection import Items
+from knnlab.ui.state.session import Session
+from knnlab.ui.state.tool import ToolState
 from knnlab.ui.widgets import tooltip
 
 _REACH, _SNAP, _LINK_REACH = 9, 22, 5  # pixels
 _MOST_HOVERED_LINKS = 20_000
 
 
-class Canvas(Stage):
+class Canvas(SceneView):
     menu_requested = Signal()
 
-    def __init__(self, session: Session, hand: Hand) -> None:
+    def __init__(self, session: Session, tool_state: ToolState) -> None:
         super().__init__(session)
-        self.hand = hand
+        self.tool_state = tool_state
         self._gesture: tuple[tools.Gesture, tools.Pointer, Qt.MouseButton] | None = None
         self._resuming = False
         self._mouse: Floats | None = None
@@ -38,7 +38,7 @@ class Canvas(Stage):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 200)
         session.document_changed.connect(self._follow_document)
-        hand.changed.connect(self._follow_hand)
+        tool_state.changed.connect(self._follow_hand)
         for signal in (
             session.selection_changed,
             session.highlight_changed,
@@ -53,7 +53,7 @@ class Canvas(Stage):
     # What the tools ask
 
     def row_at(self, pixel: Floats, *, snap: bool = False, besides: int = -1) -> int | None:
-        xy, reach = self.xy, (_SNAP if snap else _REACH) * self.look.zoom
+        xy, reach = self.xy, (_SNAP if snap else _REACH) * self.appearance.zoom
         rows = rows_near(xy, self.area, pixel, reach, self.shape_painter.known_grid(xy, self.area))
         return next((int(row) for row in rows[:2] if row != besides), None)
 
@@ -82,10 +82,10 @@ class Canvas(Stage):
             return None
         rivals = (
             markers.xy
-            if row is None or self.hand.tool == "centre"
+            if row is None or self.tool_state.tool == "centre"
             else (np.vstack([markers.xy, self.xy[row]]))
         )
-        near = rows_near(rivals, self.area, pixel, 1.3 * _REACH * self.look.zoom)
+        near = rows_near(rivals, self.area, pixel, 1.3 * _REACH * self.appearance.zoom)
         return int(near[0]) if len(near) and near[0] < len(markers.xy) else None
 
     def feature_shift(self, shift: Floats) -> Floats:
@@ -129,7 +129,7 @@ class Canvas(Stage):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         start = {
-            Qt.MouseButton.LeftButton: tools.TOOLS[self.hand.tool].gesture,
+            Qt.MouseButton.LeftButton: tools.TOOLS[self.tool_state.tool].gesture,
             Qt.MouseButton.MiddleButton: tools.pan,
             Qt.MouseButton.RightButton: tools.pan_or_menu,
         }.get(event.button())
@@ -190,7 +190,7 @@ class Canvas(Stage):
     # Hovering
 
     def _hover(self, pixel: Floats | None) -> None:
-        session, tool = self.session, tools.TOOLS[self.hand.tool]
+        session, tool = self.session, tools.TOOLS[self.tool_state.tool]
         self._hovered, self._explained = Items(), ""
         if pixel is None or tool.brush:
             session.point_at(None)
@@ -237,16 +237,19 @@ class Canvas(Stage):
             self._end_gesture()
 
     def _follow_hand(self) -> None:
-        self.setCursor(tools.TOOLS[self.hand.tool].cursor)
+        self.setCursor(tools.TOOLS[self.tool_state.tool].cursor)
         self._draw_feedback()
 
     def _draw_feedback(self) -> None:
-        session, look, shapes = self.session, self.look, list(self._sketch)
-        lit = [(notice.items, look.theme.bad) for notice in session.notices.values()]
-        lit += [(self._hovered, look.theme.muted), (session.highlight, look.theme.accent)]
-        for items, colour in (*lit, (session.selection, look.theme.accent)):
+        session, appearance, shapes = self.session, self.appearance, list(self._sketch)
+        lit = [(notice.items, appearance.theme.bad) for notice in session.notices.values()]
+        lit += [
+            (self._hovered, appearance.theme.muted),
+            (session.highlight, appearance.theme.accent),
+        ]
+        for items, colour in (*lit, (session.selection, appearance.theme.accent)):
             if items:
-                shapes += feedback.glow(items, self.xy, session.document.links, colour, look)
-        if self._mouse is not None and (radius := tools.TOOLS[self.hand.tool].brush):
-            shapes.append(feedback.brush(self.area.units(self._mouse), radius, look))
+                shapes += feedback.glow(items, self.xy, session.document.links, colour, appearance)
+        if self._mouse is not None and (radius := tools.TOOLS[self.tool_state.tool].brush):
+            shapes.append(feedback.brush(self.area.units(self._mouse), radius, appearance))
         self.set_foreground(tuple(shapes))

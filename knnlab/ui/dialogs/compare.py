@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QScrollArea, QWidget
 
+from knnlab.analysis.compare import BASELINE, Outcome, comparable_methods, outcome_of
 from knnlab.core.errors import InputError
-from knnlab.document.compare import BASELINE, Outcome, comparable_methods, outcome_of
 from knnlab.i18n import Text, joined, msg, tr
-from knnlab.scene.look import Look
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.shapes import Scene
 from knnlab.ui.dialogs.compare_card import Card, figure_scene
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, holder, label, literal, row
 
 KIND = "compare"
@@ -57,7 +57,7 @@ class CompareDialog(QDialog):
     def _method_boxes(self) -> QGridLayout:
         grid = QGridLayout()
         for position, method in enumerate(comparable_methods()):
-            self.cards[method.key] = Card(method, self._session.look)
+            self.cards[method.key] = Card(method, self._session.appearance)
             self.boxes[method.key] = box = QCheckBox(literal(method.title))
             describe(box, method.title, method.summary)
             box.setChecked(not method.advanced or method is self._session.document.settings.method)
@@ -144,8 +144,8 @@ class CompareDialog(QDialog):
 
         outcomes, view = [self.outcomes[key] for key in self._chosen], self._view
 
-        def build(look: Look) -> list[Scene]:
-            return [figure_scene(outcome, view, look) for outcome in outcomes]
+        def build(appearance: Appearance) -> list[Scene]:
+            return [figure_scene(outcome, view, appearance) for outcome in outcomes]
 
         export_scenes(self._session, self, build, tr("comparison"))
 

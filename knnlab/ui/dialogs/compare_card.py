@@ -5,12 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from knnlab.analysis.compare import Outcome
 from knnlab.core.algorithm import Algorithm
-from knnlab.document.compare import Outcome
 from knnlab.document.view import View
 from knnlab.i18n import Text, joined, msg, number
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.canvas import canvas_scene
-from knnlab.scene.look import Look
 from knnlab.scene.shapes import Axis, Scene
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.widgets import column, describe, empty, label, row, set_tone
@@ -20,14 +20,14 @@ _BLANK = Scene(shapes=(), bounds=(0, 1, 0, 1), x_axis=_BARE, y_axis=_BARE)
 _SMALL = 0.65  # the size of markers and lines, against the canvas's
 
 
-def outcome_scene(outcome: Outcome, view: View, look: Look) -> Scene:
-    run, small = outcome.run, replace(look, zoom=look.zoom * _SMALL)
+def outcome_scene(outcome: Outcome, view: View, appearance: Appearance) -> Scene:
+    run, small = outcome.run, replace(appearance, zoom=appearance.zoom * _SMALL)
     return canvas_scene(run.document, replace(view, bounds=None), small, run=run, step=outcome.step)
 
 
-def figure_scene(outcome: Outcome, view: View, look: Look) -> Scene:
+def figure_scene(outcome: Outcome, view: View, appearance: Appearance) -> Scene:
     """For export, where the title and the scores must be in the picture."""
-    run, scene = outcome.run, outcome_scene(outcome, view, look)
+    run, scene = outcome.run, outcome_scene(outcome, view, appearance)
     scores = joined((joined(score, "\u00a0") for score in _scores(outcome)), " · ")
     verdict = f"{scores}." if run.error is None else run.error.message
     left, right, bottom, top = scene.bounds
@@ -58,12 +58,12 @@ def _scores(outcome: Outcome) -> list[tuple[Text, str]]:
 
 
 class Card(QWidget):
-    def __init__(self, method: Algorithm, look: Look) -> None:
+    def __init__(self, method: Algorithm, appearance: Appearance) -> None:
         super().__init__()
         title = label(method.title, "heading")
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         describe(title, method.title, joined([method.title, method.summary], "\n"))
-        self.plot = PlotView(look)
+        self.plot = PlotView(appearance)
         self.plot.setAccessibleName(str(method.title))
         self.plot.setMinimumSize(150, 150)
         self.scores = QGridLayout()
@@ -85,7 +85,7 @@ class Card(QWidget):
         self._say(why, "muted")
 
     def show_outcome(self, outcome: Outcome, view: View) -> None:
-        run, scene = outcome.run, outcome_scene(outcome, view, self.plot.look)
+        run, scene = outcome.run, outcome_scene(outcome, view, self.plot.appearance)
         self.plot.show_scene(replace(scene, x_axis=_BARE, y_axis=_BARE, legend=(), remark=""))
         empty(self.scores)
         for line, (name, value) in enumerate(_scores(outcome)):

@@ -19,7 +19,7 @@ from knnlab.i18n import Text, joined, listing, msg, plural, tr
 from knnlab.scene.plots import plot_scene
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.dialogs.questions import ask_path
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, label, literal, row, set_tone
 
 KIND = "curve"
@@ -81,9 +81,9 @@ class CurveDialog(QDialog):
         self.cancel = button(tr("Cancel"), "", partial(session.jobs.cancel, KIND))
         self.progress = QProgressBar(maximum=1000, textVisible=False)
         self.progress.setAccessibleName(tr("Progress"))
-        self.plot = PlotView(session.look)
+        self.plot = PlotView(session.appearance)
         axes = Curve("", msg("Questions"), msg("ARI"), (), x_range=(0, self.questions.value()))
-        self.plot.show_scene(plot_scene(axes, session.look, roomy=True))
+        self.plot.show_scene(plot_scene(axes, session.appearance, roomy=True))
         self.status = label(tone="muted", wrap=True)
         tip = tr("Save the curves as a figure.")
         self.figure = button(tr("Export a figure…"), tip, self._export_figure)
@@ -156,7 +156,7 @@ class CurveDialog(QDialog):
 
     def _receive(self, outcome: Outcome) -> None:
         self.outcome, curve = outcome, learning_curve(outcome[0])
-        self.plot.show_scene(plot_scene(curve, self._session.look, roomy=True))
+        self.plot.show_scene(plot_scene(curve, self._session.appearance, roomy=True))
         ends = [msg("{score:.2f} ({name})", score=s.y[-1], name=s.name) for s in curve.series]
         summary = msg(
             "ARI with no questions: {before:.2f}. After the last: {after}.",
@@ -185,7 +185,12 @@ class CurveDialog(QDialog):
 
         assert self.outcome is not None
         curve, name = learning_curve(self.outcome[0]), tr("learning-curve")
-        export_scenes(self._session, self, lambda look: [plot_scene(curve, look, roomy=True)], name)
+        export_scenes(
+            self._session,
+            self,
+            lambda appearance: [plot_scene(curve, appearance, roomy=True)],
+            name,
+        )
 
     def _export_table(self) -> None:
         suggestion = Path(tr("learning-curve") + ".csv")

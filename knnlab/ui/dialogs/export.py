@@ -16,7 +16,7 @@ from knnlab.export.page import Page, lay_out
 from knnlab.export.steps import StepPages
 from knnlab.export.style import CM_PER_INCH, FigureStyle
 from knnlab.i18n import Text, msg, tr
-from knnlab.scene.look import Look
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.plots import plot_scene
 from knnlab.scene.shapes import Scene
 from knnlab.ui.dialogs.export_dialog import (
@@ -26,10 +26,10 @@ from knnlab.ui.dialogs.export_dialog import (
     draw_image,
     last_style,
 )
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, combo
 
-SceneBuilder = Callable[[Look], Sequence[Scene]]
+SceneBuilder = Callable[[Appearance], Sequence[Scene]]
 
 _FORMATS: dict[str, Text] = {
     ".png": msg("PNG image"),
@@ -77,7 +77,7 @@ def _canvas(session: Session, view: View) -> PageMaker:
 
 
 def _grid(build: SceneBuilder, caption: Text = "") -> PageMaker:
-    return lambda style, _: lay_out(build(style.look), style, str(caption))
+    return lambda style, _: lay_out(build(style.appearance), style, str(caption))
 
 
 def _copy(session: Session, make: PageMaker, style: FigureStyle) -> None:
@@ -137,7 +137,9 @@ class FigureDialog(ExportDialog):
             make = _grid(self._build)
         elif step is not None and self.subject.currentIndex() > 0:
             plot, classes = self._plots()[self.subject.currentIndex() - 1], session.document.classes
-            make = _grid(lambda look: [plot_scene(plot, look, classes, roomy=True)], step.message)
+            make = _grid(
+                lambda appearance: [plot_scene(plot, appearance, classes, roomy=True)], step.message
+            )
         else:
             make = _canvas(session, figure_view(session, self.form.fit.isChecked()))
         return Request(make, partial(_save, make), self._name, _FORMATS)

@@ -18,7 +18,7 @@ from knnlab.export.style import FigureStyle
 from knnlab.i18n import msg, tr
 from knnlab.ui.dialogs.export import figure_view
 from knnlab.ui.dialogs.export_dialog import ExportDialog, Request
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import choose, combo, describe, enable, holder, label, row
 
 _KINDS = {

@@ -21,7 +21,7 @@ from knnlab.i18n import Text, msg, tr
 from knnlab.scene.projection import Projection
 from knnlab.ui.dialogs.export_form import StyleForm
 from knnlab.ui.dialogs.questions import Role, ask, ask_path
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, enable, label, row, tell
 
 PageMaker = Callable[[FigureStyle, Control], Page]
@@ -48,7 +48,7 @@ def draw_image(make: PageMaker, style: FigureStyle, control: Control) -> QImage:
 class Preview(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._theme = session.look.theme
+        self._theme = session.appearance.theme
         self.image: QImage | None = None
         self.setMinimumSize(480, 340)
         self.setAccessibleName(tr("Preview"))

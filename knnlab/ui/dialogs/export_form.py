@@ -42,7 +42,7 @@ class StyleForm(QWidget):
         units = {"px": "px", "cm": "cm"}
         self.unit = combo(tr("Unit"), tr("Pixels or centimetres."), units, self._convert)
         self.unit.setMinimumContentsLength(2)
-        self.dpi = QSpinBox(minimum=DPI_RANGE[0], maximum=DPI_RANGE[1], suffix=f" {tr('dpi')}")
+        self.dpi = QSpinBox(minimum=DPI_RANGE[0], maximum=DPI_RANGE[1], suffix=" " + tr("dpi"))
         describe(self.dpi, tr("Resolution"), tr("Pixels per inch. Print needs 300."))
         self.title = QLineEdit(maxLength=200)
         describe(self.title, tr("Title"), tr("Written above the picture."))

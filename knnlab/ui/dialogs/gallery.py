@@ -17,19 +17,19 @@ from PySide6.QtWidgets import (
 from knnlab.core.control import Control
 from knnlab.core.steps import Level
 from knnlab.core.trace import Timeline
-from knnlab.document.examples import EXAMPLES
 from knnlab.document.model import Notes
 from knnlab.document.run import run_document
 from knnlab.document.view import Lab
-from knnlab.files.lessons import lessons
+from knnlab.examples.lessons import lessons
+from knnlab.examples.link_examples import EXAMPLES
 from knnlab.i18n import tr
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.decision import decision_map
 from knnlab.scene.frame import widened
-from knnlab.scene.look import Look
 from knnlab.scene.shapes import Labels, Scene
 from knnlab.ui.canvas.plot import render_scene
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, label, tooltip
 
 THUMBNAIL = QSize(184, 116)
@@ -37,21 +37,23 @@ CELL = QSize(204, 172)
 KIND = "gallery"
 
 
-def _picture(lab: Lab, look: Look, control: Control | None = None) -> Scene:
+def _picture(lab: Lab, appearance: Appearance, control: Control | None = None) -> Scene:
     """With a `control`, on the worker, the lab is run and shown at its last step, on its map."""
     run = None if control is None else run_document(lab.document, control)
     steps = Timeline(run.trace, Level.ITERATION) if run else None
-    scene = canvas_scene(lab.document, lab.view, look, run=run, step=steps[-1] if steps else None)
+    scene = canvas_scene(
+        lab.document, lab.view, appearance, run=run, step=steps[-1] if steps else None
+    )
     if control is not None:
         size = 2 * THUMBNAIL.width(), 2 * THUMBNAIL.height()
         bounds = widened(scene.bounds, scene.aspect, *size)
-        if raster := decision_map(lab.document, lab.view, look, bounds, size, control):
+        if raster := decision_map(lab.document, lab.view, appearance, bounds, size, control):
             scene = replace(scene, shapes=(raster, *scene.shapes))
     return replace(scene, shapes=tuple(s for s in scene.shapes if not isinstance(s, Labels)))
 
 
-def _finished_pictures(labs: list[Lab], look: Look, control: Control) -> list[Scene]:
-    return [_picture(lab, look, control) for lab in labs]
+def _finished_pictures(labs: list[Lab], appearance: Appearance, control: Control) -> list[Scene]:
+    return [_picture(lab, appearance, control) for lab in labs]
 
 
 def _summary(notes: Notes) -> str:
@@ -62,7 +64,7 @@ class Gallery(QDialog):
     def __init__(self, session: Session, parent: QWidget | None) -> None:
         super().__init__(parent)
         self._session = session
-        self._look = replace(session.look, zoom=0.62)
+        self._appearance = replace(session.appearance, zoom=0.62)
         self._labs: list[Lab] = []
         self._items: list[QListWidgetItem] = []
         self.setWindowTitle(tr("Lessons and examples"))
@@ -82,8 +84,10 @@ class Gallery(QDialog):
         self.resize(4 * CELL.width() + 96, 2 * CELL.height() + 190)
         self._describe()
         self.shelf.setFocus()
-        self._paint([_picture(lab, self._look) for lab in self._labs])
-        session.jobs.submit(KIND, partial(_finished_pictures, self._labs, self._look), self._paint)
+        self._paint([_picture(lab, self._appearance) for lab in self._labs])
+        session.jobs.submit(
+            KIND, partial(_finished_pictures, self._labs, self._appearance), self._paint
+        )
 
     def _add_shelf(self, title: str, labs: list[Lab]) -> None:
         shelf = QListWidget()
@@ -125,9 +129,9 @@ class Gallery(QDialog):
 
     def _paint(self, scenes: list[Scene]) -> None:
         for item, scene in zip(self._items, scenes, strict=True):
-            picture = render_scene(scene, self._look, THUMBNAIL, self.devicePixelRatioF())
+            picture = render_scene(scene, self._appearance, THUMBNAIL, self.devicePixelRatioF())
             with QPainter(picture) as painter:
-                painter.setPen(QColor(self._look.theme.rule))
+                painter.setPen(QColor(self._appearance.theme.rule))
                 painter.drawRect(0, 0, THUMBNAIL.width() - 1, THUMBNAIL.height() - 1)
             icon = QIcon(picture)
             icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt would tint its colours

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QMessageBo
 
 import knnlab
 from knnlab.i18n import tr
-from knnlab.ui.commands import menus
-from knnlab.ui.commands.kinds import Item, Menu
 from knnlab.ui.widgets import column, icon, label
+from knnlab.ui.window.commands import menus
+from knnlab.ui.window.commands.kinds import Item, Menu
 
 if TYPE_CHECKING:
-    from knnlab.ui.window import Window
+    from knnlab.ui.window.main_window import Window
 
 _COLUMNS = 3
 

@@ -18,7 +18,7 @@ from knnlab.files.link_forms import link_keys
 from knnlab.i18n import joined, msg, number, plural, tr
 from knnlab.ui import widgets
 from knnlab.ui.dialogs.import_preview import Preview
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 
 _SHOWN_LINKS = 100
 

@@ -20,7 +20,7 @@ from knnlab.core.errors import InputError
 from knnlab.files.reading import READING
 from knnlab.i18n import Text, joined, tr
 from knnlab.ui import widgets
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 
 T = TypeVar("T")
 _KIND = "preview"

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from knnlab.core.control import Control
 from knnlab.files.opening import Opened, open_table
-from knnlab.files.tables.cells import Table, Use
+from knnlab.files.tables.cells import RawTable, Use
 from knnlab.files.tables.options import DECIMAL_MARKS, SEPARATORS, Given, ReadOptions
 from knnlab.files.tables.read import read_table
 from knnlab.files.tables.roles import Roles, guess_roles
@@ -18,7 +18,7 @@ from knnlab.files.tables.text import excerpt
 from knnlab.i18n import joined, msg, plural, tr
 from knnlab.ui import widgets
 from knnlab.ui.dialogs.import_preview import Preview
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -32,7 +32,7 @@ _USES = {
 }
 
 
-def _read(content: bytes | str, options: ReadOptions, control: Control) -> tuple[Table, Roles]:
+def _read(content: bytes | str, options: ReadOptions, control: Control) -> tuple[RawTable, Roles]:
     table = read_table(content, options, control)
     return table, guess_roles(table, options)
 
@@ -40,7 +40,7 @@ def _read(content: bytes | str, options: ReadOptions, control: Control) -> tuple
 class _FirstRows(QAbstractTableModel):
     """Its first row is left empty, for the menus of roles."""
 
-    def __init__(self, table: Table, uses: list[Use], faint: QColor, parent: QWidget) -> None:
+    def __init__(self, table: RawTable, uses: list[Use], faint: QColor, parent: QWidget) -> None:
         super().__init__(parent)
         self._table, self._uses, self._faint = table, uses, faint
 
@@ -79,7 +79,7 @@ class ImportTable(Preview):
     ) -> None:
         super().__init__(session, tr("Import “{name}”", name=given.name), tr("Import"), parent)
         self._content, self._options = given.content, given.options
-        self._table: Table | None = None
+        self._table: RawTable | None = None
         self._uses: list[Use] = []
         self._opened: Opened | None = None
         self._menus: dict[int, QComboBox] = {}
@@ -134,7 +134,7 @@ class ImportTable(Preview):
         self.grid.setEnabled(False)
         self.work_out(partial(_read, self._content, self._options), self._show_table)
 
-    def _show_table(self, found: tuple[Table, Roles]) -> None:
+    def _show_table(self, found: tuple[RawTable, Roles]) -> None:
         table, roles = found
         self._table, self._uses, self._menus = table, list(roles.uses), {}
         widgets.choose(self.sheet, table.sheet)

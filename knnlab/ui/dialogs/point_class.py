@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QColorDialog, QDialogButtonBox, QLineEdit, QWidget
 from knnlab.document import edits
 from knnlab.document.model import PointClass
 from knnlab.i18n import msg, tr
-from knnlab.scene.look import class_symbol
-from knnlab.ui.class_bar import marker_icon
+from knnlab.scene.appearance import class_symbol
 from knnlab.ui.dialogs.form import FormDialog
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button
+from knnlab.ui.window.class_bar import marker_icon
 
 
 def edit_class(session: Session, index: int, parent: QWidget) -> FormDialog:
@@ -25,7 +25,9 @@ def edit_class(session: Session, index: int, parent: QWidget) -> FormDialog:
         swatch.setIcon(marker_icon(class_symbol(index), chosen))
 
     def ask_colour() -> None:
-        picker = QColorDialog(QColor(chosen or session.look.class_colour(classes, index)), dialog)
+        picker = QColorDialog(
+            QColor(chosen or session.appearance.class_colour(classes, index)), dialog
+        )
         picker.colorSelected.connect(recolour)
         picker.open()
 
@@ -38,7 +40,9 @@ def edit_class(session: Session, index: int, parent: QWidget) -> FormDialog:
         dialog.reject()
 
     swatch = button(tr("Choose…"), tr("Choose this class’s colour."), ask_colour)
-    swatch.setIcon(marker_icon(class_symbol(index), session.look.class_colour(classes, index)))
+    swatch.setIcon(
+        marker_icon(class_symbol(index), session.appearance.class_colour(classes, index))
+    )
     dialog = FormDialog(
         parent, tr("Change a class"), {tr("Name"): name, tr("Colour"): swatch}, apply
     )

@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from knnlab.core.control import Control
 from knnlab.document import edits
-from knnlab.document.samples import SAMPLES, make_sample
 from knnlab.document.view import Lab, View
+from knnlab.examples.samples import SAMPLES, make_sample
 from knnlab.i18n import msg, tr
 from knnlab.ui.dialogs.form import FormDialog
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import combo
 
 

@@ -26,9 +26,9 @@ from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.document.run import Run
 from knnlab.i18n import Text, joined, msg, number, tr
-from knnlab.ui.attention import Items
-from knnlab.ui.runner import State
-from knnlab.ui.session import Session
+from knnlab.ui.state.runner import RunState
+from knnlab.ui.state.selection import Items
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, choose, column, combo, describe, enable, label, row
 
 KIND = "question"
@@ -170,11 +170,11 @@ class AskPanel(QWidget):
 
     def _await_run(self) -> None:
         state = self._session.runner.state
-        if state is State.CANCELLED:
+        if state is RunState.CANCELLED:
             self._rest(msg("The run was cancelled. Press Run to go on with the questions."))
             return
         self.reason.setText(tr("Updating the clusters…"))
-        if state in (State.NOT_RUN, State.OUT_OF_DATE):
+        if state in (RunState.NOT_RUN, RunState.OUT_OF_DATE):
             self._session.start_run(play=False)
 
     def _ask(self, question: Question | None) -> None:

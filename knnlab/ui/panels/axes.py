@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame
 
 from knnlab.i18n import plural, tr
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import choose, combo, describe, enable, label, on_click, row
 
 

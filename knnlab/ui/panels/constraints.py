@@ -8,18 +8,18 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
+from knnlab.analysis.link_study import Measures
 from knnlab.core.algorithm import Task
 from knnlab.core.constraints.measures import RUNS
 from knnlab.core.errors import InputError
 from knnlab.core.steps import Level
 from knnlab.document import edits
-from knnlab.document.link_study import Measures
 from knnlab.document.model import Document
 from knnlab.i18n import Text, joined, msg, number, plural, tr
-from knnlab.ui.link_watch import FEASIBILITY, has_links_to_study
 from knnlab.ui.panels.constraints_dialogs import ask_for_link, ask_for_random_links
 from knnlab.ui.panels.constraints_table import LinkTable
-from knnlab.ui.session import Session
+from knnlab.ui.state.link_check import FEASIBILITY, has_links_to_study
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, label, on_click, row, set_tone
 
 MEASURES = "link measures"

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QSpinBox, QWidget
 
+from knnlab.analysis.link_study import row_named, with_random_links
 from knnlab.core.errors import InputError
 from knnlab.document import edits
-from knnlab.document.link_study import row_named, with_random_links
 from knnlab.i18n import msg, tr
 from knnlab.ui.dialogs.form import FormDialog
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import combo, tooltip
 
 MOST_COMPLETIONS = 5000

@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
+from knnlab.analysis.link_study import Measures, link_name
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError
 from knnlab.document import edits
-from knnlab.document.link_study import Measures, link_name
 from knnlab.document.run import Run
 from knnlab.i18n import Text, msg, number, tr
 from knnlab.ui.panels.table import Index, in_full
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.typed import typed_number
 from knnlab.ui.widgets import tooltip
 
@@ -187,7 +187,7 @@ class LinkModel(QAbstractTableModel):
         return msg("Cannot-link: {a} and {b} belong in different clusters.", a=a, b=b)
 
     def _colour(self, position: int, column: Column) -> QColor | None:
-        theme = self._session.look.theme
+        theme = self._session.appearance.theme
         if column is Column.OUTCOME and self._value(position, column) == 1:
             return QColor(theme.bad)
         outdated = self._outdated and column >= Column.INFORMATIVENESS

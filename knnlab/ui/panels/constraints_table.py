@@ -15,7 +15,7 @@ from knnlab.core.arrays import Bools
 from knnlab.i18n import tr
 from knnlab.ui.panels.constraints_model import Column, LinkModel
 from knnlab.ui.panels.table import Index, LineTable
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 
 _TICK_BOX_WIDTH = 30  # with the cell's margins
 _ELIDE = Qt.TextElideMode.ElideMiddle

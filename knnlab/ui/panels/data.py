@@ -15,10 +15,10 @@ from knnlab.core.arrays import Bools, Floats
 from knnlab.document import edits
 from knnlab.document.model import MISSING_RULES
 from knnlab.i18n import Text, msg, plural, tr
-from knnlab.ui import editing
 from knnlab.ui.panels.data_model import DataModel
 from knnlab.ui.panels.table import Index, LineTable
-from knnlab.ui.session import Session
+from knnlab.ui.state import editing
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, choose, column, combo, enable, holder, label, row
 
 _COMMAND_MODIFIERS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier

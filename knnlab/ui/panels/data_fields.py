@@ -13,7 +13,7 @@ from knnlab.document import edits
 from knnlab.document.model import Document, PointClass
 from knnlab.files.limits import check_classes
 from knnlab.i18n import msg, tr
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.typed import typed_number
 
 ROLE_NAMES = {Role.DATA: msg("Data"), Role.VALIDATION: msg("Validation"), Role.QUERY: msg("Query")}

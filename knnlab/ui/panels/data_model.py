@@ -10,12 +10,12 @@ from PySide6.QtGui import QColor
 from knnlab.core.arrays import NONE
 from knnlab.core.errors import InputError
 from knnlab.i18n import msg, number, tr
-from knnlab.scene.look import channels
-from knnlab.ui.class_bar import class_icon
+from knnlab.scene.appearance import channels
 from knnlab.ui.panels.data_fields import fields_of
 from knnlab.ui.panels.table import Index, in_full
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tooltip
+from knnlab.ui.window.class_bar import class_icon
 
 Role, Flag, Align = Qt.ItemDataRole, Qt.ItemFlag, Qt.AlignmentFlag
 _NO_PARENT = QModelIndex()
@@ -86,10 +86,10 @@ class DataModel(QAbstractTableModel):
         return flags | Flag.ItemIsEditable if editable else flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        field, row, look = self.fields[index.column()], index.row(), self._session.look
+        field, row, appearance = self.fields[index.column()], index.row(), self._session.appearance
         if role == Role.DecorationRole and field.is_class:
             label = int(self.document.labels[row])
-            return None if label == NONE else class_icon(look, self.document.classes, label)
+            return None if label == NONE else class_icon(appearance, self.document.classes, label)
         if role not in _ROLES:
             return None
         cell = field.read(self.document, row)
@@ -108,7 +108,7 @@ class DataModel(QAbstractTableModel):
         return _in_short(cell) if role == Role.DisplayRole else None
 
     def _missing(self, role: int) -> Any:
-        bad = self._session.look.theme.bad
+        bad = self._session.appearance.theme.bad
         if role == Role.ToolTipRole:
             return tooltip(tr("This value is missing."))
         if role == Role.BackgroundRole:

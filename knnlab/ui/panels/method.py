@@ -7,16 +7,16 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from knnlab.core.algorithm import Algorithm, Task
-from knnlab.core.algorithms import DEFAULT_KEYS, algorithms
 from knnlab.core.exhibits import Curve
+from knnlab.core.methods import DEFAULT_KEYS, algorithms
 from knnlab.core.options import Option, Value
 from knnlab.core.scaling import SCALES
 from knnlab.core.steps import Step
 from knnlab.document import edits
 from knnlab.i18n import msg, tr
 from knnlab.ui.panels.options import Form
-from knnlab.ui.runner import State
-from knnlab.ui.session import Session
+from knnlab.ui.state.runner import RunState
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
     button,
     choose,
@@ -95,7 +95,7 @@ class MethodPanel(QWidget):
         self._session.start_run()
 
     def _run_or_cancel(self) -> None:
-        if self._session.runner.state is State.RUNNING:
+        if self._session.runner.state is RunState.RUNNING:
             self._session.runner.cancel()
         else:
             self.run()
@@ -134,7 +134,7 @@ class MethodPanel(QWidget):
         chosen = {e.sets: e.cursor for e in exhibits if isinstance(e, Curve) and e.sets}
         for form in self.forms:
             form.show_values(values, chosen)
-        running = self._session.runner.state is State.RUNNING
+        running = self._session.runner.state is RunState.RUNNING
         self.run_button.setText(tr("Cancel") if running else tr("Run"))
         arrow = "arrow-up" if self.more_button.isChecked() else "arrow-down"
         self.more_button.setIcon(icon(arrow))
@@ -147,7 +147,7 @@ class MethodPanel(QWidget):
         for algorithm in sorted(algorithms(task), key=lambda each: each.advanced):
             if algorithm.advanced and not advanced:
                 advanced = True
-                picker.addItem(f"— {tr('Advanced')} —")
+                picker.addItem("— " + tr("Advanced") + " —")
                 model.item(picker.count() - 1).setEnabled(False)
             picker.addItem(str(algorithm.title), algorithm.key)
             model.item(picker.count() - 1).setToolTip(tooltip(algorithm.summary))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from knnlab.document.model import Document, Notes
 from knnlab.i18n import LANGUAGES, language, msg, tr
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, choose, column, combo, describe, label, row
 
 _AS_A_PAGE = "QPlainTextEdit { border: none; background: transparent; }"

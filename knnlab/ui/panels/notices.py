@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from knnlab.ui.attention import Fix, Notice
-from knnlab.ui.session import Session
+from knnlab.ui.state.selection import Fix, Notice
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, empty, label
 
 

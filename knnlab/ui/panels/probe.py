@@ -28,10 +28,10 @@ from knnlab.document.model import Document
 from knnlab.i18n import Text, joined, msg, number
 from knnlab.scene.decision import trained
 from knnlab.ui import widgets
-from knnlab.ui.class_bar import class_icon
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.typed import typed_point
 from knnlab.ui.widgets import soon
+from knnlab.ui.window.class_bar import class_icon
 
 KIND = "probe"
 _LINES_IN_VIEW = 5  # however long the remarks under the table are
@@ -257,7 +257,9 @@ class ProbePanel(QScrollArea):
         session, table = self._session, reading.table or Table("", (), ())
         self._document = document = session.document
         labels = [int(document.labels[row]) for row in table.rows]
-        icons = {each: class_icon(session.look, document.classes, each) for each in set(labels)}
+        icons = {
+            each: class_icon(session.appearance, document.classes, each) for each in set(labels)
+        }
         self._model.load(table, [icons[each] for each in labels])
         self._fit_table()
         self.table.setVisible(reading.table is not None)

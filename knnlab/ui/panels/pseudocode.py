@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from knnlab.core.algorithm import Algorithm
 from knnlab.i18n import tr
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, empty, label, set_tone
 
 

@@ -10,7 +10,7 @@ from knnlab.document.run import Run
 from knnlab.i18n import Text, listing, msg, plural, tr
 from knnlab.ui.panels.scores import ScoreTiles
 from knnlab.ui.panels.step_plot import StepPlot, plots_on_show
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, holder, icon, label, literal, row
 
 
@@ -27,7 +27,7 @@ class ResultPanel(QScrollArea):
         self.notes.setMargin(6)
         self.unfold = button("", tr("Show or hide what to know about this result."), self._refresh)
         self.unfold.setCheckable(True)
-        self.unfold.setIcon(icon("warning", session.look.theme.bad))
+        self.unfold.setIcon(icon("warning", session.appearance.theme.bad))
         self.suggestion = button(
             "", tr("Take the value that scored best."), self._follow_suggestion
         )

@@ -9,16 +9,16 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
 
+from knnlab.analysis import risks
 from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
-from knnlab.document import risks
 from knnlab.document.model import Document
 from knnlab.i18n import Message, Text, msg, plural, tr
 from knnlab.ui import widgets
-from knnlab.ui.attention import Items
-from knnlab.ui.session import Session
+from knnlab.ui.state.selection import Items
+from knnlab.ui.state.session import Session
 
 KIND = "risks"
 _SELECTION = -1  # among the classes to thin out
@@ -37,7 +37,7 @@ class _Damage:
         return all(getattr(document, part) is getattr(self.after, part) for part in parts)
 
 
-def _mark_each(documents: list[Document], control: Control) -> list[risks.Marksheet]:
+def _mark_each(documents: list[Document], control: Control) -> list[risks.TestScores]:
     return [risks.mark_test_sample(document, control) for document in documents]
 
 
@@ -245,7 +245,7 @@ class RisksPanel(QWidget):
         work = partial(_mark_each, documents)
         session.jobs.submit(KIND, work, self._show_marks, failed=self._show_error)
 
-    def _show_marks(self, sheets: list[risks.Marksheet]) -> None:
+    def _show_marks(self, sheets: list[risks.TestScores]) -> None:
         before, after = sheets[0], sheets[-1]
         widgets.set_tone(self.detail, "")
         if before is after:
@@ -263,7 +263,7 @@ class RisksPanel(QWidget):
         )
         self.detail.setText(str(self._worst_hit(before, after)))
 
-    def _worst_hit(self, before: risks.Marksheet, after: risks.Marksheet) -> Message:
+    def _worst_hit(self, before: risks.TestScores, after: risks.TestScores) -> Message:
         shared = min(len(before.right), len(after.right))  # a class may have been added since
         lost = (before.right[:shared] - after.right[:shared]) / np.maximum(after.tested[:shared], 1)
         worst = int(lost.argmax())

@@ -10,7 +10,7 @@ from knnlab.core.problem import Clustering
 from knnlab.core.scores import Scores, score_clustering
 from knnlab.document.run import Run
 from knnlab.i18n import listing, number, tr
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, describe, label, row, set_tone
 
 

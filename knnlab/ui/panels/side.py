@@ -12,7 +12,7 @@ from knnlab.i18n import Message, msg, tr
 from knnlab.ui.panels.method import MethodPanel
 from knnlab.ui.panels.notices import Notices
 from knnlab.ui.panels.pseudocode import Pseudocode
-from knnlab.ui.session import Session
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, literal, soon
 
 

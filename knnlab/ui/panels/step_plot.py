@@ -11,9 +11,9 @@ from knnlab.core.exhibits import Curve, Matrix, Plot
 from knnlab.document import edits
 from knnlab.i18n import msg, plural, tr
 from knnlab.scene.plots import plot_scene
-from knnlab.ui.attention import Items
 from knnlab.ui.canvas.plot import PlotView
-from knnlab.ui.session import Session
+from knnlab.ui.state.selection import Items
+from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, combo, describe
 
 
@@ -33,7 +33,7 @@ class StepPlot(QWidget):
         self._session, self._roomy = session, roomy
         self._preferred = ""  # the kind of plot that the user last picked
         self._lit: tuple[Items, tuple[int, int]] | None = None  # a cell's points, and the cell
-        self.view = PlotView(session.look)
+        self.view = PlotView(session.appearance)
         self.view.setMinimumHeight(130)
         self.view.clicked.connect(self._click)
         describe(self.view, tr("Plot"), tr("F6 enlarges the plot, and puts it back."))
@@ -78,7 +78,7 @@ class StepPlot(QWidget):
         if isinstance(plot, Matrix) and self._lit is not None:
             plot = replace(plot, lit=(self._lit[1],))
         classes = session.runner.shown_document.classes
-        scene = plot_scene(plot, session.look, classes, roomy=self._roomy)
+        scene = plot_scene(plot, session.appearance, classes, roomy=self._roomy)
         self.view.show_scene(replace(scene, title="") if len(plots) > 1 else scene)
         clickable = getattr(plot, "sets", None) or getattr(plot, "cell_of_point", None) is not None
         shape = Qt.CursorShape

@@ -1,0 +1,1 @@
+"""Studies that run a document several times: comparisons, risks, and measures of links."""

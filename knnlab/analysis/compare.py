@@ -1,0 +1,77 @@
+"""Several clustering methods on the same data, options, start and seed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knnlab.core.algorithm import Algorithm, LinkUse, Task
+from knnlab.core.arrays import Ints
+from knnlab.core.control import Control
+from knnlab.core.exhibits import Mark, Marks
+from knnlab.core.links import Links
+from knnlab.core.methods import algorithms
+from knnlab.core.problem import Clustering
+from knnlab.core.scores import Scores, score_clustering
+from knnlab.core.steps import Level, Step
+from knnlab.document import edits
+from knnlab.document.model import Document
+from knnlab.document.run import Run, run_document
+from knnlab.i18n import joined
+
+# The run without links that every comparison includes, and whose numbering the others take.
+BASELINE = "kmeans"
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One method's result. If it failed, `run.error` says why and the rest is empty."""
+
+    run: Run
+    step: Step | None = None  # the result as a step to draw, with the moved points marked
+    scores: Scores | None = None
+    # The problem's rows that the method puts elsewhere without links; None if it reads no link.
+    moved: Ints | None = None
+
+
+def comparable_methods() -> list[Algorithm]:
+    return [method for method in algorithms(Task.CLUSTER) if method.gives_labels]
+
+
+def outcome_of(document: Document, key: str, baseline: Outcome | None, control: Control) -> Outcome:
+    """Run one method as the window would, and number its clusters like those of `baseline`."""
+    run = run_document(edits.configure(document, algorithm=key), control, record=False)
+    result = run.result
+    if not isinstance(result, Clustering):
+        return Outcome(run)
+    if baseline is not None and baseline.run.result is not None:
+        result = renumbered(result, baseline.run.result.labels)
+    moved = _moved_by_links(run, result, control)
+    marks = (Marks(moved, Mark.MOVED),) if moved is not None and len(moved) else ()
+    step = Step("", joined([]), Level.ITERATION, 0, result.labels, result.centres, exhibits=marks)
+    run.trace.append(step)
+    truth = document.labels[run.prepared.rows]
+    scores = score_clustering(run.prepared.problem, result, truth, control)
+    control.check()  # a search that is cancelled returns its best so far, which is not comparable
+    return Outcome(replace(run, result=result), step, scores, moved)
+
+
+def renumbered(clustering: Clustering, reference: Ints) -> Clustering:
+    """The same clusters, numbered so that the most points have their `reference` number."""
+    from scipy.optimize import linear_sum_assignment
+
+    labels, centres = clustering.labels, clustering.centres
+    k = int(max(labels.max(), reference.max())) + 1
+    shared = np.bincount(labels.astype(np.int64) * k + reference, minlength=k * k).reshape(k, k)
+    numbers = linear_sum_assignment(shared, maximize=True)[1].astype(np.int32)
+    centres = None if centres is None else centres[np.argsort(numbers)]
+    return replace(clustering, labels=numbers[labels], centres=centres)
+
+
+def _moved_by_links(run: Run, result: Clustering, control: Control) -> Ints | None:
+    """Against the method's own run without links: what differs from k-means may be the method."""
+    if run.document.settings.method.links is LinkUse.IGNORED or not len(run.prepared.problem.links):
+        return None
+    free = run_document(replace(run.document, links=Links.of()), control, record=False).result
+    if not isinstance(free, Clustering):
+        return None
+    return np.flatnonzero(renumbered(free, result.labels).labels != result.labels)

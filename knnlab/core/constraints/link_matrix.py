@@ -1,0 +1,181 @@
+"""Links as a symmetric matrix: +weight for a must-link, −weight for a cannot-link."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.constraints.groups import Groups, distinct, pair_keys
+from knnlab.core.constraints.propagation import Propagation
+from knnlab.core.links import Links
+
+_BATCH = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class LinkMatrix:
+    """The matrix among the linked points alone, kept by groups so that it never has n² cells.
+
+    Cell (i, j) is `by_group[group[i], group[j]] + by_pair[i, j]`, and the diagonal is 0.
+    """
+
+    rows: Ints  # the linked points, ascending
+    place: Ints  # (n,) the position of each point in `rows`, or NONE
+    group: Ints
+    by_group: Any  # CSR: what propagation implies
+    by_pair: Any  # CSR: what the given links add to that
+    must_weights: Floats  # the total of each point's must-links
+
+    @classmethod
+    def of(
+        cls, n: int, links: Links, propagation: Propagation | None = None, *, diluted: bool = False
+    ) -> Self:
+        """With the `propagation` of the links, those that they imply count too.
+
+        If `diluted`, the implied links from a point to one group share the weight of a single
+        link, so that a wrong link between two large groups is not multiplied by their sizes.
+        """
+        links = without_repeats(links, n)
+        rows = distinct(links.pairs.ravel())
+        place = np.full(n, NONE, dtype=np.int32)
+        place[rows] = np.arange(len(rows))
+        ends, signs = place[links.pairs], np.where(links.must, 1, -1)
+        group: Ints = np.arange(len(rows))
+        by_group, extra = _symmetric(ends[:0], np.empty(0), len(rows)), links.weights
+        if propagation is not None and len(links):
+            group, by_group = _implied(propagation, rows, diluted)
+            extra = extra - np.abs(by_group[tuple(group[ends].T)])
+        by_pair = _symmetric(ends, signs * extra, len(rows))
+        given = np.bincount(ends.ravel(), np.repeat(extra * links.must, 2), len(rows))
+        implied = (by_group.diagonal() * (np.bincount(group) - 1))[group]
+        return cls(rows, place, group, by_group, by_pair, given + implied)
+
+    @property
+    def group_count(self) -> int:
+        return int(self.by_group.shape[0])
+
+    def times(self, block: Floats) -> Floats:
+        """The matrix times (linked points, any) values."""
+        image: Floats = self.by_pair @ block
+        if self.by_group.nnz:
+            image += (self.by_group @ (self._members @ block))[self.group]
+            image -= self._inner[:, None] * block
+        return image
+
+    def penalties(self, labels: Ints, k: int) -> Floats:
+        """(linked points, k): the weight that each would break by moving alone to a cluster."""
+        chosen = np.zeros((len(labels), k))
+        chosen[np.arange(len(labels)), labels] = 1
+        broken: Floats = np.maximum(self.must_weights[:, None] - self.times(chosen), 0)
+        return broken
+
+    def between(self, first: Ints, second: Ints) -> Floats:
+        """The cells of these pairs of points."""
+        i, j = self.place[first], self.place[second]
+        linked = np.flatnonzero((i >= 0) & (j >= 0) & (i != j))
+        cells = np.zeros(len(i))
+        if len(linked):
+            i, j = i[linked], j[linked]
+            cells[linked] = self.by_pair[i, j] + self.by_group[self.group[i], self.group[j]]
+        return cells
+
+    def partners(self, row: int) -> tuple[Ints, Floats]:
+        """The points linked to one, and the cells that it has with them."""
+        others = self.rows if self.place[row] >= 0 else self.rows[:0]
+        cells = self.between(np.full(len(others), row), others)
+        return others[cells != 0], cells[cells != 0]
+
+    def block(self, rows: Ints) -> Floats:
+        """The matrix among some points, linked or not."""
+        linked = np.flatnonzero(self.place[rows] >= 0)
+        places = self.place[rows[linked]]
+        groups = self.group[places]
+        among = self.by_pair[places][:, places] + self.by_group[groups][:, groups]
+        cells = np.zeros((len(rows), len(rows)))
+        cells[np.ix_(linked, linked)] = among.toarray()
+        np.fill_diagonal(cells, 0)
+        return cells
+
+    def _among(self, kept: Ints) -> "LinkMatrix":
+        """The bonds of some whole webs, given as positions in `rows`, which become their rows."""
+        names, group = np.unique(self.group[kept], return_inverse=True)
+        by_group, by_pair = self.by_group[names][:, names], self.by_pair[kept][:, kept]
+        rows = np.arange(len(kept))
+        return LinkMatrix(rows, rows, group, by_group, by_pair, self.must_weights[kept])
+
+    @cached_property
+    def batches(self) -> list[tuple[Ints, "LinkMatrix"]]:
+        """The rows and bonds of whole webs, few enough at a time to settle within the cache."""
+        if len(self.rows) <= _BATCH:
+            return [(self.rows, self)] if len(self.rows) else []
+        batch = (np.cumsum(np.bincount(self.web)) // _BATCH)[self.web]
+        parts = (np.flatnonzero(batch == each) for each in distinct(batch))
+        return [(self.rows[kept], self._among(kept)) for kept in parts]
+
+    def must_only(self) -> Self:
+        return replace(self, by_group=self.by_group.maximum(0), by_pair=self.by_pair.maximum(0))
+
+    @cached_property
+    def strengths(self) -> Floats:
+        """The sum of each row's absolute values."""
+        unsigned = replace(self, by_group=abs(self.by_group), by_pair=abs(self.by_pair))
+        return unsigned.times(np.ones((len(self.rows), 1)))[:, 0]
+
+    @cached_property
+    def touching(self) -> tuple[Ints, Ints]:
+        """The pairs of groups with a link between them, in both orders."""
+        pairs, groups = self.by_pair.tocoo(), self.by_group.tocoo()
+        first = np.concatenate([self.group[pairs.row], groups.row])
+        second = np.concatenate([self.group[pairs.col], groups.col])
+        return first[first != second], second[first != second]
+
+    @cached_property
+    def web(self) -> Ints:
+        """A number shared by the linked points that a path of links of any kind joins."""
+        joined = Groups.of(self.group_count, Links.of(np.column_stack(self.touching)))
+        return joined.of_point[self.group]
+
+    @cached_property
+    def _members(self) -> Any:
+        from scipy.sparse import csr_array
+
+        count = len(self.rows)
+        cells = (self.group, np.arange(count))
+        return csr_array((np.ones(count), cells), shape=(self.group_count, count))
+
+    @cached_property
+    def _inner(self) -> Floats:
+        inner: Floats = self.by_group.diagonal()[self.group]
+        return inner
+
+
+def without_repeats(links: Links, n: int) -> Links:
+    """A repeated link counts once, at its greatest weight; one from a point to itself never."""
+    links = links[np.flatnonzero(links.pairs[:, 0] != links.pairs[:, 1])]
+    keys = 2 * pair_keys(links.pairs, n) + links.must
+    order = np.lexsort((-links.weights, keys))
+    return links[order[np.diff(keys[order], prepend=-1) > 0]]
+
+
+def _implied(propagation: Propagation, rows: Ints, diluted: bool) -> tuple[Ints, Any]:
+    """The group of each linked point, and the signed weights within and between those groups."""
+    names, group = np.unique(propagation.groups.of_point[rows], return_inverse=True)
+    lightest = propagation.lightest[names]
+    apart = np.searchsorted(names, propagation.groups.apart)
+    sizes = np.bincount(group)
+    several = np.flatnonzero(sizes > 1)
+    pairs = np.concatenate([apart, np.column_stack([several, several])])
+    # A cell of the diagonal is its own mirror image, so it is given half.
+    weights = np.concatenate([-lightest[apart].min(axis=1), lightest[several] / 2])
+    if diluted:
+        weights /= np.concatenate([sizes[apart].max(axis=1), sizes[several] - 1])
+    return group, _symmetric(pairs, weights, len(names))
+
+
+def _symmetric(pairs: Ints, values: Floats, size: int) -> Any:
+    from scipy.sparse import csr_array
+
+    half = csr_array((values, tuple(pairs.T)), shape=(size, size))
+    return half + half.T

@@ -1,0 +1,1 @@
+"""Graphs of nearest neighbours, and the linear algebra done on them."""

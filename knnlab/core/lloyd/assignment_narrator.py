@@ -1,0 +1,258 @@
+"""Telling a placement point by point, and each repair move by move."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.constraints.groups import Groups
+from knnlab.core.exhibits import Exhibit, Mark, Pairs, Stroke, marked
+from knnlab.core.lloyd.assignment_state import ClusterPreferences
+from knnlab.core.lloyd.iteration_state import IterationState
+from knnlab.core.lloyd.nearest import distances_to, nearer_than, outcome, spokes, why_nearest
+from knnlab.core.lloyd.placement import Placement
+from knnlab.core.problem import Problem, cluster_name
+from knnlab.core.steps import Level, Step, Sweep
+from knnlab.i18n import Message, Text, joined, listing, msg, plural
+
+# So many dead ends of a placement, and so many moves of each, are phases; the others are points.
+DEAD_ENDS_AS_PHASES = 2
+MOVES_AS_PHASES = 3
+MOST_LIT = 12
+
+Told = tuple[str, Message, list[Exhibit]]  # a line of pseudo-code, a sentence, what to show
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AssignmentNarrator:
+    """Its steps light the lines "follow", "nearest" and "dead_end", unless `lines` renames them."""
+
+    problem: Problem
+    groups: Groups
+    frame: IterationState
+    wishes: ClusterPreferences
+    placement: Placement
+    visited: Ints  # the rows that take a turn, ascending
+    by_whole_group: bool  # a group is measured as a whole, not by its first point
+    lines: Mapping[str, str] = field(default_factory=dict)
+    extras: Callable[[int], tuple[Exhibit, ...]] = lambda row: ()
+
+    def entries(self) -> Iterator[Step | Sweep]:
+        """If the placement is stuck, the last one is its dead end."""
+        placement, told = self.placement, 0
+        holds = (placement.clusters, placement.early, placement.moves, self.wishes.nearest)
+        starts, lengths = self._interludes
+        phases = [
+            int(start + offset)
+            for start, length in zip(starts[:DEAD_ENDS_AS_PHASES], lengths, strict=False)
+            for offset in (*range(min(length, 1 + MOVES_AS_PHASES)), length)
+        ]
+        end = int(starts[-1] if placement.stuck else len(self.visited) + lengths.sum())
+        for index in (*(each for each in phases if each < end), end):
+            if index > told:
+                yield Sweep(index - told, partial(self._step_from, told), holds)
+            if index < end:
+                yield replace(self._step(index), level=Level.PHASE)
+            told = index + 1
+        if placement.stuck:
+            yield replace(self._step(end), level=Level.ITERATION)
+
+    @cached_property
+    def _interludes(self) -> tuple[Ints, Ints]:
+        """Where each dead end comes among the steps, and how many steps it adds, with its moves."""
+        placement = self.placement
+        lengths = 1 + np.where(placement.fell_back, 1, np.diff(placement.moves_before))
+        turns = np.searchsorted(self.visited, self.groups.first[placement.dead_ends])
+        return turns + np.cumsum(lengths) - lengths, lengths
+
+    def _step_from(self, first: int, offset: int) -> Step:
+        return self._step(first + offset)
+
+    def _step(self, index: int) -> Step:
+        placement, (starts, lengths) = self.placement, self._interludes
+        met = int(np.searchsorted(starts, index, side="right"))
+        offset = index - int(starts[met - 1]) if met else 0
+        if met and offset < lengths[met - 1]:
+            return self._repair_step(met - 1, offset)
+        row = int(self.visited[index - lengths[:met].sum()])
+        labels = self._labels(int(placement.moves_before[met]), row + 1)
+        repaired = met > 0 and offset == lengths[met - 1]
+        step = self._framed(self._turn(row, labels, repaired), row, labels)
+        return replace(step, decides=row)
+
+    def _repair_step(self, dead_end: int, offset: int) -> Step:
+        placement = self.placement
+        row = int(self.groups.first[placement.dead_ends[dead_end]])
+        first, last = (int(each) for each in placement.moves_before[dead_end : dead_end + 2])
+        if offset == 0:
+            labels = self._labels(first, row)
+            return self._framed(self._dead_end(row, labels), row, labels)
+        if placement.fell_back[dead_end]:
+            told = self._fall_back(row, placement.moves[first:last, 0])
+            return self._framed(told, row, self._labels(last, row))
+        told = self._shift(row, *placement.moves[first + offset - 1])
+        return self._framed(told, row, self._labels(first + offset, row))
+
+    def _labels(self, moves: int, row: int) -> Ints:
+        """What shows before `row` takes its turn: the earlier rows, and the medoids' groups."""
+        of_point = self.groups.of_point
+        labels = self.placement.after(moves)[of_point]
+        labels[row:][~np.isin(of_point[row:], of_point[self.wishes.medoids])] = NONE
+        return labels
+
+    def _framed(self, told: Told, row: int, labels: Ints) -> Step:
+        line, message, exhibits = told
+        exhibits = [*exhibits, *self.extras(row), marked(row)]
+        line = self.lines.get(line, line)
+        return self.frame.step(line, message, Level.POINT, *exhibits, labels=labels)
+
+    def _turn(self, row: int, labels: Ints, repaired: bool) -> Told:
+        group, cluster = int(self.groups.of_point[row]), int(labels[row])
+        name, joins = self.problem.name(row), outcome(self.frame, row, cluster)
+        medoids = self.wishes.medoids
+        if len(medoids) and self.groups.of_point[medoids[cluster]] == group:
+            if medoids[cluster] != row:
+                return self._follow(row, int(medoids[cluster]), cluster)
+            message = msg(
+                "{name} is the medoid of {cluster}.", name=name, cluster=cluster_name(cluster)
+            )
+            return "follow", message, []
+        if row != self.groups.first[group]:
+            return self._follow(row, int(self.groups.first[group]), cluster)
+        if repaired:
+            why = msg(
+                "{cluster} now holds no rival of {name}.", cluster=cluster_name(cluster), name=name
+            )
+            return "dead_end", joined([why, joins]), self._spokes(row, cluster)
+        if self.placement.early[group]:
+            why = msg("The repair has already chosen a cluster for {name}.", name=name)
+            return "dead_end", joined([why, joins]), []
+        return self._choice(row, labels)
+
+    def _follow(self, row: int, leader: int, cluster: int) -> Told:
+        why = msg(
+            "{name} is must-linked to {leader}, which is in {cluster}.",
+            name=self.problem.name(row),
+            leader=self.problem.name(leader),
+            cluster=cluster_name(cluster),
+        )
+        distances = distances_to(self.problem.points[row], self.frame.centres)
+        then = outcome(self.frame, row, cluster)
+        if (nearer := nearer_than(cluster, distances)) is not None:
+            then = msg("It follows, although {nearer} is nearer.", nearer=cluster_name(nearer))
+        shown = [marked(leader, Mark.RELATED), self._link_line(row, leader, Stroke.IMPLIED_MUST)]
+        return "follow", joined([why, then]), shown
+
+    def _choice(self, row: int, labels: Ints) -> Told:
+        cluster, distances = int(labels[row]), self._distances(row)
+        ranking = np.argsort(distances, kind="stable").tolist()
+        rivals = self._rival_by_cluster(row, labels)
+        # An allowed cluster may rank higher too, if a square root has rounded its gap away.
+        refused = [each for each in ranking[: ranking.index(cluster)] if each in rivals]
+        shown = self._spokes(row, cluster, list(rivals))
+        why = [why_nearest(self._who(row), distances, cluster)]
+        if refused:
+            why[0] = msg(
+                "{who} is nearest to {cluster}, but it cannot link with {rival}, "
+                "which is in {cluster}.",
+                who=self._who(row),
+                cluster=cluster_name(refused[0]),
+                rival=self.problem.name(rivals[refused[0]]),
+            )
+            shown += self._blockers(row, [rivals[each] for each in refused])
+        if others := [cluster_name(each) for each in refused[1:]]:
+            why.append(
+                plural(
+                    "{clusters} is forbidden too.",
+                    "{clusters} are forbidden too.",
+                    len(others),
+                    clusters=listing(others, limit=4),
+                )
+            )
+        return "nearest", joined([*why, outcome(self.frame, row, cluster)]), shown
+
+    def _dead_end(self, row: int, labels: Ints) -> Told:
+        rivals = self._rival_by_cluster(row, labels)
+        held = [
+            msg("{name} in {cluster}", name=self.problem.name(rival), cluster=cluster_name(cluster))
+            for cluster, rival in sorted(rivals.items())
+        ]
+        message = msg(
+            "Dead end: every cluster holds a point that {name} cannot link with: {rivals}. "
+            "Other choices for the earlier points might have left room.",
+            name=self.problem.name(row),
+            rivals=listing(held, limit=4),
+        )
+        shown = self._spokes(row, None, list(rivals)) + self._blockers(row, list(rivals.values()))
+        return "dead_end", message, shown
+
+    def _shift(self, row: int, group: int, source: int, target: int, pushed_by: int) -> Told:
+        mover, pusher = (int(self.groups.first[each]) for each in (group, pushed_by))
+        words = {
+            "who": self._group_name(mover),
+            "other": self.problem.name(pusher),
+            "source": cluster_name(source),
+            "target": cluster_name(target),
+        }
+        if pusher == row:
+            message = msg(
+                "{who} moves from {source} to {target}, to make room for {other}.", **words
+            )
+        else:
+            message = msg(
+                "{who} cannot link with {other}, which has just entered {source}, "
+                "so it moves to {target}.",
+                **words,
+            )
+        tie = self._link_line(mover, pusher, Stroke.IMPLIED_CANNOT)
+        return "dead_end", message, [marked(self.groups.members(group), Mark.MOVED), tie]
+
+    def _fall_back(self, row: int, moved: Ints) -> Told:
+        rows = np.flatnonzero(np.isin(self.groups.of_point, moved))
+        message = msg(
+            "No short shift makes room. The points tangled with {name} restart from a clustering "
+            "known to keep every link, then each takes its nearest allowed centre. "
+            "This moves {names}.",
+            name=self.problem.name(row),
+            names=self.problem.names(rows, 3),
+        )
+        return "dead_end", message, [marked(rows, Mark.MOVED)]
+
+    def _rival_by_cluster(self, row: int, labels: Ints) -> dict[int, int]:
+        """For each forbidden cluster, a placed point that forbids it: a direct rival if any."""
+        pairs = self.problem.links.cannot_pairs
+        direct = np.concatenate([pairs[pairs[:, 0] == row, 1], pairs[pairs[:, 1] == row, 0]])
+        implied = self.groups.first[self.groups.rivals(int(self.groups.of_point[row]))]
+        rivals = np.concatenate([direct, implied])
+        rivals = rivals[labels[rivals] != NONE]
+        clusters, first = np.unique(labels[rivals], return_index=True)
+        return dict(zip(clusters.tolist(), rivals[first].tolist(), strict=True))
+
+    def _blockers(self, row: int, rivals: list[int]) -> list[Exhibit]:
+        ties = [self._link_line(row, rival, Stroke.IMPLIED_CANNOT) for rival in rivals[:MOST_LIT]]
+        return [marked(rivals, Mark.PROBLEM), *ties]
+
+    def _link_line(self, row: int, other: int, implied: Stroke) -> Exhibit:
+        given = len(self.problem.links.between(row, other))
+        return Pairs(np.array([[row, other]]), Stroke.LIT if given else implied)
+
+    def _distances(self, row: int) -> Floats:
+        distances: Floats = self.wishes.distances(self.groups.of_point[[row]])[0]
+        return distances
+
+    def _spokes(self, row: int, chosen: int | None, forbidden: Sequence[int] = ()) -> list[Exhibit]:
+        group = int(self.groups.of_point[row])
+        members = self.groups.members(group) if self.groups.sizes[group] > 1 else np.array([row])
+        place = self.problem.points[members if self.by_whole_group else members[:1]].mean(axis=0)
+        shown = spokes(place, self.frame.centres, self._distances(row), chosen, forbidden)
+        return [*shown, marked(members[1:], Mark.RELATED)]
+
+    def _who(self, row: int) -> Text:
+        return self._group_name(row) if self.by_whole_group else self.problem.name(row)
+
+    def _group_name(self, row: int) -> Text:
+        name = self.problem.name(row)
+        alone = self.groups.sizes[self.groups.of_point[row]] == 1
+        return name if alone else msg("The group of {name}", name=name)

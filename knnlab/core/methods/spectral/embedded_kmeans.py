@@ -1,0 +1,97 @@
+"""K-means in the spectral embedding, and the flat picture in which it is shown."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.clustering import CentreParameters
+from knnlab.core.control import Control
+from knnlab.core.exhibits import Segments
+from knnlab.core.links import Links
+from knnlab.core.lloyd.iteration_state import IterationState
+from knnlab.core.lloyd.loop import Lloyd
+from knnlab.core.problem import Clustering, Problem
+from knnlab.core.steps import Level, Step, Steps, Sweep
+from knnlab.i18n import Message, msg
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    embedding: Floats
+    plane: Floats  # (k, 2)
+
+    @cached_property
+    def coordinates(self) -> Floats:
+        return self.embedding @ self.plane
+
+    def shown(self, step: Step) -> Step:
+        """A step of k-means, moved from the embedding to the picture."""
+        plane = self.plane
+        return replace(
+            step,
+            line="kmeans",
+            coordinates=self.coordinates,
+            centres=None if step.centres is None else step.centres @ plane,
+            trail=tuple(centres @ plane for centres in step.trail),
+            exhibits=tuple(
+                replace(each, starts=each.starts @ plane, ends=each.ends @ plane)
+                if isinstance(each, Segments)
+                else each
+                for each in step.exhibits
+            ),
+        )
+
+    def narrated(self, sweep: Sweep, index: int) -> Step:
+        return self.shown(sweep.narrate(index))
+
+
+def picture_of(embedding: Floats, points: Floats) -> Picture:
+    """The embedding's principal plane, turned to look most like the first two features.
+
+    Eigenvectors have no set direction, so without the turn the picture would flip as α moves.
+    """
+    centred = embedding - embedding.mean(axis=0)
+    plane = _two_columns(np.linalg.eigh(centred.T @ centred)[1][:, ::-1])
+    left, _, right = np.linalg.svd((centred @ plane).T @ _two_columns(points - points[0]))
+    return Picture(embedding, plane @ left @ right)
+
+
+def _two_columns(values: Floats) -> Floats:
+    return np.pad(values[:, :2], ((0, 0), (0, max(0, 2 - values.shape[1]))))
+
+
+class _InEmbedding(Lloyd):
+    cost_name = msg("SSE in the embedding")
+
+    def begin(self, frame: IterationState, origin: Message) -> Steps[IterationState]:
+        message = msg("Ordinary k-means now runs on these new positions, from these centres.")
+        yield frame.step("start", message, Level.ITERATION)
+        return frame
+
+
+def best_start(
+    embedding: Floats, restarts: int, seed: int, control: Control
+) -> tuple[Floats, Ints]:
+    """The start that ends best, and its labels. Clusters are numbered by their first row."""
+    parameters = CentreParameters(k=embedding.shape[1], restarts=restarts)
+    start, labels = Lloyd(Problem(embedding, seed=seed), parameters, control).best_start()
+    assert labels is not None, "plain k-means meets no dead end"
+    return start, labels
+
+
+def embedded_kmeans(problem: Problem, picture: Picture, control: Control) -> Steps[Clustering]:
+    """K-means on a problem whose points are the embedding, with its steps in the picture."""
+    parameters = CentreParameters(k=problem.points.shape[1])
+    steps = _InEmbedding(replace(problem, links=Links.of()), parameters, control).run()
+    while True:
+        try:
+            entry = next(steps)
+        except StopIteration as end:
+            result: Clustering = end.value
+            return result
+        if isinstance(entry, Sweep):
+            yield replace(entry, narrate=partial(picture.narrated, entry))
+        else:
+            yield picture.shown(entry)

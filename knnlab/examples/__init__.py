@@ -1,0 +1,1 @@
+"""What comes ready to open: samples, small examples, and lessons."""

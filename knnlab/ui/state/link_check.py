@@ -1,0 +1,110 @@
+"""Checks the links on a worker as they are drawn, whichever tab is on show."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from knnlab.analysis.link_study import Implications, feasibility_of, link_name
+from knnlab.core.algorithm import LinkUse, Task
+from knnlab.core.constraints.feasibility import IMPOSSIBLE, UNDECIDED, Feasibility
+from knnlab.core.constraints.groups import distinct
+from knnlab.core.control import Control
+from knnlab.document import edits
+from knnlab.document.model import Document
+from knnlab.i18n import Text, joined, msg, plural
+from knnlab.ui.state.selection import Fix, Implied, Items, Notice
+from knnlab.ui.state.session import Session
+
+# The kinds of the two jobs; the first is also the source of the notice.
+FEASIBILITY, PROPAGATION = "feasibility", "propagation"
+MOST_IMPLIED = 2000
+MOST_REMOVALS = 3
+
+
+def has_links_to_study(document: Document) -> bool:
+    return document.settings.task is Task.CLUSTER and bool(document.links.active.any())
+
+
+def _asks_the_same(before: Document | None, after: Document) -> bool:
+    parts = ("ids", "roles", "links", "settings", "values", "names")
+    return before is not None and all(getattr(before, p) is getattr(after, p) for p in parts)
+
+
+def _notice_for(document: Document, control: Control) -> Notice | None:
+    answer = feasibility_of(document, control)
+    # Without a conflict, k exceeds the points: that is for the run to say, not for the links.
+    if answer.status != UNDECIDED and not len(answer.conflict):
+        return None
+    method, sentences = document.settings.method, list[Text]([answer.message])
+    if not answer.minimal:
+        sentences.append(msg("Some of the lit links may play no part in this."))
+    if answer.status == IMPOSSIBLE and method.links is not LinkUse.HARD and method.gives_labels:
+        sentences.append(msg("This method still runs, but it will break at least one link."))
+    return Notice(
+        joined(sentences),
+        Items(distinct(document.links.pairs[answer.conflict].ravel()), answer.conflict),
+        _fixes(document, answer),
+        blocking=answer.status == IMPOSSIBLE and method.links is LinkUse.HARD,
+    )
+
+
+def _fixes(document: Document, answer: Feasibility) -> tuple[Fix, ...]:
+    """The links drawn last come first: they are the likeliest slips."""
+    fixes = [
+        Fix(
+            msg("Remove {link}", link=link_name(document, position)),
+            partial(edits.delete_links, which=[position]),
+        )
+        for position in answer.conflict[::-1][:MOST_REMOVALS]
+    ]
+    if (k := answer.better_k) is not None:
+        fixes.insert(0, Fix(msg("Set k to {k}", k=k), partial(edits.set_options, k=k)))
+    return tuple(fixes)
+
+
+class LinkWatch(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._checked: Document | None = None
+        self._propagated: Document | None = None
+        session.opened.connect(self._forget)
+        session.document_changed.connect(self._check)
+        session.document_changed.connect(self._propagate)
+        session.view_changed.connect(self._propagate)
+        self._check()
+        self._propagate()
+
+    def _forget(self) -> None:
+        self._checked = self._propagated = None
+
+    def _check(self) -> None:
+        session, document = self._session, self._session.document
+        if _asks_the_same(self._checked, document):
+            return
+        self._checked = document
+        if has_links_to_study(document):
+            session.jobs.submit(FEASIBILITY, partial(_notice_for, document), self._warn)
+        else:
+            session.jobs.drop(FEASIBILITY)
+
+    def _warn(self, notice: Notice | None) -> None:
+        self._session.set_notice(FEASIBILITY, notice)
+
+    def _propagate(self) -> None:
+        session, document = self._session, self._session.document
+        if not (session.view.show_implied and has_links_to_study(document)):
+            self._propagated = None
+            session.jobs.drop(PROPAGATION)
+        elif not _asks_the_same(self._propagated, document):
+            self._propagated = document
+            work = partial(Implications.of, document, MOST_IMPLIED)
+            session.jobs.submit(PROPAGATION, work, self._publish)
+
+    def _publish(self, found: Implications) -> None:
+        self._session.set_implied(Implied(found.links, found.explain))
+        count = found.propagation.implied_count
+        sentences = [plural("{count} link is implied.", "{count} links are implied.", count)]
+        if len(found.links) < count:
+            sentences.append(msg("Implied links drawn: {drawn}.", drawn=len(found.links)))
+        self._session.say(joined([*sentences, *found.propagation.notes]))

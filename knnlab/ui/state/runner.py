@@ -1,0 +1,131 @@
+"""Running the algorithm on the worker, and again after each edit."""
+
+import time
+from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.document.model import Document, new_document
+from knnlab.document.run import Run, run_document
+from knnlab.ui.state.jobs import Jobs
+
+KIND = "run"
+# A run that computes for longer than this waits for Run instead of following each edit.
+LIVE_SECONDS = 1.5
+# After an edit the last picture stays whole for this long, so that a quick rerun does not flicker.
+HOLD_MILLISECONDS = 120
+
+
+class RunState(Enum):
+    NOT_RUN = auto()
+    RUNNING = auto()
+    DONE = auto()
+    OUT_OF_DATE = auto()
+    CANCELLED = auto()
+
+
+def _timed_run(document: Document, control: Control) -> tuple[Run, float]:
+    began = time.thread_time()
+    return run_document(document, control), time.thread_time() - began
+
+
+class Runner(QObject):
+    """`shown_run` is always a run of `shown_document`: a result never meets other data."""
+
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self._document = self.shown_document = new_document()
+        self.shown_run: Run | None = None
+        self.state = RunState.NOT_RUN
+        self.live = False  # Run has been pressed, so edits rerun
+        self._too_slow: set[str] = set()
+        self._hold = QTimer(self, singleShot=True, interval=HOLD_MILLISECONDS)
+        self._hold.timeout.connect(self._show_running)
+
+    def reset(self, document: Document, *, live: bool) -> None:
+        self._document, self.live = document, live
+        self._too_slow.clear()
+        self._jobs.drop(KIND)
+        if live:
+            self._submit()
+        self._show(None, RunState.RUNNING if live else RunState.NOT_RUN)
+
+    def start(self) -> None:
+        self.live = True
+        self._submit()
+        self._show_running()
+
+    def cancel(self) -> None:
+        self._jobs.cancel(KIND)
+
+    def follow(self, document: Document) -> None:
+        # Passing from classifying to clustering begins another exercise.
+        if not self.live or document.settings.task is not self._document.settings.task:
+            self.reset(document, live=False)
+            return
+        before, self._document = self._document, document
+        if (
+            (run := self.shown_run)
+            and run.document is before
+            and document.differs_in_notes_only(before)
+        ):
+            self._show(
+                replace(run, prepared=replace(run.prepared, document=document)), RunState.DONE
+            )
+            return
+        if document.settings.algorithm in self._too_slow:
+            self._jobs.drop(KIND)
+            self._show(None, RunState.OUT_OF_DATE)
+            return
+        self._submit()
+        if self.shown_run is None:
+            self._show_running()
+        elif not self._hold.isActive():
+            self._hold.start()
+
+    def _submit(self) -> None:
+        self._jobs.submit(
+            KIND,
+            partial(_timed_run, self._document),
+            self._finished,
+            failed=self._failed,
+            cancelled=self._cancelled,
+            late=self._finished_late,
+        )
+
+    def _finished(self, reply: tuple[Run, float]) -> None:
+        run, seconds = reply
+        self._too_slow.discard(key := run.document.settings.algorithm)
+        if seconds > LIVE_SECONDS:
+            self._too_slow.add(key)
+        self._show(run, RunState.DONE)
+
+    def _finished_late(self, reply: tuple[Run, float]) -> None:
+        """In a drag, the picture of a moment ago is shown whole while the next is computed."""
+        if self._hold.isActive():
+            self._show(reply[0], RunState.DONE)
+            self._hold.start()
+
+    def _failed(self, error: InputError) -> None:
+        self._cancelled()
+        self._jobs.refused.emit(error)
+
+    def _cancelled(self) -> None:
+        self._too_slow.add(self._document.settings.algorithm)
+        self._show(None, RunState.CANCELLED)
+
+    def _show_running(self) -> None:
+        self._show(None, RunState.RUNNING)
+
+    def _show(self, run: Run | None, state: RunState) -> None:
+        self._hold.stop()
+        self.shown_document = self._document if run is None else run.document
+        self.shown_run, self.state = run, state
+        self.changed.emit()

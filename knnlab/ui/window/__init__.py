@@ -1,0 +1,1 @@
+"""The main window: its frame, menus and bars, and its files."""

@@ -1,0 +1,120 @@
+"""The classes, as buttons: click to draw with one, click again to rename or recolour it."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
+
+from knnlab.core.arrays import NONE
+from knnlab.document.model import PointClass
+from knnlab.i18n import tr
+from knnlab.scene.appearance import Appearance, class_symbol
+from knnlab.scene.shapes import MarkerStyle
+from knnlab.ui.canvas.painter import draw_marker
+from knnlab.ui.state import editing
+from knnlab.ui.state.session import Session
+from knnlab.ui.state.tool import ToolState
+from knnlab.ui.widgets import describe, empty, icon, literal, on_click, row
+
+_MOST_BUTTONS = 12
+_LONGEST_NAME = 110  # pixels
+
+
+def marker_icon(symbol: str, fill: str) -> QIcon:
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_marker(painter, MarkerStyle(symbol, 44, fill), 32, 32)
+    return QIcon(pixmap)
+
+
+def class_icon(appearance: Appearance, classes: tuple[PointClass, ...], label: int) -> QIcon:
+    if label == NONE:
+        return marker_icon("circle", appearance.theme.unlabelled)
+    return marker_icon(class_symbol(label), appearance.class_colour(classes, label))
+
+
+class ClassBar(QWidget):
+    def __init__(self, session: Session, tool_state: ToolState, add: QAction) -> None:
+        super().__init__()
+        self._session, self._tool_state = session, tool_state
+        self._classes: tuple[PointClass, ...] | None = None
+        self.buttons: dict[int, QToolButton] = {}
+        self._row = row()
+        self._more = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._more.setIcon(icon("arrow-down"))
+        self._more.setStyleSheet("::menu-indicator { image: none; }")
+        self._more.setMenu(menu := QMenu(self._more))
+        menu.aboutToShow.connect(self._list_classes)
+        describe(self._more, tr("All the classes"))
+        self.add_button = QToolButton()
+        self.add_button.setDefaultAction(add)
+        self.add_button.setAccessibleName(add.iconText())
+        self.setLayout(layout := row(self._row, self._more, self.add_button, None))
+        for box in (layout, self._row):
+            box.setSpacing(2)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        session.document_changed.connect(self._refresh)
+        tool_state.changed.connect(self._refresh)
+        self._refresh()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(120, self.add_button.sizeHint().height())
+
+    sizeHint = minimumSizeHint
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _name(self, label: int) -> str:
+        return tr("No class") if label == NONE else self._session.document.classes[label].name
+
+    def _refresh(self) -> None:
+        classes, current = self._session.document.classes, self._tool_state.label
+        if classes != self._classes or current not in self.buttons:
+            self._classes = classes
+            empty(self._row)
+            labels = sorted({*range(min(len(classes), _MOST_BUTTONS)), current} - {NONE})
+            self.buttons = {label: self._button(label) for label in (*labels, NONE)}
+        # The current class always shows; the others, as far as there is room.
+        room = self.width() - 2 * self.add_button.sizeHint().width()
+        room -= self.buttons[current].sizeHint().width()
+        for label, button in self.buttons.items():
+            room -= 0 if label == current else button.sizeHint().width() + 2
+            button.setVisible(label == current or room >= 0)
+            button.setChecked(label == current)
+        self._more.setVisible(room < 0 or len(classes) > _MOST_BUTTONS)
+
+    def _button(self, label: int) -> QToolButton:
+        name, session = self._name(label), self._session
+        button = QToolButton()
+        button.setCheckable(True)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
+        button.setText(literal(" ".join(short.split())))
+        button.setIcon(class_icon(session.appearance, session.document.classes, label))
+        title = f"{name} ({label + 1})" if label < 9 else name
+        tip = tr("Click to draw with this class. Click again to rename, recolour or delete it.")
+        describe(button, name, title if label == NONE else f"{title}\n{tip}")
+        on_click(button, partial(self._pick, label))
+        self._row.addWidget(button)
+        return button
+
+    def _list_classes(self) -> None:
+        menu, session = self._more.menu(), self._session
+        menu.clear()
+        for label in (*range(len(session.document.classes)), NONE):
+            picture = class_icon(session.appearance, session.document.classes, label)
+            menu.addAction(picture, literal(self._name(label)), partial(self._pick, label))
+
+    def _pick(self, label: int) -> None:
+        session, tool_state = self._session, self._tool_state
+        relabels = tool_state.tool == "select" and len(session.selection.rows) > 0
+        again = label == tool_state.label != NONE and not relabels
+        editing.choose_class(session, tool_state, label)
+        if again:
+            from knnlab.ui.dialogs.point_class import edit_class
+
+            edit_class(session, label, self.window())

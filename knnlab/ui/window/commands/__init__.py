@@ -1,0 +1,117 @@
+"""Everything that the menus offer."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from knnlab.core.algorithm import Task
+from knnlab.document import edits
+from knnlab.document.view import Lab
+from knnlab.i18n import Text, msg
+from knnlab.ui.state.session import Session
+from knnlab.ui.window.commands.edit import edit_commands
+from knnlab.ui.window.commands.file import file_commands
+from knnlab.ui.window.commands.kinds import Command, Item, Menu, dialog
+from knnlab.ui.window.commands.view import view_commands
+
+if TYPE_CHECKING:
+    from knnlab.ui.window.main_window import Window
+
+
+def menus(window: "Window") -> list[Menu]:
+    return [
+        Menu(msg("&File"), file_commands(window)),
+        Menu(msg("&Edit"), edit_commands(window)),
+        Menu(msg("&Data"), partial(_data, window)),
+        Menu(msg("&Run"), _run(window)),
+        Menu(msg("&View"), view_commands(window)),
+        Menu(msg("E&xamples"), partial(_examples, window)),
+        Menu(msg("&Help"), _help(window)),
+    ]
+
+
+def _needs_clustering(session: Session) -> Text | None:
+    return (
+        None
+        if session.document.settings.task is Task.CLUSTER
+        else msg("Switch to Clustering first.")
+    )
+
+
+def _data(window: "Window") -> list[Item]:
+    from knnlab.examples.samples import SAMPLES
+    from knnlab.ui.dialogs.sample import open_sample
+
+    def samples(real: bool) -> list[Item]:
+        return [
+            Command(each.title, partial(open_sample, window.session, name), tip=each.description)
+            for name, each in SAMPLES.items()
+            if each.real == real
+        ]
+
+    return [
+        *samples(real=False),
+        Command(msg("Another size or seed…"), dialog(window, "sample", "ask_sample")),
+        None,
+        *samples(real=True),
+    ]
+
+
+def _run(window: "Window") -> list[Item]:
+    session, player = window.session, window.session.player
+
+    def stepping(title: Text, key: Text, run: Callable[[], None]) -> Command:
+        # Shown beside the title only: the workspace handles these keys.
+        return Command(f"{title}\t{key}", run)
+
+    return [
+        Command(msg("Run"), window.workspace.panel.method.run, ("Ctrl+R",)),
+        Command(msg("Cancel the gesture or the run"), window.escape, ("Esc",)),
+        Command(
+            msg("New start"),
+            lambda: session.edit(msg("New start"), edits.new_start(session.document)),
+            ("N",),
+        ),
+        None,
+        stepping(msg("Play or pause"), msg("Space"), window.workspace.transport.play_or_pause),
+        stepping(msg("Step back"), "←", player.back),
+        stepping(msg("Step forward"), "→", player.forward),
+        stepping(msg("First step"), msg("Home"), player.first),
+        stepping(msg("Last step"), msg("End"), player.last),
+        None,
+        Command(
+            msg("Compare methods…"),
+            dialog(window, "compare", "show_compare"),
+            unless=_needs_clustering,
+        ),
+        Command(
+            msg("Learning curve…"), dialog(window, "curve", "show_curve"), unless=_needs_clustering
+        ),
+    ]
+
+
+def _examples(window: "Window") -> list[Item]:
+    from knnlab.examples.link_examples import EXAMPLES
+    from knnlab.examples.samples import course_example
+
+    def example(title: Text, make: Callable[[], Lab], tip: Text = "") -> Command:
+        return Command(title, lambda: window.session.request_open(make()), tip=tip)
+
+    return [
+        Command(msg("Gallery of lessons…"), dialog(window, "gallery", "show_gallery")),
+        None,
+        example(msg("The KNN course’s example"), course_example),
+        None,
+        *(example(each.title, each.make, each.summary) for each in EXAMPLES.values()),
+    ]
+
+
+def _help(window: "Window") -> list[Item]:
+    def show(function: str) -> Callable[[], object]:
+        return lambda: getattr(import_module("knnlab.ui.dialogs.help"), function)(window)
+
+    return [
+        Command(msg("Keyboard and mouse"), show("show_shortcuts"), ("F1",)),
+        Command(msg("About knnlab"), show("show_about")),
+    ]

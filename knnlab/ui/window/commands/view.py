@@ -1,0 +1,85 @@
+"""The View menu."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from knnlab.i18n import LANGUAGES, Text, language, msg
+from knnlab.ui.window.commands.kinds import Command, Item, Menu
+
+if TYPE_CHECKING:
+    from knnlab.ui.window.main_window import Window
+
+
+def view_commands(window: "Window") -> list[Item]:
+    session, workspace, canvas = window.session, window.workspace, window.workspace.canvas
+
+    def switch(title: Text, field: str) -> Command:
+        def flip() -> None:
+            refit = {"bounds": None} if field == "stretch" else {}
+            session.set_view(**{field: not getattr(session.view, field)}, **refit)
+
+        return Command(title, flip, checked=lambda: getattr(session.view, field))
+
+    def among(
+        choices: dict[object, Text], current: Callable[[], object], pick: Callable[[object], None]
+    ) -> list[Item]:
+        return [
+            Command(text, partial(pick, key), checked=partial(lambda key: current() == key, key))
+            for key, text in choices.items()
+        ]
+
+    names = among(
+        {None: msg("When they are few"), True: msg("Always"), False: msg("Never")},
+        lambda: session.view.show_names,
+        lambda shown: session.set_view(show_names=shown),
+    )
+    themes = among(
+        {"": msg("As the system"), "light": msg("Light"), "dark": msg("Dark")},
+        lambda: window.preferences.theme,
+        lambda theme: window.prefer(theme=theme),
+    )
+    languages = among(dict(LANGUAGES.items()), language, lambda code: window.prefer(language=code))
+    return [
+        Command(msg("Fit the points"), lambda: session.set_view(bounds=None), ("F",), name="fit"),
+        Command(msg("Zoom in"), partial(canvas.zoom, 1.25), ("Ctrl++", "Ctrl+=")),
+        Command(msg("Zoom out"), partial(canvas.zoom, 0.8), ("Ctrl+-",)),
+        switch(msg("Stretch to fit"), "stretch"),
+        None,
+        switch(msg("Decision map"), "show_map"),
+        switch(msg("Shade the map by vote share"), "shade_map"),
+        switch(msg("Implied links"), "show_implied"),
+        Menu(msg("Point names"), names),
+        Command(
+            msg("Enlarge the plot"),
+            lambda: workspace.enlarge_plot(not workspace.plot_enlarged),
+            ("F6",),
+            checked=lambda: workspace.plot_enlarged,
+        ),
+        Command(
+            msg("Lesson notes"),
+            lambda: workspace.show_notes(not workspace.notes_shown),
+            ("F9",),
+            checked=lambda: workspace.notes_shown,
+        ),
+        None,
+        Command(
+            msg("Presentation mode"),
+            lambda: window.present(not window.presenting),
+            ("F5",),
+            checked=lambda: window.presenting,
+        ),
+        Command(
+            msg("Full screen"),
+            lambda: window.showNormal() if window.isFullScreen() else window.showFullScreen(),
+            ("F11",),
+            checked=window.isFullScreen,
+        ),
+        Command(
+            msg("Gliding motion"),
+            lambda: window.prefer(motion=not window.preferences.motion),
+            checked=lambda: window.preferences.motion,
+        ),
+        Menu(msg("Theme"), themes),
+        Menu("Language · Langue", languages),
+    ]

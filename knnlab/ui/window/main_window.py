@@ -1,0 +1,218 @@
+"""The main window: it holds the session, and builds the widgets round it."""
+
+import traceback
+from dataclasses import replace
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import (
+    QByteArray,
+    QLibraryInfo,
+    QLocale,
+    QSettings,
+    QSize,
+    Qt,
+    QTranslator,
+)
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
+from shiboken6 import delete, isValid
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.document.view import Lab
+from knnlab.i18n import language, set_language, tr
+from knnlab.ui.state.preferences import Preferences
+from knnlab.ui.state.session import Session
+from knnlab.ui.state.tool import ToolState
+from knnlab.ui.widgets import icon, soon, tell
+from knnlab.ui.window.menus import Menus
+from knnlab.ui.window.status import StatusBar
+from knnlab.ui.window.theme import apply_appearance
+from knnlab.ui.window.toolbar import Toolbar
+from knnlab.ui.window.workspace import Workspace
+
+if TYPE_CHECKING:
+    from knnlab.ui.window.file_controller import FileController
+    from knnlab.ui.window.recovery import Recovery
+
+_USUAL_SIZE = QSize(1280, 780)
+
+
+class Window(QMainWindow):
+    def __init__(
+        self, preferences: Preferences, session: Session | None = None, path: Path | None = None
+    ) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.presenting = False
+        self.session = session = session or Session(self)
+        self.tool_state = ToolState(session)
+        self._path = path
+        self._painted = False
+        self._recovery: Recovery | None = None
+        self._qt_words = QTranslator(self)
+        self._fault: QMessageBox | None = None
+        self._may_close = False
+        self.setAcceptDrops(True)
+        self.setWindowIcon(icon("knnlab"))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._build()
+        room = self.screen().availableSize()
+        self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        elif self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        session.file_changed.connect(self._show_title)
+        session.open_requested.connect(self._open_when_safe)
+        session.jobs.refused.connect(self._show_refusal)
+
+    @cached_property
+    def file_controller(self) -> "FileController":
+        from knnlab.ui.window.file_controller import FileController
+
+        return FileController(self.session, self)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:
+            self._painted = True
+            soon(self, self._begin)
+
+    def _begin(self) -> None:
+        """What can wait until the window has been painted."""
+        from knnlab.ui.state.link_check import LinkWatch
+        from knnlab.ui.window.recovery import Recovery
+
+        LinkWatch(self.session)
+        self._recovery = Recovery(self.session, self)
+        if self._path is not None:
+            self.file_controller.open_path(self._path)
+        self._recovery.offer()
+        soon(self, self._load_libraries, 300)
+
+    def _load_libraries(self) -> None:
+        def load(_: Control) -> None:
+            import_module("scipy.spatial")
+            import_module("scipy.sparse.csgraph")
+
+        self.session.jobs.submit("libraries", load, lambda _: None)
+
+    # Language, theme and size are chosen when the widgets are built.
+
+    def prefer(self, **changes: Any) -> None:
+        self.preferences = replace(self.preferences, **changes)
+        self.preferences.save()
+        if "language" in changes:
+            set_language(self.preferences.language_code)
+        self._rebuild_soon()
+
+    def present(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self._rebuild_soon()
+
+    def _rebuild_soon(self) -> None:
+        # The menu that asked for it is still handling its click.
+        soon(self, self._rebuild)
+
+    def _rebuild(self) -> None:
+        notes_shown = self.workspace.notes_shown
+        self.removeToolBar(self.toolbar)
+        self.takeCentralWidget()
+        for part in (self.toolbar, self.menus, self.workspace):
+            delete(part)
+        self._build()
+        self.workspace.show_notes(notes_shown)
+        # Qt would show them only after painting an empty window.
+        for widget in (self.toolbar, self.menus, self.workspace, self.statusBar()):
+            widget.show()
+
+    def _build(self) -> None:
+        application, session = QApplication.instance(), self.session
+        assert isinstance(application, QApplication)
+        QLocale.setDefault(locale := QLocale(language()))
+        self.setLocale(locale)
+        application.removeTranslator(self._qt_words)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if language() != "en" and self._qt_words.load(f"qtbase_{language()}", folder):
+            application.installTranslator(self._qt_words)
+        session.appearance = self.preferences.appearance(presenting=self.presenting)
+        apply_appearance(application, session.appearance)
+        self.workspace = Workspace(session, self.tool_state, minimal=self.presenting)
+        self.workspace.canvas.motion = self.preferences.motion
+        self.setCentralWidget(self.workspace)
+        self.menus = Menus(self)
+        self.setMenuBar(self.menus)
+        self.toolbar = Toolbar(session, self.tool_state, self.menus.actions_by_name)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(StatusBar(session, self.tool_state))
+        self.workspace.canvas.setFocus()
+        self._show_title()
+
+    def _show_title(self) -> None:
+        path = self.session.path or (self.file_controller.source if self._painted else None)
+        notes = self.session.document.readable_notes
+        name = path.name if path is not None else (notes and notes.title) or tr("Untitled")
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – knnlab")
+        self.setWindowModified(self.session.modified)
+
+    def escape(self) -> None:
+        """Undo the nearest thing in progress."""
+        session = self.session
+        if self.workspace.canvas.cancel_gesture():
+            return
+        if session.jobs.control("run") is not None:
+            session.runner.cancel()
+        elif session.selection or session.highlight:
+            session.select()
+            session.light()
+        elif self.presenting:
+            self.present(False)
+        self.workspace.canvas.setFocus()
+
+    def _open_when_safe(self, lab: Lab) -> None:
+        self.file_controller.when_safe(lambda: self.session.open(lab))
+
+    def _show_refusal(self, error: InputError) -> None:
+        tell(self, "knnlab", error.message)
+
+    def report_fault(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """For `sys.excepthook`. Documents are immutable, so no fault can damage the work."""
+        traceback.print_exception(kind, error, trace)
+        if self._fault is None or not isValid(self._fault):
+            message = tr(
+                "Something went wrong inside knnlab: {error}\n\n"
+                "Your work is intact, and you can go on or save it.",
+                error=repr(error),
+            )
+            details = "".join(traceback.format_exception(kind, error, trace))
+            self._fault = tell(self, "knnlab", message, details)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            self.file_controller.open_path(Path(paths[0]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.modified and not self._may_close:
+            event.ignore()
+            self.file_controller.when_safe(self._close_for_good)
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.session.player.pause()
+        self.session.jobs.close()
+        if self._recovery is not None:
+            self._recovery.close()
+        QGuiApplication.removeTranslator(self._qt_words)
+
+    def _close_for_good(self) -> None:
+        self._may_close = True
+        soon(self, self.close)

@@ -1,0 +1,78 @@
+"""The quiz: a question in place of the next step, buttons to answer, then the verdict."""
+
+from functools import partial
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QWidget
+
+from knnlab.core.algorithm import Task
+from knnlab.core.problem import cluster_name
+from knnlab.i18n import tr
+from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import button, combo, empty, row
+from knnlab.ui.window.class_bar import class_icon, marker_icon
+
+_MOST_BUTTONS = 6
+
+
+def _clusters(session: Session) -> bool:
+    return session.document.settings.task is Task.CLUSTER
+
+
+def _answer_name(session: Session, label: int) -> str:
+    return cluster_name(label) if _clusters(session) else session.document.classes[label].name
+
+
+def quiz_sentence(session: Session) -> tuple[str, str] | None:
+    """The words and their tone, if the quiz has something to say."""
+    run, step, player = session.run, session.step, session.player
+    if run is None or step is None:
+        return None
+    if player.question is not None and player.question.decides is not None:
+        name = run.prepared.problem.name(player.question.decides)
+        if _clusters(session):
+            return tr("Which cluster will {name} join?", name=name), "heading"
+        return tr("Which class will {name} get?", name=name), "heading"
+    if player.verdict is None:
+        return None
+    if player.verdict.right:
+        return tr("Right! {reason}", reason=step.message), "good"
+    guess = _answer_name(session, player.verdict.guess)
+    return tr("No, not {guess}. {reason}", guess=guess, reason=step.message), "bad"
+
+
+class QuizButtons(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._row = row()
+        self.setLayout(self._row)
+        session.step_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, asked = self._session, self._session.player.question
+        empty(self._row)
+        self.setVisible(asked is not None and session.run is not None)
+        if asked is None or session.run is None:
+            return
+        count = len(session.document.classes if asked.centres is None else asked.centres)
+        names = {label: _answer_name(session, label) for label in range(count)}
+        tip = tr("Predict this, and see what happens.")
+        if count > _MOST_BUTTONS:
+            choices = combo(tr("Your prediction"), tip, names, session.player.answer)
+            choices.setPlaceholderText(tr("Your prediction"))
+            choices.setCurrentIndex(-1)
+            self._row.addWidget(choices, 1)
+        else:
+            for label, name in names.items():
+                choice = button(name, tip, partial(session.player.answer, label))
+                choice.setIcon(self._icon(label))
+                self._row.addWidget(choice)
+        self._row.addStretch(2)
+
+    def _icon(self, label: int) -> QIcon:
+        session = self._session
+        if _clusters(session):
+            return marker_icon("plus", session.appearance.cluster_colour(label))
+        return class_icon(session.appearance, session.document.classes, label)
