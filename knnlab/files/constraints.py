@@ -1,4 +1,4 @@
-"""Constraint files, in and out. docs/files.md lists the forms."""
+"""Constraint files, in and out. docs/constraint-files.md lists the forms."""
 
 import json
 from dataclasses import dataclass, replace

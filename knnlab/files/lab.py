@@ -1,4 +1,4 @@
-"""Lab files: versioned JSON that holds data and never code. docs/files.md gives the format."""
+"""Lab files: versioned JSON that holds data and never code. See docs/lab-files.md."""
 
 import json
 import re
