@@ -1,0 +1,63 @@
+"""What an output may be called and may replace. The window and the commands share these checks."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from knnlab.core.errors import InputError
+from knnlab.files.lab import SUFFIX, is_lab
+from knnlab.i18n import msg
+
+# CSV under one of these names would seem damaged to the program that opens it.
+_NOT_CSV = {
+    SUFFIX,
+    *(".arff", ".json", ".libsvm", ".mat", ".npy", ".npz", ".parquet"),
+    *(".ods", ".xls", ".xlsb", ".xlsm", ".xlsx", ".doc", ".docx", ".odt"),
+    *(".gif", ".htm", ".html", ".pdf", ".png", ".svg"),
+    *(".bz2", ".gz", ".xz", ".zip"),
+}
+
+
+def check_table_name(path: Path) -> None:
+    if (suffix := path.suffix.lower()) in _NOT_CSV:
+        raise InputError(msg("Tables are written as .csv or .tsv, not {suffix}.", suffix=suffix))
+
+
+def check_lab_name(path: Path) -> None:
+    if not _named_as_lab(path):
+        raise InputError(msg("A lab file’s name ends in {suffix}.", suffix=SUFFIX))
+
+
+def check_output(path: Path, inputs: Iterable[Path | str]) -> None:
+    """Refuse to replace one of `inputs`, under any name or link, or to put an export on a lab.
+
+    A lab may replace the lab that it was read from: that is saving.
+    """
+    with suppress(OSError):  # writing will name the cause
+        if not path.is_file():
+            return
+        holds_lab = is_lab(os.path.realpath(path))
+        if holds_lab and not _named_as_lab(path):
+            raise InputError(
+                msg("This would overwrite the lab “{path}”. Choose another name.", path=str(path))
+            )
+        if not holds_lab and any(same_file(path, each) for each in inputs):
+            raise InputError(
+                msg(
+                    "This would overwrite “{path}”, which the data came from. Choose another name.",
+                    path=str(path),
+                )
+            )
+
+
+def same_file(one: Path | str, other: Path | str) -> bool:
+    """Sees through links, and through letter case where the disk ignores it."""
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _named_as_lab(path: Path) -> bool:
+    return path.name.lower().endswith(SUFFIX)
