@@ -11,7 +11,7 @@ from knnlab.core.exhibits import Mark, Marks
 from knnlab.core.links import Links
 from knnlab.core.methods import algorithms
 from knnlab.core.problem import Clustering
-from knnlab.core.scores import Scores, score_clustering
+from knnlab.core.scores import Scores, matching_numbers, score_clustering
 from knnlab.core.steps import Level, Step
 from knnlab.document import edits
 from knnlab.document.model import Document
@@ -57,12 +57,9 @@ def outcome_of(document: Document, key: str, baseline: Outcome | None, control: 
 
 def renumbered(clustering: Clustering, reference: Ints) -> Clustering:
     """The same clusters, numbered so that the most points have their `reference` number."""
-    from scipy.optimize import linear_sum_assignment
-
     labels, centres = clustering.labels, clustering.centres
-    k = int(max(labels.max(), reference.max())) + 1
-    shared = np.bincount(labels.astype(np.int64) * k + reference, minlength=k * k).reshape(k, k)
-    numbers = linear_sum_assignment(shared, maximize=True)[1].astype(np.int32)
+    # Ranked, so that fewer clusters than the reference has leave no number unused.
+    numbers = matching_numbers(labels, reference).argsort().argsort().astype(np.int32)
     centres = None if centres is None else centres[np.argsort(numbers)]
     return replace(clustering, labels=numbers[labels], centres=centres)
 
@@ -74,4 +71,6 @@ def _moved_by_links(run: Run, result: Clustering, control: Control) -> Ints | No
     free = run_document(replace(run.document, links=Links.of()), control, record=False).result
     if not isinstance(free, Clustering):
         return None
-    return np.flatnonzero(renumbered(free, result.labels).labels != result.labels)
+    return np.flatnonzero(
+        matching_numbers(free.labels, result.labels)[free.labels] != result.labels
+    )

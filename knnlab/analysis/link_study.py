@@ -5,15 +5,11 @@ from typing import Self
 
 import numpy as np
 
+from knnlab.analysis.link_report import unconstrained_runs
 from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.clustering import ClusterParameters
+from knnlab.core.clustering import cluster_count
 from knnlab.core.constraints.feasibility import Feasibility, check_feasibility
-from knnlab.core.constraints.measures import (
-    RUNS,
-    coherence,
-    informativeness,
-    unconstrained_runs,
-)
+from knnlab.core.constraints.measures import RUNS, coherence, informativeness
 from knnlab.core.constraints.propagation import Propagation, propagate
 from knnlab.core.constraints.random_links import random_links
 from knnlab.core.control import Control
@@ -60,12 +56,6 @@ def with_random_links(
     return replace(document, links=kept + random_links(labels, count, seed, wrong_share, kept))
 
 
-def _cluster_count(document: Document) -> int:
-    parameters = document.settings.parameters
-    assert isinstance(parameters, ClusterParameters)
-    return parameters.k
-
-
 def _clustered(prepared: Prepared) -> Ints:
     """The positions of the links, active or not, whose two points are both clustered."""
     ends = prepared.problem_rows[prepared.document.links.pairs]
@@ -81,7 +71,9 @@ def _used(prepared: Prepared) -> Ints:
 def feasibility_of(document: Document, control: Control) -> Feasibility:
     """The conflict is given as positions in the document's links."""
     prepared = Prepared.of(document)
-    answer = check_feasibility(prepared.problem, _cluster_count(document), control)
+    answer = check_feasibility(
+        prepared.problem, cluster_count(document.settings.parameters), control
+    )
     return replace(answer, colours=None, conflict=_used(prepared)[answer.conflict])
 
 
@@ -95,7 +87,8 @@ class Implications:
     @classmethod
     def of(cls, document: Document, limit: int, control: Control) -> Self:
         used = _used(Prepared.of(document))
-        found = propagate(len(document), document.links[used], _cluster_count(document), control)
+        k = cluster_count(document.settings.parameters)
+        found = propagate(len(document), document.links[used], k, control)
         implied = found.implied_links(limit)
         if len(implied):
             found.explain(*implied.pairs[0])  # so that its paths are built here, on the worker

@@ -1,6 +1,5 @@
 """How good a clustering is, and which of its clusters a new point would join."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,27 +59,26 @@ def nearest_cluster(clustering: Clustering, points: Floats) -> Ints | None:
 
 
 def adjusted_rand_index(truth: Ints, labels: Ints) -> float:
-    """Hubert and Arabie's share of pairs on which two partitions agree, corrected for chance."""
-    both, first, second = (int(n @ (n - 1)) // 2 for n in _cell_sizes(truth, labels))
-    if both == first == second:
-        return 1.0
-    chance = first * second / math.comb(len(truth), 2)
-    return (both - chance) / ((first + second) / 2 - chance)
+    from sklearn.metrics import adjusted_rand_score
+
+    return float(adjusted_rand_score(truth, labels))
 
 
 def normalised_mutual_information(truth: Ints, labels: Ints) -> float:
-    """The information that two partitions share, over the mean of their entropies."""
-    shares = (sizes / len(truth) for sizes in _cell_sizes(truth, labels))
-    both, first, second = (float(-share @ np.log(share)) for share in shares)
-    if first + second == 0:
-        return 1.0
-    return min(1.0, max(0.0, 2 * (first + second - both) / (first + second)))
+    from sklearn.metrics import normalized_mutual_info_score
+
+    return float(normalized_mutual_info_score(truth, labels))
 
 
-def _cell_sizes(truth: Ints, labels: Ints) -> list[Ints]:
-    """The sizes of the non-empty (class, cluster) cells, of the classes, and of the clusters."""
-    cells = truth.astype(np.int64) * (int(labels.max()) + 1) + labels
-    return [np.unique(each, return_counts=True)[1] for each in (cells, truth, labels)]
+def matching_numbers(labels: Ints, reference: Ints) -> Ints:
+    """A new number for each cluster, so that `labels` agree with `reference` as far as they can."""
+    from scipy.optimize import linear_sum_assignment
+
+    count = int(labels.max()) + 1
+    width = max(count, int(reference.max()) + 1)
+    shared = np.bincount(labels.astype(np.int64) * width + reference, minlength=count * width)
+    numbers: Ints = linear_sum_assignment(shared.reshape(count, width), maximize=True)[1]
+    return numbers
 
 
 def _silhouette_sample(labels: Ints, seed: int) -> Ints:

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from knnlab.analysis.link_report import report_on_links, unconstrained_runs
 from knnlab.core.constraints import measures
-from knnlab.core.constraints.measures import coherence, informativeness, unconstrained_runs
+from knnlab.core.constraints.measures import coherence, informativeness
 from knnlab.core.constraints.random_links import random_links
-from knnlab.core.constraints.report import report_on_links
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links

@@ -9,7 +9,7 @@ import numpy as np
 from knnlab.core.algorithm import Algorithm, LinkUse
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.asking.strategies import STRATEGIES, find_strategy, next_question
-from knnlab.core.clustering import ClusterParameters
+from knnlab.core.clustering import cluster_count
 from knnlab.core.control import Control, Quiet
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Curve, Series
@@ -59,7 +59,7 @@ def interviews(
         raise InputError(reason)
     if len(np.unique(truth[truth >= 0])) < 2:
         raise InputError(msg("The labels can only answer if the points have two classes or more."))
-    assert isinstance(parameters, ClusterParameters)
+    k = cluster_count(parameters)
     titles = {strategy: find_strategy(strategy).title for strategy in strategies}
     quiet, labelled, done = Quiet(control), truth >= 0, list[Interview]()
     for strategy, seed in product(strategies, seeds):
@@ -76,7 +76,7 @@ def interviews(
             scores.append(adjusted_rand_index(truth[labelled], found.labels[labelled]))
             if len(answers) >= questions:
                 break
-            asked = next_question(known, parameters.k, strategy, found, quiet, askable=labelled)
+            asked = next_question(known, k, strategy, found, quiet, askable=labelled)
             if asked is None:
                 break
             answers += Links.of([(asked.row, asked.other)], truth[asked.row] == truth[asked.other])

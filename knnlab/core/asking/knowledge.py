@@ -19,7 +19,7 @@ Pair = tuple[int, int]
 @dataclass(frozen=True, eq=False)
 class Knowledge:
     problem: Problem
-    k: int
+    k: int | None
     groups: Groups  # after propagation, which infers the last answer from k − 1 "different"
     askable: Bools
     skipped: Ints  # (m, 2): the point asked about, then the one it was compared with
@@ -29,7 +29,7 @@ class Knowledge:
     def of(
         cls,
         problem: Problem,
-        k: int,
+        k: int | None,
         skipped: Collection[Pair],
         askable: Bools | None,
         control: Control,
@@ -73,7 +73,7 @@ class Knowledge:
         )
         candidates = linked[np.lexsort((earliest, -self.groups.sizes[linked]))]
         anchors: list[Ints] = []
-        while len(candidates) and len(anchors) < self.k:
+        while len(candidates) and len(anchors) != self.k:
             anchors.append(self.groups.members(candidates[0]))
             candidates = candidates[np.isin(candidates, self.groups.rivals(candidates[0]))]
         return anchors

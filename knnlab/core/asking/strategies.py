@@ -43,14 +43,17 @@ class Strategy:
 
 def next_question(
     problem: Problem,
-    k: int,
+    k: int | None,
     strategy: str,
     clustering: Clustering,
     control: Control,
     skipped: Collection[Pair] = (),
     askable: Bools | None = None,
 ) -> Question | None:
-    """None once every pair of `askable` points is linked, implied or skipped."""
+    """None once every pair of `askable` points is linked, implied or skipped.
+
+    Without k, a point that differs from every group starts a new one, and no answer is inferred.
+    """
     ask = find_strategy(strategy).ask
     if k == 1 or len(problem.points) < 2:
         return None
@@ -87,7 +90,7 @@ def _random(known: Knowledge, _: Clustering, control: Control) -> Question | Non
 
 def _explore(known: Knowledge, clustering: Clustering, control: Control) -> Question | None:
     """Explore and Consolidate (Basu, Banerjee and Mooney, 2004)."""
-    if len(known.anchors) < known.k:
+    if len(known.anchors) < (known.k or clustering.labels.max() + 1):
         return _minmax(known, clustering, control)
     points, row = known.problem.points, known.pending
     if row is None:
@@ -117,7 +120,9 @@ def _minmax(known: Knowledge, _: Clustering, control: Control) -> Question | Non
 
 
 def _margin(known: Knowledge, clustering: Clustering, control: Control) -> Question | None:
-    places, centres = _own_space(known.problem, clustering, known.k)
+    places, centres = _own_space(known.problem, clustering)
+    if len(centres) < 2:
+        return _minmax(known, clustering, control)
     labels, row = clustering.labels, known.pending
     if row is None:
         margins = _margins(places, centres, control)
@@ -161,11 +166,11 @@ def _squares_to(points: Floats, row: int) -> Floats:
     return squared_distances(points, points[row, None])[:, 0]
 
 
-def _own_space(problem: Problem, clustering: Clustering, k: int) -> tuple[Floats, Floats]:
+def _own_space(problem: Problem, clustering: Clustering) -> tuple[Floats, Floats]:
     """The points and the centres where the method compares them."""
     if clustering.embedding is not None or clustering.centres is None:
         places = problem.points if clustering.embedding is None else clustering.embedding
-        return places, cluster_means(places, clustering.labels, k)
+        return places, cluster_means(places, clustering.labels, int(clustering.labels.max()) + 1)
     weights = clustering.feature_weights
     return stretched(problem.points, weights), stretched(clustering.centres, weights)
 

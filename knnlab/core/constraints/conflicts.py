@@ -16,11 +16,11 @@ from knnlab.core.links import Links
 _SETUP_WORK = 2000
 
 
-def conflict_from(groups: Groups, links: Links, k: int, proof: Ints) -> tuple[Ints, bool]:
+def conflict_from(groups: Groups, links: Links, k: int | None, proof: Ints) -> tuple[Ints, bool]:
     """The positions of the links behind a proof, and whether its shape shows them to be minimal."""
     if k == 1:
         return np.flatnonzero(~links.must)[-1:], True
-    if len(groups.contradictory):
+    if k is None or len(groups.contradictory):
         rivals, minimal = np.array([[proof[0], proof[0]]]), True
     elif k == 2:
         rivals, minimal = _odd_cycle(groups, int(proof[0])), True

@@ -33,12 +33,15 @@ class Feasibility:
     better_k: int | None = None  # a k with which every link can be kept, if this one fails
 
 
-def check_feasibility(problem: Problem, k: int, control: Control) -> Feasibility:
+def check_feasibility(problem: Problem, k: int | None, control: Control) -> Feasibility:
+    """Without k there may be any number of clusters, so only a contradiction is impossible."""
     try:
-        require_enough_points(problem, k)
+        require_enough_points(problem, k or 1)
     except InputError as error:
         return Feasibility(IMPOSSIBLE, error.message)
     groups = Groups.of(len(problem.points), problem.links)
+    if k is None:
+        return _with_any_k(problem, groups)
     if groups.count < k and not len(groups.contradictory):
         return _too_few_groups(problem, groups, k)
     try:
@@ -57,14 +60,21 @@ def check_feasibility(problem: Problem, k: int, control: Control) -> Feasibility
     return Feasibility(FEASIBLE, message, colours[groups.of_point])
 
 
-def require_feasible(problem: Problem, k: int, control: Control) -> Ints:
+def require_feasible(problem: Problem, k: int | None, control: Control) -> Ints:
     """A valid cluster for each point, with all k used. Raises `InputError` or its subclasses."""
-    require_enough_points(problem, k)
+    require_enough_points(problem, k or 1)
     answer = check_feasibility(problem, k, control)
     if answer.colours is None:
         error = InfeasibleError if answer.status == IMPOSSIBLE else UndecidedError
         raise error(answer.message, problem.links[answer.conflict].triples())
     return answer.colours
+
+
+def _with_any_k(problem: Problem, groups: Groups) -> Feasibility:
+    if not len(groups.contradictory):
+        return Feasibility(FEASIBLE, msg("Every link can be kept."), groups.of_point)
+    conflict, _ = conflict_from(groups, problem.links, None, groups.contradictory)
+    return Feasibility(IMPOSSIBLE, _reason(problem, conflict, None), conflict=conflict)
 
 
 def _colour_using_all(groups: Groups, k: int, control: Control, points: Floats) -> Ints:
@@ -119,7 +129,7 @@ def _with_advice(message: Message, better_k: int | None) -> Message:
     return joined([message, msg("Every link can be kept with k = {k}.", k=better_k)])
 
 
-def _reason(problem: Problem, conflict: Ints, k: int) -> Message:
+def _reason(problem: Problem, conflict: Ints, k: int | None) -> Message:
     links = problem.links[conflict]
     groups = Groups.of(len(problem.points), links)
     cannot, rows = links.cannot_pairs, distinct(links.pairs.ravel())
@@ -130,7 +140,7 @@ def _reason(problem: Problem, conflict: Ints, k: int) -> Message:
         return msg("{a} and {b} cannot link, but there is only one cluster.", a=a, b=b)
     if len(rows) == 2:
         return msg("{a} and {b} have both a must-link and a cannot-link.", a=a, b=b)
-    if len(cannot) == 1:
+    if k is None or len(cannot) == 1:
         return msg(
             "{a} and {b} cannot link, yet a chain of must-links through {names} joins them.",
             a=a,

@@ -40,7 +40,7 @@ def unconstrained_runs(
         start = None if run else problem.start
         free = replace(problem, links=Links.of(), seed=problem.seed + run, start=start)
         found = finish(algorithm.steps(free, parameters, Quiet(control)))
-        labelings.append(found.labels.astype(np.int16))
+        labelings.append(found.labels.astype(np.min_scalar_type(found.labels.max())))
     return labelings
 
 

@@ -5,12 +5,13 @@ from typing import Any
 
 from knnlab.core.algorithm import Algorithm
 from knnlab.core.arrays import Ints
-from knnlab.core.clustering import ClusterParameters, require_enough_points
+from knnlab.core.clustering import cluster_count, require_enough_points
 from knnlab.core.constraints.feasibility import Feasibility, check_feasibility
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.constraints.measures import coherence, informativeness, unconstrained_runs
 from knnlab.core.control import Control
 from knnlab.core.links import Links
+from knnlab.core.options import Parameters
 from knnlab.core.problem import Problem
 
 
@@ -39,10 +40,11 @@ class LinkReport:
 
 
 def report_on_links(
-    problem: Problem, algorithm: Algorithm, parameters: ClusterParameters, control: Control
+    problem: Problem, algorithm: Algorithm, parameters: Parameters, control: Control
 ) -> LinkReport:
     """Informativeness is that of `algorithm`. Raises `InputError` if k exceeds the points."""
-    require_enough_points(problem, parameters.k)
+    k = cluster_count(parameters)
+    require_enough_points(problem, k or 1)
     links, share = problem.links, None
     if len(links):
         free = unconstrained_runs(problem, algorithm, parameters, control, runs=1)
@@ -50,7 +52,7 @@ def report_on_links(
     return LinkReport(
         links,
         Groups.of(len(problem.points), links).count,
-        check_feasibility(problem, parameters.k, control),
+        check_feasibility(problem, k, control),
         share,
         coherence(problem.points, links, control)[0],
     )
