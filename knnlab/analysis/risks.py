@@ -12,9 +12,8 @@ import numpy as np
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.neighbours.classifier import Classifier, labels_of, rows_with
 from knnlab.core.neighbours.folds import FOLDS, stratified_folds
-from knnlab.core.neighbours.parameters import KNNParameters
+from knnlab.core.predictor import TrainingSet, labels_of, rows_with
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Document
@@ -83,15 +82,14 @@ class TestScores:
 
 
 def mark_test_sample(document: Document, control: Control | None = None) -> TestScores:
-    """Classify the validation rows of a classification document, with its current options."""
+    """Classify the validation rows of a classification document, with its method and options."""
     problem, settings = Prepared.of(document).problem, document.settings
     tested = rows_with(problem, Role.VALIDATION)
     if not len(tested):
         raise InputError(msg("Set a test sample aside first."))
-    classifier = Classifier.of(problem)
-    rule = classifier.capped(KNNParameters.from_settings(settings.options.get(settings.task, {})))
+    predictor = settings.method.trained(TrainingSet.of(problem), settings.parameters)
     given, count = labels_of(problem)[tested], len(document.classes)
-    is_right = classifier.predict(problem.points[tested], rule, control).labels == given
+    is_right = predictor.predict(problem.points[tested], control or Control()) == given
     return TestScores(
         np.bincount(given[is_right], minlength=count), np.bincount(given, minlength=count)
     )

@@ -6,10 +6,12 @@ from enum import Enum, StrEnum, auto
 from typing import Any
 
 from knnlab.core.control import Control
+from knnlab.core.errors import InputError
 from knnlab.core.options import Parameters
+from knnlab.core.predictor import ExplainingPredictor, Predictor, TrainingSet
 from knnlab.core.problem import Problem, Result
 from knnlab.core.steps import Steps
-from knnlab.i18n import Message
+from knnlab.i18n import Message, msg
 
 
 class Task(StrEnum):
@@ -44,3 +46,16 @@ class Algorithm:
     takes_start: bool = False  # reads `Problem.start`, so centres can be placed by hand
     advanced: bool = False
     gives_labels: bool = True  # False for a study, such as propagation, that labels nothing
+    predictor: type[Predictor] | None = None  # gives the decision map and the Risks tab
+    chooses: tuple[str, ...] = ()  # options that it finds itself: their values only steer the map
+    takes_groups: bool = False  # reads `Problem.fold_groups`
+
+    @property
+    def explains(self) -> bool:
+        """Whether it can say why any query gets its class, as the Neighbours tab does."""
+        return self.predictor is not None and issubclass(self.predictor, ExplainingPredictor)
+
+    def trained(self, training: TrainingSet, parameters: Parameters) -> Predictor:
+        if self.predictor is None:
+            raise InputError(msg("“{method}” cannot classify new points.", method=self.title))
+        return self.predictor(training, parameters)

@@ -5,13 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knnlab.core.algorithm import Task
-from knnlab.core.arrays import Floats, Ints
+from knnlab.core.arrays import Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.neighbours.classifier import Classifier
-from knnlab.core.neighbours.parameters import KNNParameters
-from knnlab.core.neighbours.regions import Regions, decision_regions
+from knnlab.core.predictor import Grid, Predictor, Regions, TrainingSet
 from knnlab.document.model import Document
 from knnlab.document.space import Space
 from knnlab.document.view import Bounds, View
@@ -37,7 +34,7 @@ def decision_map(
 ) -> Raster | None:
     """`size` is the width and the height. Each pixel takes the class of its centre.
 
-    There is no map without training points, for clustering, or when the view hides a feature.
+    There is no map without a predictor or training points, or when the view hides a feature.
     """
     regions = map_regions(document, view, bounds, size, control)
     if regions is None:
@@ -56,46 +53,38 @@ def map_regions(
     control: Control | None = None,
 ) -> Regions | None:
     """The map before it is coloured, the bottom row first. With one feature it has one row."""
-    if document.settings.task is not Task.CLASSIFY or len(document.features) > 2 or min(size) < 1:
+    if document.settings.method.predictor is None or len(document.features) > 2 or min(size) < 1:
         return None
     projection = Projection.of(document, view)
     if not projection.is_whole:
         return None
     try:
-        classifier, rule, _ = trained(document)
-        grid = _grid(projection, bounds, size)
-        return decision_regions(
-            classifier, rule, grid, control or Control(), with_support=view.shade_map
-        )
+        predictor, grid = trained(document)[0], _grid(projection, bounds, size)
+        return predictor.regions(grid, control or Control(), with_support=view.shade_map)
     except InputError:  # no training points, or values too large: the run says which
         return None
 
 
-def trained(document: Document) -> tuple[Classifier, KNNParameters, Space]:
-    """A classification document's classifier, whose `rows` are the document's, with its options
-    and the space that it measures in.
-
-    The search trees are kept for as long as only the options or the view change.
-    """
-    classifier, space = _classifier(document)
-    rule = KNNParameters.from_settings(document.settings.options.get(Task.CLASSIFY, {}))
-    return classifier, classifier.capped(rule), space
+def trained(document: Document) -> tuple[Predictor, Space]:
+    """The chosen method's predictor, whose rows are the document's, and the space it works in."""
+    training, space = _training_set(document)
+    return document.settings.method.trained(training, document.settings.parameters), space
 
 
-def _training_set(document: Document) -> tuple[Any, ...]:
+def _what_is_learnt(document: Document) -> tuple[Any, ...]:
     arrays = document.values, document.labels, document.roles
     return (*arrays, document.class_names, document.settings.scale, document.settings.missing)
 
 
-@cached_by_identity(size=1, key=_training_set)
-def _classifier(document: Document) -> tuple[Classifier, Space]:
+@cached_by_identity(size=1, key=_what_is_learnt)
+def _training_set(document: Document) -> tuple[TrainingSet, Space]:
     space = Space.of(document)
     rows = np.flatnonzero(space.training)
     points = space.scaler.apply(space.values[rows])
-    return Classifier(points, document.labels[rows], document.class_names, rows), space
+    return TrainingSet(points, document.labels[rows], document.class_names, rows), space
 
 
-def _grid(projection: Projection, bounds: Bounds, size: tuple[int, int]) -> tuple[Floats, Floats]:
+def _grid(projection: Projection, bounds: Bounds, size: tuple[int, int]) -> Grid:
     """What each column and each row of pixels adds to a position in the algorithm's space."""
     x, y = (
         low + (np.arange(count) + 0.5) * ((high - low) / count)
@@ -125,7 +114,7 @@ def _paint(regions: Regions, document: Document, appearance: Appearance) -> NDAr
     palette[:, 3] = round(255 * _OPACITY)
     rgba = palette.view(np.uint32).ravel().take(regions.labels)[..., None].view(np.uint8)
     if regions.support is not None:
-        even = 1 / max(2, int(np.count_nonzero(trained(document)[0].class_sizes)))
+        even = 1 / max(2, int(np.count_nonzero(np.bincount(_training_set(document)[0].labels))))
         faint, strong = _SHADED_OPACITIES
         rgba[..., 3] = 255 * (faint + (strong - faint) * (regions.support - even) / (1 - even))
     return rgba

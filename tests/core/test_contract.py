@@ -16,19 +16,26 @@ import pytest
 from knnlab import i18n
 from knnlab.core.algorithm import LinkUse, Task
 from knnlab.core.arrays import NONE
+from knnlab.core.clustering import cluster_count
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Exhibit, Marks, Pairs
 from knnlab.core.links import Links
 from knnlab.core.methods import KEYS, algorithms, find
+from knnlab.core.predictor import TrainingSet
 from knnlab.core.problem import Problem, Role
 from knnlab.core.steps import Level, Sweep, finish
 from tests.core.clustering_tools import on_a_line, planted, record, solve, steps_of
+from tests.other_methods import OTHER_METHODS
 
-EVERY = pytest.mark.parametrize("key", KEYS)
+pytestmark = pytest.mark.usefixtures("other_methods")
+
+METHODS = [*algorithms(), *OTHER_METHODS]
+EVERY = pytest.mark.parametrize("key", [method.key for method in METHODS])
 CLUSTERING = pytest.mark.parametrize(
-    "key", [method.key for method in algorithms(Task.CLUSTER) if method.gives_labels]
+    "key", [method.key for method in METHODS if method.task is Task.CLUSTER and method.gives_labels]
 )
+PREDICTING = pytest.mark.parametrize("key", [method.key for method in METHODS if method.predictor])
 
 # About three lines of the window's narration, and one of its pseudo-code.
 LONGEST_SENTENCE = 300
@@ -55,6 +62,10 @@ def typical(key):
     return planted(1, 18, 3, 12, must_share=1)
 
 
+def with_k(key, k):
+    return {"k": k} if "k" in find(key).parameters.options() else {}
+
+
 def other_choices(key):
     """The settings that differ from the defaults by one choice or one switch."""
     for name, option in find(key).parameters.options().items():
@@ -65,7 +76,7 @@ def other_choices(key):
 def awkward_cases(key):
     if KEYS[key] is Task.CLUSTER:
         dead_end = on_a_line([0, 10, 5, 6, 7], [(3, 4)], [(0, 2), (1, 2)], start=[0, 10])
-        yield dead_end, {"k": 2}
+        yield dead_end, with_k(key, 2)
         all_but_one = list(combinations(range(4), 2))[1:]
         yield on_a_line([0, 1, 2, 3, 9], cannot=all_but_one, start=[0, 50, 99]), {}
 
@@ -165,7 +176,7 @@ def test_every_line_lit_exists_and_every_line_is_lit(key):
     wanted = set(code) - openers
     for seed in range(10):  # some lines need a harder problem
         if KEYS[key] is Task.CLUSTER and not wanted <= lit:
-            steps, _ = record(key, planted(seed, 120, 20, 60), Level.PHASE, k=20)
+            steps, _ = record(key, planted(seed, 120, 20, 60), Level.PHASE, **with_k(key, 20))
             lit |= {step.line for step in steps}
     assert wanted <= lit <= set(code)
 
@@ -185,7 +196,8 @@ def test_everything_is_put_into_words_in_both_languages(key):
         for sentence in wordings[-1]:
             assert len(sentence) <= LONGEST_SENTENCE, sentence
             assert sentence.endswith((".", "?", "!")), sentence
-    assert not [english for english, french in zip(*wordings, strict=True) if english == french]
+    untranslated = [english for english, french in zip(*wordings, strict=True) if english == french]
+    assert method in OTHER_METHODS or not untranslated
 
 
 @EVERY
@@ -218,8 +230,7 @@ def test_a_degenerate_input_gives_a_result_or_a_message(key, name, k):
     points = DEGENERATE[name]
     links = Links.of([(0, 1), (1, 0), (2, 2)] if len(points) > 3 else [])
     problem = labelled(points) if KEYS[key] is Task.CLASSIFY else Problem(points, links)
-    options = {"k": k} if "k" in find(key).parameters.options() else {}
-    steps, outcome = record(key, problem, **options)
+    steps, outcome = record(key, problem, **with_k(key, k))
     assert all(str(step.message) for step in steps)
     if isinstance(outcome, InputError):
         assert len(points) <= 3 or name == "too large to square", outcome
@@ -234,7 +245,8 @@ def test_a_clustering_has_k_clusters_and_its_true_sse(key):
         if isinstance(result, InputError):
             assert options.get("dead_end") == "stop" or options.get("literal"), result
             continue
-        clusters = [problem.points[result.labels == each] for each in range(options.get("k", 3))]
+        k = cluster_count(find(key).parameters(**options)) or result.labels.max() + 1
+        clusters = [problem.points[result.labels == each] for each in range(k)]
         assert all(map(len, clusters))
         assert sum(map(len, clusters)) == len(problem.points)
         assert result.sse == pytest.approx(sum(len(c) * c.var(axis=0).sum() for c in clusters))
@@ -251,10 +263,35 @@ def test_giving_the_start_back_repeats_the_run(key):
     assert plain(again) == plain(result)
 
 
-@CLUSTERING
+@pytest.mark.parametrize(
+    "key",
+    [
+        method.key
+        for method in algorithms(Task.CLUSTER)
+        if method.gives_labels and "k" in method.parameters.options()
+    ],
+)
 def test_too_few_distinct_points_are_reported(key):
     result = solve(key, on_a_line([0, 0, 1, 1]), k=3)
     assert any("distinct points" in str(note) for note in result.notes)
+
+
+@PREDICTING
+def test_the_predictor_agrees_with_the_run_the_map_and_its_reasons(key):
+    method, control = find(key), Control()
+    across, up = (np.outer(np.linspace(-2, 2, 7), axis) for axis in np.eye(2))
+    pixels = (across + up[:, None]).reshape(-1, 2)
+    problem = labelled(np.vstack([typical(key).points, pixels]), len(pixels))
+    for options in [{}, *other_choices(key)]:
+        result = solve(key, problem, **options)
+        parameters = method.parameters(**options, **result.suggested)
+        predictor = method.trained(TrainingSet.of(problem), parameters)
+        labels = result.labels[-len(pixels) :].tolist()
+        assert predictor.predict(pixels, control).tolist() == labels
+        regions = predictor.regions((across, up), control, with_support=False)
+        assert regions.labels.ravel().tolist() == labels
+        if method.explains:
+            assert [predictor.explain(each, str).label for each in pixels] == labels
 
 
 @pytest.mark.parametrize("task", Task)

@@ -1,19 +1,20 @@
 """Methods that knnlab does not ship, to keep it true that one needs only its own folder."""
 
 import sys
-from importlib import import_module
 
 import pytest
 
 from knnlab.core import methods
+from tests.other_methods import islands, nearest_mean
 
-NAMES = ("islands",)
+MODULES = (islands, nearest_mean)
+OTHER_METHODS = [module.ALGORITHM for module in MODULES]
 
 
 @pytest.fixture
 def other_methods(monkeypatch):
     """Adds them to the registry, as a folder and a line of `KEYS` would."""
-    for name in NAMES:
-        module = import_module(f"{__name__}.{name}")
+    for module in MODULES:
+        name = module.ALGORITHM.key
         monkeypatch.setitem(sys.modules, f"{methods.__name__}.{name}", module)
         monkeypatch.setitem(methods.KEYS, name, module.ALGORITHM.task)

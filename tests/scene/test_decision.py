@@ -137,9 +137,13 @@ def test_there_is_no_map_where_it_would_mislead():
 
 def test_the_trees_outlive_a_change_of_k_but_not_of_the_points():
     document = make_sample("blobs")
-    classifier = trained(document)[0]
-    assert trained(edits.set_options(document, k=9))[0] is classifier
-    assert trained(edits.relabel(document, [0], 1))[0].labels[0] == 1 != classifier.labels[0]
+    classifier = trained(document)[0].classifier
+    assert trained(edits.set_options(document, k=9))[0].classifier is classifier
+    assert (
+        trained(edits.relabel(document, [0], 1))[0].classifier.labels[0]
+        == 1
+        != classifier.labels[0]
+    )
 
 
 def test_it_can_be_cancelled():

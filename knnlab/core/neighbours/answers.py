@@ -9,10 +9,11 @@ import numpy as np
 from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.neighbours.assessment import spread_over
-from knnlab.core.neighbours.classifier import Classifier, Prediction, labels_of, rows_with
+from knnlab.core.neighbours.classifier import Classifier, Prediction
 from knnlab.core.neighbours.explanation import Explanation
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import Neighbours
+from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Problem, Result, Role
 from knnlab.i18n import Message, joined, listing, msg
 

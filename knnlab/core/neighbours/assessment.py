@@ -4,7 +4,7 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.exhibits import Mark, Marks, Matrix
-from knnlab.core.neighbours.classifier import labels_of
+from knnlab.core.predictor import labels_of
 from knnlab.core.problem import Problem
 from knnlab.i18n import Message, msg
 

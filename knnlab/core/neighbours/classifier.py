@@ -13,8 +13,10 @@ from knnlab.core.errors import InputError
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import Neighbours, PointIndex, blocks
 from knnlab.core.neighbours.votes import Ballot, Vote, vote_strengths
-from knnlab.core.problem import Problem, Role
-from knnlab.i18n import Message, msg, plural
+from knnlab.core.predictor import TrainingSet, labels_of, rows_with
+from knnlab.i18n import Message, plural
+
+__all__ = ["Classifier", "Prediction", "labels_of", "rows_with", "too_large_k"]
 
 
 class Prediction(NamedTuple):
@@ -24,17 +26,6 @@ class Prediction(NamedTuple):
     support: Floats  # the winner's share of the vote
     tied: Bools  # the vote was tied
     equidistant: Bools  # a point left out was as near as the k-th neighbour
-
-
-def labels_of(problem: Problem) -> Ints:
-    assert problem.labels is not None, "a classification problem has labels"
-    return problem.labels
-
-
-def rows_with(problem: Problem, role: Role) -> Ints:
-    """Without `roles`, every row is a training row."""
-    roles = np.full(len(problem.points), Role.DATA) if problem.roles is None else problem.roles
-    return np.flatnonzero(roles == role)
 
 
 def too_large_k(k: int, count: int) -> Message:
@@ -56,10 +47,6 @@ class Classifier:
     def __init__(
         self, points: Floats, labels: Ints, class_names: Sequence[str], rows: Ints | None = None
     ) -> None:
-        if not len(points):
-            raise InputError(
-                msg("There are no labelled points to learn from. Give some points a class.")
-            )
         self.index = PointIndex(points)
         self.labels = labels
         self.class_names = class_names
@@ -67,9 +54,8 @@ class Classifier:
         self._rivals: dict[int, PointIndex] = {}
 
     @classmethod
-    def of(cls, problem: Problem) -> Self:
-        rows = rows_with(problem, Role.DATA)
-        return cls(problem.points[rows], labels_of(problem)[rows], problem.class_names, rows)
+    def of(cls, training: TrainingSet) -> Self:
+        return cls(training.points, training.labels, training.class_names, training.rows)
 
     def __len__(self) -> int:
         return len(self.index)

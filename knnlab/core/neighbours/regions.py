@@ -6,7 +6,7 @@ four, down to single pixels, which are classified like any query.
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,26 +22,21 @@ from knnlab.core.neighbours.distances import (
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import ROUNDING, blocks
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
+from knnlab.core.predictor import Grid, Regions
 
 _SIDES = (32, 16, 8, 4, 2, 1)  # of the cells, in pixels
 _MOST_RIVAL_TREES = 12
 _UNDERFLOW = 1 / LARGEST_COORDINATE  # smaller gaps vanish when they are squared
 
 
-class Regions(NamedTuple):
-    labels: Ints  # (height, width)
-    support: Floats | None  # the winner's share of the vote, if it was asked for
-
-
 def decision_regions(
     classifier: Classifier,
     rule: KNNParameters,
-    grid: tuple[Floats, Floats],
+    grid: Grid,
     control: Control,
     *,
     with_support: bool = False,
 ) -> Regions:
-    """`grid` is `across` (width, d) and `up` (height, d): a pixel is at `across[x] + up[y]`."""
     for offsets in grid:
         require_measurable(offsets)
     labels = np.full((1, 1), NONE, dtype=np.min_scalar_type(-len(classifier.class_names)))

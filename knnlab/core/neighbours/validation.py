@@ -9,11 +9,11 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.neighbours.classifier import labels_of, rows_with
 from knnlab.core.neighbours.folds import fold_notes, held_out_rows, training_size, uses_given_set
 from knnlab.core.neighbours.parameters import ChooseKParameters
 from knnlab.core.neighbours.search import Neighbours, PointIndex, blocks
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
+from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Problem, Role
 from knnlab.core.scaling import Scaler
 from knnlab.i18n import Message, msg

@@ -16,16 +16,15 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QScrollArea, QSizePolicy, QTableView, QWidget
 
-from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Overlay, Table
-from knnlab.core.neighbours.explanation import Explanation
+from knnlab.core.predictor import ExplainingPredictor
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Document
-from knnlab.i18n import Text, joined, msg, number
+from knnlab.i18n import Text, msg, number
 from knnlab.scene.decision import trained
 from knnlab.ui import widgets
 from knnlab.ui.state.session import Session
@@ -56,23 +55,22 @@ def _as_point(parts: Sequence[object]) -> object:
 
 def _probe(document: Document, place: Floats | int, control: Control) -> _Reading:
     """`place` is a row, or values in the user's units."""
-    classifier, rule, space = trained(document)
+    predictor, space = trained(document)
+    assert isinstance(predictor, ExplainingPredictor)
     values = space.values[place] if isinstance(place, int) else place
     if np.isnan(values).any():
         raise InputError(msg("This point has a missing value."))
     control.check()
-    why = Explanation(classifier, space.scaler.apply(values), rule, document.name)
+    why = predictor.explain(space.scaler.apply(values), document.name)
+    answer = document.classes[why.label].name
     if not isinstance(place, int):
         shown = _as_point(list(values))
-        heading = msg("A query at ({place}) gets “{label}”.", place=shown, label=why.answer)
+        heading = msg("A query at ({place}) gets “{label}”.", place=shown, label=answer)
     elif space.training[place]:
-        heading = msg(
-            "A query on {name} gets “{label}”.", name=document.name(place), label=why.answer
-        )
+        heading = msg("A query on {name} gets “{label}”.", name=document.name(place), label=answer)
     else:
-        heading = msg("{name} gets “{label}”.", name=document.name(place), label=why.answer)
-    remarks = joined(why.about_ties() or [why.about_votes()])
-    return _Reading(heading, why.table, remarks, why.overlays)
+        heading = msg("{name} gets “{label}”.", name=document.name(place), label=answer)
+    return _Reading(heading, why.table, why.remarks, why.overlays)
 
 
 class _TableModel(QAbstractTableModel):
@@ -190,8 +188,8 @@ class ProbePanel(QScrollArea):
         typed, fault = self._typed()
         widgets.enable(self.add, fault)
         hovered = session.pointer if session.pointer_row is None else int(session.pointer_row)
-        if document.settings.task is not Task.CLASSIFY:
-            self._show_now(_Reading(remarks=msg("Switch to Classification first.")))
+        if not document.settings.method.explains:
+            self._show_now(_Reading())
         elif session.player.quiz:  # the probe would give the answer away
             self._show_now(self._of_step() or _Reading())
         elif hovered is not None:

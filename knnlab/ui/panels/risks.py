@@ -10,7 +10,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
 
 from knnlab.analysis import risks
-from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
@@ -176,7 +175,7 @@ class RisksPanel(QWidget):
         too_few = msg("A test sample needs at least two labelled points.") if known < 2 else None
         widgets.enable(self.set_aside, too_few)
         self._obstacle = None
-        if document.settings.task is not Task.CLASSIFY:
+        if document.settings.method.predictor is None:
             self._obstacle = msg("Switch to Classification first.")
         elif not tested:
             self._obstacle = msg("Set a test sample aside first.")
@@ -268,7 +267,9 @@ class RisksPanel(QWidget):
         lost = (before.right[:shared] - after.right[:shared]) / np.maximum(after.tested[:shared], 1)
         worst = int(lost.argmax())
         if lost[worst] <= 0:
-            return msg("No class has suffered. Try a larger share, or a smaller k.")
+            if "k" in self._session.document.settings.parameters.options():
+                return msg("No class has suffered. Try a larger share, or a smaller k.")
+            return msg("No class has suffered. Try a larger share.")
         return msg(
             "Class “{label}” suffers most: {after} right out of {count}, instead of {before}.",
             label=self._session.document.class_names[worst],

@@ -9,8 +9,11 @@ from knnlab.core.methods.choose_k.narration import Study
 from knnlab.core.neighbours.answers import Answers, Classification
 from knnlab.core.neighbours.assessment import training_notes
 from knnlab.core.neighbours.classifier import Classifier
+from knnlab.core.neighbours.folds import uses_given_set
 from knnlab.core.neighbours.parameters import ChooseKParameters
+from knnlab.core.neighbours.predictor import NeighbourPredictor
 from knnlab.core.neighbours.validation import score_ks, training_error
+from knnlab.core.predictor import TrainingSet
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Steps
 from knnlab.i18n import msg
@@ -23,6 +26,7 @@ class ChosenK(Classification):
     best_k: int
     best_ks: tuple[int, ...]  # all those with the best score
     accuracy: Mapping[int, float]
+    on_given_set: bool  # the validation rows were the points tested
 
 
 def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Steps[ChosenK]:
@@ -34,7 +38,7 @@ def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Ste
         yield from study.try_k(trial)
     yield study.choice()
 
-    classifier, best = Classifier.of(problem), scores.best_k
+    classifier, best = Classifier.of(TrainingSet.of(problem)), scores.best_k
     answers = Answers.of(problem, classifier, replace(options, k=best), control)
     result = ChosenK(
         labels=answers.labels_after(len(answers.queries)),
@@ -43,6 +47,7 @@ def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Ste
         best_k=best,
         best_ks=tuple(map(int, scores.best_ks)),
         accuracy=scores.accuracy,
+        on_given_set=uses_given_set(problem, options.method),
         suggested={"k": best},
     )
     yield study.conclusion(answers, result.labels, control)
@@ -66,4 +71,7 @@ ALGORITHM = Algorithm(
         "use": Line(msg("Classify the queries with that k")),
     },
     steps=steps,
+    predictor=NeighbourPredictor,
+    chooses=("k",),
+    takes_groups=True,
 )

@@ -10,10 +10,10 @@ from knnlab.core.control import Control
 from knnlab.core.exhibits import Curve, Exhibit, Mark, Marks, Series
 from knnlab.core.neighbours.answers import Answers
 from knnlab.core.neighbours.assessment import confusion, verdicts
-from knnlab.core.neighbours.classifier import labels_of, rows_with
 from knnlab.core.neighbours.folds import training_size, uses_given_set
 from knnlab.core.neighbours.parameters import ChooseKParameters
 from knnlab.core.neighbours.validation import TRAINING_SAMPLE, KScores, score_ks
+from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Problem, Role
 from knnlab.core.steps import Level, Step, Sweep
 from knnlab.i18n import Message, joined, listing, msg, plural

@@ -7,10 +7,12 @@ from knnlab.core.control import Control
 from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke, marked
 from knnlab.core.neighbours.answers import Answers, Classification
 from knnlab.core.neighbours.assessment import confusion, training_notes, verdicts
-from knnlab.core.neighbours.classifier import Classifier, labels_of, too_large_k
+from knnlab.core.neighbours.classifier import Classifier, too_large_k
 from knnlab.core.neighbours.distances import distances_between
 from knnlab.core.neighbours.explanation import Explanation
 from knnlab.core.neighbours.parameters import METRICS, KNNParameters
+from knnlab.core.neighbours.predictor import NeighbourPredictor
+from knnlab.core.predictor import TrainingSet, labels_of
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Level, Step, Steps, Sweep
 from knnlab.i18n import Message, joined, msg, plural
@@ -20,7 +22,7 @@ _MOST_SEGMENTS = 300
 
 
 def steps(problem: Problem, options: KNNParameters, control: Control) -> Steps[Classification]:
-    classifier = Classifier.of(problem)
+    classifier = Classifier.of(TrainingSet.of(problem))
     yield Step("learn", _about_learning(len(classifier)), Level.ITERATION)
 
     answers = Answers.of(problem, classifier, classifier.capped(options), control)
@@ -172,4 +174,5 @@ ALGORITHM = Algorithm(
         "done": Line(msg("Return the classes")),
     },
     steps=steps,
+    predictor=NeighbourPredictor,
 )

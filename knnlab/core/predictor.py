@@ -1,0 +1,90 @@
+"""A trained classifier: what the decision map, the Risks tab and the Neighbours tab ask."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.exhibits import Overlay, Table
+from knnlab.core.problem import Problem, Role
+from knnlab.i18n import Message, msg
+
+# `across` (width, d) and `up` (height, d): a pixel is at `across[x] + up[y]`.
+Grid = tuple[Floats, Floats]
+
+
+def labels_of(problem: Problem) -> Ints:
+    assert problem.labels is not None, "a classification problem has labels"
+    return problem.labels
+
+
+def rows_with(problem: Problem, role: Role) -> Ints:
+    """Without `roles`, every row is a training row."""
+    roles = np.full(len(problem.points), Role.DATA) if problem.roles is None else problem.roles
+    return np.flatnonzero(roles == role)
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """It stays the same object for as long as only the options change."""
+
+    points: Floats
+    labels: Ints  # indexes into `class_names`
+    class_names: tuple[str, ...]
+    rows: Ints  # the numbers by which the caller knows the points
+
+    def __post_init__(self) -> None:
+        if not len(self.points):
+            raise InputError(
+                msg("There are no labelled points to learn from. Give some points a class.")
+            )
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        rows = rows_with(problem, Role.DATA)
+        return cls(problem.points[rows], labels_of(problem)[rows], problem.class_names, rows)
+
+
+class Regions(NamedTuple):
+    labels: Ints  # (height, width)
+    support: Floats | None = None  # the winner's share of the vote
+
+
+class Reasons(NamedTuple):
+    """Why a query gets its class."""
+
+    label: int
+    remarks: Message
+    table: Table | None = None
+    overlays: tuple[Overlay, ...] = ()
+
+
+class Predictor(ABC):
+    """Making one is the learning phase. Queries are in the space of the training points."""
+
+    def __init__(self, training: TrainingSet, parameters: Any) -> None:
+        self.training, self.parameters = training, parameters
+
+    @abstractmethod
+    def predict(self, queries: Floats, control: Control) -> Ints:
+        """The class of each query."""
+
+    def regions(self, grid: Grid, control: Control, *, with_support: bool) -> Regions:
+        """The class of each pixel. Override it if there is a quicker way than asking at each."""
+        across, up = grid
+        lines = []
+        for offset in up:
+            control.check()
+            lines.append(self.predict(across + offset, control))
+        return Regions(np.array(lines))
+
+
+class ExplainingPredictor(Predictor):
+    @abstractmethod
+    def explain(self, query: Floats, name: Callable[[int], str]) -> Reasons:
+        """`name` names a point by its number in `training.rows`."""
