@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -12,8 +13,9 @@ from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InfeasibleError, UndecidedError
 from knnlab.core.exhibits import Curve, Marks
 from knnlab.core.links import Links
-from knnlab.core.methods.search import driver, walk
-from knnlab.core.methods.search.record import Cause, Improvement
+from knnlab.core.methods.search import compiled, local_search, multistart
+from knnlab.core.methods.search.record import Cause, Improvement, SearchRecord
+from knnlab.core.methods.search.solver import lowest_sse_labels
 from knnlab.core.methods.search.state import empty_state
 from knnlab.core.problem import Problem
 from tests.core.clustering_tools import exhibits, on_a_line, planted, record, solve
@@ -35,9 +37,9 @@ def lowest_sse(problem, k):
     return (points**2).sum() - between.sum(axis=1).max() if len(members) else None
 
 
-def walk_over(points, links, k):
+def search_over(points, links, k):
     state = empty_state(points, Groups.of(len(points), links), k)
-    return walk.Walk(state, np.random.default_rng(0), 1e9, Control())
+    return local_search.LocalSearch(state, np.random.default_rng(0), 1e9, Control())
 
 
 class CancelledAfter(Control):
@@ -95,7 +97,7 @@ def test_too_many_rivals_are_proved_impossible():
 
 
 def test_when_prices_fail_it_starts_from_the_feasibility_check(monkeypatch):
-    monkeypatch.setattr(walk, "START_STAGES", ())
+    monkeypatch.setattr(local_search, "START_STAGES", ())
     problem = planted(1, 60, 3, 150)
     result = solve("search", problem, k=3, effort=0.1)
     assert not problem.links.broken_by(result.labels).any()
@@ -103,7 +105,7 @@ def test_when_prices_fail_it_starts_from_the_feasibility_check(monkeypatch):
     def give_up(*_):
         raise UndecidedError("undecided")
 
-    monkeypatch.setattr(driver, "require_feasible", give_up)
+    monkeypatch.setattr(multistart, "require_feasible", give_up)
     with pytest.raises(UndecidedError):
         solve("search", problem, k=3, effort=0.01)
 
@@ -112,7 +114,7 @@ def test_a_chain_is_swapped_where_no_single_move_is_allowed():
     truth = np.arange(40) % 2
     points = truth[:, None] + np.random.default_rng(0).uniform(-0.9, -0.1, (40, 1))
     stuck = np.where(np.arange(40) < 6, 1 - truth, truth)
-    searcher = walk_over(points, Links.of(list(pairwise(range(6))), False), 2)
+    searcher = search_over(points, Links.of(list(pairwise(range(6))), False), 2)
     searcher.adopt(stuck)
     assert searcher.polish()
     assert (searcher.state.kept == truth).all()
@@ -120,7 +122,7 @@ def test_a_chain_is_swapped_where_no_single_move_is_allowed():
 
 def test_crossing_takes_the_better_part_of_each_clustering():
     points = np.array([-1, -0.99, -0.9, -0.89, 0.89, 0.9, 0.99, 1])[:, None]
-    searcher = walk_over(points, Links.of(), 4)
+    searcher = search_over(points, Links.of(), 4)
     searcher.adopt(np.array([0, 0, 1, 1, 2, 3, 3, 3]))
     searcher.cross(np.array([3, 2, 2, 2, 1, 1, 0, 0]))
     assert searcher.state.kept.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
@@ -142,7 +144,7 @@ def test_each_step_is_a_valid_improvement_that_marks_what_moved():
 def test_a_seed_repeats_however_the_work_is_sliced(monkeypatch):
     problem = planted(3, 150, 20, 600)
     whole, _ = record("search", problem, k=20, effort=0.03)
-    monkeypatch.setattr(walk, "SLICE", 5000)
+    monkeypatch.setattr(local_search, "SLICE", 5000)
     sliced, _ = record("search", problem, k=20, effort=0.03)
     assert [step.labels.tolist() for step in sliced] == [step.labels.tolist() for step in whole]
 
@@ -190,8 +192,48 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     assert done.stdout == "42\n", done.stderr
 
 
+def test_numba_never_probes_a_folder_that_refuses_files(monkeypatch, tmp_path):
+    """On Windows its probe would retry almost for ever."""
+    install, touch, probed = Path(compiled.__file__).parent, Path.touch, []
+
+    def touch_outside_the_install(path, **options):
+        if path.is_relative_to(install):
+            raise PermissionError
+        touch(path, **options)
+
+    monkeypatch.setattr(Path, "touch", touch_outside_the_install)
+    monkeypatch.setattr(compiled.config, "CACHE_DIR", "")
+    monkeypatch.setattr(compiled, "user_cache_dir", lambda *_, **__: tmp_path)
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda dir: probed.append(dir) or io.BytesIO())
+    compiled.kernel(lambda x: x)
+    assert [Path(folder).parent for folder in probed] == [tmp_path]
+    assert compiled.config.CACHE_DIR == ""
+
+
+def test_a_frozen_build_has_one_cache_whatever_the_working_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    caches = set()
+    for folder in (tmp_path, tmp_path.parent):
+        monkeypatch.chdir(folder)
+        function = eval(
+            compile("lambda: 0", "a/b.py", "eval"), {"__file__": str(tmp_path / "b.py")}
+        )
+        caches.add(compiled.kernel(function).stats.cache_path)
+    assert len(caches - {None}) == 1
+
+
+def test_other_methods_get_the_same_labels_without_the_steps():
+    problem = planted(1, 60, 3, 150)
+    labels = lowest_sse_labels(problem, 3, 0.1, Control())
+    assert labels.tolist() == solve("search", problem, k=3, effort=0.1).labels.tolist()
+    with pytest.raises(Cancelled):
+        lowest_sse_labels(planted(2, 150, 20, 600), 20, 1, CancelledAfter(12))
+
+
 def test_later_starts_are_told_with_the_numbering_of_the_result(monkeypatch):
-    def explore(problem, groups, parameters, found, control):
+    def search_groups(problem, *_):
+        found = SearchRecord()
         for start, cause, labels in (
             (1, Cause.START, [0, 0, 0, 0, 0, 0, 1]),
             (2, Cause.START, [1, 1, 1, 1, 1, 0, 0]),
@@ -199,8 +241,9 @@ def test_later_starts_are_told_with_the_numbering_of_the_result(monkeypatch):
             (3, Cause.CROSSING, [1, 1, 1, 0, 0, 0, 0]),
         ):
             found.improvements.append(Improvement(np.array(labels), cause, start))
+        return Groups.of(7, problem.links), found
 
-    monkeypatch.setattr("knnlab.core.methods.search._explore", explore)
+    monkeypatch.setattr("knnlab.core.methods.search.search_groups", search_groups)
     steps, result = record("search", on_a_line([0, 1, 2, 10, 11, 12, 13]), k=2)
     assert [exhibits(step, Marks)[0].rows.tolist() for step in steps[1:4]] == [[5], [4], [3]]
     assert [step.line for step in steps] == ["start", "restart", "shift", "restart", "stop"]

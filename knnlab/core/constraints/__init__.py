@@ -2,7 +2,7 @@
 
 groups        the closure of the links, on which the rest builds
 feasibility   can k clusters keep every link?
-colouring     that question on a graph, put to `backtracking`, `cliques` and `guessing` in turn
+colouring     that question on a graph, put to `backtracking`, `cliques` and `heuristics` in turn
 conflicts     from a proof of “no” to a few given links
 propagation   the implied links; `merging` is its rule that depends on k
 forest        the chains of links that explain a conflict or an implied link

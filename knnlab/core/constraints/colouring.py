@@ -10,7 +10,7 @@ from knnlab.core.constraints.backtracking import Uncolourable, backtrack, one_pa
 from knnlab.core.constraints.budget import Budget, OutOfWork
 from knnlab.core.constraints.cliques import cliques
 from knnlab.core.constraints.groups import Groups
-from knnlab.core.constraints.guessing import likely_colours, tabu_search
+from knnlab.core.constraints.heuristics import likely_colours, tabu_search
 from knnlab.core.control import Control
 from knnlab.core.links import Links
 

@@ -41,7 +41,10 @@ def _components(n: int, pairs: Ints) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """Every point is in one group, alone if need be. Groups are numbered by their first row."""
+    """Every point is in one group, alone if need be. Groups are numbered by their first row.
+
+    The *rivals* of a group are the groups that it cannot link with.
+    """
 
     of_point: Ints  # (n,)
     first: Ints  # (count,) the first row of each group, ascending

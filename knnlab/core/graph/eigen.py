@@ -35,9 +35,9 @@ def block_width(k: int) -> int:
 
 
 def iterated_spectrum(
-    times: Product, improve: Product, block: Floats, k: int, control: Control
+    times: Product, precondition: Product, block: Floats, k: int, control: Control
 ) -> Spectrum:
-    """LOBPCG (Knyazev, 2001) from the columns of `block`. `improve` is roughly (1 − matrix)⁻¹.
+    """LOBPCG (Knyazev, 2001) from the columns of `block`. `precondition` is roughly (1 − matrix)⁻¹.
 
     A graph in several pieces has the eigenvalue 1 several times. A block finds every copy, where
     ARPACK's single vector can miss some without a word. SciPy's LOBPCG has only an absolute
@@ -57,7 +57,7 @@ def iterated_spectrum(
         allowed = np.clip(_TOLERANCE * (1 - values[k - 1]), *_TOLERANCE_RANGE)
         if converged := bool(np.linalg.norm(residuals[:k], axis=1).max() <= allowed):
             break
-        corrections = improve(residuals.T.copy())
+        corrections = precondition(residuals.T.copy())
         basis[width:-width], image[width:-width] = corrections.T, times(corrections).T
     return Spectrum(values[:k], basis[:width].T.copy(), converged)
 

@@ -17,8 +17,8 @@ _SHIFT = 1e-7  # the Laplacian itself is singular
 class Multigrid:
     """Smooths on the graph, and corrects on a coarser one whose points are patches of it."""
 
-    def __init__(self, laplacian: Any, level: Floats, control: Control) -> None:
-        """`level` is a positive vector that the Laplacian sends to nearly 0."""
+    def __init__(self, laplacian: Any, null_vector: Floats, control: Control) -> None:
+        """`null_vector` is a positive vector that the Laplacian sends to nearly 0."""
         from scipy.sparse import eye_array
 
         control.check()
@@ -29,31 +29,31 @@ class Multigrid:
             self._inverse = np.linalg.inv((laplacian + _SHIFT * eye_array(size)).toarray())
             return
         self._step = _DAMPING / (laplacian.diagonal()[:, None] + _SHIFT)
-        self._spread, coarse_level = _patches(laplacian, level)
-        self._gather = self._spread.T.tocsr()
-        self._coarser = Multigrid(self._gather @ laplacian @ self._spread, coarse_level, control)
+        self._prolong, coarse_null = _patches(laplacian, null_vector)
+        self._restrict = self._prolong.T.tocsr()
+        self._coarser = Multigrid(self._restrict @ laplacian @ self._prolong, coarse_null, control)
 
     def solve(self, block: Floats) -> Floats:
         if self._coarser is None:
             return np.asarray(self._inverse @ block)
         solution: Floats = self._step * block
-        left = self._gather @ (block - self._matrix @ solution)
-        solution += self._spread @ (_BOOST * self._coarser.solve(left))
+        left = self._restrict @ (block - self._matrix @ solution)
+        solution += self._prolong @ (_BOOST * self._coarser.solve(left))
         solution += self._step * (block - self._matrix @ solution)
         return solution
 
 
-def _patches(laplacian: Any, level: Floats) -> tuple[Any, Floats]:
-    """Each point joins the seed fewest edges away. Column j is `level` on patch j, of length 1."""
+def _patches(laplacian: Any, null_vector: Floats) -> tuple[Any, Floats]:
+    """Each point joins its nearest seed, in edges. Column j is the unit null vector of patch j."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
-    seeds = np.arange(0, len(level), _PATCH)
+    seeds = np.arange(0, len(null_vector), _PATCH)
     *_, seed_of = dijkstra(
         abs(laplacian), indices=seeds, unweighted=True, min_only=True, return_predecessors=True
     )
     reached = np.flatnonzero(seed_of >= 0)
     patch = seed_of[reached] // _PATCH
-    lengths = np.sqrt(np.bincount(patch, np.square(level[reached])))
-    values = level[reached] / lengths[patch]
-    return csr_array((values, (reached, patch)), shape=(len(level), len(seeds))), lengths
+    lengths = np.sqrt(np.bincount(patch, np.square(null_vector[reached])))
+    values = null_vector[reached] / lengths[patch]
+    return csr_array((values, (reached, patch)), shape=(len(null_vector), len(seeds))), lengths

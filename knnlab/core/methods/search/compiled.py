@@ -1,11 +1,15 @@
 """How the inner loops are compiled."""
 
+import os
+import sys
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from numba import njit
+from numba import config, njit
+from numba.misc.appdirs import user_cache_dir
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,14 +22,37 @@ _OPTIONS = {"fastmath": True, "error_model": "numpy", "_nrt": False, "no_cfunc_w
 _SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
+def _cache_folder() -> Path | None:
+    """The first of Numba's usual folders that takes a file.
+
+    Its own probe uses `tempfile`, which on Windows retries almost for ever in a read-only folder.
+    """
+    folders = [Path(user_cache_dir("numba", appauthor=False))]
+    if config.CACHE_DIR:
+        folders = [Path(config.CACHE_DIR)]
+    elif not getattr(sys, "frozen", False):
+        folders.insert(0, Path(__file__).parent / "__pycache__")
+    for folder in folders:
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            probe = folder / f"probe-{os.getpid()}"
+            probe.touch(exist_ok=False)
+            probe.unlink()
+            return folder
+    return None
+
+
 def kernel(function: F) -> F:
     """Compile on first call, and keep the machine code on disk if some folder can take it."""
     function.__qualname__ += f"_{_SOURCES:08x}"
-    compiled: F
+    # The cache is named after this path, which a frozen build leaves relative.
+    function.__code__ = function.__code__.replace(co_filename=function.__globals__["__file__"])
+    folder, usual = _cache_folder(), config.CACHE_DIR
+    config.CACHE_DIR = str(folder or "")
     try:
-        compiled = njit(nogil=True, cache=True, **_OPTIONS)(function)
-    except RuntimeError:
-        compiled = njit(nogil=True, **_OPTIONS)(function)
+        compiled: F = njit(nogil=True, cache=folder is not None, **_OPTIONS)(function)
+    finally:
+        config.CACHE_DIR = usual
     return compiled
 
 

@@ -3,7 +3,7 @@
 import math
 
 from knnlab.core.methods.search.compiled import inlined, kernel
-from knnlab.core.methods.search.moves import look, move
+from knnlab.core.methods.search.moves import evaluate, move
 from knnlab.core.methods.search.state import BROKEN, MOVES, WORK, SearchState
 
 
@@ -20,11 +20,11 @@ def descend(s: SearchState, visit: int, visits: int, until: int, rise: float, gr
             s.tally[MOVES] = 0
         for group in range(first, n):
             own = s.labels[group]
-            drift = s.drift[own] + s.drift[s.second[group]] - s.marks[group]
+            drift = s.drift[own] + s.drift[s.second[group]] - s.seen_drift[group]
             if s.gaps[group] < s.slopes[group] * drift and s.sizes[own] > s.weights[group]:
                 if s.tally[WORK] >= until:
                     return visit + group - first
-                look(s, group)
+                evaluate(s, group)
                 if s.gaps[group] < 0:
                     move(s, group, s.second[group])
         visit += n - first
@@ -45,8 +45,8 @@ def _note_drift(s: SearchState) -> None:
     for cluster in range(k):
         square = 0.0
         for axis in range(d):
-            square += (s.centres[axis, cluster] - s.anchors[axis, cluster]) ** 2
-            s.anchors[axis, cluster] = s.centres[axis, cluster]
+            square += (s.centres[axis, cluster] - s.last_centres[axis, cluster]) ** 2
+            s.last_centres[axis, cluster] = s.centres[axis, cluster]
         s.drift[cluster] += math.sqrt(square)
     s.tally[WORK] += k * (d + 2)
 
@@ -69,7 +69,7 @@ def reprice(s: SearchState, group: int, slot: int, change: float) -> None:
     """Change the price of one of a group's links."""
     rival = s.rivals[slot]
     s.prices[s.edges[slot]] += change
-    s.tolls[s.toll_row[group], s.labels[rival]] += change
-    s.tolls[s.toll_row[rival], s.labels[group]] += change
+    s.penalties[s.penalty_row[group], s.labels[rival]] += change
+    s.penalties[s.penalty_row[rival], s.labels[group]] += change
     s.gaps[group] -= abs(change)
     s.gaps[rival] -= abs(change)

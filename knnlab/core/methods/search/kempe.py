@@ -21,7 +21,7 @@ def swap_chains(s: SearchState, first: int, until: int) -> int:
     for group in range(first, n):
         if s.tally[WORK] >= until:
             return group
-        if not s.toll_row[group]:
+        if not s.penalty_row[group]:
             continue
         own = s.labels[group]
         measure(s, group)
@@ -30,7 +30,7 @@ def swap_chains(s: SearchState, first: int, until: int) -> int:
         pair = min(own, other) * k + max(own, other)
         if s.costs[other] < stay and s.seen[group] != pair:
             length = _gather(s, group, other, pair)
-            if _pays(s, length, own, other):
+            if _lowers_sse(s, length, own, other):
                 for member in s.chain[:length]:
                     move(s, member, other if s.labels[member] == own else own)
     return n
@@ -56,7 +56,7 @@ def _gather(s: SearchState, group: int, other: int, pair: int) -> int:
 
 
 @inlined
-def _pays(s: SearchState, length: int, own: int, other: int) -> bool:
+def _lowers_sse(s: SearchState, length: int, own: int, other: int) -> bool:
     """Whether the swap lowers the SSE and empties neither cluster."""
     shift = 0.0
     for member in s.chain[:length]:

@@ -51,20 +51,20 @@ def cheapest_but(s: SearchState, barred: int) -> int:
 
 
 @inlined
-def look(s: SearchState, group: int) -> None:
-    """Find a group's best other cluster, by the exact change in SSE (Hartigan's rule) and tolls."""
-    own, weight, row = s.labels[group], s.weights[group], s.toll_row[group]
+def evaluate(s: SearchState, group: int) -> None:
+    """Find a group's best other cluster, by the exact change in SSE (Hartigan's) and prices."""
+    own, weight, row = s.labels[group], s.weights[group], s.penalty_row[group]
     measure(s, group)
     reach = s.costs[own]
-    stay = reach * weight * s.sizes[own] / max(s.sizes[own] - weight, 1.0) + s.tolls[row, own]
+    stay = reach * weight * s.sizes[own] / max(s.sizes[own] - weight, 1.0) + s.penalties[row, own]
     for cluster in range(len(s.costs)):
         pull = weight * s.sizes[cluster] / (s.sizes[cluster] + weight)
-        s.costs[cluster] = s.costs[cluster] * pull + s.tolls[row, cluster]
+        s.costs[cluster] = s.costs[cluster] * pull + s.penalties[row, cluster]
     other = cheapest_but(s, own)
     s.second[group] = other
     s.gaps[group] = s.costs[other] - stay + TOLERANCE * abs(stay) + NOISE
     s.slopes[group] = 2 * weight * math.sqrt(max(reach, distance(s, group, other)))
-    s.marks[group] = s.drift[own] + s.drift[other]
+    s.seen_drift[group] = s.drift[own] + s.drift[other]
 
 
 @inlined
@@ -85,8 +85,8 @@ def move(s: SearchState, group: int, target: int) -> None:
     more_broken, work = 0, 30 + 4 * s.points.shape[1]
     for slot in range(s.offsets[group], s.offsets[group + 1]):
         rival, price = s.rivals[slot], s.prices[s.edges[slot]]
-        s.tolls[s.toll_row[rival], source] -= price
-        s.tolls[s.toll_row[rival], target] += price
+        s.penalties[s.penalty_row[rival], source] -= price
+        s.penalties[s.penalty_row[rival], target] += price
         change = (s.labels[rival] == target) - (s.labels[rival] == source)
         s.clashes[rival] += change
         s.gaps[rival] = -HUGE
@@ -106,17 +106,17 @@ def rebuild(s: SearchState) -> None:
         s.sizes[cluster] = s.drift[cluster] = 0.0
         for axis in range(s.points.shape[1]):
             s.sums[cluster, axis] = 0.0
-    for row in range(len(s.tolls)):
+    for row in range(len(s.penalties)):
         for cluster in range(len(s.sizes)):
-            s.tolls[row, cluster] = 0.0
+            s.penalties[row, cluster] = 0.0
     ends = 0
     for group in range(len(s.labels)):
         _add(s, group, s.labels[group], s.weights[group])
-        s.gaps[group], s.marks[group], s.clashes[group] = -HUGE, 0.0, 0
+        s.gaps[group], s.seen_drift[group], s.clashes[group] = -HUGE, 0.0, 0
         for slot in range(s.offsets[group], s.offsets[group + 1]):
             cluster = s.labels[s.rivals[slot]]
-            s.tolls[s.toll_row[group], cluster] += s.prices[s.edges[slot]]
+            s.penalties[s.penalty_row[group], cluster] += s.prices[s.edges[slot]]
             s.clashes[group] += cluster == s.labels[group]
         ends += s.clashes[group]
     s.tally[BROKEN], s.tally[MOVES] = ends // 2, 0
-    s.tally[WORK] += 3 * s.points.size + 3 * len(s.rivals) + s.tolls.size // 4
+    s.tally[WORK] += 3 * s.points.size + 3 * len(s.rivals) + s.penalties.size // 4

@@ -3,35 +3,35 @@
 from knnlab.core.arrays import Floats
 from knnlab.core.methods.search.compiled import inlined, kernel
 from knnlab.core.methods.search.descent import reprice
-from knnlab.core.methods.search.moves import distance, look, move
+from knnlab.core.methods.search.moves import distance, evaluate, move
 from knnlab.core.methods.search.state import HUGE, WORK, SearchState
 
 
 @kernel
-def shake(s: SearchState, draws: Floats, discount: float, relocating: bool) -> bool:
+def perturb(s: SearchState, draws: Floats, discount: float, relocating: bool) -> bool:
     """Make links cheaper around a costly group and, if asked, bring it a centre that is little use.
 
     The first draw picks the group, and each other one a centre to consider. Returns whether a
     centre moved: none does if the group is alone in its cluster, which it would leave empty.
     """
-    founder = _costly_group(s, draws[0])
-    crowded = s.labels[founder]
-    _loosen(s, crowded, discount)
-    if not relocating or s.sizes[crowded] == s.weights[founder]:
+    chosen = _costly_group(s, draws[0])
+    own = s.labels[chosen]
+    _discount_links(s, own, discount)
+    if not relocating or s.sizes[own] == s.weights[chosen]:
         return False
-    k, spare, least = len(s.sizes), crowded, HUGE
+    k, spare, least = len(s.sizes), own, HUGE
     for draw in draws[1:]:
-        cluster = (crowded + 1 + int(draw * (k - 1))) % k
+        cluster = (own + 1 + int(draw * (k - 1))) % k
         use = _usefulness(s, cluster)
         if use < least:
             spare, least = cluster, use
-    _loosen(s, spare, discount)
-    _relocate(s, spare, founder)
+    _discount_links(s, spare, discount)
+    _relocate(s, spare, chosen)
     return True
 
 
 @inlined
-def _loosen(s: SearchState, cluster: int, discount: float) -> None:
+def _discount_links(s: SearchState, cluster: int, discount: float) -> None:
     """Lower the prices of a cluster's links, so that groups may push their way in or out."""
     work = len(s.labels) // 2
     for group in range(len(s.labels)):
@@ -74,13 +74,13 @@ def _usefulness(s: SearchState, cluster: int) -> float:
 
 
 @inlined
-def _relocate(s: SearchState, cluster: int, founder: int) -> None:
-    """Share out a cluster's groups among the others, and found it again on one group."""
+def _relocate(s: SearchState, cluster: int, chosen: int) -> None:
+    """Share out a cluster's groups among the others, and start it again from one group."""
     for group in range(len(s.labels)):
         if s.labels[group] == cluster:
-            look(s, group)
+            evaluate(s, group)
             move(s, group, s.second[group])
-    move(s, founder, cluster)
+    move(s, chosen, cluster)
     # The groups around the new centre have not yet seen it.
     for group in range(len(s.labels)):
         if distance(s, group, cluster) < 4 * distance(s, group, s.labels[group]):

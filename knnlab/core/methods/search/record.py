@@ -17,7 +17,7 @@ def is_lower(cost: float, other: float) -> bool:
 class Cause(Enum):
     START = auto()
     RELOCATION = auto()
-    LOOSENING = auto()
+    DISCOUNT = auto()
     POLISH = auto()
     CROSSING = auto()
 
@@ -29,24 +29,16 @@ class Improvement:
     start: int  # from 1
 
 
-class Record:
+class SearchRecord:
     def __init__(self) -> None:
         self.improvements: list[Improvement] = []
         self.cost = np.inf  # of the last one, in the search's own units
         self.starts = self.trials = 0
         self.settled = False  # whether no single move or chain can improve on the last one
+        self.cancelled = False
 
     def offer(self, labels: Ints, cost: float, cause: Cause) -> None:
         """Keep a copy of the labels if they are the best yet."""
         if is_lower(cost, self.cost):
             self.improvements.append(Improvement(labels.astype(np.int16), cause, self.starts))
             self.cost, self.settled = cost, False
-
-
-def matched(labels: Ints, reference: Ints, k: int) -> Ints:
-    """A new number for each cluster, so that `labels` agree with `reference` as far as they can."""
-    from scipy.optimize import linear_sum_assignment
-
-    shared = np.bincount(labels.astype(np.int64) * k + reference, minlength=k * k)
-    numbers: Ints = linear_sum_assignment(shared.reshape(k, k), maximize=True)[1]
-    return numbers

@@ -7,10 +7,10 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.constraints.groups import Groups, pair_keys
 
-# The cells of `State.tally`. A unit of work is roughly a nanosecond, but is counted, not timed.
+# The cells of `tally`. A unit of work is roughly a nanosecond, but is counted, not timed.
 WORK, MOVES, BROKEN = range(3)
 
-# Beyond any cost, yet finite. A gap of -HUGE has the group looked at again.
+# Beyond any cost, yet finite. A gap of -HUGE has the group evaluated again.
 HUGE = 1e200
 # The points lie between -1 and 1, so a cost below this may be nothing but rounding.
 NOISE = 1e-26
@@ -24,7 +24,7 @@ class SearchState(NamedTuple):
     offsets: Ints  # (n + 1,) where each group's part of `rivals` and `edges` begins
     rivals: Ints  # (2m,) the groups that it cannot link with
     edges: Ints  # (2m,) the number of each of those links
-    toll_row: Ints  # (n,) groups without rivals share row 0 of `tolls`, which stays zero
+    penalty_row: Ints  # (n,) groups without rivals share row 0 of `penalties`, which stays zero
 
     labels: Ints  # (n,)
     sizes: Floats  # (k,) in points
@@ -32,16 +32,16 @@ class SearchState(NamedTuple):
     centres: Floats  # (d, k), so that one group is measured against all centres at once
 
     prices: Floats  # (m,) what it costs to break each link
-    tolls: Floats  # (rows, k) the prices that a group would pay in each cluster
+    penalties: Floats  # (rows, k) the prices that a group would pay in each cluster
     clashes: Ints  # (n,) how many of its rivals share its cluster
 
-    # What the last look at each group found, so that most need no other.
+    # What the last evaluation of each group found, so that most need no other.
     second: Ints  # (n,) its best other cluster
     gaps: Floats  # (n,) how much more that one would cost
     slopes: Floats  # (n,) how fast the gap can close as those two centres move
-    marks: Floats  # (n,) the drift of those two centres at the time
+    seen_drift: Floats  # (n,) the drift of those two centres at the time
     drift: Floats  # (k,) how far each centre has travelled
-    anchors: Floats  # (d, k) where the centres were when `drift` was last brought up to date
+    last_centres: Floats  # (d, k) where the centres were when `drift` was last brought up to date
 
     kept: Ints  # (n,) the valid labels that a failed trial goes back to
     kept_costs: Floats  # (k,) the SSE of each of their clusters
@@ -70,20 +70,20 @@ def empty_state(points: Floats, groups: Groups, k: int) -> SearchState:
         offsets=offsets.astype(index),
         rivals=rivals.astype(index),
         edges=edges.astype(index),
-        toll_row=(np.cumsum(linked) * linked).astype(index),
+        penalty_row=(np.cumsum(linked) * linked).astype(index),
         labels=np.zeros(n, np.int64),
         sizes=np.zeros(k),
         sums=np.zeros((k, d)),
         centres=np.zeros((d, k)),
         prices=np.zeros(len(groups.apart)),
-        tolls=np.zeros((linked.sum() + 1, k)),
+        penalties=np.zeros((linked.sum() + 1, k)),
         clashes=np.zeros(n, np.int64),
         second=np.zeros(n, np.int64),
         gaps=np.zeros(n),
         slopes=np.zeros(n),
-        marks=np.zeros(n),
+        seen_drift=np.zeros(n),
         drift=np.zeros(k),
-        anchors=np.zeros((d, k)),
+        last_centres=np.zeros((d, k)),
         kept=np.zeros(n, np.int64),
         kept_costs=np.zeros(k),
         tally=np.zeros(3, np.int64),

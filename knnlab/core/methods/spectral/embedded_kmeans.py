@@ -1,11 +1,11 @@
-"""K-means in the spectral embedding, and the flat picture in which it is shown."""
+"""K-means in the spectral embedding, and the flat view in which it is shown."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
-from knnlab.core.arrays import Floats, Ints
+from knnlab.core.arrays import Floats
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Segments
@@ -18,7 +18,7 @@ from knnlab.i18n import Message, msg
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class PrincipalPlane:
     embedding: Floats
     plane: Floats  # (k, 2)
 
@@ -27,7 +27,7 @@ class Picture:
         return self.embedding @ self.plane
 
     def shown(self, step: Step) -> Step:
-        """A step of k-means, moved from the embedding to the picture."""
+        """A step of k-means, moved from the embedding to the view."""
         plane = self.plane
         return replace(
             step,
@@ -47,7 +47,7 @@ class Picture:
         return self.shown(sweep.narrate(index))
 
 
-def picture_of(embedding: Floats, points: Floats) -> Picture:
+def principal_plane(embedding: Floats, points: Floats) -> PrincipalPlane:
     """The embedding's principal plane, turned to look most like the first two features.
 
     Eigenvectors have no set direction, so without the turn the picture would flip as α moves.
@@ -55,7 +55,7 @@ def picture_of(embedding: Floats, points: Floats) -> Picture:
     centred = embedding - embedding.mean(axis=0)
     plane = _two_columns(np.linalg.eigh(centred.T @ centred)[1][:, ::-1])
     left, _, right = np.linalg.svd((centred @ plane).T @ _two_columns(points - points[0]))
-    return Picture(embedding, plane @ left @ right)
+    return PrincipalPlane(embedding, plane @ left @ right)
 
 
 def _two_columns(values: Floats) -> Floats:
@@ -71,18 +71,8 @@ class _InEmbedding(Lloyd):
         return frame
 
 
-def best_start(
-    embedding: Floats, restarts: int, seed: int, control: Control
-) -> tuple[Floats, Ints]:
-    """The start that ends best, and its labels. Clusters are numbered by their first row."""
-    parameters = CentreParameters(k=embedding.shape[1], restarts=restarts)
-    start, labels = Lloyd(Problem(embedding, seed=seed), parameters, control).best_start()
-    assert labels is not None, "plain k-means meets no dead end"
-    return start, labels
-
-
-def embedded_kmeans(problem: Problem, picture: Picture, control: Control) -> Steps[Clustering]:
-    """K-means on a problem whose points are the embedding, with its steps in the picture."""
+def embedded_kmeans(problem: Problem, view: PrincipalPlane, control: Control) -> Steps[Clustering]:
+    """K-means on a problem whose points are the embedding, with its steps in the view."""
     parameters = CentreParameters(k=problem.points.shape[1])
     steps = _InEmbedding(replace(problem, links=Links.of()), parameters, control).run()
     while True:
@@ -92,6 +82,6 @@ def embedded_kmeans(problem: Problem, picture: Picture, control: Control) -> Ste
             result: Clustering = end.value
             return result
         if isinstance(entry, Sweep):
-            yield replace(entry, narrate=partial(picture.narrated, entry))
+            yield replace(entry, narrate=partial(view.narrated, entry))
         else:
-            yield picture.shown(entry)
+            yield view.shown(entry)

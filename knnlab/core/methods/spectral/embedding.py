@@ -28,7 +28,7 @@ class Mixture:
     """S′ = αS + (1 − α)Q, for any α. Q is never built whole, since a group has size² pairs."""
 
     graph: Graph
-    bonds: LinkMatrix  # all of weight 1
+    link_matrix: LinkMatrix  # all of weight 1
     convention: str
 
     def blocks(self, rows: Ints, alpha: float) -> tuple[Floats, Floats, Floats]:
@@ -36,7 +36,7 @@ class Mixture:
         s = self.graph.matrix[rows][:, rows].toarray()
         q = self._link_cells.block(rows)
         if self.convention != "signed":
-            q = np.where(self.bonds.block(rows) == 0, s, q)
+            q = np.where(self.link_matrix.block(rows) == 0, s, q)
         return s, q, alpha * s + (1 - alpha) * q
 
     def spectrum(
@@ -84,17 +84,17 @@ class Mixture:
                 image[linked] += link_scale * cells.times(link_scale * block[linked])
             return image
 
-        level = np.sqrt(np.maximum(degrees[order], _NO_DEGREE))
-        return times, Multigrid(eye_array(len(order), format="csr") - matrix, level, control)
+        null_vector = np.sqrt(np.maximum(degrees[order], _NO_DEGREE))
+        return times, Multigrid(eye_array(len(order), format="csr") - matrix, null_vector, control)
 
     @cached_property
     def _link_cells(self) -> LinkMatrix:
         """The cells of Q that links set to something other than 0."""
-        return self.bonds.must_only() if self.convention == "positive" else self.bonds
+        return self.link_matrix.must_only() if self.convention == "positive" else self.link_matrix
 
     @cached_property
     def _on_edges(self) -> Floats:
-        return self.bonds.between(*self.graph.edges)
+        return self.link_matrix.between(*self.graph.edges)
 
 
 def _inverse_root(degrees: Floats) -> Floats:

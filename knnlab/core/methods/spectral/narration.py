@@ -1,17 +1,22 @@
 """The steps of spectral clustering, apart from its k-means."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.constraints.propagation import Propagation
+from knnlab.core.centres import sum_of_squares
+from knnlab.core.clustering import distinct_points_notes
+from knnlab.core.constraints.soft import link_notes
+from knnlab.core.control import Control
 from knnlab.core.exhibits import Curve, Exhibit, Matrix, Pairs, Series, Stroke
-from knnlab.core.methods.spectral.embedding import Mixture
-from knnlab.core.problem import Problem
-from knnlab.core.steps import Level, Step
+from knnlab.core.graph.similarity import Graph
+from knnlab.core.methods.spectral.embedded_kmeans import embedded_kmeans, principal_plane
+from knnlab.core.methods.spectral.solver import AlphaTrial, SpectralSolution
+from knnlab.core.problem import Clustering, Problem
+from knnlab.core.steps import Level, Step, Steps
 from knnlab.i18n import Message, joined, msg, plural
 
 NAMED_ROWS = 20
@@ -21,18 +26,65 @@ DRAWN_EDGES_EACH = 5
 DRAWN_IMPLIED = 200
 
 
-@dataclass(frozen=True, eq=False)
-class Stages:
+def narrate(
+    problem: Problem, width: float | None, solution: SpectralSolution, control: Control
+) -> Steps[Clustering]:
+    best, narrator = solution.best, SpectralNarrator(problem, solution)
+    view = principal_plane(best.embedding, problem.points)
+    yield narrator.graph(width)
+    yield from narrator.matrices()
+    yield narrator.eigenvalues()
+    yield narrator.embed(view.coordinates)
+    embedded = replace(problem, points=best.embedding, start=best.start)
+    found = yield from embedded_kmeans(embedded, view, control)
+    yield narrator.back(found.labels)
+
+    notes = [
+        *_graph_notes(problem, solution.mixture.graph, best, narrator.k),
+        *([] if found.converged else found.notes[:1]),
+        *distinct_points_notes(problem.points, narrator.k),
+        *link_notes(problem, solution.propagation, found.labels),
+    ]
+    return Clustering(
+        labels=found.labels,
+        notes=tuple(notes),
+        sse=sum_of_squares(problem.points, found.labels),
+        iterations=found.iterations,
+        converged=found.converged and best.spectrum.converged,
+        embedding=best.embedding,
+    )
+
+
+def _graph_notes(problem: Problem, graph: Graph, trial: AlphaTrial, k: int) -> list[Message]:
+    notes = []
+    bridges = problem.links.must_pairs[: None if trial.alpha < 1 else 0]
+    if (count := graph.components(bridges)) > k:
+        notes.append(
+            msg(
+                "The graph has {count} components, more than k = {k}: similarity cannot say which "
+                "of them belong together. Raise k, the neighbours or the width, or add must-links.",
+                count=count,
+                k=k,
+            )
+        )
+    if not trial.spectrum.converged:
+        notes.append(
+            msg("The eigenvectors had not settled at the work limit, so the clusters may be rough.")
+        )
+    if len(problem.links) and np.ptp(problem.links.weights):
+        notes.append(msg("Spectral clustering gives every link the same weight."))
+    return notes
+
+
+class SpectralNarrator:
     """Each stage is of level ITERATION, so that no step size skips it."""
 
-    problem: Problem
-    k: int
-    mixture: Mixture
-    propagation: Propagation | None
-    alpha: float
-    merits: Mapping[float, float]  # of each α tried
-    values: Floats  # the largest eigenvalues
-    labels: Ints  # the final clusters, by which the matrices are sorted
+    def __init__(self, problem: Problem, solution: SpectralSolution) -> None:
+        best = solution.best
+        self.problem, self.mixture, self.merits = problem, solution.mixture, solution.merits
+        self.propagation = solution.propagation
+        self.k, self.alpha, self.values = len(best.start), best.alpha, best.spectrum.values
+        self.labels = best.labels  # by which the matrices are sorted
 
     def graph(self, width: float | None) -> Step:
         graph = self.mixture.graph

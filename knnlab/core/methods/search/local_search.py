@@ -11,10 +11,11 @@ from knnlab.core.control import Control
 from knnlab.core.methods.search.descent import descend
 from knnlab.core.methods.search.kempe import swap_chains
 from knnlab.core.methods.search.moves import rebuild
-from knnlab.core.methods.search.perturbations import shake
-from knnlab.core.methods.search.record import Cause, matched
+from knnlab.core.methods.search.perturbations import perturb
+from knnlab.core.methods.search.record import Cause
 from knnlab.core.methods.search.selection import select
 from knnlab.core.methods.search.state import BROKEN, HUGE, NOISE, WORK, SearchState
+from knnlab.core.scores import matching_numbers
 
 SLICE = 10_000_000  # of work
 PYTHON_WORK = 12_000  # what the interpreter adds to a trial
@@ -29,10 +30,10 @@ DISCOUNTS = (0.1, 0.7)
 RELOCATING = 0.5  # the share of trials that move a centre; the others only lower prices
 CHAINING = 2  # this many trials in k also swap chains, which are long when clusters are few
 CANDIDATES = 2  # centres considered for a relocation
-FORGIVEN = 0.5  # the mean rise in SSE with which a trial is still kept, in the units of prices
+ALLOWED_RISE = 0.5  # the mean rise in SSE with which a trial is still kept, in the units of prices
 
 
-class Walk:
+class LocalSearch:
     """After a successful `begin` or an `adopt`, `state.kept` is valid and `cost` is its SSE.
 
     No descent may take more work than `longest`.
@@ -73,11 +74,11 @@ class Walk:
         self._keep()
 
     def try_once(self) -> Cause:
-        """Shake, descend, and keep what helped."""
+        """Perturb, descend, and keep what helped."""
         s, draws = self.state, self._rng.random(6 + CANDIDATES)
-        kind, pace, depth, chains, luck = draws[:5].tolist()
+        kind, pace, depth, chains, leniency = draws[:5].tolist()
         discount = DISCOUNTS[0] + depth * (DISCOUNTS[1] - DISCOUNTS[0])
-        relocated = shake(s, draws[5:], discount, kind < RELOCATING or not len(s.prices))
+        relocated = perturb(s, draws[5:], discount, kind < RELOCATING or not len(s.prices))
         rise = TRIAL_RISES[0] * (TRIAL_RISES[1] / TRIAL_RISES[0]) ** pace
         self._descend(TRIAL_SWEEPS, rise, TRIAL_GROWTH)
         if len(s.prices) and not s.tally[BROKEN] and chains * self._k < CHAINING:
@@ -87,13 +88,13 @@ class Walk:
             # Failures would otherwise drive the prices up without end.
             np.minimum(s.prices, self._highest_price, out=s.prices)
             rebuild(s)
-        self.cost = select(s, -FORGIVEN * self._unit * math.log1p(-luck))
+        self.cost = select(s, -ALLOWED_RISE * self._unit * math.log1p(-leniency))
         s.tally[WORK] += PYTHON_WORK
-        return Cause.RELOCATION if relocated else Cause.LOOSENING
+        return Cause.RELOCATION if relocated else Cause.DISCOUNT
 
     def cross(self, labels: Ints) -> None:
         """Take from other valid labels each region where they do better."""
-        self._load(matched(labels, self.state.kept, self._k)[labels])
+        self._load(matching_numbers(labels, self.state.kept)[labels])
         self.cost = select(self.state, 0.0)
 
     def polish(self) -> bool:

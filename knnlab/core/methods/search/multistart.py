@@ -9,9 +9,9 @@ from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
 from knnlab.core.errors import UndecidedError
 from knnlab.core.methods.search.descent import descend
-from knnlab.core.methods.search.record import Cause, Record, is_lower
+from knnlab.core.methods.search.local_search import SLICE, LocalSearch
+from knnlab.core.methods.search.record import Cause, SearchRecord, is_lower
 from knnlab.core.methods.search.state import empty_state
-from knnlab.core.methods.search.walk import SLICE, Walk
 from knnlab.core.problem import Problem
 from knnlab.i18n import msg
 
@@ -27,8 +27,8 @@ def usual_work(groups: Groups, k: int, width: int) -> float:
     return max(min(1e9 + 4000 * cells + 1e5 * len(groups.apart), 4e9), 10 * cells * (width + 4))
 
 
-class Search:
-    """Fills a `Record`, which holds the best so far even if `run` is cancelled."""
+class MultiStart:
+    """Fills a `SearchRecord`, which holds the best so far even if `run` is cancelled."""
 
     def __init__(
         self, problem: Problem, groups: Groups, k: int, effort: float, control: Control
@@ -36,34 +36,34 @@ class Search:
         self._problem, self._groups, self._k, self._control = problem, groups, k, control
         usual = usual_work(groups, k, problem.points.shape[1])
         self._budget = effort * usual
-        self._quorum = effort * AGREEING_STARTS
+        self._starts_to_agree = effort * AGREEING_STARTS
         state = empty_state(_normalised_means(problem.points, groups), groups, k)
-        self._walk = Walk(state, np.random.default_rng(problem.seed), usual / 4, control)
+        self._search = LocalSearch(state, np.random.default_rng(problem.seed), usual / 4, control)
         self._colouring: Ints | UndecidedError | None = None
         self._next_report = 0
 
-    def run(self, record: Record) -> None:
+    def run(self, record: SearchRecord) -> None:
         if not descend.signatures:  # type: ignore[attr-defined]
             self._control.report(None, msg("Compiling the search. Only the first run is slow…"))
         ends: list[float] = []
         while self._has_work() and not self._agreed(ends, record.cost):
             record.starts += 1
             if self._start():
-                ends.append(self._finish(self._wander(record), record))
+                ends.append(self._finish(self._improve(record), record))
         if not record.improvements:
             assert isinstance(self._colouring, UndecidedError)
             raise self._colouring
 
     def _has_work(self) -> bool:
-        return self._walk.work < self._budget
+        return self._search.work < self._budget
 
     def _agreed(self, ends: list[float], best: float) -> bool:
         agreeing = sum(not is_lower(best, cost) for cost in ends)
-        return agreeing >= self._quorum * (1 if agreeing == len(ends) else 2)
+        return agreeing >= self._starts_to_agree * (1 if agreeing == len(ends) else 2)
 
     def _start(self) -> bool:
         """Reach valid labels by prices or, failing that, by the feasibility check."""
-        if self._walk.begin():
+        if self._search.begin():
             return True
         if self._colouring is None:
             try:
@@ -73,40 +73,40 @@ class Search:
                 self._colouring = error
         if isinstance(self._colouring, UndecidedError):
             return False
-        self._walk.adopt(self._colouring)
-        self._walk.polish()
+        self._search.adopt(self._colouring)
+        self._search.polish()
         return True
 
-    def _wander(self, record: Record) -> Ints:
+    def _improve(self, record: SearchRecord) -> Ints:
         """Make trials until they stop paying. Returns the best labels of this start."""
-        walk, kept = self._walk, self._walk.state.kept
-        record.offer(kept, walk.cost, Cause.START)
-        best, lowest, idle = kept.copy(), walk.cost, 0
+        search, kept = self._search, self._search.state.kept
+        record.offer(kept, search.cost, Cause.START)
+        best, lowest, idle = kept.copy(), search.cost, 0
         while idle < PATIENCE * (self._k + 2) and self._has_work():
             self._report()
-            cause = walk.try_once()
+            cause = search.try_once()
             record.trials += 1
             idle += 1
-            if is_lower(walk.cost, lowest):
-                best, lowest, idle = kept.copy(), walk.cost, 0
+            if is_lower(search.cost, lowest):
+                best, lowest, idle = kept.copy(), search.cost, 0
                 record.offer(best, lowest, cause)
         return best
 
-    def _finish(self, labels: Ints, record: Record) -> float:
+    def _finish(self, labels: Ints, record: SearchRecord) -> float:
         """Polish a start's best labels, and cross them with the record. Returns their own cost."""
-        walk, kept = self._walk, self._walk.state.kept
-        walk.adopt(labels)
-        walk.polish()
-        own_cost = walk.cost
-        record.offer(kept, walk.cost, Cause.POLISH)
-        walk.cross(record.improvements[-1].labels)
-        settled = walk.polish()
-        record.offer(kept, walk.cost, Cause.CROSSING)
-        record.settled |= settled and not is_lower(record.cost, walk.cost)
+        search, kept = self._search, self._search.state.kept
+        search.adopt(labels)
+        search.polish()
+        own_cost = search.cost
+        record.offer(kept, search.cost, Cause.POLISH)
+        search.cross(record.improvements[-1].labels)
+        settled = search.polish()
+        record.offer(kept, search.cost, Cause.CROSSING)
+        record.settled |= settled and not is_lower(record.cost, search.cost)
         return own_cost
 
     def _report(self) -> None:
-        if (work := self._walk.work) >= self._next_report:
+        if (work := self._search.work) >= self._next_report:
             self._next_report = work + 2 * SLICE
             self._control.report(work / self._budget, msg("Searching for a lower SSE…"))
 

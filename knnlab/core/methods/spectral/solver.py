@@ -1,0 +1,97 @@
+"""From the points and links to the best α, its embedding and its clusters. No step is told."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.clustering import (
+    CentreParameters,
+    require_enough_points,
+)
+from knnlab.core.constraints.link_matrix import LinkMatrix
+from knnlab.core.constraints.propagation import Propagation
+from knnlab.core.constraints.soft import propagation_if
+from knnlab.core.control import Control, Quiet
+from knnlab.core.errors import InputError
+from knnlab.core.graph.eigen import Spectrum, block_width
+from knnlab.core.graph.similarity import Graph
+from knnlab.core.lloyd.loop import Lloyd
+from knnlab.core.methods.spectral.embedding import ALPHAS, Mixture, merit, unit_rows
+from knnlab.core.methods.spectral.parameters import SpectralParameters
+from knnlab.core.problem import Problem
+from knnlab.i18n import msg
+
+MOST_CELLS = 50_000_000  # in the graph or the eigenvectors: several copies must fit in memory
+
+
+@dataclass(frozen=True, eq=False)
+class AlphaTrial:
+    """What one α gives."""
+
+    alpha: float
+    spectrum: Spectrum
+    embedding: Floats
+    start: Floats  # the best start for k-means in the embedding
+    labels: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class SpectralSolution:
+    mixture: Mixture
+    propagation: Propagation | None
+    best: AlphaTrial
+    merits: dict[float, float]  # of each α tried
+
+
+def solve(problem: Problem, parameters: SpectralParameters, control: Control) -> SpectralSolution:
+    n, k = len(problem.points), parameters.k
+    require_enough_points(problem, k)
+    _require_room(n, parameters)
+    graph = Graph.of(problem.points, parameters.width, parameters.neighbours, control)
+    links = replace(problem.links, weights=np.ones(len(problem.links)))
+    propagation = propagation_if(parameters.propagate, n, links, k, control)
+    mixture = Mixture(graph, LinkMatrix.of(n, links, propagation), parameters.convention)
+    return SpectralSolution(
+        mixture, propagation, *_best_alpha(problem, parameters, mixture, control)
+    )
+
+
+def _best_alpha(
+    problem: Problem, parameters: SpectralParameters, mixture: Mixture, control: Control
+) -> tuple[AlphaTrial, dict[float, float]]:
+    """The trial of greatest merit, and the merit of each α. Among equals the first is kept."""
+    automatic = ALPHAS if len(mixture.link_matrix.rows) else (1.0,)
+    alphas = automatic if parameters.alpha is None else (parameters.alpha,)
+    k, best, spectrum, merits = parameters.k, None, None, dict[float, float]()
+    for alpha in alphas:
+        control.report(len(merits) / len(alphas), msg("Eigenvectors for α = {alpha}", alpha=alpha))
+        spectrum = mixture.spectrum(alpha, k, spectrum, problem.seed, control)
+        embedding = unit_rows(spectrum.vectors[:, :k])
+        start, labels = _best_start(embedding, parameters.restarts, problem.seed, Quiet(control))
+        merits[alpha] = merit(mixture.graph, problem.links, labels, k)
+        if best is None or merits[alpha] > merits[best.alpha]:
+            best = AlphaTrial(alpha, spectrum, embedding, start, labels)
+    assert best is not None
+    return best, merits
+
+
+def _best_start(
+    embedding: Floats, restarts: int, seed: int, control: Control
+) -> tuple[Floats, Ints]:
+    """The start that ends best, and its labels. Clusters are numbered by their first row."""
+    parameters = CentreParameters(k=embedding.shape[1], restarts=restarts)
+    start, labels = Lloyd(Problem(embedding, seed=seed), parameters, control).best_start()
+    assert labels is not None, "plain k-means meets no dead end"
+    return start, labels
+
+
+def _require_room(n: int, parameters: SpectralParameters) -> None:
+    if n * max(parameters.neighbours, block_width(parameters.k)) > MOST_CELLS:
+        raise InputError(
+            msg(
+                "Spectral clustering of {count} points would need too much memory. "
+                "Lower k or the number of neighbours.",
+                count=n,
+            )
+        )
