@@ -20,6 +20,7 @@ from knnlab.document.view import Lab, View
 from knnlab.i18n import Text
 from knnlab.scene.appearance import Appearance
 from knnlab.ui.state.jobs import Jobs
+from knnlab.ui.state.origin import Origin
 from knnlab.ui.state.player import Player
 from knnlab.ui.state.runner import Runner
 from knnlab.ui.state.selection import Implied, Items, Notice
@@ -70,11 +71,18 @@ class Session(QObject):
     def modified(self) -> bool:
         return self.document is not self._saved
 
-    def open(self, lab: Lab, path: Path | None = None, *, unsaved: bool = False) -> None:
+    def open(
+        self,
+        lab: Lab,
+        path: Path | None = None,
+        *,
+        unsaved: bool = False,
+        origin: Origin | None = None,
+    ) -> None:
         """Replace the work without asking. `path` is the lab file that Save would write."""
         self.history = History(lab.document)
         self.view: View = lab.view
-        self.path = path
+        self.path, self.origin = path, origin or Origin()
         self._saved = None if unsaved else lab.document
         self.selection = self.highlight = Items()
         self.notices: dict[str, Notice] = {}

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QCursor, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from knnlab.i18n import Text, tr
+from knnlab.ui.editors import commit_editors
 from knnlab.ui.state import editing
 from knnlab.ui.widgets import icon, literal, tooltip
 from knnlab.ui.window.commands import menus
@@ -78,7 +79,7 @@ class Menus(QMenuBar):
     def _action(self, widget: QMenu, command: Command) -> QAction:
         action = QAction(literal(command.title), widget, checkable=command.checked is not None)
         action.setShortcuts([QKeySequence(key) for key in command.keys])
-        action.triggered.connect(lambda: command.run())
+        action.triggered.connect(lambda: self._run(command))
         action.setToolTip(tooltip(_tip(action, command)))
         self._commands[action] = command
         if command.name:
@@ -87,6 +88,10 @@ class Menus(QMenuBar):
             action.setIconText(str(command.title))
             action.setIconVisibleInMenu(False)
         return action
+
+    def _run(self, command: Command) -> None:
+        commit_editors(self._window)
+        command.run()
 
     def _add_class_keys(self) -> None:
         for digit, azerty in enumerate(_AZERTY_DIGITS):
