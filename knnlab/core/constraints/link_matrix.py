@@ -99,7 +99,7 @@ class LinkMatrix:
         return cells
 
     def _among(self, kept: Ints) -> "LinkMatrix":
-        """The bonds of some whole webs, given as positions in `rows`, which become their rows."""
+        """The matrix among whole components, given as positions in `rows`: its new rows."""
         names, group = np.unique(self.group[kept], return_inverse=True)
         by_group, by_pair = self.by_group[names][:, names], self.by_pair[kept][:, kept]
         rows = np.arange(len(kept))
@@ -107,10 +107,10 @@ class LinkMatrix:
 
     @cached_property
     def batches(self) -> list[tuple[Ints, "LinkMatrix"]]:
-        """The rows and bonds of whole webs, few enough at a time to settle within the cache."""
+        """The rows and matrix of whole components, few enough to settle within the cache."""
         if len(self.rows) <= _BATCH:
             return [(self.rows, self)] if len(self.rows) else []
-        batch = (np.cumsum(np.bincount(self.web)) // _BATCH)[self.web]
+        batch = (np.cumsum(np.bincount(self.component)) // _BATCH)[self.component]
         parts = (np.flatnonzero(batch == each) for each in distinct(batch))
         return [(self.rows[kept], self._among(kept)) for kept in parts]
 
@@ -132,7 +132,7 @@ class LinkMatrix:
         return first[first != second], second[first != second]
 
     @cached_property
-    def web(self) -> Ints:
+    def component(self) -> Ints:
         """A number shared by the linked points that a path of links of any kind joins."""
         joined = Groups.of(self.group_count, Links.of(np.column_stack(self.touching)))
         return joined.of_point[self.group]

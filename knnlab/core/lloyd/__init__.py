@@ -1,13 +1,14 @@
-"""Lloyd’s loop, which the k-means family shares, and its version for hard constraints.
+"""What the k-means family shares. Read `loop` first.
 
-loop             `Lloyd`, the class to derive from: starts, iterations and stopping
-frame            the state between two phases, from which steps are made
-nearest          the step of a point that takes its nearest centre
-refill           what happens to an emptied cluster
-hard             `HardLloyd`, which keeps every link through the next four files
-placement        one assignment: each group in turn takes its nearest allowed cluster
-board            the state of that assignment
-repair           the ways out of its dead ends
-story            its steps
-distance_matrix  the matrix D of `medoids`
+The arithmetic:
+    loop              Lloyd's loop, which yields `phases` that each hold an `iteration_state`
+    solver            what a method gives the loop: above all, its rule of assignment
+    starts, refill    the choice among starts, and what an emptied cluster takes
+    hard              an assignment that keeps every link, by `placement` and `repair`
+
+The telling:
+    run               joins a solver to its narrator, and gives the result
+    narrator          a step for each phase, made from a `snapshot`
+    nearest           the step of a point that takes its nearest centre
+    assignment_narrator   the steps of a placement
 """

@@ -1,6 +1,6 @@
 """Telling a placement point by point, and each repair move by move."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -9,12 +9,12 @@ import numpy as np
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.exhibits import Exhibit, Mark, Pairs, Stroke, marked
-from knnlab.core.lloyd.assignment_state import ClusterPreferences
-from knnlab.core.lloyd.iteration_state import IterationState
 from knnlab.core.lloyd.nearest import distances_to, nearer_than, outcome, spokes, why_nearest
+from knnlab.core.lloyd.phases import Assignment
 from knnlab.core.lloyd.placement import Placement
+from knnlab.core.lloyd.snapshot import Snapshot
 from knnlab.core.problem import Problem, cluster_name
-from knnlab.core.steps import Level, Step, Sweep
+from knnlab.core.steps import Level, Step, Steps, Sweep
 from knnlab.i18n import Message, Text, joined, listing, msg, plural
 
 # So many dead ends of a placement, and so many moves of each, are phases; the others are points.
@@ -31,19 +31,23 @@ class AssignmentNarrator:
 
     problem: Problem
     groups: Groups
-    frame: IterationState
-    wishes: ClusterPreferences
-    placement: Placement
+    snapshot: Snapshot  # of the state before
+    assignment: Assignment
     visited: Ints  # the rows that take a turn, ascending
     by_whole_group: bool  # a group is measured as a whole, not by its first point
     lines: Mapping[str, str] = field(default_factory=dict)
     extras: Callable[[int], tuple[Exhibit, ...]] = lambda row: ()
 
-    def entries(self) -> Iterator[Step | Sweep]:
-        """If the placement is stuck, the last one is its dead end."""
+    def steps(self) -> Steps[list[Message]]:
+        """If the placement is stuck, the last is its dead end. Returns a word on the repairs."""
         placement, told = self.placement, 0
-        holds = (placement.clusters, placement.early, placement.moves, self.wishes.nearest)
-        starts, lengths = self._interludes
+        holds = (
+            placement.clusters,
+            placement.early,
+            placement.moves,
+            self.placement.preferences.nearest,
+        )
+        starts, lengths = self._dead_end_spans
         phases = [
             int(start + offset)
             for start, length in zip(starts[:DEAD_ENDS_AS_PHASES], lengths, strict=False)
@@ -58,9 +62,17 @@ class AssignmentNarrator:
             told = index + 1
         if placement.stuck:
             yield replace(self._step(end), level=Level.ITERATION)
+        count = len(placement.dead_ends)
+        met = plural("{count} dead end was repaired.", "{count} dead ends were repaired.", count)
+        return [met] if count else []
+
+    @property
+    def placement(self) -> Placement:
+        assert self.assignment.placement is not None
+        return self.assignment.placement
 
     @cached_property
-    def _interludes(self) -> tuple[Ints, Ints]:
+    def _dead_end_spans(self) -> tuple[Ints, Ints]:
         """Where each dead end comes among the steps, and how many steps it adds, with its moves."""
         placement = self.placement
         lengths = 1 + np.where(placement.fell_back, 1, np.diff(placement.moves_before))
@@ -71,7 +83,7 @@ class AssignmentNarrator:
         return self._step(first + offset)
 
     def _step(self, index: int) -> Step:
-        placement, (starts, lengths) = self.placement, self._interludes
+        placement, (starts, lengths) = self.placement, self._dead_end_spans
         met = int(np.searchsorted(starts, index, side="right"))
         offset = index - int(starts[met - 1]) if met else 0
         if met and offset < lengths[met - 1]:
@@ -79,7 +91,7 @@ class AssignmentNarrator:
         row = int(self.visited[index - lengths[:met].sum()])
         labels = self._labels(int(placement.moves_before[met]), row + 1)
         repaired = met > 0 and offset == lengths[met - 1]
-        step = self._framed(self._turn(row, labels, repaired), row, labels)
+        step = self._as_step(self._turn(row, labels, repaired), row, labels)
         return replace(step, decides=row)
 
     def _repair_step(self, dead_end: int, offset: int) -> Step:
@@ -88,30 +100,30 @@ class AssignmentNarrator:
         first, last = (int(each) for each in placement.moves_before[dead_end : dead_end + 2])
         if offset == 0:
             labels = self._labels(first, row)
-            return self._framed(self._dead_end(row, labels), row, labels)
+            return self._as_step(self._dead_end(row, labels), row, labels)
         if placement.fell_back[dead_end]:
             told = self._fall_back(row, placement.moves[first:last, 0])
-            return self._framed(told, row, self._labels(last, row))
+            return self._as_step(told, row, self._labels(last, row))
         told = self._shift(row, *placement.moves[first + offset - 1])
-        return self._framed(told, row, self._labels(first + offset, row))
+        return self._as_step(told, row, self._labels(first + offset, row))
 
     def _labels(self, moves: int, row: int) -> Ints:
         """What shows before `row` takes its turn: the earlier rows, and the medoids' groups."""
         of_point = self.groups.of_point
         labels = self.placement.after(moves)[of_point]
-        labels[row:][~np.isin(of_point[row:], of_point[self.wishes.medoids])] = NONE
+        labels[row:][~np.isin(of_point[row:], of_point[self.placement.preferences.medoids])] = NONE
         return labels
 
-    def _framed(self, told: Told, row: int, labels: Ints) -> Step:
+    def _as_step(self, told: Told, row: int, labels: Ints) -> Step:
         line, message, exhibits = told
         exhibits = [*exhibits, *self.extras(row), marked(row)]
         line = self.lines.get(line, line)
-        return self.frame.step(line, message, Level.POINT, *exhibits, labels=labels)
+        return self.snapshot.step(line, message, Level.POINT, *exhibits, labels=labels)
 
     def _turn(self, row: int, labels: Ints, repaired: bool) -> Told:
         group, cluster = int(self.groups.of_point[row]), int(labels[row])
-        name, joins = self.problem.name(row), outcome(self.frame, row, cluster)
-        medoids = self.wishes.medoids
+        name, joins = self.problem.name(row), outcome(self.snapshot.state, row, cluster)
+        medoids = self.placement.preferences.medoids
         if len(medoids) and self.groups.of_point[medoids[cluster]] == group:
             if medoids[cluster] != row:
                 return self._follow(row, int(medoids[cluster]), cluster)
@@ -138,8 +150,8 @@ class AssignmentNarrator:
             leader=self.problem.name(leader),
             cluster=cluster_name(cluster),
         )
-        distances = distances_to(self.problem.points[row], self.frame.centres)
-        then = outcome(self.frame, row, cluster)
+        distances = distances_to(self.problem.points[row], self.snapshot.state.centres)
+        then = outcome(self.snapshot.state, row, cluster)
         if (nearer := nearer_than(cluster, distances)) is not None:
             then = msg("It follows, although {nearer} is nearer.", nearer=cluster_name(nearer))
         shown = [marked(leader, Mark.RELATED), self._link_line(row, leader, Stroke.IMPLIED_MUST)]
@@ -148,10 +160,10 @@ class AssignmentNarrator:
     def _choice(self, row: int, labels: Ints) -> Told:
         cluster, distances = int(labels[row]), self._distances(row)
         ranking = np.argsort(distances, kind="stable").tolist()
-        rivals = self._rival_by_cluster(row, labels)
+        blockers = self._blocker_by_cluster(row, labels)
         # An allowed cluster may rank higher too, if a square root has rounded its gap away.
-        refused = [each for each in ranking[: ranking.index(cluster)] if each in rivals]
-        shown = self._spokes(row, cluster, list(rivals))
+        refused = [each for each in ranking[: ranking.index(cluster)] if each in blockers]
+        shown = self._spokes(row, cluster, list(blockers))
         why = [why_nearest(self._who(row), distances, cluster)]
         if refused:
             why[0] = msg(
@@ -159,9 +171,9 @@ class AssignmentNarrator:
                 "which is in {cluster}.",
                 who=self._who(row),
                 cluster=cluster_name(refused[0]),
-                rival=self.problem.name(rivals[refused[0]]),
+                rival=self.problem.name(blockers[refused[0]]),
             )
-            shown += self._blockers(row, [rivals[each] for each in refused])
+            shown += self._blocker_marks(row, [blockers[each] for each in refused])
         if others := [cluster_name(each) for each in refused[1:]]:
             why.append(
                 plural(
@@ -171,13 +183,17 @@ class AssignmentNarrator:
                     clusters=listing(others, limit=4),
                 )
             )
-        return "nearest", joined([*why, outcome(self.frame, row, cluster)]), shown
+        return "nearest", joined([*why, outcome(self.snapshot.state, row, cluster)]), shown
 
     def _dead_end(self, row: int, labels: Ints) -> Told:
-        rivals = self._rival_by_cluster(row, labels)
+        blockers = self._blocker_by_cluster(row, labels)
         held = [
-            msg("{name} in {cluster}", name=self.problem.name(rival), cluster=cluster_name(cluster))
-            for cluster, rival in sorted(rivals.items())
+            msg(
+                "{name} in {cluster}",
+                name=self.problem.name(blocker),
+                cluster=cluster_name(cluster),
+            )
+            for cluster, blocker in sorted(blockers.items())
         ]
         message = msg(
             "Dead end: every cluster holds a point that {name} cannot link with: {rivals}. "
@@ -185,7 +201,9 @@ class AssignmentNarrator:
             name=self.problem.name(row),
             rivals=listing(held, limit=4),
         )
-        shown = self._spokes(row, None, list(rivals)) + self._blockers(row, list(rivals.values()))
+        shown = self._spokes(row, None, list(blockers)) + self._blocker_marks(
+            row, list(blockers.values())
+        )
         return "dead_end", message, shown
 
     def _shift(self, row: int, group: int, source: int, target: int, pushed_by: int) -> Told:
@@ -220,33 +238,35 @@ class AssignmentNarrator:
         )
         return "dead_end", message, [marked(rows, Mark.MOVED)]
 
-    def _rival_by_cluster(self, row: int, labels: Ints) -> dict[int, int]:
-        """For each forbidden cluster, a placed point that forbids it: a direct rival if any."""
+    def _blocker_by_cluster(self, row: int, labels: Ints) -> dict[int, int]:
+        """For each forbidden cluster, a placed point that forbids it: directly, if any does."""
         pairs = self.problem.links.cannot_pairs
         direct = np.concatenate([pairs[pairs[:, 0] == row, 1], pairs[pairs[:, 1] == row, 0]])
         implied = self.groups.first[self.groups.rivals(int(self.groups.of_point[row]))]
-        rivals = np.concatenate([direct, implied])
-        rivals = rivals[labels[rivals] != NONE]
-        clusters, first = np.unique(labels[rivals], return_index=True)
-        return dict(zip(clusters.tolist(), rivals[first].tolist(), strict=True))
+        blockers = np.concatenate([direct, implied])
+        blockers = blockers[labels[blockers] != NONE]
+        clusters, first = np.unique(labels[blockers], return_index=True)
+        return dict(zip(clusters.tolist(), blockers[first].tolist(), strict=True))
 
-    def _blockers(self, row: int, rivals: list[int]) -> list[Exhibit]:
-        ties = [self._link_line(row, rival, Stroke.IMPLIED_CANNOT) for rival in rivals[:MOST_LIT]]
-        return [marked(rivals, Mark.PROBLEM), *ties]
+    def _blocker_marks(self, row: int, blockers: list[int]) -> list[Exhibit]:
+        ties = [
+            self._link_line(row, blocker, Stroke.IMPLIED_CANNOT) for blocker in blockers[:MOST_LIT]
+        ]
+        return [marked(blockers, Mark.PROBLEM), *ties]
 
     def _link_line(self, row: int, other: int, implied: Stroke) -> Exhibit:
         given = len(self.problem.links.between(row, other))
         return Pairs(np.array([[row, other]]), Stroke.LIT if given else implied)
 
     def _distances(self, row: int) -> Floats:
-        distances: Floats = self.wishes.distances(self.groups.of_point[[row]])[0]
+        distances: Floats = self.placement.preferences.distances(self.groups.of_point[[row]])[0]
         return distances
 
     def _spokes(self, row: int, chosen: int | None, forbidden: Sequence[int] = ()) -> list[Exhibit]:
         group = int(self.groups.of_point[row])
         members = self.groups.members(group) if self.groups.sizes[group] > 1 else np.array([row])
         place = self.problem.points[members if self.by_whole_group else members[:1]].mean(axis=0)
-        shown = spokes(place, self.frame.centres, self._distances(row), chosen, forbidden)
+        shown = spokes(place, self.snapshot.state.centres, self._distances(row), chosen, forbidden)
         return [*shown, marked(members[1:], Mark.RELATED)]
 
     def _who(self, row: int) -> Text:

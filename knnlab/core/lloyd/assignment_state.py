@@ -1,13 +1,18 @@
-"""The groups and their clusters, part-way through an assignment that keeps every link."""
+"""The groups and their clusters, part-way through an assignment that keeps every link.
+
+The neighbours of a group, here, are those that it cannot link with.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import nearest_centres, squared_distances
 from knnlab.core.constraints.groups import Groups
+from knnlab.core.control import Control
 
 BLOCK = 1024
 
@@ -19,6 +24,14 @@ class ClusterPreferences:
     nearest: Ints  # the first choice of each group, as int32; NONE leaves a free point out
     distances: Callable[[Ints], Floats]  # from some groups to the k centres
     medoids: Ints = field(default_factory=lambda: np.empty(0, dtype=int))  # rows placed first
+
+    @classmethod
+    def by_distance(cls, places: Floats, centres: Floats, control: Control) -> Self:
+        """Each group is measured from its one place in (groups, d) `places`."""
+        return cls(
+            nearest_centres(places, centres, control),
+            lambda groups: np.sqrt(squared_distances(places[groups], centres)),
+        )
 
     def in_blocks(self, groups: Ints) -> Iterator[tuple[Ints, Floats]]:
         """The distances of many groups, a few at a time so that they fit in memory."""
@@ -37,29 +50,35 @@ class Move(NamedTuple):
 class AssignmentState:
     """Groups take their turns in order. One whose turn is to come holds its first choice.
 
-    The few groups that meet a rival are handled one at a time, through memoryviews: they give
+    The few groups that meet a neighbour go one at a time, through memoryviews: they give
     Python's own integers several times faster than an array does.
     """
 
-    def __init__(self, groups: Groups, wishes: ClusterPreferences) -> None:
-        self.groups, self.wishes = groups, wishes
-        self.clusters = wishes.nearest.copy()
+    def __init__(self, groups: Groups, preferences: ClusterPreferences) -> None:
+        self.groups, self.preferences = groups, preferences
+        self.clusters = preferences.nearest.copy()
         self.cluster_of = self.clusters.data
         self.turn = 0
         # The cluster of each medoid's group, which no shift may take from it.
-        self.homes = {int(group): j for j, group in enumerate(groups.of_point[wishes.medoids])}
-        self.clusters[list(self.homes)] = list(self.homes.values())
+        self.medoid_clusters = {
+            int(group): j for j, group in enumerate(groups.of_point[preferences.medoids])
+        }
+        self.clusters[list(self.medoid_clusters)] = list(self.medoid_clusters.values())
         self.early = np.zeros(groups.count, dtype=bool)  # placed before their turn
-        self.early[list(self.homes)] = True
+        self.early[list(self.medoid_clusters)] = True
         self.is_early = self.early.data
-        self._offsets, self._rivals = (array.data for array in groups.adjacency)
+        self._offsets, self._neighbours = (array.data for array in groups.adjacency)
         self._distances: dict[int, list[float]] = {}
 
-    def rivals(self, group: int) -> memoryview:
-        return self._rivals[self._offsets[group] : self._offsets[group + 1]]
+    def neighbours(self, group: int) -> memoryview:
+        return self._neighbours[self._offsets[group] : self._offsets[group + 1]]
 
-    def placed_rivals(self, group: int) -> list[int]:
-        return [rival for rival in self.rivals(group) if rival < self.turn or self.is_early[rival]]
+    def placed_neighbours(self, group: int) -> list[int]:
+        return [
+            neighbour
+            for neighbour in self.neighbours(group)
+            if neighbour < self.turn or self.is_early[neighbour]
+        ]
 
     def distances(self, group: int, soon: Iterable[int] = ()) -> list[float]:
         """From a group to each centre. Those needed `soon` are measured in the same call."""
@@ -67,7 +86,7 @@ class AssignmentState:
             if len(self._distances) > 4 * BLOCK:
                 self._distances.clear()
             wanted = [group, *(other for other in soon if other not in self._distances)]
-            measured = self.wishes.distances(np.array(wanted)).tolist()
+            measured = self.preferences.distances(np.array(wanted)).tolist()
             self._distances.update(zip(wanted, measured, strict=True))
         return self._distances[group]
 

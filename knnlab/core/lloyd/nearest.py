@@ -7,7 +7,8 @@ import numpy as np
 from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
 from knnlab.core.centres import squared_distances
 from knnlab.core.exhibits import Exhibit, Segments, Stroke, marked
-from knnlab.core.lloyd.iteration_state import IterationState, labels_before
+from knnlab.core.lloyd.iteration_state import IterationState
+from knnlab.core.lloyd.snapshot import Snapshot, labels_before
 from knnlab.core.problem import Problem, cluster_name
 from knnlab.core.steps import Level, Step
 from knnlab.i18n import Message, Text, joined, msg
@@ -68,27 +69,26 @@ def why_nearest(who: Text, distances: Floats, nearest: int) -> Message:
     )
 
 
-def outcome(frame: IterationState, row: int, cluster: int) -> Message:
-    """Where a point goes, given where it was in `frame`."""
-    if frame.labels is None or frame.labels[row] < 0:
+def outcome(state: IterationState, row: int, cluster: int) -> Message:
+    """Where a point goes, given where it was in `state`."""
+    if state.labels is None or state.labels[row] < 0:
         return msg("It joins {cluster}.", cluster=cluster_name(cluster))
-    if frame.labels[row] == cluster:
+    if state.labels[row] == cluster:
         return msg("It stays in {cluster}.", cluster=cluster_name(cluster))
-    old = cluster_name(int(frame.labels[row]))
+    old = cluster_name(int(state.labels[row]))
     return msg("It leaves {old} for {cluster}.", old=old, cluster=cluster_name(cluster))
 
 
-def nearest_step(
-    problem: Problem, frame: IterationState, labels: Ints, line: str, row: int
-) -> Step:
+def nearest_step(problem: Problem, snapshot: Snapshot, labels: Ints, line: str, row: int) -> Step:
     """A point takes its nearest centre, which is `labels[row]`."""
+    state = snapshot.state
     place, cluster = problem.points[row], int(labels[row])
-    distances = distances_to(place, frame.centres)
-    return frame.step(
+    distances = distances_to(place, state.centres)
+    return snapshot.step(
         line,
-        joined([why_nearest(problem.name(row), distances, cluster), outcome(frame, row, cluster)]),
+        joined([why_nearest(problem.name(row), distances, cluster), outcome(state, row, cluster)]),
         Level.POINT,
-        *spokes(place, frame.centres, distances, cluster),
+        *spokes(place, state.centres, distances, cluster),
         marked(row),
         labels=labels_before(labels, row + 1),
         decides=row,

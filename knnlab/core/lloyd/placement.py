@@ -1,4 +1,4 @@
-"""Give each group in turn the nearest cluster that none of its rivals is in."""
+"""Give each group in turn the nearest cluster that holds no group it cannot link with."""
 
 import heapq
 from array import array
@@ -18,6 +18,7 @@ from knnlab.core.lloyd.repair import Shifts, fall_back
 class Placement:
     """The outcome, with enough of its history to show any moment again."""
 
+    preferences: ClusterPreferences
     clusters: Ints  # of each group, in the end
     early: Bools  # the groups that were placed before their turn
     moves: Ints  # (m, 4), the fields of each `Move`, in order
@@ -35,39 +36,40 @@ class Placement:
 
 
 class Placer:
-    """Equal to visiting every group in order, but only those that meet a rival cost any time."""
+    """Equal to visiting every group in order, but only those a cannot-link stops cost time."""
 
     def __init__(
         self,
         groups: Groups,
-        wishes: ClusterPreferences,
+        preferences: ClusterPreferences,
         valid: Ints | None,
         repairs: bool,
         control: Control,
     ) -> None:
         """`valid` is an assignment of the groups to fall back on, if one is known."""
-        self._board, self._valid = AssignmentState(groups, wishes), valid
+        self._state, self._valid = AssignmentState(groups, preferences), valid
         self._repairs, self._control = repairs, control
         self._moves = array("q")
         self._dead_ends: list[int] = []
         self._moves_before = [0]
         self._fell_back: list[bool] = []
         low, high = groups.apart.T
-        clash = self._board.clusters[low] == self._board.clusters[high]
-        later = np.where(self._board.early[high[clash]], low[clash], high[clash])
+        clash = self._state.clusters[low] == self._state.clusters[high]
+        later = np.where(self._state.early[high[clash]], low[clash], high[clash])
         self._contested: list[int] = np.sort(later).tolist()  # a heap
 
     def place(self) -> Placement:
-        board, done, stuck = self._board, -1, False
+        state, done, stuck = self._state, -1, False
         while self._contested and not stuck:
             self._control.check()
-            board.turn = heapq.heappop(self._contested)
-            if board.turn > done and not board.is_early[board.turn]:
-                stuck = not (self._choose(board.turn) or self._repair(board.turn))
-            done = board.turn
+            state.turn = heapq.heappop(self._contested)
+            if state.turn > done and not state.is_early[state.turn]:
+                stuck = not (self._choose(state.turn) or self._repair(state.turn))
+            done = state.turn
         return Placement(
-            board.clusters,
-            board.early,
+            state.preferences,
+            state.clusters,
+            state.early,
             np.array(self._moves).reshape(-1, 4),
             np.array(self._dead_ends, dtype=int),
             np.array(self._moves_before),
@@ -76,25 +78,25 @@ class Placer:
         )
 
     def _choose(self, group: int) -> bool:
-        board = self._board
-        forbidden = {board.cluster_of[rival] for rival in board.placed_rivals(group)}
-        if board.cluster_of[group] not in forbidden:
+        state = self._state
+        forbidden = {state.cluster_of[neighbour] for neighbour in state.placed_neighbours(group)}
+        if state.cluster_of[group] not in forbidden:
             return True
-        for cluster in board.ranking(group, self._contested[:64]):
+        for cluster in state.ranking(group, self._contested[:64]):
             if cluster not in forbidden:
                 self._put(group, cluster)
                 return True
         return False
 
     def _put(self, group: int, cluster: int) -> None:
-        board = self._board
-        board.cluster_of[group] = cluster
-        for rival in board.rivals(group):
-            if rival > board.turn and board.cluster_of[rival] == cluster:
-                heapq.heappush(self._contested, rival)
+        state = self._state
+        state.cluster_of[group] = cluster
+        for neighbour in state.neighbours(group):
+            if neighbour > state.turn and state.cluster_of[neighbour] == cluster:
+                heapq.heappush(self._contested, neighbour)
 
     def _repair(self, group: int) -> bool:
-        way = Shifts(self._board, group).cheapest() if self._repairs else None
+        way = Shifts(self._state, group).cheapest() if self._repairs else None
         valid = self._valid if self._repairs and way is None else None
         if way is not None:
             cluster, moves = way
@@ -110,22 +112,22 @@ class Placer:
         return way is not None or valid is not None
 
     def _fall_back(self, group: int, valid: Ints) -> None:
-        board = self._board
-        tangle = self._tangle(group)
-        placed = tangle[(tangle < group) | board.early[tangle]]
-        before = board.clusters[placed]
-        fall_back(board, tangle, valid, self._control)
-        board.early[tangle[tangle >= group]] = True
-        after = board.clusters[placed]
+        state = self._state
+        component = self._component(group)
+        placed = component[(component < group) | state.early[component]]
+        before = state.clusters[placed]
+        fall_back(state, component, valid, self._control)
+        state.early[component[component >= group]] = True
+        after = state.clusters[placed]
         moves = np.column_stack([placed, before, after, np.full(len(placed), group)])
         self._moves.frombytes(moves[before != after].astype(np.int64).tobytes())
 
-    def _tangle(self, group: int) -> Ints:
+    def _component(self, group: int) -> Ints:
         """The groups that chains of cannot-links join to this one, in order."""
-        tangle, reached = [group], {group}
-        for member in tangle:
+        component, reached = [group], {group}
+        for member in component:
             self._control.check()
-            found = set(self._board.rivals(member)) - reached
+            found = set(self._state.neighbours(member)) - reached
             reached |= found
-            tangle += found
-        return np.sort(tangle)
+            component += found
+        return np.sort(component)

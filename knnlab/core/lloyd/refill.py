@@ -6,27 +6,23 @@ import numpy as np
 
 from knnlab.core.arrays import Bools, Ints
 from knnlab.core.centres import squared_gaps
-from knnlab.core.constraints.groups import Groups
-from knnlab.core.exhibits import Mark, marked
 from knnlab.core.lloyd.iteration_state import IterationState
-from knnlab.core.problem import Problem, cluster_name
-from knnlab.core.steps import Level, Steps
-from knnlab.i18n import listing, plural
+from knnlab.core.lloyd.phases import Refill
+from knnlab.core.lloyd.solver import Solver
 
 
-def refill(
-    problem: Problem, frame: IterationState, empty: Ints, groups: Groups, movable: Bools, line: str
-) -> Steps[IterationState]:
+def refill_empty(solver: Solver, state: IterationState, empty: Ints, movable: Bools) -> Refill:
     """Each `empty` cluster takes the movable group that is farthest from its own centre.
 
-    No link can break: the group moves whole, to where it has no rival. No cluster gives up its
-    last group.
+    No link can break, as the group moves whole and is then alone. No cluster gives up its last
+    group.
     """
-    assert frame.labels is not None
-    clusters = frame.labels[groups.first]
-    gaps = squared_gaps(problem.points, frame.labels, frame.centres)
+    assert state.labels is not None
+    groups = solver.groups
+    clusters = state.labels[groups.first]
+    gaps = squared_gaps(solver.points, state.labels, state.centres)
     remoteness = np.bincount(groups.of_point, gaps) / groups.sizes
-    held = np.bincount(clusters[clusters >= 0], minlength=len(frame.centres))
+    held = np.bincount(clusters[clusters >= 0], minlength=len(state.centres))
     candidates = np.flatnonzero(movable)
     taken: list[int] = []
     for group in candidates[np.argsort(-remoteness[candidates], kind="stable")]:
@@ -37,15 +33,4 @@ def refill(
             break
     clusters[taken] = empty
     rows = np.flatnonzero(np.isin(groups.of_point, taken))
-    refilled = replace(frame, labels=clusters[groups.of_point])
-    message = plural(
-        "{clusters} has no point, so it has no mean. It starts again from what lies farthest "
-        "from its own centre and is free to move: {names}.",
-        "{clusters} have no point, so they have no mean. They start again from what lies "
-        "farthest from its own centre and is free to move: {names}.",
-        len(empty),
-        clusters=listing(map(cluster_name, empty)),
-        names=problem.names(rows),
-    )
-    yield refilled.step(line, message, Level.PHASE, marked(rows, Mark.MOVED))
-    return refilled
+    return Refill(replace(state, labels=clusters[groups.of_point]), empty, rows)

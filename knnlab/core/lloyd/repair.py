@@ -18,11 +18,11 @@ Moved = Mapping[int, int]
 
 
 class Shifts:
-    """The search for Kempe chains that clear one cluster of the rivals of a stuck group."""
+    """The search for Kempe chains that clear one cluster of the neighbours of a stuck group."""
 
-    def __init__(self, board: AssignmentState, stuck: int) -> None:
-        self._board, self._stuck = board, stuck
-        self._rivals = dict.fromkeys(board.placed_rivals(stuck))
+    def __init__(self, state: AssignmentState, stuck: int) -> None:
+        self._state, self._stuck = state, stuck
+        self._neighbours = dict.fromkeys(state.placed_neighbours(stuck))
         self._work = 0
 
     def cheapest(self) -> tuple[int, list[Move]] | None:
@@ -30,7 +30,7 @@ class Shifts:
         for longest in CHAIN_LENGTHS:
             ways = [
                 (cluster, moves)
-                for cluster in self._board.ranking(self._stuck)
+                for cluster in self._state.ranking(self._stuck)
                 if self._work < SHIFT_WORK and (moves := self._clear(cluster, longest))
             ]
             if ways:
@@ -38,18 +38,18 @@ class Shifts:
         return None
 
     def _cost(self, cluster: int, moves: list[Move]) -> float:
-        board, sizes = self._board, self._board.groups.sizes
-        cost = sizes[self._stuck] * board.distances(self._stuck)[cluster] ** 2
+        state, sizes = self._state, self._state.groups.sizes
+        cost = sizes[self._stuck] * state.distances(self._stuck)[cluster] ** 2
         for group, source, target, _ in moves:
-            distances = board.distances(group, (move.group for move in moves))
+            distances = state.distances(group, (move.group for move in moves))
             cost += sizes[group] * (distances[target] ** 2 - distances[source] ** 2)
         return float(cost)
 
     def _clear(self, cluster: int, longest: int) -> list[Move] | None:
         moves: list[Move] = []
         moved: dict[int, int] = {}
-        for blocker in self._rivals:
-            if moved.get(blocker, self._board.cluster_of[blocker]) == cluster:
+        for blocker in self._neighbours:
+            if moved.get(blocker, self._state.cluster_of[blocker]) == cluster:
                 chain = self._shortest_chain(blocker, cluster, moved, longest)
                 if chain is None:
                     return None
@@ -61,7 +61,7 @@ class Shifts:
         self, blocker: int, cluster: int, moved: Moved, longest: int
     ) -> list[Move] | None:
         shortest = None
-        for other in self._board.ranking(blocker, self._rivals):
+        for other in self._state.ranking(blocker, self._neighbours):
             longest = longest if shortest is None else len(shortest) - 1
             if other != cluster and longest:
                 first = Move(blocker, cluster, other, self._stuck)
@@ -69,45 +69,52 @@ class Shifts:
         return shortest
 
     def _chain(self, first: Move, moved: Moved, longest: int) -> list[Move] | None:
-        """A group changes cluster, its rivals there take its place, and so on."""
-        board, chain, reached = self._board, [first], {first.group}
+        """A group changes cluster, its neighbours there take its place, and so on."""
+        state, chain, reached = self._state, [first], {first.group}
         for group, source, target, _ in chain:
-            blocks_again = target == first.source and group in self._rivals
-            if blocks_again or group in board.homes:
+            blocks_again = target == first.source and group in self._neighbours
+            if blocks_again or group in state.medoid_clusters:
                 return None
             if len(chain) > longest or self._work >= SHIFT_WORK:
                 return None
-            self._work += len(board.rivals(group))
-            for rival in board.placed_rivals(group):
-                if moved.get(rival, board.cluster_of[rival]) == target and rival not in reached:
-                    reached.add(rival)
-                    chain.append(Move(rival, target, source, group))
+            self._work += len(state.neighbours(group))
+            for neighbour in state.placed_neighbours(group):
+                if (
+                    moved.get(neighbour, state.cluster_of[neighbour]) == target
+                    and neighbour not in reached
+                ):
+                    reached.add(neighbour)
+                    chain.append(Move(neighbour, target, source, group))
         return chain
 
 
-def fall_back(board: AssignmentState, tangle: Ints, valid: Ints, control: Control) -> None:
-    """Give the groups of `tangle`, whose rivals are all in it, their `valid` clusters, improved."""
-    board.clusters[tangle] = _best_numbering(board, tangle, valid, control)[valid[tangle]]
-    for block, distances in board.wishes.in_blocks(tangle):
+def fall_back(state: AssignmentState, component: Ints, valid: Ints, control: Control) -> None:
+    """Give a connected `component` of the cannot-link graph its `valid` clusters, improved."""
+    state.clusters[component] = _best_numbering(state, component, valid, control)[valid[component]]
+    for block, distances in state.preferences.in_blocks(component):
         control.check()
         rankings = np.argsort(distances, axis=1, kind="stable")
         for group, ranking in zip(block.tolist(), rankings.tolist(), strict=True):
-            taken = {board.cluster_of[rival] for rival in board.rivals(group)}
-            wanted = [board.homes[group], *ranking] if group in board.homes else ranking
-            board.cluster_of[group] = next(each for each in wanted if each not in taken)
+            taken = {state.cluster_of[neighbour] for neighbour in state.neighbours(group)}
+            wanted = (
+                [state.medoid_clusters[group], *ranking]
+                if group in state.medoid_clusters
+                else ranking
+            )
+            state.cluster_of[group] = next(each for each in wanted if each not in taken)
 
 
-def _best_numbering(board: AssignmentState, tangle: Ints, valid: Ints, control: Control) -> Ints:
+def _best_numbering(state: AssignmentState, component: Ints, valid: Ints, control: Control) -> Ints:
     """The centre to give to each cluster of `valid`: any exchange of numbers keeps the links."""
     from scipy.optimize import linear_sum_assignment
 
-    k = len(board.distances(int(tangle[0])))
+    k = len(state.distances(int(component[0])))
     costs = np.zeros((k, k))
-    for block, distances in board.wishes.in_blocks(tangle):
+    for block, distances in state.preferences.in_blocks(component):
         control.check()
-        np.add.at(costs, valid[block], board.groups.sizes[block, None] * distances**2)
+        np.add.at(costs, valid[block], state.groups.sizes[block, None] * distances**2)
     costs /= costs.sum() or 1
-    for group in tangle[np.isin(tangle, list(board.homes))]:
-        costs[valid[group], board.homes[group]] -= 2  # a medoid at home outweighs all distances
+    for group in component[np.isin(component, list(state.medoid_clusters))]:
+        costs[valid[group], state.medoid_clusters[group]] -= 2  # outweighs all distances
     numbering: Ints = linear_sum_assignment(costs)[1]
     return numbering

@@ -3,21 +3,16 @@
 from dataclasses import dataclass
 
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
-from knnlab.core.arrays import Ints
-from knnlab.core.centres import cluster_means
 from knnlab.core.clustering import CentreParameters
-from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Exhibit
-from knnlab.core.lloyd.hard import DEAD_END, FOLLOW, IN_ORDER, HardLloyd
-from knnlab.core.lloyd.iteration_state import IterationState
-from knnlab.core.lloyd.loop import MOVE, REPEAT, START, UNTIL
+from knnlab.core.lloyd.pseudocode import DEAD_END, FOLLOW, IN_ORDER, MOVE, REPEAT, START, UNTIL
+from knnlab.core.lloyd.run import run
+from knnlab.core.methods.cop.narration import CopNarrator
+from knnlab.core.methods.cop.solver import CopSolver
 from knnlab.core.options import option
 from knnlab.core.problem import Clustering, Problem
-from knnlab.core.steps import Level, Step, Steps
-from knnlab.i18n import Message, msg
-
-MOST_DRAWN = 300
+from knnlab.core.steps import Steps
+from knnlab.i18n import msg
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,48 +31,10 @@ class CopParameters(CentreParameters):
     )
 
 
-class Cop(HardLloyd):
-    def __init__(self, problem: Problem, parameters: CopParameters, control: Control) -> None:
-        super().__init__(problem, parameters, control)
-        self.repairs = parameters.dead_end == "repair"
-        self._by_mean = parameters.group_by == "mean"
-        if self._by_mean:
-            self._places = cluster_means(self.points, self.groups.of_point, self.groups.count)
-        else:
-            self._places = self.points[self.groups.first]
-
-    def begin(self, frame: IterationState, origin: Message) -> Steps[IterationState]:
-        yield Step("close", self._closure(), Level.ITERATION, exhibits=self._implied_links())
-        return (yield from super().begin(frame, origin))
-
-    def assign(self, frame: IterationState) -> Steps[Ints]:
-        wishes = self.wishes_from(self._places, frame.centres)
-        labels, repairs = yield from self.place(
-            frame, wishes, visited=self.rows, by_whole_group=self._by_mean
-        )
-        rule = msg("Each point takes the nearest centre that its links allow.")
-        yield self.assigned(frame, labels, rule, *repairs)
-        return labels
-
-    def _closure(self) -> Message:
-        if not len(self.problem.links):
-            return msg("There is no link, so this run is plain k-means.")
-        return msg(
-            "A chain of must-links makes a group, and a cannot-link keeps two whole groups apart. "
-            "Groups of several points: {groups}. Pairs to keep apart: {pairs}.",
-            groups=int((self.groups.sizes > 1).sum()),
-            pairs=len(self.groups.apart),
-        )
-
-    def _implied_links(self) -> tuple[Exhibit, ...]:
-        """What the closure adds to the given links, if that is little enough to draw."""
-        if not 0 < len(self.problem.links) <= MOST_DRAWN:
-            return ()
-        return propagate(len(self.points), self.problem.links, None, self.control).drawn(MOST_DRAWN)
-
-
 def cop(problem: Problem, parameters: CopParameters, control: Control) -> Steps[Clustering]:
-    return (yield from Cop(problem, parameters, control).run())
+    by_mean, repairs = parameters.group_by == "mean", parameters.dead_end == "repair"
+    solver = CopSolver(problem, parameters, control, by_mean=by_mean, repairs=repairs)
+    return (yield from run(CopNarrator(solver)))
 
 
 ALGORITHM = Algorithm(

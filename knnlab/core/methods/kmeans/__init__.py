@@ -3,14 +3,17 @@
 from knnlab.core.algorithm import Algorithm, Line, Task
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
-from knnlab.core.lloyd.loop import MOVE, REPEAT, START, UNTIL, Lloyd
+from knnlab.core.lloyd.pseudocode import MOVE, REPEAT, START, UNTIL
+from knnlab.core.lloyd.run import run
+from knnlab.core.methods.kmeans.narration import KMeansNarrator
+from knnlab.core.methods.kmeans.solver import KMeansSolver
 from knnlab.core.problem import Clustering, Problem
 from knnlab.core.steps import Steps
 from knnlab.i18n import msg
 
 
 def kmeans(problem: Problem, parameters: CentreParameters, control: Control) -> Steps[Clustering]:
-    return (yield from Lloyd(problem, parameters, control).run())
+    return (yield from run(KMeansNarrator(KMeansSolver(problem, parameters, control))))
 
 
 ALGORITHM = Algorithm(

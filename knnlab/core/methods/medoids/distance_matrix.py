@@ -1,18 +1,12 @@
 """The matrix D of the distance-based k-means, computed only where it is read."""
 
-from dataclasses import replace
-from functools import cached_property
-
 import numpy as np
 
 from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.centres import squared_distances
 from knnlab.core.constraints.groups import Groups, pair_keys
-from knnlab.core.exhibits import Matrix
 from knnlab.core.problem import Problem
-from knnlab.i18n import msg
 
-MOST_SHOWN = 200
 MOST_FOR_DIAMETER = 1000
 MOST_CELLS = 2**21
 
@@ -57,20 +51,6 @@ class DistanceMatrix:
         sums = np.hstack([np.add.reduceat(self._plain(rows, part), starts) for part in parts])
         means: Floats = sums / sizes[:, None]
         return means
-
-    def shown(self, medoids: Ints | None = None, row: int | None = None) -> tuple[Matrix, ...]:
-        """The whole matrix if it is small, framing the cells that `row` reads, or the medoids."""
-        if len(self._units) > MOST_SHOWN:
-            return ()
-        columns = [] if medoids is None else medoids.tolist()
-        lit = tuple((column if row is None else row, column) for column in columns)
-        return (replace(self._whole, lit=lit),)
-
-    @cached_property
-    def _whole(self) -> Matrix:
-        rows = np.arange(len(self._units))
-        names = tuple(map(self._problem.name, rows.tolist()))
-        return Matrix(msg("Distance matrix D"), self.cells(rows, rows), names, names)
 
     def _plain(self, rows: Ints, columns: Ints) -> Floats:
         points = self._problem.points

@@ -1,49 +1,65 @@
 """PCK-means (Basu, Banerjee and Mooney, 2004): k-means that may break a link, at a price."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from knnlab.core.algorithm import Algorithm, LinkUse, Task
+from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.clustering import CentreParameters
+from knnlab.core.constraints.soft import propagate_option
 from knnlab.core.control import Control
-from knnlab.core.lloyd.iteration_state import IterationState
-from knnlab.core.lloyd.loop import MOVE, REPEAT, START, UNTIL, Lloyd
-from knnlab.core.methods.pck.penalised import ASSIGN, PRICE, Penalised, PenaltyParameters
+from knnlab.core.lloyd.pseudocode import MOVE, REPEAT, START, UNTIL
+from knnlab.core.lloyd.run import run
+from knnlab.core.methods.pck.narration import PckNarrator
+from knnlab.core.methods.pck.solver import PckSolver, pilot_centres
+from knnlab.core.options import option
 from knnlab.core.problem import Clustering, Problem
-from knnlab.core.steps import Steps, finish
-from knnlab.i18n import Message, msg
+from knnlab.core.steps import Steps
+from knnlab.i18n import msg
 
-PILOT_POINTS = 1000
-PILOT_STARTS = 10
-PILOT_ITERATIONS = 5
-
-
-class _Piloted(Penalised):
-    """Among many points, a poor start costs more than trying several on a sample."""
-
-    def __init__(self, problem: Problem, parameters: PenaltyParameters, control: Control) -> None:
-        super().__init__(problem, parameters, control)
-        rows = np.random.default_rng(problem.seed).choice(len(self.points), PILOT_POINTS, False)
-        brief = CentreParameters(k=self.k, restarts=PILOT_STARTS, max_iterations=PILOT_ITERATIONS)
-        pilot = Lloyd(Problem(self.points[rows], seed=problem.seed), brief, control)
-        self.problem = replace(problem, start=finish(pilot.run()).centres)
-
-    def begin(self, frame: IterationState, origin: Message) -> Steps[IterationState]:
-        origin = msg(
-            "The centres start where the best of {starts} short k-means runs on a sample of "
-            "{count} points left them.",
-            starts=PILOT_STARTS,
-            count=PILOT_POINTS,
-        )
-        return (yield from super().begin(frame, origin))
+PRICE = Line(msg("Cost = ½ distance² + price of broken links"))
+ASSIGN = Line(msg("Give each point its cheapest cluster"), 1)
 
 
-def pck(problem: Problem, parameters: PenaltyParameters, control: Control) -> Steps[Clustering]:
-    is_free = problem.start is None and (parameters.init, parameters.restarts) == ("kmeans++", 1)
-    is_large = len(problem.points) > 2 * PILOT_POINTS and 10 * parameters.k <= PILOT_POINTS
-    method = _Piloted if is_free and is_large else Penalised
-    return (yield from method(problem, parameters, control).run())
+@dataclass(frozen=True, kw_only=True)
+class PenaltyParameters(CentreParameters):
+    link_weight: float = option(
+        1.0,
+        msg("Weight of the links"),
+        msg(
+            "Multiplies the price of breaking a link. The price follows the spread of the data, "
+            "so 1 suits any unit. Raise it if you trust the links."
+        ),
+        minimum=0.001,
+        maximum=1_000_000,
+        slider=(0.1, 10),
+        main=True,
+    )
+    propagate: bool = propagate_option()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PckParameters(PenaltyParameters):
+    pilot: bool = option(
+        True,
+        msg("Pilot starts"),
+        msg(
+            "Above 2,000 points, start from the best of 10 short k-means runs on a sample, "
+            "in place of a single k-means++ draw."
+        ),
+    )
+
+
+def pck(problem: Problem, parameters: PckParameters, control: Control) -> Steps[Clustering]:
+    centres = pilot_centres(problem, parameters, control) if parameters.pilot else None
+    if centres is not None:
+        problem = replace(problem, start=centres)
+    solver = PckSolver(
+        problem,
+        parameters,
+        control,
+        link_weight=parameters.link_weight,
+        implied=parameters.propagate,
+    )
+    return (yield from run(PckNarrator(solver, piloted=centres is not None)))
 
 
 ALGORITHM = Algorithm(
@@ -51,7 +67,7 @@ ALGORITHM = Algorithm(
     title=msg("PCK-means"),
     summary=msg("K-means that may break a link, at a price. For links that may be wrong."),
     task=Task.CLUSTER,
-    parameters=PenaltyParameters,
+    parameters=PckParameters,
     pseudocode={
         "start": START,
         "price": PRICE,

@@ -10,51 +10,51 @@ _ROUNDING = 1e-12
 
 
 def cheapest_labels(
-    bonds: LinkMatrix, costs: Floats, previous: Ints | None, control: Control
+    matrix: LinkMatrix, costs: Floats, previous: Ints | None, control: Control
 ) -> Ints:
-    """Labels for `bonds.rows` that no point can improve alone, and no worse than `previous`.
+    """Labels for `matrix.rows` that no point can improve alone, and no worse than `previous`.
 
     `costs` is (linked points, k), in units of link weight. Points that hold each other in a poor
     cluster would stay there for ever, so they also try afresh from their nearest centres.
     """
-    fresh, fresh_totals = _settled(bonds, costs, costs.argmin(axis=1), control)
+    fresh, fresh_totals = _settled(matrix, costs, costs.argmin(axis=1), control)
     if previous is None:
         return fresh
-    kept, kept_totals = _settled(bonds, costs, previous, control)
+    kept, kept_totals = _settled(matrix, costs, previous, control)
     better = fresh_totals < kept_totals * (1 - _ROUNDING)
-    return np.where(better[bonds.web], fresh, kept)
+    return np.where(better[matrix.component], fresh, kept)
 
 
 def _settled(
-    bonds: LinkMatrix, costs: Floats, labels: Ints, control: Control
+    matrix: LinkMatrix, costs: Floats, labels: Ints, control: Control
 ) -> tuple[Ints, Floats]:
-    """Move points while that pays. Also gives the total cost of each web of links."""
+    """Move points while that pays. Also gives the total cost of each component of links."""
     labels, rows = labels.copy(), np.arange(len(labels))
     while True:
         control.check()
-        penalties = bonds.penalties(labels, costs.shape[1])
+        penalties = matrix.penalties(labels, costs.shape[1])
         totals = costs + penalties
         targets = totals.argmin(axis=1)
         gains = totals[rows, labels] - totals[rows, targets]
-        movers = np.flatnonzero(gains > _ROUNDING * (totals[rows, labels] + bonds.strengths))
+        movers = np.flatnonzero(gains > _ROUNDING * (totals[rows, labels] + matrix.strengths))
         if not len(movers):
             # Each broken link is seen from both its ends.
             shares = costs[rows, labels] + penalties[rows, labels] / 2
-            return labels, np.bincount(bonds.web, shares).astype(float)
+            return labels, np.bincount(matrix.component, shares).astype(float)
         movers = movers[np.argsort(gains[movers], kind="stable")]
-        movers = movers[_unhindered(bonds, bonds.group[movers], targets[movers])]
+        movers = movers[_unhindered(matrix, matrix.group[movers], targets[movers])]
         labels[movers] = targets[movers]
 
 
-def _unhindered(bonds: LinkMatrix, groups: Ints, targets: Ints) -> Bools:
+def _unhindered(matrix: LinkMatrix, groups: Ints, targets: Ints) -> Bools:
     """Of moves in rising order of gain, those that can be made at once and still all pay.
 
     A group waits for any linked group with more to gain. Its members follow its best move.
     """
-    rank = np.full(bonds.group_count, -1)
+    rank = np.full(matrix.group_count, -1)
     np.maximum.at(rank, groups, np.arange(len(groups)))
-    first, second = bonds.touching
-    waits = np.zeros(bonds.group_count, dtype=bool)
+    first, second = matrix.touching
+    waits = np.zeros(matrix.group_count, dtype=bool)
     waits[first[rank[second] > rank[first]]] = True
     free: Bools = ~waits[groups] & (targets == targets[rank[groups]])
     return free

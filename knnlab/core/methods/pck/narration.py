@@ -1,30 +1,77 @@
-"""The words and lines that show one point weighing its distances against its links."""
+"""The steps of PCK-means, in which each point weighs its distances against its links."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.constraints.link_matrix import LinkMatrix
+from knnlab.core.constraints.soft import link_notes
 from knnlab.core.exhibits import Bars, Exhibit, Mark, Pairs, Stroke, marked
-from knnlab.core.lloyd.iteration_state import IterationState, labels_before
+from knnlab.core.lloyd.narrator import Narrator
 from knnlab.core.lloyd.nearest import MOST_SPOKES, outcome, spokes
+from knnlab.core.lloyd.phases import Assignment, Start
+from knnlab.core.lloyd.snapshot import Snapshot, labels_before
+from knnlab.core.methods.pck.solver import PILOT_POINTS, PILOT_STARTS, PckSolver
 from knnlab.core.problem import Problem, cluster_name
-from knnlab.core.steps import Level, Step
+from knnlab.core.steps import Level, Step, Steps, Sweep
 from knnlab.i18n import Message, joined, msg, plural
 
 _MOST_PARTNERS = 30
 
 
-def choice_step(
-    problem: Problem, bonds: LinkMatrix, price: float, frame: IterationState, labels: Ints, row: int
-) -> Step:
+class PckNarrator(Narrator):
+    solver: PckSolver
+    cost_name = msg("Total cost")
+
+    def __init__(self, solver: PckSolver, *, piloted: bool = False) -> None:
+        super().__init__(solver)
+        self._piloted = piloted
+
+    def origin(self) -> Message:
+        if not self._piloted:
+            return super().origin()
+        return msg(
+            "The centres start where the best of {starts} short k-means runs on a sample of "
+            "{count} points left them.",
+            starts=PILOT_STARTS,
+            count=PILOT_POINTS,
+        )
+
+    def start(self, start: Start, origin: Message) -> Steps[None]:
+        yield from super().start(start, origin)
+        if len(self.solver.matrix.rows):
+            yield self.snapshot(start.after).step("price", self._about_price(), Level.PHASE)
+
+    def assignment(self, assignment: Assignment) -> Steps[None]:
+        before, labels = self.snapshot(assignment.before), assignment.labels
+        yield Sweep(len(labels), partial(_choice_step, self.solver, before, labels), (labels,))
+        yield self.summary_step(
+            assignment, msg("Each point takes the cluster where it costs least.")
+        )
+
+    def notes(self, labels: Ints) -> list[Message]:
+        return link_notes(self.problem, self.solver.propagation, labels)
+
+    def _about_price(self) -> Message:
+        price = msg(
+            "A point costs half its squared distance to its centre. It may break a link, for "
+            "{price} times the link’s weight.",
+            price=self.solver.price,
+        )
+        if self.solver.propagation is None or not self.solver.propagation.implied_count:
+            return price
+        return joined([price, msg("Implied links have a price too.")])
+
+
+def _choice_step(solver: PckSolver, before: Snapshot, labels: Ints, row: int) -> Step:
     """Linked points are settled together, so a point's partners already show their new cluster."""
-    place, chosen, k = problem.points[row], int(labels[row]), len(frame.centres)
-    metric = 1.0 if frame.feature_weights is None else frame.feature_weights
-    squares = (np.square(frame.centres - place) * metric).sum(axis=1)
-    partners, signs = bonds.partners(row)
-    at_stake = bonds.must_weights[bonds.place[row]] if bonds.place[row] >= 0 else 0.0
+    problem, matrix, price, state = solver.problem, solver.matrix, solver.price, before.state
+    place, chosen, k = problem.points[row], int(labels[row]), len(state.centres)
+    metric = 1.0 if state.feature_weights is None else state.feature_weights
+    squares = (np.square(state.centres - place) * metric).sum(axis=1)
+    partners, signs = matrix.partners(row)
+    at_stake = matrix.must_weights[matrix.place[row]] if matrix.place[row] >= 0 else 0.0
     penalties = price * np.maximum(at_stake - np.bincount(labels[partners], signs, k), 0)
     totals = squares / 2 + penalties
 
@@ -40,13 +87,13 @@ def choice_step(
     shown = labels_before(labels, row + 1)
     shown[partners] = labels[partners]
     costs_first = replace(
-        frame, exhibits=(_bars(problem.name(row), totals, chosen), *frame.exhibits)
+        before, exhibits=(_bars(problem.name(row), totals, chosen), *before.exhibits)
     )
     return costs_first.step(
         "assign",
-        joined([sentence, outcome(frame, row, chosen)]),
+        joined([sentence, outcome(state, row, chosen)]),
         Level.POINT,
-        *spokes(place, frame.centres, np.sqrt(squares), chosen),
+        *spokes(place, state.centres, np.sqrt(squares), chosen),
         *_links(problem, row, partners[:_MOST_PARTNERS], signs[:_MOST_PARTNERS]),
         marked(row),
         labels=shown,

@@ -1,0 +1,152 @@
+"""The steps of `medoids`, with the matrix D beside them."""
+
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from knnlab.core.arrays import Ints
+from knnlab.core.exhibits import Exhibit, Mark, Matrix, Means, Segments, Stroke, marked
+from knnlab.core.lloyd.assignment_narrator import AssignmentNarrator
+from knnlab.core.lloyd.iteration_state import IterationState
+from knnlab.core.lloyd.narrator import Narrator, cost_change
+from knnlab.core.lloyd.nearest import outcome, spokes, why_nearest
+from knnlab.core.lloyd.phases import Assignment, Start, Update
+from knnlab.core.lloyd.snapshot import Snapshot, labels_before
+from knnlab.core.methods.medoids.solver import MedoidSolver
+from knnlab.core.problem import cluster_name
+from knnlab.core.steps import Level, Step, Steps, Sweep
+from knnlab.i18n import Message, joined, msg, plural
+
+MOST_SHOWN = 200
+
+
+class MedoidNarrator(Narrator):
+    solver: MedoidSolver
+
+    def exhibits(self, state: IterationState) -> tuple[Exhibit, ...]:
+        return (marked(state.medoids, Mark.MEDOID),)
+
+    def start(self, start: Start, origin: Message) -> Steps[None]:
+        told = [
+            msg(
+                "D holds each distance divided by {scale}, so from 0 to 1. "
+                "A must-link sets its cell to 0, and a cannot-link to ∞.",
+                scale=self.solver.matrix.scale,
+            )
+        ]
+        if len(self._rows) > MOST_SHOWN:
+            told.append(msg("It is too large to show: only the cells needed are computed."))
+        yield Step("matrix", joined(told), Level.ITERATION, exhibits=self._matrix())
+        names = self.problem.names(start.after.medoids, 4)
+        chosen = msg("The medoids are {names}: no two are in one group.", names=names)
+        shown = self._matrix(start.after.medoids)
+        yield self.snapshot(start.after).step(
+            "start", joined([origin, chosen]), Level.ITERATION, *shown
+        )
+
+    def assignment(self, assignment: Assignment) -> Steps[None]:
+        if self.solver.literal:
+            yield self._literal_turns(assignment, len(assignment.labels))
+            yield self.summary_step(
+                assignment, msg("Each point takes the medoid with the smallest D.")
+            )
+        else:
+            repairs = yield from self._turns(assignment)
+            rule = msg("Each group takes the allowed medoid with the smallest D.")
+            yield self.summary_step(assignment, rule, *repairs)
+
+    def dead_end(self, assignment: Assignment, row: int) -> Steps[None]:
+        if self.solver.literal:
+            yield self._literal_turns(assignment, row)
+            yield self._dead_end_step(self.snapshot(assignment.before), assignment.labels, row)
+        else:
+            yield from self._turns(assignment)
+
+    def update(self, update: Update) -> Steps[None]:
+        means, after = update.means, self.snapshot(update.after)
+        message = msg("The mean of each cluster is found. It is seldom a data point.")
+        yield self.snapshot(update.before).step("move", message, Level.PHASE, Means(means))
+        message = msg(
+            "In each cluster, the point nearest to the mean becomes the medoid: {names}.",
+            names=self.problem.names(update.after.medoids),
+        )
+        shown = Means(means), Segments(means, update.after.centres, Stroke.CHOSEN)
+        yield after.step("move", joined([message, cost_change(after)]), Level.ITERATION, *shown)
+
+    def notes(self, labels: Ints) -> list[Message]:
+        broken = int(self.problem.links.broken_by(labels).sum())
+        note = plural(
+            "The textbook version breaks {count} link: D only binds a point to a medoid.",
+            "The textbook version breaks {count} links: D only binds a point to a medoid.",
+            broken,
+        )
+        return [note] if broken else []
+
+    def _turns(self, assignment: Assignment) -> Steps[list[Message]]:
+        return AssignmentNarrator(
+            problem=self.problem,
+            groups=self.solver.groups,
+            snapshot=self.snapshot(assignment.before),
+            assignment=assignment,
+            visited=self._rows,
+            by_whole_group=True,
+            extras=partial(self._matrix, assignment.before.medoids),
+        ).steps()
+
+    def _literal_turns(self, assignment: Assignment, count: int) -> Sweep:
+        narrate = partial(self._point_step, self.snapshot(assignment.before), assignment.labels)
+        return Sweep(count, narrate, (assignment.labels,))
+
+    def _point_step(self, before: Snapshot, labels: Ints, row: int) -> Step:
+        state, medoids = before.state, before.state.medoids
+        cluster, name = int(labels[row]), self.problem.name(row)
+        cells = self.solver.matrix.cells(np.array([row]), medoids)[0]
+        told = [why_nearest(name, cells, cluster), outcome(state, row, cluster)]
+        if medoids[cluster] == row:
+            told = [
+                msg("{name} is the medoid of {cluster}.", name=name, cluster=cluster_name(cluster))
+            ]
+        if len(forbidden := np.flatnonzero(np.isinf(cells))):
+            blockers = self.problem.names(medoids[forbidden], 3)
+            told.insert(0, msg("D is ∞ between {name} and {names}.", name=name, names=blockers))
+        return before.step(
+            "nearest" if cells[cluster] else "follow",
+            joined(told),
+            Level.POINT,
+            *spokes(self.problem.points[row], state.centres, cells, cluster, forbidden),
+            *self._matrix(medoids, row),
+            marked(row),
+            labels=labels_before(labels, row + 1),
+            decides=row,
+        )
+
+    def _dead_end_step(self, before: Snapshot, labels: Ints, row: int) -> Step:
+        name = self.problem.name(row)
+        return before.step(
+            "dead_end",
+            msg("Dead end: {name} cannot link with any medoid, so each D is ∞.", name=name),
+            Level.ITERATION,
+            marked(before.state.medoids, Mark.PROBLEM),
+            marked(row),
+            *self._matrix(before.state.medoids, row),
+            labels=labels_before(labels, row),
+        )
+
+    def _matrix(self, medoids: Ints | None = None, row: int | None = None) -> tuple[Matrix, ...]:
+        """The whole matrix if it is small, framing the cells that `row` reads, or the medoids."""
+        if len(self._rows) > MOST_SHOWN:
+            return ()
+        columns = [] if medoids is None else medoids.tolist()
+        lit = tuple((column if row is None else row, column) for column in columns)
+        return (replace(self._whole, lit=lit),)
+
+    @cached_property
+    def _whole(self) -> Matrix:
+        rows = self._rows
+        names = tuple(map(self.problem.name, rows.tolist()))
+        return Matrix(msg("Distance matrix D"), self.solver.matrix.cells(rows, rows), names, names)
+
+    @cached_property
+    def _rows(self) -> Ints:
+        return np.arange(len(self.problem.points))

@@ -1,0 +1,93 @@
+"""PCK's rule: each point takes the cluster where distance and broken links cost least."""
+
+from functools import cached_property
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import nearest_centres, squared_distances, stretched
+from knnlab.core.clustering import CentreParameters, require_enough_points
+from knnlab.core.constraints.link_matrix import LinkMatrix
+from knnlab.core.constraints.soft import propagation_if
+from knnlab.core.control import Control
+from knnlab.core.lloyd.iteration_state import IterationState
+from knnlab.core.lloyd.phases import Assignment
+from knnlab.core.lloyd.solver import Solver
+from knnlab.core.lloyd.starts import best_start
+from knnlab.core.methods.kmeans.solver import KMeansSolver
+from knnlab.core.methods.pck.assignment import cheapest_labels
+from knnlab.core.problem import Problem
+
+PILOT_POINTS = 1000
+PILOT_STARTS = 10
+PILOT_ITERATIONS = 5
+_LEAST_VARIANCE = 1e-300  # the inverse of a smaller one could overflow
+
+
+class PckSolver(Solver):
+    """Lowers half the SSE plus the price of the broken links, `implied` ones included or not."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        parameters: CentreParameters,
+        control: Control,
+        *,
+        link_weight: float,
+        implied: bool,
+    ) -> None:
+        super().__init__(problem, parameters, control)
+        n, links = len(self.points), problem.links
+        self.propagation = propagation_if(implied, n, links, self.k, control)
+        self.matrix = LinkMatrix.of(n, links, self.propagation, diluted=True)
+        self.price = link_weight * self.usual_price()
+
+    def usual_price(self) -> float:
+        """What breaking a link of weight 1 costs: the variance of the data, divided by 2k."""
+        return float(self.variances.sum() / (2 * self.k)) or 1.0
+
+    @cached_property
+    def variances(self) -> Floats:
+        """Exactly 0 for a constant feature, whose rounding errors must not pass for spread."""
+        variances = np.array([(column - column[0]).var() for column in self.points.T])
+        return np.where(variances > _LEAST_VARIANCE, variances, 0)
+
+    def assign(self, state: IterationState) -> Assignment:
+        """A free point takes its nearest centre; the linked ones are settled together."""
+        points = stretched(self.points, state.feature_weights)
+        centres = stretched(state.centres, state.feature_weights)
+        labels = nearest_centres(points, centres, self.control)
+        for linked, matrix in self.matrix.batches:
+            costs = squared_distances(points[linked], centres) / (2 * self.price)
+            previous = None if state.labels is None else state.labels[linked]
+            labels[linked] = cheapest_labels(matrix, costs, previous, self.control)
+        return Assignment(state, labels)
+
+    def cost(self, labels: Ints, means: Floats) -> float:
+        return super().cost(labels, means) / 2 + self.penalty(labels)
+
+    def penalty(self, labels: Ints) -> float:
+        from_both_ends = sum(
+            np.take_along_axis(matrix.penalties(labels[rows], self.k), labels[rows, None], 1).sum()
+            for rows, matrix in self.matrix.batches
+        )
+        return float(self.price * from_both_ends / 2)
+
+
+def pilot_centres(
+    problem: Problem, parameters: CentreParameters, control: Control
+) -> Floats | None:
+    """Among many points, a poor start costs more than trying several on a sample.
+
+    None if the points are few, or if the user has chosen how to start.
+    """
+    points, k = problem.points, parameters.k
+    is_free = problem.start is None and (parameters.init, parameters.restarts) == ("kmeans++", 1)
+    if not (is_free and len(points) > 2 * PILOT_POINTS and 10 * k <= PILOT_POINTS):
+        return None
+    require_enough_points(problem, k)
+    rows = np.random.default_rng(problem.seed).choice(len(points), PILOT_POINTS, False)
+    brief = CentreParameters(k=k, restarts=PILOT_STARTS, max_iterations=PILOT_ITERATIONS)
+    _, ending = best_start(KMeansSolver(Problem(points[rows], seed=problem.seed), brief, control))
+    assert ending is not None, "plain k-means meets no dead end"
+    return ending.kept.centres
