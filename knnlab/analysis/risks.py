@@ -12,10 +12,11 @@ import numpy as np
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.neighbours.folds import FOLDS, stratified_folds
+from knnlab.core.folds import folds_of
 from knnlab.core.predictor import TrainingSet, labels_of, rows_with
 from knnlab.core.problem import Role
 from knnlab.document import edits
+from knnlab.document.groups import fold_groups
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared
 from knnlab.i18n import msg
@@ -30,7 +31,9 @@ def set_aside_test_sample(document: Document) -> Document:
     training = labelled_rows(document, Role.DATA)
     if len(training) < 2:
         raise InputError(msg("A test sample needs at least two labelled points."))
-    pile = stratified_folds(document.labels[training], FOLDS, document.settings.seed)[0]
+    groups = fold_groups(document)
+    groups = None if groups is None else groups[training]
+    pile = folds_of(document.labels[training], groups, document.settings.seed)[0]
     return edits.set_role(document, training[pile], Role.VALIDATION)
 
 

@@ -60,7 +60,7 @@ class Pairs:
 class Ball:
     centre: Floats
     radius: float
-    metric: str  # "euclidean", "manhattan" or "chebyshev"
+    metric: str  # a key of `METRICS`
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from knnlab.core.arrays import Floats
+from knnlab.core.arrays import Bools, Floats
 from knnlab.i18n import msg
 
 SCALES = {
@@ -13,6 +13,13 @@ SCALES = {
     "standard": msg("Standard (mean 0, deviation 1)"),
     "minmax": msg("Min-max (0 to 1)"),
 }
+_ROUNDING = 1e-13
+
+
+def varying_columns(points: Floats) -> Bools:
+    """False where the values agree to 13 digits, like 0.3 and 0.1 + 0.2, and differ by under ½."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    return np.asarray(high - low > np.minimum(_ROUNDING * np.maximum(high, -low), 0.5))
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +32,13 @@ class Scaler:
         """Fit on the training rows alone. A constant column is shifted but not stretched."""
         if scale == "none" or not len(training):
             return cls(np.zeros(training.shape[1]), np.ones(training.shape[1]))
-        extent = np.ptp(training, axis=0)
+        extent, varies = np.ptp(training, axis=0), varying_columns(training)
         if scale == "standard":
-            # A constant's deviation may round above 0, and that of tiny values down to it.
-            deviation = training.std(axis=0)
-            varies = (extent > 0) & (deviation > 0)
-            return cls(training.mean(axis=0), np.where(varies, deviation, 1.0))
-        return cls(training.min(axis=0), np.where(extent > 0, extent, 1.0))
+            # A power of two changes no digit, and keeps the squares of tiny values from vanishing.
+            unit = np.ldexp(1.0, np.frexp(extent)[1])
+            deviation = (training / unit).std(axis=0) * unit
+            return cls(training.mean(axis=0), np.where(varies & (deviation > 0), deviation, 1.0))
+        return cls(training.min(axis=0), np.where(varies, extent, 1.0))
 
     def apply(self, values: Floats) -> Floats:
         if not self.offset.any() and (self.spread == 1).all():

@@ -11,7 +11,9 @@ from knnlab.core.arrays import NONE, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError, UnsatisfiedError
 from knnlab.core.problem import Problem, Result, Role
+from knnlab.core.scaling_hint import scaling_hint
 from knnlab.core.trace import Trace
+from knnlab.document.groups import blanks, fold_groups, group_column, require_group_column
 from knnlab.document.model import Document
 from knnlab.document.space import Space
 from knnlab.i18n import Message, listing, plural
@@ -38,6 +40,7 @@ class Prepared:
             is_query = (document.roles[rows] == Role.QUERY) | (document.labels[rows] == NONE)
             labels = np.where(is_query, NONE, document.labels[rows])
             roles = np.where(is_query, Role.QUERY, document.roles[rows])
+        groups = fold_groups(document)
         problem = Problem(
             points=space.scaler.apply(unscaled),
             links=links.renumbered(_inverse(rows, len(document))),
@@ -50,6 +53,7 @@ class Prepared:
             scale=settings.scale,
             unscaled=unscaled,
             name=lambda row: document.name(int(rows[row])),
+            fold_groups=None if groups is None else groups[rows],
         )
         return cls(document, space, rows, problem)
 
@@ -95,6 +99,16 @@ class Prepared:
                     unused,
                 )
             )
+        column = group_column(self.document)
+        if column and (alone := np.count_nonzero(blanks(column) & self.space.training)):
+            notes.append(
+                plural(
+                    "{count} row has no value in “{name}”, so it is a group of its own.",
+                    "{count} rows have no value in “{name}”, so each is a group of its own.",
+                    alone,
+                    name=column.name,
+                )
+            )
         return notes
 
 
@@ -115,6 +129,7 @@ class Run:
     trace: Trace
     result: Result | None = None
     error: InputError | None = None
+    hint: Message | None = None  # that one feature dominates the distances
 
     @property
     def document(self) -> Document:
@@ -122,7 +137,9 @@ class Run:
 
     @property
     def notes(self) -> list[Message]:
-        return [*self.prepared.notes, *(self.result.notes if self.result else ())]
+        """All that the user must know to trust the result, wherever it is shown."""
+        own = self.result.notes if self.result else ()
+        return [*self.prepared.notes, *([self.hint] if self.hint else ()), *own]
 
     def required_result(self) -> Result:
         if self.result is None:
@@ -134,12 +151,14 @@ class Run:
 def run_document(document: Document, control: Control | None = None, *, record: bool = True) -> Run:
     prepared, trace, settings = Prepared.of(document), Trace(), document.settings
     try:
+        require_group_column(document)
         steps = settings.method.steps(prepared.problem, settings.parameters, control or Control())
         while True:
             entry = next(steps)
             if record:
                 trace.append(entry)
     except StopIteration as end:
-        return Run(prepared, trace, result=end.value)
+        hint = scaling_hint(prepared.problem) if settings.method.gives_labels else None
+        return Run(prepared, trace, result=end.value, hint=hint)
     except InputError as error:
         return Run(prepared, trace, error=prepared.in_document_rows(error))

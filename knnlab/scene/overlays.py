@@ -18,6 +18,7 @@ from knnlab.core.exhibits import (
     Segments,
     Stroke,
 )
+from knnlab.core.neighbours.metrics import CIRCLE, METRICS
 from knnlab.document.view import Bounds
 from knnlab.i18n import msg, number
 from knnlab.scene.appearance import Appearance, translucent
@@ -49,13 +50,6 @@ from knnlab.scene.shapes import (
 _MOST_MARKS = 3000
 _FEW = 12
 _ALONG = np.array([[0.55], [0.7], [0.4], [0.25]])  # where to try to write a length
-_TURN = np.linspace(0, 2 * np.pi, 180, endpoint=False)
-_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-_UNIT_BALLS = {
-    "euclidean": _CIRCLE,
-    "manhattan": np.array([(1.0, 0), (0, 1), (-1, 0), (0, -1)]),
-    "chebyshev": np.array([(1.0, 1), (-1, 1), (-1, -1), (1, -1)]),
-}
 _NAMES = {
     Mark.PINNED: msg("Pinned point"),
     Mark.MEDOID: msg("Medoid"),
@@ -271,6 +265,9 @@ def _band(centre: Floats, radius: float, projection: Projection) -> Floats:
 
 
 def _ball(ball: Ball, projection: Projection, appearance: Appearance) -> Layer:
+    metric = METRICS[ball.metric]
+    if metric.outline is None:
+        return Layer()
     if not projection.is_whole:
         remark = msg(
             "Distances use all {count} features, so no circle is drawn.",
@@ -280,7 +277,7 @@ def _ball(ball: Ball, projection: Projection, appearance: Appearance) -> Layer:
     if projection.is_line:
         outline = _band(ball.centre, ball.radius, projection)
     else:
-        outline = projection.from_space(ball.centre + ball.radius * _UNIT_BALLS[ball.metric])
+        outline = projection.from_space(metric.outline(ball.centre, ball.radius))
     return Layer(under=(_region(outline, appearance.theme.accent, appearance),))
 
 
@@ -290,7 +287,7 @@ def _ellipses(ellipses: Ellipses, projection: Projection, appearance: Appearance
     else:
         # The shadow that the ellipsoid casts on the view.
         _, reach, turn = np.linalg.svd(ellipses.radii[:, None] * projection.basis, False)
-        shadow = (_CIRCLE * reach) @ turn
+        shadow = (CIRCLE * reach) @ turn
         outlines = [centre + shadow for centre in projection.from_space(ellipses.centres)]
     remark = msg(
         "The ellipses are shadows of shapes in {count} features.", count=len(ellipses.radii)

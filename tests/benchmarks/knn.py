@@ -17,8 +17,8 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 
-from knnlab.core.neighbours.folds import held_out_rows
-from knnlab.core.neighbours.validation import score_ks
+from knnlab.core.methods.choose_k.folds import held_out_rows
+from knnlab.core.methods.choose_k.solver import score_ks
 from knnlab.document import edits
 from knnlab.document.run import Prepared, run_document
 from knnlab.document.view import View

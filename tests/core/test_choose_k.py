@@ -6,8 +6,8 @@ import pytest
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from knnlab.core.exhibits import Curve, Mark, Marks, Matrix
-from knnlab.core.neighbours.folds import stratified_folds
-from knnlab.core.neighbours.validation import score_ks
+from knnlab.core.folds import stratified_folds
+from knnlab.core.methods.choose_k.solver import score_ks
 from knnlab.core.problem import Role
 from knnlab.core.steps import Level
 from knnlab.core.trace import Timeline
@@ -27,7 +27,7 @@ def scored(document):
 
 
 def notes(document):
-    return " ".join(map(str, run_document(document).required_result().notes))
+    return " ".join(map(str, run_document(document).notes))
 
 
 def splits(scores, method):

@@ -15,8 +15,9 @@ from tests.core.knn_oracle import labelled
 
 def classify(document):
     """The last query's class, the result, and its notes."""
-    result = run_document(document).required_result()
-    return document.class_names[result.labels[-1]], result, " ".join(map(str, result.notes))
+    run = run_document(document)
+    result = run.required_result()
+    return document.class_names[result.labels[-1]], result, " ".join(map(str, run.notes))
 
 
 def exhibit(step, kind):

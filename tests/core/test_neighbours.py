@@ -49,15 +49,6 @@ def test_a_far_outlier_does_not_blur_close_points_in_many_dimensions():
         assert list(rows) == [row for _, row in ranked(points, query, "euclidean")[:3]]
 
 
-def test_a_copy_is_a_neighbour_but_the_point_itself_never_is():
-    found = PointIndex(np.array([[0.0], [0], [5]])).nearest_others(
-        np.arange(3), 1, "euclidean", Control()
-    )
-    assert found.rows.tolist() == [[1], [0], [0]]
-    heap = PointIndex(np.zeros((5, 1))).nearest_others(np.arange(5), 2, "euclidean", Control())
-    assert heap.rows.tolist() == [[1, 2], [0, 2], [0, 1], [0, 1], [0, 1]]
-
-
 @pytest.mark.parametrize(("metric", "weights", "ties"), list(product(METRICS, WEIGHTS, TIES)))
 def test_votes_are_those_of_a_plain_count(metric, weights, ties):
     rng = np.random.default_rng(1)

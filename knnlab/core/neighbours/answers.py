@@ -1,4 +1,4 @@
-"""The classes given to a problem's queries and test points, and what is said of them."""
+"""The classes given to a problem's queries and test points."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,18 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.arrays import NONE, Bools, Floats, Ints
 from knnlab.core.control import Control
-from knnlab.core.neighbours.assessment import spread_over
 from knnlab.core.neighbours.classifier import Classifier, Prediction
 from knnlab.core.neighbours.explanation import Explanation
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import Neighbours
 from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Problem, Result, Role
-from knnlab.i18n import Message, joined, listing, msg
-
-_TIES_EXPLAINED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +47,9 @@ class Answers:
 
     def labels_after(self, count: int) -> Ints:
         """One label a row, once the first `count` queries have theirs."""
-        return spread_over(self.problem, self.queries[:count], self.prediction.labels[:count])
+        labels = np.full(len(self.problem.points), NONE, dtype=np.int32)
+        labels[self.queries[:count]] = self.prediction.labels[:count]
+        return labels
 
     @property
     def labels(self) -> Ints:
@@ -62,57 +60,6 @@ class Answers:
     @property
     def right(self) -> int:
         return int(np.count_nonzero(self.tested_labels == labels_of(self.problem)[self.tested]))
-
-    def summary(self) -> Message:
-        names, labels = self.problem.class_names, self.prediction.labels
-        if len(labels) == 1:
-            query = self.problem.name(int(self.queries[0]))
-            return msg(
-                "With k = {k}, {query} gets class “{label}”.",
-                k=self.rule.k,
-                query=query,
-                label=names[labels[0]],
-            )
-        given, counts = np.unique(labels, return_counts=True)
-        parts = [
-            msg("{count} in “{label}”", count=count, label=names[label])
-            for label, count in zip(given[:3], counts, strict=False)
-        ]
-        return msg(
-            "With k = {k}, the {count} queries are classified: {parts}.",
-            k=self.rule.k,
-            count=len(labels),
-            parts=listing(parts, len(given)),
-        )
-
-    def test_summary(self) -> Message:
-        return msg(
-            "Right answers on the test sample: {right} out of {count}, or {share:.1%}.",
-            right=self.right,
-            count=len(self.tested),
-            share=self.right / len(self.tested),
-        )
-
-    def notes(self) -> list[Message]:
-        """Ties of both kinds: explained if they are few, and otherwise listed."""
-        tied, equidistant = self.prediction.tied, self.prediction.equidistant
-        if len(doubtful := np.flatnonzero(tied | equidistant)) <= _TIES_EXPLAINED:
-            return [
-                msg(
-                    "{query}: {remarks}",
-                    query=self.problem.name(int(self.queries[number])),
-                    remarks=joined(self.explain(number).about_ties()),
-                )
-                for number in map(int, doubtful)
-            ]
-        notes = []
-        if len(rows := self.queries[tied]):
-            names = self.problem.names(rows, limit=4)
-            notes.append(msg("The vote is tied for {names}.", names=names))
-        if len(rows := self.queries[equidistant]):
-            names = self.problem.names(rows, limit=4)
-            notes.append(msg("Equally far points tie for the k-th place of {names}.", names=names))
-        return notes
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

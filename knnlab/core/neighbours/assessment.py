@@ -1,22 +1,16 @@
-"""Judging predictions against the given classes, and warning about the training set."""
+"""What is said and shown of the answers: totals, ties, marks and the confusion matrix."""
 
 import numpy as np
 
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.exhibits import Mark, Marks, Matrix
+from knnlab.core.neighbours.answers import Answers
 from knnlab.core.predictor import labels_of
 from knnlab.core.problem import Problem
-from knnlab.i18n import Message, msg
+from knnlab.i18n import Message, joined, listing, msg
 
 _MOST_CLASSES_IN_MATRIX = 100
-_UNEVEN_RANGES = 5
-
-
-def spread_over(problem: Problem, rows: Ints, predicted: Ints) -> Ints:
-    """One label for each row of the problem, NONE but for `rows`."""
-    labels = np.full(len(problem.points), NONE, dtype=np.int32)
-    labels[rows] = predicted
-    return labels
+_TIES_EXPLAINED = 3
 
 
 def verdicts(problem: Problem, rows: Ints, predicted: Ints) -> tuple[Marks, Marks]:
@@ -45,34 +39,66 @@ def confusion(problem: Problem, rows: Ints, predicted: Ints, k: int) -> tuple[Ma
     return (matrix,)
 
 
-def training_notes(problem: Problem, training: Ints) -> list[Message]:
-    notes = []
-    labels = labels_of(problem)[training]
-    if (labels == labels[0]).all():
-        notes.append(
-            msg(
-                "Every training point is of class “{label}”, so every answer is “{label}”.",
-                label=problem.class_names[labels[0]],
-            )
+def about_queries(answers: Answers) -> Message:
+    names, labels = answers.problem.class_names, answers.prediction.labels
+    if len(labels) == 1:
+        query = answers.problem.name(int(answers.queries[0]))
+        return msg(
+            "With k = {k}, {query} gets class “{label}”.",
+            k=answers.rule.k,
+            query=query,
+            label=names[labels[0]],
         )
-    if hint := scaling_hint(problem, training):
-        notes.append(hint)
+    given, counts = np.unique(labels, return_counts=True)
+    parts = [
+        msg("{count} in “{label}”", count=count, label=names[label])
+        for label, count in zip(given[:3], counts, strict=False)
+    ]
+    return msg(
+        "With k = {k}, the {count} queries are classified: {parts}.",
+        k=answers.rule.k,
+        count=len(labels),
+        parts=listing(parts, len(given)),
+    )
+
+
+def about_test(answers: Answers) -> Message:
+    return msg(
+        "Right answers on the test sample: {right} out of {count}, or {share:.1%}.",
+        right=answers.right,
+        count=len(answers.tested),
+        share=answers.right / len(answers.tested),
+    )
+
+
+def _tie_notes(answers: Answers) -> list[Message]:
+    """Ties of both kinds: explained if they are few, and otherwise listed."""
+    tied, equidistant = answers.prediction.tied, answers.prediction.equidistant
+    if len(doubtful := np.flatnonzero(tied | equidistant)) <= _TIES_EXPLAINED:
+        return [
+            msg(
+                "{query}: {remarks}",
+                query=answers.problem.name(int(answers.queries[number])),
+                remarks=joined(answers.explain(number).about_ties()),
+            )
+            for number in map(int, doubtful)
+        ]
+    notes = []
+    if len(rows := answers.queries[tied]):
+        names = answers.problem.names(rows, limit=4)
+        notes.append(msg("The vote is tied for {names}.", names=names))
+    if len(rows := answers.queries[equidistant]):
+        names = answers.problem.names(rows, limit=4)
+        notes.append(msg("Equally far points tie for the k-th place of {names}.", names=names))
     return notes
 
 
-def scaling_hint(problem: Problem, training: Ints) -> Message | None:
-    """A warning when one feature's range would drown another's. Constant ones do not count."""
-    ranges = np.array([np.ptp(column[training]) for column in problem.points.T])
-    if problem.scale != "none" or not problem.feature_names or not ranges.any():
-        return None
-    wide, narrow = ranges.argmax(), np.where(ranges > 0, ranges, np.inf).argmin()
-    ratio = float(ranges[wide]) / float(ranges[narrow])  # Python's floats overflow quietly
-    if round(ratio, 9) < _UNEVEN_RANGES:
-        return None
-    return msg(
-        "The range of “{wide}” is {ratio} times that of “{narrow}”, so it dominates the "
-        "distances. Standard or min-max scaling would let each feature count.",
-        wide=problem.feature_names[wide],
-        narrow=problem.feature_names[narrow],
-        ratio=round(ratio, 0),
+def answer_notes(answers: Answers) -> list[Message]:
+    classifier, notes = answers.classifier, _tie_notes(answers)
+    if np.count_nonzero(classifier.class_sizes) > 1:
+        return notes
+    only = msg(
+        "Every training point is of class “{label}”, so every answer is “{label}”.",
+        label=classifier.class_names[classifier.labels[0]],
     )
+    return [only, *notes]

@@ -14,11 +14,7 @@ from numpy.typing import NDArray
 from knnlab.core.arrays import NONE, Bools, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.neighbours.classifier import Classifier
-from knnlab.core.neighbours.distances import (
-    LARGEST_COORDINATE,
-    distances_between,
-    require_measurable,
-)
+from knnlab.core.neighbours.metrics import METRICS, UNDERFLOW, require_measurable
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import ROUNDING, blocks
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
@@ -26,7 +22,6 @@ from knnlab.core.predictor import Grid, Regions
 
 _SIDES = (32, 16, 8, 4, 2, 1)  # of the cells, in pixels
 _MOST_RIVAL_TREES = 12
-_UNDERFLOW = 1 / LARGEST_COORDINATE  # smaller gaps vanish when they are squared
 
 
 def decision_regions(
@@ -45,9 +40,10 @@ def decision_regions(
     # building it is quicker than asking at every pixel.
     worth_trees = len(classifier) < 4 * len(grid[0]) * len(grid[1])
     large_classes = np.argsort(-classifier.class_sizes)[: _MOST_RIVAL_TREES * worth_trees]
-    for side in _SIDES:
+    metric = METRICS[rule.metric]
+    for side in _SIDES if metric.skips_cells else (1,):
         (across, half_width), (up, half_height) = (_cut(offsets, side) for offsets in grid)
-        radius = distances_between(half_width, -half_height, rule.metric)
+        radius = metric.between(half_width, -half_height)
         prover = _Prover(classifier, rule, with_support, float(radius), large_classes, control)
         labels = _split(labels, len(up), len(across))
         support = _split(support, len(up), len(across)) if with_support else support
@@ -124,10 +120,10 @@ class _Prover:
 
     def _at_most(self, distances: Floats) -> Floats:
         """How large a distance from the centre can be elsewhere in the cell."""
-        return (distances + (self.radius + _UNDERFLOW)) * (1 + ROUNDING)
+        return (distances + (self.radius + UNDERFLOW)) * (1 + ROUNDING)
 
     def _at_least(self, distances: Floats) -> Floats:
-        return distances * (1 - ROUNDING) - (self.radius + _UNDERFLOW) * (1 + ROUNDING)
+        return distances * (1 - ROUNDING) - (self.radius + UNDERFLOW) * (1 + ROUNDING)
 
     def _rival_distances(self, label: int, centres: Floats) -> Floats:
         """Floors under the distances to the k nearest points of the other classes."""
@@ -148,7 +144,7 @@ class _Prover:
             if k % 2 == 0 and self.rule.ties == "nearest":
                 wins |= (own[k // 2 - 1] < rivals[k // 2]) & (own[0] < rivals[0])
         else:
-            opposite = np.maximum(rivals[::-1], _UNDERFLOW)
+            opposite = np.maximum(rivals[::-1], UNDERFLOW)
             lead = np.where(own < opposite, 1 / own, -1 / opposite).sum(axis=0)
             wins |= (lead > 0) & (rivals[0] > 0)
         return wins

@@ -13,7 +13,7 @@ import numpy as np
 
 from knnlab.core.arrays import TIE_TOLERANCE, Bools, Floats, Ints
 from knnlab.core.control import Control
-from knnlab.core.neighbours.distances import ORDERS, distances_between, require_measurable
+from knnlab.core.neighbours.metrics import METRICS, UNDERFLOW, require_measurable
 
 # More than the relative rounding error of any distance.
 ROUNDING = 1e-10
@@ -57,17 +57,6 @@ class PointIndex:
             return found._replace(rows=thinned[1][found.rows])
         return self._search(queries, k, metric, k + 1, control)
 
-    def nearest_others(self, rows: Ints, k: int, metric: str, control: Control) -> Neighbours:
-        """The same for some of the points themselves. A copy is a neighbour; the point is not."""
-        found = self.nearest(self.points[rows], k + 1, metric, control)
-        itself = found.rows == rows[:, None]
-        itself[:, -1] |= ~itself.any(axis=1)  # earlier copies took all the places
-        return Neighbours(
-            found.rows[~itself].reshape(-1, k),
-            found.distances[~itself].reshape(-1, k),
-            found.equidistant,
-        )
-
     def rough_nearest(self, queries: Floats, k: int, metric: str) -> tuple[Ints, Floats]:
         """Rows and distances right to within `ROUNDING`, with ties in any order.
 
@@ -76,27 +65,28 @@ class PointIndex:
         if thinned := self._thinned(k):
             rows, distances = thinned[0].rough_nearest(queries, k, metric)
             return thinned[1].take(rows, mode="clip"), distances
-        distances, rows = self._tree.query(queries, k, p=ORDERS[metric])
+        distances, rows = self._tree.query(queries, k, p=METRICS[metric].tree_order)
         return rows.reshape(-1, k), distances.reshape(-1, k)
 
     def _search(
         self, queries: Floats, k: int, metric: str, width: int, control: Control
     ) -> Neighbours:
         count, features = queries.shape
-        if 2 * width >= len(self) or count * self.points.size <= _FEW_NUMBERS:
+        is_small = 2 * width >= len(self) or count * self.points.size <= _FEW_NUMBERS
+        if is_small or METRICS[metric].tree_order is None:
             width = len(self)
         found = Neighbours(np.empty((count, k), int), np.empty((count, k)), np.zeros(count, bool))
         settled = np.empty(count, dtype=bool)
         scanned = len(self) // 8 if features >= _MANY_FEATURES // 2 else 0
         for block in blocks(count, width * features + scanned, control):
             rows, floor = self._candidates(queries[block], width, metric)
-            distances = distances_between(queries[block, None], self.points.take(rows, 0), metric)
+            distances = METRICS[metric].between(queries[block, None], self.points.take(rows, 0))
             _put_in_order(rows, distances)
             found.rows[block], found.distances[block] = rows[:, :k], distances[:, :k]
             reach = distances[:, k - 1] * (1 + TIE_TOLERANCE)
             if width > k:
                 found.equidistant[block] = distances[:, k] <= reach
-            settled[block] = floor > reach
+            settled[block] = floor - UNDERFLOW > reach
         if not settled.all():
             wider = self._search(queries[~settled], k, metric, 3 * width, control)
             for whole, part in zip(found, wider, strict=True):

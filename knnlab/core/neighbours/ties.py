@@ -6,7 +6,7 @@ import numpy as np
 
 from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
 from knnlab.core.neighbours.classifier import Classifier
-from knnlab.core.neighbours.distances import distances_between
+from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import Neighbours
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
@@ -27,7 +27,7 @@ def distance_tie(
     if not neighbours.equidistant[0]:
         return None
     radius = neighbours.distances[0, -1]
-    distances = distances_between(query, classifier.index.points, rule.metric)
+    distances = METRICS[rule.metric].between(query, classifier.index.points)
     is_tied = (radius <= distances * (1 + TIE_TOLERANCE)) & (
         distances <= radius * (1 + TIE_TOLERANCE)
     )

@@ -8,14 +8,27 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Curve, Exhibit, Mark, Marks, Series
+from knnlab.core.methods.choose_k.folds import training_size, uses_given_set
+from knnlab.core.methods.choose_k.parameters import ChooseKParameters
+from knnlab.core.methods.choose_k.solver import (
+    TRAINING_SAMPLE,
+    ChosenK,
+    KScores,
+    score_ks,
+    training_error,
+)
 from knnlab.core.neighbours.answers import Answers
-from knnlab.core.neighbours.assessment import confusion, verdicts
-from knnlab.core.neighbours.folds import training_size, uses_given_set
-from knnlab.core.neighbours.parameters import ChooseKParameters
-from knnlab.core.neighbours.validation import TRAINING_SAMPLE, KScores, score_ks
-from knnlab.core.predictor import labels_of, rows_with
+from knnlab.core.neighbours.assessment import (
+    about_queries,
+    about_test,
+    answer_notes,
+    confusion,
+    verdicts,
+)
+from knnlab.core.neighbours.classifier import Classifier
+from knnlab.core.predictor import TrainingSet, labels_of, rows_with
 from knnlab.core.problem import Problem, Role
-from knnlab.core.steps import Level, Step, Sweep
+from knnlab.core.steps import Level, Step, Steps, Sweep
 from knnlab.i18n import Message, joined, listing, msg, plural
 
 # Beyond this many verdicts in all, the steps of each k leave the points unmarked.
@@ -24,8 +37,35 @@ _MOST_MARKED = 2_000_000
 Shown = tuple[Exhibit, ...]
 
 
+def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Steps[ChosenK]:
+    scores = score_ks(problem, options, control)
+    narrator = _TrialNarrator(
+        problem, options, scores, training_error(problem, options, scores.ks, control)
+    )
+    yield from narrator.split()
+    for trial in range(len(scores.ks)):
+        control.check()
+        yield from narrator.try_k(trial)
+    yield narrator.choice()
+
+    classifier, best = Classifier.of(TrainingSet.of(problem)), scores.best_k
+    answers = Answers.of(problem, classifier, replace(options, k=best), control)
+    result = ChosenK(
+        labels=answers.labels_after(len(answers.queries)),
+        notes=(*narrator.notes(), *answer_notes(answers)),
+        answers=answers,
+        best_k=best,
+        best_ks=tuple(map(int, scores.best_ks)),
+        accuracy=scores.accuracy,
+        on_given_set=uses_given_set(problem, options.method),
+        suggested={"k": best},
+    )
+    yield narrator.conclusion(answers, result.labels, control)
+    return result
+
+
 @dataclass(frozen=True, eq=False)
-class Study:
+class _TrialNarrator:
     """A trial is the position of a k among those tried."""
 
     problem: Problem
@@ -50,6 +90,8 @@ class Study:
 
     def _about_split(self) -> Message:
         method, tested, folds = self.options.method, len(self.scores.rows), self.scores.folds
+        if self.problem.fold_groups is not None and not uses_given_set(self.problem, method):
+            return self._about_groups()
         if method == "loo":
             return msg(
                 "Each of the {count} labelled points is left out in turn, "
@@ -75,6 +117,34 @@ class Study:
             "Only the others ({known}) can be neighbours.",
             **sizes,
         )
+
+    def _about_groups(self) -> Message:
+        method, tested = self.options.method, self.scores.rows
+        groups = len(np.unique(self._groups[rows_with(self.problem, Role.DATA)]))
+        if method == "loo":
+            return msg(
+                "Each of the {groups} groups is left out in turn, and its points are classified "
+                "by the other groups.",
+                groups=groups,
+            )
+        if method == "kfold":
+            return msg(
+                "The {groups} groups are dealt at random into {folds} folds, so that no group is "
+                "split. Each fold is tested in turn.",
+                groups=groups,
+                folds=len(self.scores.folds),
+            )
+        return msg(
+            "Whole groups ({drawn} out of {groups}) are drawn at random to test each k. "
+            "Only the points of the others can be neighbours.",
+            drawn=len(np.unique(self._groups[tested])),
+            groups=groups,
+        )
+
+    @property
+    def _groups(self) -> Ints:
+        groups = self.problem.fold_groups
+        return np.arange(len(self.problem.points)) if groups is None else groups
 
     def try_k(self, trial: int) -> Iterator[Step | Sweep]:
         scores, k = self.scores, self.scores.ks[trial]
@@ -127,8 +197,11 @@ class Study:
                 if predicted[place] == labels_of(problem)[row]
                 else msg("But its class is “{label}”: wrong.", label=given)
             )
+            hidden, groups = rows, self._groups
+            if self.options.method == "loo":
+                hidden = rows[groups[rows] == groups[row]]
             exhibits: Shown = (
-                Marks(rows[place, None] if self.options.method == "loo" else rows, Mark.HELD_OUT),
+                Marks(hidden, Mark.HELD_OUT),
                 *verdicts(problem, rows[done], predicted[done]),
                 Marks(rows[place, None], Mark.FOCUS),
                 self._curve(trial, k),
@@ -153,9 +226,9 @@ class Study:
         """The queries take the best k. The marks and the matrix are those of the k option."""
         sentences = [self._about_best()]
         if len(answers.queries):
-            sentences.append(answers.summary())
+            sentences.append(about_queries(answers))
         elif len(answers.tested) and self.options.method != "holdout":
-            sentences.append(answers.test_summary())
+            sentences.append(about_test(answers))
         k, predicted = self._current(control)
         if k != self.scores.best_k:
             sentences.append(msg("All else on show is for the current k, {k}.", k=k))
@@ -169,7 +242,7 @@ class Study:
     def _current(self, control: Control) -> tuple[int, Ints]:
         """The k option, as far as the folds allow, and its predictions."""
         scores, options = self.scores, self.options
-        largest_fold = len(scores.rows[scores.folds[0]])
+        largest_fold = max(fold.stop - fold.start for fold in scores.folds)
         k = min(options.k, training_size(self.problem, options.method, largest_fold))
         if k not in scores.ks:
             scores = score_ks(self.problem, replace(options, k_min=k, k_max=k), control)

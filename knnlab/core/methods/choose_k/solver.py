@@ -1,6 +1,6 @@
 """Scoring every k on points that are hidden from the training set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +9,17 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.neighbours.folds import fold_notes, held_out_rows, training_size, uses_given_set
-from knnlab.core.neighbours.parameters import ChooseKParameters
-from knnlab.core.neighbours.search import Neighbours, PointIndex, blocks
+from knnlab.core.folds import rows_by_group
+from knnlab.core.methods.choose_k.folds import (
+    fold_notes,
+    groups_of,
+    held_out_rows,
+    training_size,
+    uses_given_set,
+)
+from knnlab.core.methods.choose_k.parameters import ChooseKParameters
+from knnlab.core.neighbours.answers import Classification
+from knnlab.core.neighbours.search import PointIndex, blocks
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
 from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Problem, Role
@@ -20,6 +28,7 @@ from knnlab.i18n import Message, msg
 
 _MOST_PREDICTIONS = 500_000_000
 _MOST_POINTS_RESCALED = 2000  # scaling afresh for each point left out costs n² distances
+_FEW_GROUPS = 100  # up to here, each group left out has a search of its own
 TRAINING_SAMPLE = 2000
 
 
@@ -57,27 +66,34 @@ def score_ks(problem: Problem, rule: ChooseKParameters, control: Control | None 
     """Each tested point's neighbours are searched once, and serve every k."""
     data, held_out = rows_with(problem, Role.DATA), held_out_rows(problem, rule.method)
     rows, notes = np.concatenate(held_out), fold_notes(problem, rule.method)
-    ks = _range_of_k(rule, training_size(problem, rule.method, len(held_out[0])), len(rows))
+    ks = _range_of_k(rule, training_size(problem, rule.method, max(map(len, held_out))), len(rows))
     if ks[-1] < rule.k_max:
         notes.append(msg("k stops at {k}, the size of the smallest training set.", k=ks[-1]))
 
-    examiner = _Examiner(problem, rule, ks, len(rows), control or Control())
-    if rule.method != "loo":
-        for fold in held_out:
-            examiner.test(fold, np.setdiff1d(data, fold, assume_unique=True))
-    elif problem.scale != "none" and len(data) <= _MOST_POINTS_RESCALED:
-        for place in range(len(data)):
-            examiner.test(data[place, None], np.delete(data, place))
+    tester = _Tester(problem, rule, ks, len(rows), control or Control())
+    in_turn = held_out if rule.method != "loo" else _left_out_in_turn(problem, data)
+    if in_turn is not None:
+        for fold in in_turn:
+            tester.test(fold, np.setdiff1d(data, fold, assume_unique=True))
     else:
-        examiner.test_each_without_itself(data)
+        tester.test_each_without_its_group(rows)
         if problem.scale != "none":
             notes.append(msg("With so many points, the scaling is fitted once, on them all."))
 
     ends = np.cumsum([len(fold) for fold in held_out])
     folds = tuple(slice(end - len(fold), end) for fold, end in zip(held_out, ends, strict=True))
-    is_right = examiner.predicted == labels_of(problem)[rows]
+    is_right = tester.predicted == labels_of(problem)[rows]
     right = np.array([np.count_nonzero(is_right[:, fold], axis=1) for fold in folds])
-    return KScores(ks, rows, folds, examiner.predicted, right, examiner.tied, tuple(notes))
+    return KScores(ks, rows, folds, tester.predicted, right, tester.tied, tuple(notes))
+
+
+def _left_out_in_turn(problem: Problem, data: Ints) -> list[Ints] | None:
+    """The folds of leave-one-out, or None if one search among all the points is to serve."""
+    is_rescaled = problem.scale != "none" and len(data) <= _MOST_POINTS_RESCALED
+    if (groups := groups_of(problem, data)) is None:
+        return list(data[:, None]) if is_rescaled else None
+    folds = [data[places] for places in rows_by_group(groups)]
+    return folds if is_rescaled or len(folds) <= _FEW_GROUPS else None
 
 
 def training_error(problem: Problem, rule: ChooseKParameters, ks: Ints, control: Control) -> Floats:
@@ -89,9 +105,9 @@ def training_error(problem: Problem, rule: ChooseKParameters, ks: Ints, control:
     if rule.method == "holdout" and not uses_given_set(problem, rule.method):
         training = np.setdiff1d(training, held_out_rows(problem, "holdout")[0], assume_unique=True)
     tested = np.random.default_rng(problem.seed).permutation(training)[:TRAINING_SAMPLE]
-    examiner = _Examiner(problem, rule, ks, len(tested), control)
-    examiner.test(tested, training)
-    errors: Floats = (examiner.predicted != labels_of(problem)[tested]).mean(axis=1)
+    tester = _Tester(problem, rule, ks, len(tested), control)
+    tester.test(tested, training)
+    errors: Floats = (tester.predicted != labels_of(problem)[tested]).mean(axis=1)
     return errors
 
 
@@ -115,7 +131,7 @@ def _range_of_k(rule: ChooseKParameters, smallest_training: int, tested: int) ->
     return ks
 
 
-class _Examiner:
+class _Tester:
     """Fills `predicted`, column after column, with each tested point's class for every k."""
 
     def __init__(
@@ -136,27 +152,35 @@ class _Examiner:
         known = values[training]
         scaler = Scaler.fit(problem.scale, known)
         index, labels = PointIndex(scaler.apply(known)), labels_of(problem)[training]
-        for block in self._blocks(len(tested)):
+        for block in self._blocks(len(tested), 0):
             queries = scaler.apply(values[tested[block]])
             found = index.nearest(queries, self._last_k, self._rule.metric, self._control)
-            self._record(found, labels)
+            self._record(labels[found.rows], found.distances)
 
-    def test_each_without_itself(self, rows: Ints) -> None:
-        index, labels = PointIndex(self._problem.points[rows]), labels_of(self._problem)[rows]
-        places = np.arange(len(rows))
-        for block in self._blocks(len(rows)):
-            found = index.nearest_others(
-                places[block], self._last_k, self._rule.metric, self._control
+    def test_each_without_its_group(self, tested: Ints) -> None:
+        """Without groups, each point is a group of its own."""
+        problem, rows = self._problem, np.sort(tested)
+        index, labels = PointIndex(problem.points[rows]), labels_of(problem)[rows]
+        places, groups = np.searchsorted(rows, tested), groups_of(problem, rows)
+        groups = np.arange(len(rows)) if groups is None else groups
+        sizes = np.bincount(groups)[groups]
+        for block in self._blocks(len(rows), int(sizes.max())):
+            own, k = places[block], self._last_k
+            width = k + int(sizes[own].max())
+            found = index.nearest(index.points[own], width, self._rule.metric, self._control)
+            is_other = groups[found.rows] != groups[own, None]
+            kept = is_other & (is_other.cumsum(axis=1) <= k)
+            self._record(
+                labels[found.rows[kept]].reshape(-1, k), found.distances[kept].reshape(-1, k)
             )
-            self._record(found, labels)
 
-    def _blocks(self, count: int) -> Iterator[slice]:
-        return blocks(count, self._last_k + len(self._problem.class_names), self._control)
+    def _blocks(self, count: int, hidden: int) -> Iterator[slice]:
+        return blocks(count, self._last_k + hidden + len(self._problem.class_names), self._control)
 
-    def _record(self, found: Neighbours, labels: Ints) -> None:
-        columns = slice(self._done, self._done + len(found.rows))
-        strengths = vote_strengths(found.distances, self._rule.weights)
-        winners = self._ballot.winners_by_k(labels[found.rows], strengths)
+    def _record(self, classes: Ints, distances: Floats) -> None:
+        columns = slice(self._done, self._done + len(classes))
+        strengths = vote_strengths(distances, self._rule.weights)
+        winners = self._ballot.winners_by_k(classes, strengths)
         for k, (elected, tied) in enumerate(winners, start=1):
             self._control.check()
             if k >= self._first_k:
@@ -164,3 +188,13 @@ class _Examiner:
                 self.tied[k - self._first_k] += np.count_nonzero(tied)
         self._done = columns.stop
         self._control.report(self._done / self.predicted.shape[1], msg("Trying each k"))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChosenK(Classification):
+    """`labels` covers the queries alone, which are classified with `best_k`."""
+
+    best_k: int
+    best_ks: tuple[int, ...]  # all those with the best score
+    accuracy: Mapping[int, float]
+    on_given_set: bool  # the validation rows were the points tested

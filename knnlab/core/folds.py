@@ -1,0 +1,43 @@
+"""Dealing labelled points into folds, to test a classifier on points that it has not learnt."""
+
+import numpy as np
+
+from knnlab.core.arrays import Ints
+from knnlab.core.errors import InputError
+from knnlab.i18n import msg
+
+FOLDS = 5
+
+
+def stratified_folds(labels: Ints, piles: int, seed: int) -> list[Ints]:
+    """Shuffle each class and deal the classes out one after another, like cards.
+
+    The piles differ by at most one in size and in each class, however rare the class.
+    The first pile is never smaller than another.
+    """
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    # Classes go by their first row, so that how they are named or numbered changes nothing.
+    first_row = np.full(labels.max() + 1, len(labels))
+    np.minimum.at(first_row, labels, np.arange(len(labels)))
+    by_class = shuffled[np.argsort(first_row[labels[shuffled]], kind="stable")]
+    return [np.sort(by_class[pile::piles]) for pile in range(min(piles, len(labels)))]
+
+
+def folds_of(labels: Ints, groups: Ints | None, seed: int) -> list[Ints]:
+    """At most `FOLDS`. A group is dealt whole, as if it were its first row."""
+    if groups is None:
+        return stratified_folds(labels, FOLDS, seed)
+    members = rows_by_group(groups)
+    piles = stratified_folds(labels[[rows[0] for rows in members]], FOLDS, seed)
+    return [np.sort(np.concatenate([members[group] for group in pile])) for pile in piles]
+
+
+def rows_by_group(groups: Ints) -> list[Ints]:
+    """In the order of their first rows."""
+    order = np.argsort(groups, kind="stable")
+    members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+    if len(members) < 2:
+        raise InputError(
+            msg("The labelled points are all in one group, so none can be set aside for testing.")
+        )
+    return sorted(members, key=lambda rows: rows[0])

@@ -1,0 +1,96 @@
+"""Which points are hidden from the training set, to be tested on."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from knnlab.core.arrays import Ints
+from knnlab.core.errors import InputError
+from knnlab.core.folds import FOLDS, folds_of, rows_by_group
+from knnlab.core.predictor import labels_of, rows_with
+from knnlab.core.problem import Problem, Role
+from knnlab.i18n import Message, listing, msg, plural
+
+
+def uses_given_set(problem: Problem, method: str) -> bool:
+    return method == "holdout" and len(rows_with(problem, Role.VALIDATION)) > 0
+
+
+def groups_of(problem: Problem, rows: Ints) -> Ints | None:
+    return None if problem.fold_groups is None else problem.fold_groups[rows]
+
+
+def held_out_rows(problem: Problem, method: str) -> list[Ints]:
+    """The rows of each fold. Leave-one-out has one list, whose rows or groups hide in turn."""
+    data = rows_with(problem, Role.DATA)
+    if len(data) and uses_given_set(problem, method):
+        return [rows_with(problem, Role.VALIDATION)]
+    if len(data) < 2:
+        raise InputError(msg("Choosing k needs at least two labelled points to learn from."))
+    groups = groups_of(problem, data)
+    if method == "loo":
+        return [data if groups is None else data[np.concatenate(rows_by_group(groups))]]
+    folds = [data[pile] for pile in folds_of(labels_of(problem)[data], groups, problem.seed)]
+    return folds[:1] if method == "holdout" else folds
+
+
+def training_size(problem: Problem, method: str, fold_size: int) -> int:
+    """How many points, at the fewest, are left to learn from while a fold is tested."""
+    data = rows_with(problem, Role.DATA)
+    if method == "loo":
+        groups = groups_of(problem, data)
+        return len(data) - (1 if groups is None else int(np.bincount(groups).max()))
+    return len(data) - (0 if uses_given_set(problem, method) else fold_size)
+
+
+def fold_notes(problem: Problem, method: str) -> list[Message]:
+    """What keeps the split from being the ideal one."""
+    data, count = rows_with(problem, Role.DATA), len(problem.class_names)
+    labels, groups = labels_of(problem)[data], groups_of(problem, data)
+    if uses_given_set(problem, method):
+        tested, sizes = rows_with(problem, Role.VALIDATION), np.bincount(labels, minlength=count)
+        rare = np.setdiff1d(labels_of(problem)[tested], labels)
+        return [*_about_rare(problem, rare, sizes), *_about_shared_groups(problem, data, tested)]
+    if groups is not None:
+        labels = np.unique(groups * count + labels) % count  # a class counts once in each group
+    sizes = np.bincount(labels, minlength=count)
+    rare = np.flatnonzero((sizes > 0) & (sizes < (2 if method == "loo" else FOLDS)))
+    notes = list(_about_rare(problem, rare, sizes, in_groups=groups is not None))
+    units = len(data if groups is None else np.unique(groups))
+    if method == "kfold" and units < FOLDS:
+        notes.append(
+            msg("With {count} points, there are only {count} folds.", count=units)
+            if groups is None
+            else msg("With {count} groups, there are only {count} folds.", count=units)
+        )
+    return notes
+
+
+def _about_rare(
+    problem: Problem, rare: Ints, sizes: Ints, *, in_groups: bool = False
+) -> Iterator[Message]:
+    names = listing([f"{problem.class_names[c]} ({sizes[c]})" for c in rare[:6]], len(rare))
+    if len(rare) and in_groups:
+        yield plural(
+            "This class is in too few groups to be tested fairly: {classes}.",
+            "These classes are in too few groups to be tested fairly: {classes}.",
+            len(rare),
+            classes=names,
+        )
+    elif len(rare):
+        yield plural(
+            "This class has too few training points to be tested fairly: {classes}.",
+            "These classes have too few training points to be tested fairly: {classes}.",
+            len(rare),
+            classes=names,
+        )
+
+
+def _about_shared_groups(problem: Problem, data: Ints, tested: Ints) -> Iterator[Message]:
+    groups = problem.fold_groups
+    if groups is not None and len(rows := tested[np.isin(groups[tested], groups[data])]):
+        yield msg(
+            "Some points set aside share a group with training points, so the scores may be "
+            "too good: {names}.",
+            names=problem.names(rows, limit=4),
+        )

@@ -1,0 +1,51 @@
+"""The warning that one feature decides the distances almost alone."""
+
+import numpy as np
+
+from knnlab.core.arrays import Floats
+from knnlab.core.predictor import rows_with
+from knnlab.core.problem import Problem, Role
+from knnlab.core.scaling import varying_columns
+from knnlab.i18n import Message, msg
+
+_UNEVEN_RANGES = 5
+_FEWEST_IDS = 10
+_SHORTEST_CODE = 6  # digits
+
+
+def scaling_hint(problem: Problem) -> Message | None:
+    """If one feature's range would drown another's. Constant ones do not count."""
+    rows = rows_with(problem, Role.DATA)
+    if problem.scale != "none" or not problem.feature_names or not len(rows):
+        return None
+    training = problem.points if len(rows) == len(problem.points) else problem.points[rows]
+    ranges = np.ptp(training, axis=0) * varying_columns(training)
+    if not ranges.any():
+        return None
+    wide, narrow = ranges.argmax(), np.where(ranges > 0, ranges, np.inf).argmin()
+    ratio = float(ranges[wide]) / float(ranges[narrow])  # Python's floats overflow quietly
+    if round(ratio, 9) < _UNEVEN_RANGES:
+        return None
+    if _looks_like_id(training[:, wide]):
+        return msg(
+            "“{name}” looks like an id, not a measurement, and it dominates the distances. "
+            "If it is one, leave it out of the features.",
+            name=problem.feature_names[wide],
+        )
+    return msg(
+        "The range of “{wide}” is {ratio} times that of “{narrow}”, so it dominates the "
+        "distances. Standard or min-max scaling would let each feature count.",
+        wide=problem.feature_names[wide],
+        narrow=problem.feature_names[narrow],
+        ratio=round(ratio, 0),
+    )
+
+
+def _looks_like_id(column: Floats) -> bool:
+    """Whole numbers, all different and not all round: a counter, or long codes of one length."""
+    low, high, count = column.min(), column.max(), len(column)
+    if count < _FEWEST_IDS or low < 0 or (column % 1).any() or not (column % 10).any():
+        return False
+    is_counter = high - low < 2 * count
+    are_codes = len(f"{low:.0f}") == len(f"{high:.0f}") >= _SHORTEST_CODE
+    return (is_counter or are_codes) and len(np.unique(column)) == count
