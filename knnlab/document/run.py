@@ -100,7 +100,7 @@ class Prepared:
                 )
             )
         column = group_column(self.document)
-        if column and (alone := np.count_nonzero(blanks(column) & self.space.training)):
+        if column and (alone := int((blanks(column) & self.space.training).sum())):
             notes.append(
                 plural(
                     "{count} row has no value in “{name}”, so it is a group of its own.",

@@ -1,6 +1,8 @@
 """The options that the two nearest-neighbour algorithms share."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
 from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.options import Parameters, option
@@ -48,3 +50,10 @@ class KNNParameters(Parameters):
             "first": msg("First class by name"),
         },
     )
+
+
+def __getattr__(name: str) -> Any:
+    """The old place of `ChooseKParameters`, until `library.script` has left it."""
+    if name != "ChooseKParameters":
+        raise AttributeError(name)
+    return import_module("knnlab.core.methods.choose_k.parameters").ChooseKParameters
