@@ -7,6 +7,7 @@ from knnlab.analysis import risks
 from knnlab.document import edits
 from knnlab.document.view import Lab
 from knnlab.examples.samples import make_sample
+from tests.ui.test_canvas import colour_at
 
 pytestmark = pytest.mark.usefixtures("other_methods")
 
@@ -34,3 +35,12 @@ def test_the_risks_tab_gives_its_score(user):
     tested = RINGS.roles != 0
     share = np.mean(by_nearest_mean(RINGS.values[tested]) == RINGS.labels[tested])
     assert share < 0.8 and panel.accuracy.text() == f"Test accuracy: {share:.1%}"
+
+
+def test_the_map_shows_its_regions(user):
+    # A's far point wins its surroundings for the neighbours, but not for the means.
+    user.open([(1, 5), (1, 4), (9, 5), (6, 5)], [0, 0, 0, 1], k=1)
+    of_a, of_b = colour_at(user, (1.5, 7.1)), colour_at(user, (6.5, 7.1))
+    assert colour_at(user, (8.5, 7.1)) == of_a != of_b
+    choose(user, "nearest_mean")
+    assert (colour_at(user, (1.5, 7.1)), colour_at(user, (8.5, 7.1))) == (of_a, of_b)
