@@ -48,14 +48,15 @@ def answer(program: Path, line: str) -> Any:
 
 
 def check_algorithms(program: Path) -> None:
-    from knnlab.library.settings import CLUSTERERS
+    from knnlab.core.algorithm import Task
+    from knnlab.library.settings import keys_for
 
     run(program, "sample iris --out iris.csv")
     Path("links.csv").write_text("i,j,kind\n0,1,ML\n50,100,CL\n")
     assert answer(program, "classify iris.csv -k 3 --point 5 3.4 1.5 0.2")["labels"] == ["setosa"]
     assert max(answer(program, "choose-k iris.csv")["accuracy"].values()) > 0.9
     linked = "iris.csv -k 3 --constraints links.csv"
-    for key in CLUSTERERS:
+    for key in keys_for(Task.CLUSTER):
         found = answer(program, f"cluster {linked} --algorithm {key}")
         assert len(found["labels"]) == 150 and found["ari"] > 0.4, (key, found)
     assert answer(program, f"constraints {linked}")["status"] == "feasible"

@@ -8,7 +8,6 @@ import json
 import re
 import shlex
 import textwrap
-from importlib import import_module
 from inspect import signature
 from pathlib import Path
 from urllib.parse import unquote
@@ -17,6 +16,7 @@ import pytest
 
 import knnlab
 from knnlab.cli import COMMANDS, main
+from knnlab.cli.commands import MODULES
 from knnlab.cli.parser import Parser
 from knnlab.core.methods import KEYS
 from knnlab.estimators.clusterers import ESTIMATORS
@@ -96,7 +96,7 @@ def declared_flags():
     flags = set()
     for name in COMMANDS:
         parser = Parser(name)
-        import_module(f"knnlab.cli.{name.replace('-', '_')}").declare(parser)
+        MODULES[name].declare(parser)
         for action in parser._actions:
             flags |= {*action.option_strings, *map(str, action.choices or ())}
     return flags | {"--version"}

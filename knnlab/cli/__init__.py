@@ -1,14 +1,13 @@
 """The command line. Without a command it opens the window.
 
 Each command is a module here with `USAGE`, `declare(parser)` and `execute(arguments, control)`.
-Only the one that is asked for is imported, so the window loads none of them.
 """
 
 import errno
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 import knnlab
@@ -47,11 +46,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.ENOSPC):
+        # On Windows, a pipe that is closed gives EINVAL.
+        is_closed = error.errno == errno.EPIPE or (os.name == "nt" and error.errno == errno.EINVAL)
+        if not is_closed and error.errno != errno.ENOSPC:
             raise
         # Python flushes standard output once more as it exits, and would complain then.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno == errno.EPIPE:
+        if is_closed:
             return PIPE_CLOSED
         say(msg("knnlab: the result could not be printed: the disk is full."))
         return BAD_INPUT
@@ -71,17 +72,18 @@ def _dispatch(words: list[str]) -> int:
 
 
 def _run_command(name: str, words: list[str]) -> None:
-    from knnlab.cli.outputs import protect_inputs
+    from knnlab.cli.commands import MODULES
+    from knnlab.cli.outputs import guard_outputs
 
-    command = import_module(f"{__name__}.{name.replace('-', '_')}")
+    command = MODULES[name]
     parser = Parser(
         f"knnlab {name}",
         usage=f"%(prog)s {command.USAGE} [options]",
         description=str(COMMANDS[name]),
     )
     command.declare(parser)
-    arguments = parser.parse_args(words)
-    protect_inputs(arguments)
+    arguments = parser.parse_args(words, Namespace(notes=[]))
+    guard_outputs(arguments)
     with progress() as control:
         command.execute(arguments, control)
 

@@ -25,8 +25,14 @@ def declare(parser: Parser) -> None:
     parser.add_argument(
         "--validation",
         type=Path,
+        action="append",
         metavar="FILE",
         help=tr("A labelled table to test each k on. It implies --method holdout."),
+    )
+    parser.add_argument(
+        "--group",
+        metavar="COLUMN",
+        help=tr("Rows with one value in this column stay in one fold."),
     )
     declare_out(parser, tr("Write the scores as a table."))
     declare_save(parser)
@@ -35,11 +41,11 @@ def declare(parser: Parser) -> None:
 
 
 def execute(arguments: Namespace, control: Control) -> None:
-    lab = read_data(arguments, control)
+    lab = read_data(arguments, control, arguments.group)
     document, options = lab.document, given_options(arguments)
     if arguments.validation is not None:
         options = holding_out(options)
-        document = with_rows_of(document, arguments.validation, Role.VALIDATION, control)
+        document = with_rows_of(document, arguments.validation, Role.VALIDATION, arguments, control)
         document = without_own_validation(document, len(lab.document))
     document = with_method(document, arguments, "choose_k", options)
     report = choice_report(run_document(numbered(document), control, record=False))

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,21 +11,22 @@ from knnlab.cli.inputs import declare_data, read_data, with_rows_of
 from knnlab.cli.method import declare_method, require_k, with_method
 from knnlab.cli.outputs import cell, declare_json, declare_out, declare_save, save, show, table
 from knnlab.cli.parser import Parser, real
+from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Column, Document, new_document
 from knnlab.document.run import run_document
 from knnlab.files.csv_out import result_column, write_table
 from knnlab.files.limits import MAX_MAGNITUDE
-from knnlab.files.opening import ReadOptions, open_data
+from knnlab.files.opening import ReadOptions, append_table, open_data
 from knnlab.i18n import listing, msg, tr
 from knnlab.library.reports import Report, classification_report
-from knnlab.library.settings import kept_algorithm, numbered
+from knnlab.library.settings import kept_algorithm, keys_for, numbered
 
-_KEYS = ["knn", "choose_k"]
 USAGE = "DATA -k K [--query FILE | --point X Y ...]"
 
 
@@ -34,12 +36,14 @@ def declare(parser: Parser) -> None:
     declare_out(parser, tr("Write the table with the result as a new column."))
     declare_save(parser)
     declare_json(parser)
-    declare_method(parser, _KEYS)
+    declare_method(parser, keys_for(Task.CLASSIFY))
 
 
 def declare_queries(parser: Parser) -> None:
     queries = parser.add_mutually_exclusive_group()
-    queries.add_argument("--query", type=Path, metavar="FILE", help=tr("A table of queries."))
+    queries.add_argument(
+        "--query", type=Path, action="append", metavar="FILE", help=tr("A table of queries.")
+    )
     queries.add_argument(
         "--point",
         type=real,
@@ -52,7 +56,7 @@ def declare_queries(parser: Parser) -> None:
 
 def with_queries(document: Document, arguments: Namespace, control: Control) -> Document:
     if arguments.query is not None:
-        return with_rows_of(document, arguments.query, Role.QUERY, control)
+        return with_rows_of(document, arguments.query, Role.QUERY, arguments, control)
     if arguments.point is None:
         return document
     if any(len(point) != len(document.features) for point in arguments.point):
@@ -69,10 +73,9 @@ def with_queries(document: Document, arguments: Namespace, control: Control) -> 
 
 def execute(arguments: Namespace, control: Control) -> None:
     lab = read_data(arguments, control)
-    key = kept_algorithm(lab.document, _KEYS, "knn")
+    key = kept_algorithm(lab.document, keys_for(Task.CLASSIFY), DEFAULT_KEYS[Task.CLASSIFY])
     document = with_method(with_queries(lab.document, arguments, control), arguments, key)
-    if document.settings.algorithm == "knn":
-        require_k(arguments)
+    require_k(document, arguments)
     are_given = arguments.query is not None or arguments.point is not None
     own = len(lab.document) if are_given else 0
     queries = own + np.flatnonzero(document.labels[own:] == NONE)
@@ -92,7 +95,11 @@ def execute(arguments: Namespace, control: Control) -> None:
 def _own_table(document: Document, arguments: Namespace, control: Control) -> Document:
     """The table that the queries came in, with all its columns."""
     if arguments.query is not None:
-        return open_data(arguments.query, ReadOptions(no_label=True), control).lab.document
+        first, *others = arguments.query
+        own = open_data(first, ReadOptions(no_label=True), control).lab.document
+        for path in others:
+            own = append_table(own, path, Role.QUERY, control=control).lab.document
+        return replace(own, roles=np.zeros_like(own.roles)) if others else own
     if arguments.point is not None:
         return new_document(arguments.point, features=document.features)
     return document
@@ -103,7 +110,10 @@ def _lines(report: Report, document: Document, queries: Ints) -> Iterator[str]:
         pairs = zip(report["neighbours"][place], report["distances"][place], strict=True)
         return listing([f"{row} ({cell(distance)})" for row, distance in pairs], limit=7)
 
-    if len(queries):
+    if len(queries) and "neighbours" not in report:
+        names = map(document.name, queries)
+        yield from table([msg("Query"), msg("Class")], zip(names, report["labels"], strict=True))
+    elif len(queries):
         yield from table(
             [msg("Query"), msg("Class"), msg("Tied vote"), msg("Nearest rows (distance)")],
             (

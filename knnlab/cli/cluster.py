@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from knnlab.cli.console import Unsatisfied
 from knnlab.cli.inputs import declare_data, read_data
-from knnlab.cli.method import declare_method, require_k, with_method
+from knnlab.cli.method import declare_method, with_clusterer
 from knnlab.cli.outputs import (
     cell,
     declare_json,
@@ -18,13 +18,14 @@ from knnlab.cli.outputs import (
     show,
 )
 from knnlab.cli.parser import Parser
+from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
 from knnlab.core.errors import UnsatisfiedError
 from knnlab.document.run import run_document
 from knnlab.files.csv_out import result_column, write_table
 from knnlab.i18n import Text, msg, tr
 from knnlab.library.reports import Report, clustering_report, in_words
-from knnlab.library.settings import CLUSTERERS, kept_algorithm, numbered
+from knnlab.library.settings import keys_for, numbered
 
 _MOST_LABELS_SHOWN = 1000
 USAGE = "DATA -k K [--algorithm KEY]"
@@ -35,13 +36,12 @@ def declare(parser: Parser) -> None:
     declare_out(parser, tr("Write the table with the result as a new column."))
     declare_save(parser)
     declare_json(parser)
-    declare_method(parser, CLUSTERERS)
+    declare_method(parser, keys_for(Task.CLUSTER))
 
 
 def execute(arguments: Namespace, control: Control) -> None:
     lab = read_data(arguments, control)
-    require_k(arguments)
-    document = with_method(lab.document, arguments, kept_algorithm(lab.document, CLUSTERERS, "cop"))
+    document = with_clusterer(lab.document, arguments)
     run = run_document(numbered(document), control, record=False)
     if isinstance(run.error, UnsatisfiedError):
         # The lab is still worth saving: the window lights the conflict.

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from knnlab.cli.console import Unsatisfied, say, say_all
+from knnlab.cli.console import Unsatisfied, say
 from knnlab.cli.inputs import declare_data, read_data
-from knnlab.cli.method import declare_method, require_k, with_method
+from knnlab.cli.method import declare_method, with_clusterer
 from knnlab.cli.outputs import (
     declare_json,
     declare_out,
@@ -13,9 +13,11 @@ from knnlab.cli.outputs import (
     links_in_words,
     save,
     show,
+    warn,
 )
 from knnlab.cli.parser import Parser, at_least
-from knnlab.core.clustering import ClusterParameters
+from knnlab.core.algorithm import Task
+from knnlab.core.clustering import cluster_count
 from knnlab.core.constraints.feasibility import FEASIBLE, IMPOSSIBLE, UNDECIDED
 from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
@@ -26,7 +28,7 @@ from knnlab.files import limits
 from knnlab.files.constraints import write_constraints
 from knnlab.i18n import msg, tr
 from knnlab.library.reports import Report, links_report
-from knnlab.library.settings import CLUSTERERS, kept_algorithm, numbered
+from knnlab.library.settings import keys_for, numbered
 
 MOST_IMPLIED = 100_000
 _STATUSES = {FEASIBLE: msg("feasible"), IMPOSSIBLE: msg("impossible"), UNDECIDED: msg("undecided")}
@@ -46,32 +48,31 @@ def declare(parser: Parser) -> None:
     )
     declare_save(parser)
     declare_json(parser)
-    declare_method(parser, CLUSTERERS)
+    declare_method(parser, keys_for(Task.CLUSTER))
 
 
 def execute(arguments: Namespace, control: Control) -> None:
     if arguments.implied and arguments.out is None:
         raise InputError(msg("--implied needs --out, the file to write the links to."))
     lab = read_data(arguments, control)
-    require_k(arguments)
-    document = with_method(lab.document, arguments, kept_algorithm(lab.document, CLUSTERERS, "cop"))
+    document = with_clusterer(lab.document, arguments)
     prepared = Prepared.of(numbered(document))
     report = links_report(prepared, control)
     if arguments.out is not None:
         links = document.links
         if arguments.implied:
-            links += _implied(prepared, arguments.implied, control)
-        say_all(write_constraints(links, arguments.out, control))
+            links += _implied(prepared, arguments, control)
+        warn(arguments, write_constraints(links, arguments.out, control))
     save(arguments, lab, document, control)
     show(arguments, report, _lines(report))
     if report["status"] != FEASIBLE:
         raise Unsatisfied(report["reason"])
 
 
-def _implied(prepared: Prepared, limit: int, control: Control) -> Links:
+def _implied(prepared: Prepared, arguments: Namespace, control: Control) -> Links:
+    limit = arguments.implied
     problem, parameters = prepared.problem, prepared.document.settings.parameters
-    assert isinstance(parameters, ClusterParameters)
-    found = propagate(len(problem.points), problem.links, parameters.k, control)
+    found = propagate(len(problem.points), problem.links, cluster_count(parameters), control)
     limits.check_links(min(limit, found.implied_count))
     implied = found.implied_links(limit)
     say(
@@ -83,7 +84,10 @@ def _implied(prepared: Prepared, limit: int, control: Control) -> Links:
         )
     )
     if not found.finished:
-        say(msg("The search for implied links stopped at its work limit: there may be more."))
+        warn(
+            arguments,
+            [msg("The search for implied links stopped at its work limit: there may be more.")],
+        )
     return implied.renumbered(prepared.rows)
 
 

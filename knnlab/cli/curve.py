@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from knnlab.cli.inputs import declare_data, read_data
-from knnlab.cli.method import declare_method, require_k, with_method
+from knnlab.cli.method import declare_method, with_clusterer
 from knnlab.cli.outputs import declare_json, declare_out, declare_save, save, show, table
 from knnlab.cli.parser import Parser, at_least
+from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Ints
 from knnlab.core.asking.curve import (
     COLUMNS,
@@ -27,11 +28,14 @@ from knnlab.export.style import PRESETS
 from knnlab.files.csv_out import write_rows
 from knnlab.i18n import msg, tr
 from knnlab.library.reports import Report, in_words
-from knnlab.library.settings import CLUSTERERS, kept_algorithm, numbered
+from knnlab.library.settings import keys_for, numbered
 from knnlab.scene.plots import plot_scene
 
-_KEYS = [key for key in CLUSTERERS if why_no_questions(find(key)) is None]
 USAGE = "DATA -k K --questions N"
+
+
+def _keys() -> list[str]:
+    return [key for key in keys_for(Task.CLUSTER) if why_no_questions(find(key)) is None]
 
 
 def declare(parser: Parser) -> None:
@@ -57,13 +61,12 @@ def declare(parser: Parser) -> None:
     declare_out(parser, tr("Write the scores as a table, or as a .png, .svg or .pdf figure."))
     declare_save(parser)
     declare_json(parser)
-    declare_method(parser, _KEYS)
+    declare_method(parser, _keys())
 
 
 def execute(arguments: Namespace, control: Control) -> None:
     lab = read_data(arguments, control)
-    require_k(arguments)
-    document = with_method(lab.document, arguments, kept_algorithm(lab.document, _KEYS, "mpck"))
+    document = with_clusterer(lab.document, arguments, _keys(), "mpck")
     prepared, settings = Prepared.of(numbered(document)), document.settings
     done = interviews(
         prepared.problem,
@@ -75,7 +78,7 @@ def execute(arguments: Namespace, control: Control) -> None:
         arguments.questions,
         control,
     )
-    notes = prepared.notes
+    notes = list(prepared.notes)
     if (fewest := min(len(each.answers) for each in done)) < arguments.questions:
         notes.append(msg("No question was left to ask after {count}.", count=fewest))
     if arguments.out is not None:

@@ -4,10 +4,9 @@ import argparse
 from dataclasses import fields, replace
 
 from knnlab.cli.classify import declare_queries, with_queries
-from knnlab.cli.console import say
-from knnlab.cli.inputs import read_data
+from knnlab.cli.inputs import link_sources, read_data
 from knnlab.cli.method import declare_method, with_method
-from knnlab.cli.outputs import LEVELS, declare_json, declare_save
+from knnlab.cli.outputs import LEVELS, declare_json, declare_save, warn
 from knnlab.cli.parser import Parser, real, whole
 from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
@@ -70,7 +69,7 @@ def run_to_draw(arguments: argparse.Namespace, control: Control) -> tuple[Lab, R
     """A run that fails part of the way is still drawn: its dead end is worth showing."""
     lab = read_data(arguments, control)
     key = lab.document.settings.algorithm
-    if arguments.constraints is not None and KEYS[key] is not Task.CLUSTER:
+    if link_sources(arguments) and KEYS[key] is not Task.CLUSTER:
         key = DEFAULT_KEYS[Task.CLUSTER]
     document = with_method(with_queries(lab.document, arguments, control), arguments, key)
     view = _view(lab.view, document, arguments)
@@ -78,9 +77,9 @@ def run_to_draw(arguments: argparse.Namespace, control: Control) -> tuple[Lab, R
     if run.error is not None:
         if not run.trace.entries:
             raise run.error
-        say(run.error.message)
+        warn(arguments, [run.error.message])
     if run.trace.finest > level_of(arguments) or run.trace.skips_iterations:
-        say(msg("The run is too large to keep every step: some are left out."))
+        warn(arguments, [msg("The run is too large to keep every step: some are left out.")])
     return Lab(document, view), run
 
 

@@ -1,18 +1,22 @@
 """The flags that say how DATA is read."""
 
 import argparse
-from dataclasses import fields
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 
 from knnlab.cli.console import say_all
-from knnlab.cli.parser import Parser, whole
+from knnlab.cli.outputs import warn
+from knnlab.cli.parser import Once, Parser, whole
 from knnlab.core.control import Control
 from knnlab.core.problem import Role
 from knnlab.document.model import Document
 from knnlab.document.view import Lab
+from knnlab.files.link_columns import LinkColumns, link_by_columns
 from knnlab.files.opening import ReadOptions, append_table
 from knnlab.i18n import joined, tr
-from knnlab.library.dataset import open_with_links
+from knnlab.library.inputs import LinkSources, grouped_by, read_inputs, setting_aside
 
 # These are awkward to type in a shell.
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -24,9 +28,14 @@ def declare_data(parser: Parser) -> None:
     add, labelling = group.add_argument, group.add_mutually_exclusive_group()
     labelling.add_argument("--label", metavar="COLUMN", help=tr("The column of the classes."))
     labelling.add_argument("--no-label", action="store_true", help=tr("No column holds classes."))
-    add("--features", nargs="+", metavar="COLUMN", help=tr("The columns to measure distances on."))
+    labelling.add_argument(
+        "--labels", type=Path, action=Once, metavar="FILE", help=tr("The classes, one a line.")
+    )
+    columns = partial(add, nargs="+", action="extend", metavar="COLUMN")
+    columns("--features", help=tr("The columns to measure distances on."))
+    columns("--ignore", default=[], help=tr("Columns to leave out of the features."))
     add("--name-column", metavar="COLUMN", help=tr("The column that names the rows."))
-    add("--sheet", metavar="NAME", help=tr("The sheet of a spreadsheet."))
+    add("--sheet", metavar="NAME", help=tr("The sheet of a spreadsheet, or the array of a file."))
     add(
         "--separator",
         type=lambda text: _SEPARATOR_WORDS.get(text, text),
@@ -39,30 +48,67 @@ def declare_data(parser: Parser) -> None:
         action=argparse.BooleanOptionalAction,
         help=tr("Whether the first row names the columns."),
     )
-    add(
-        "--constraints",
-        type=Path,
-        metavar="FILE",
-        help=tr("A file of links, in place of those of a lab file."),
-    )
+    _declare_links(parser)
+
+
+def _declare_links(parser: Parser) -> None:
+    add = parser.add_argument_group(
+        tr("links (the flags add up, and can be repeated)")
+    ).add_argument
+    files = partial(add, type=Path, action="append", default=[], metavar="FILE")
+    files("--constraints", help=tr("A file of links, in place of those of a lab file."))
+    files("--must-link", help=tr("A file of must-links, as “i j” or “i j weight”."))
+    files("--cannot-link", help=tr("A file of cannot-links, as “i j” or “i j weight”."))
     add(
         "--index-base",
         type=whole,
         choices=(0, 1),
-        help=tr("The number that the file of links gives to the first row."),
+        help=tr("The number that the files of links give to the first row."),
+    )
+    columns = partial(add, action="append", default=[], metavar="COLUMN")
+    columns("--same", help=tr("Rows with one value in this column must link."))
+    columns("--apart", help=tr("Rows with one value in this column cannot link."))
+    add(
+        "--link-labels",
+        action="store_true",
+        help=tr("Labelled rows must link within a class, and cannot link across classes."),
     )
 
 
-def read_data(arguments: argparse.Namespace, control: Control) -> Lab:
-    options = ReadOptions(**{each.name: vars(arguments)[each.name] for each in fields(ReadOptions)})
-    opened = open_with_links(
-        arguments.data, options, arguments.constraints, arguments.index_base, control
+def link_sources(arguments: argparse.Namespace) -> LinkSources:
+    return LinkSources(
+        constraints=arguments.constraints,
+        must_link=arguments.must_link,
+        cannot_link=arguments.cannot_link,
+        index_base=arguments.index_base,
+        columns=LinkColumns(arguments.same, arguments.apart, arguments.link_labels),
     )
-    say_all(opened.guesses)
-    return opened.lab
 
 
-def with_rows_of(document: Document, path: Path, role: Role, control: Control) -> Document:
-    opened = append_table(document, path, role, control=control)
-    say_all(joined([f"[{path.name}]", guess]) for guess in opened.guesses)
-    return opened.lab.document
+def read_data(arguments: argparse.Namespace, control: Control, group: str | None = None) -> Lab:
+    """`group` is a column whose values keep rows in one fold."""
+    names = {each.name for each in fields(ReadOptions)} & vars(arguments).keys()
+    options = ReadOptions(**{name: vars(arguments)[name] for name in names})
+    if group is not None:
+        options = setting_aside(options, [group])
+    links = link_sources(arguments)
+    inputs = read_inputs(arguments.data, options, links, control)
+    say_all(inputs.choices)
+    warn(arguments, inputs.cautions)
+    document = link_by_columns(inputs.lab.document, links.columns, control)
+    return replace(inputs.lab, document=document if group is None else grouped_by(document, group))
+
+
+def with_rows_of(
+    document: Document,
+    paths: Iterable[Path],
+    role: Role,
+    arguments: argparse.Namespace,
+    control: Control,
+) -> Document:
+    for path in paths:
+        opened = append_table(document, path, role, control=control)
+        say_all(joined([f"[{path.name}]", choice]) for choice in opened.choices)
+        warn(arguments, (joined([f"[{path.name}]", caution]) for caution in opened.cautions))
+        document = opened.lab.document
+    return document

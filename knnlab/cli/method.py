@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from knnlab.cli.parser import Parser, as_help, real, whole
+from knnlab.core.algorithm import Task
 from knnlab.core.errors import InputError
 from knnlab.core.methods import DEFAULT_KEYS, KEYS, find
 from knnlab.core.options import Option
 from knnlab.document.model import Document
 from knnlab.files.lab import is_lab
 from knnlab.i18n import Message, joined, listing, msg, tr
-from knnlab.library.settings import PREPARATION, configured
+from knnlab.library.settings import PREPARATION, configured, kept_algorithm, keys_for
 
 AUTOMATIC = "auto"
 _PREFIX = "option "  # keeps the options apart from the other flags in the namespace
@@ -22,9 +23,9 @@ def flag(name: str) -> str:
 
 
 def _flagged_options(key: str) -> dict[str, Option]:
-    """A search for k carries one for the window's map, but a command would ignore it."""
-    options = find(key).parameters.options()
-    return {name: each for name, each in options.items() if name != "k" or "k_max" not in options}
+    method = find(key)
+    options = method.parameters.options()
+    return {name: each for name, each in options.items() if name not in method.chooses}
 
 
 def declare_method(parser: Parser, keys: Sequence[str]) -> None:
@@ -32,7 +33,7 @@ def declare_method(parser: Parser, keys: Sequence[str]) -> None:
     group.add_argument("--algorithm", choices=keys, metavar="KEY", help=tr("One of those below."))
     for name, option in PREPARATION.items():
         group.add_argument(
-            flag(name), help=as_help(_help(name, {"": option}, 1)), **_reading(option)
+            flag(name), help=as_help(_help(name, {"": option}, 1)), **_reading([option])
         )
     options = {key: _flagged_options(key) for key in keys}
     for name in dict.fromkeys(name for declared in options.values() for name in declared):
@@ -42,20 +43,23 @@ def declare_method(parser: Parser, keys: Sequence[str]) -> None:
             dest=_PREFIX + name,
             default=argparse.SUPPRESS,
             help=as_help(_help(name, uses, len(keys))),
-            **_reading(next(iter(uses.values()))),
+            **_reading(list(uses.values()), name == "k"),
         )
     parser.add_glossary(tr("algorithms"), {key: find(key).summary for key in keys})
 
 
-def _reading(option: Option) -> dict[str, Any]:
-    if option.choices is not None:
-        return {"choices": list(option.choices)}
-    if isinstance(option.default, bool):
+def _reading(uses: Sequence[Option], takes_auto: bool = False) -> dict[str, Any]:
+    """Whatever one of the algorithms accepts; `with_method` checks it against the one chosen."""
+    if uses[0].choices is not None:
+        return {"choices": list(dict.fromkeys(key for each in uses for key in each.choices or ()))}
+    if isinstance(uses[0].default, bool):
         return {"action": argparse.BooleanOptionalAction}
-    if option.automatic is not None:
-        return {"type": lambda text: None if text == AUTOMATIC else real(text), "metavar": "X|auto"}
-    whole_number = isinstance(option.default, int)
-    return {"type": whole, "metavar": "N"} if whole_number else {"type": real, "metavar": "X"}
+    read, metavar = (whole, "N") if uses[0].is_whole else (real, "X")
+    if any(each.automatic is not None for each in uses):
+        metavar = f"{metavar}|{AUTOMATIC}"
+    elif not takes_auto:
+        return {"type": read, "metavar": metavar}
+    return {"type": lambda text: None if text == AUTOMATIC else read(text), "metavar": metavar}
 
 
 def _help(name: str, uses: Mapping[str, Option], algorithm_count: int) -> Message:
@@ -74,8 +78,24 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name.removeprefix(_PREFIX): value for name, value in given if name.startswith(_PREFIX)}
 
 
-def require_k(arguments: argparse.Namespace) -> None:
-    if "k" not in given_options(arguments) and not is_lab(arguments.data):
+def with_clusterer(
+    document: Document,
+    arguments: argparse.Namespace,
+    keys: Sequence[str] | None = None,
+    default: str = DEFAULT_KEYS[Task.CLUSTER],
+) -> Document:
+    """The flag's algorithm, or else the lab's if it is among `keys`, or else `default`."""
+    key = kept_algorithm(document, keys or keys_for(Task.CLUSTER), default)
+    document = with_method(document, arguments, key)
+    require_k(document, arguments)
+    return document
+
+
+def require_k(document: Document, arguments: argparse.Namespace) -> None:
+    """Unless the document's method can do without."""
+    k = _flagged_options(document.settings.algorithm).get("k")
+    is_needed = k is not None and k.automatic is None
+    if is_needed and "k" not in given_options(arguments) and not is_lab(arguments.data):
         raise InputError(msg("A table needs -k, for example “-k 3”."))
 
 
@@ -87,10 +107,15 @@ def with_method(
 ) -> Document:
     """`options` replace those of the flags. One that the algorithm lacks is refused."""
     options = given_options(arguments) if options is None else options
-    if "k" in options and "k" not in _flagged_options(default):
+    if "k" in options and "k" in find(default).chooses:
         default = DEFAULT_KEYS[KEYS[default]]  # a lab that chooses its own k is given one instead
     key = arguments.algorithm or default
     declared = _flagged_options(key)
+    if "k" in options and options["k"] is None:
+        if "k" not in declared:
+            options = {name: value for name, value in options.items() if name != "k"}
+        elif declared["k"].automatic is None:
+            raise InputError(msg("The algorithm “{key}” cannot find k: give -k a number.", key=key))
     for name, value in options.items():
         if name not in declared:
             users = [other for other in KEYS if name in _flagged_options(other)]

@@ -2,25 +2,24 @@
 
 import argparse
 import json
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from knnlab.cli.console import say_all, wipe_progress
-from knnlab.cli.parser import Parser
+from knnlab.cli.parser import Once, Parser
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.steps import Level
 from knnlab.document.model import Document
 from knnlab.document.view import Lab
 from knnlab.files.lab import SUFFIX, save_lab
+from knnlab.files.outputs import check_lab_name, check_output, check_table_name, same_file
 from knnlab.i18n import Text, listing, msg, number, tr
-from knnlab.library.reports import Report
+from knnlab.library.reports import Report, in_words
 
 LEVELS = {level.name.lower(): level for level in Level}
-_NOT_CSV = (SUFFIX, ".arff", ".gz", ".json", ".ods", ".xls", ".xlsx")
-_INPUTS = ("data", "constraints", "query", "validation")
+_OUTPUTS = ("out", "save")
 
 
 def declare_json(parser: Parser) -> None:
@@ -28,23 +27,28 @@ def declare_json(parser: Parser) -> None:
 
 
 def table_path(text: str) -> Path:
-    if (suffix := Path(text).suffix.lower()) in _NOT_CSV:
-        raise argparse.ArgumentTypeError(
-            tr("tables are written as .csv or .tsv, not {suffix}", suffix=suffix)
-        )
+    check_table_name(Path(text))
     return Path(text)
 
 
 def declare_out(
     parser: Parser, purpose: str, kind: Callable[[str], Path] = table_path, required: bool = False
 ) -> None:
-    parser.add_argument("--out", type=kind, metavar="FILE", required=required, help=purpose)
+    parser.add_argument(
+        "--out",
+        type=_explaining(kind),
+        action=Once,
+        metavar="FILE",
+        required=required,
+        help=purpose,
+    )
 
 
 def declare_save(parser: Parser) -> None:
     parser.add_argument(
         "--save",
-        type=_lab_path,
+        type=_explaining(_lab_path),
+        action=Once,
         metavar=f"FILE{SUFFIX}",
         help=tr("Save the data, constraints and settings of this run as a lab file."),
     )
@@ -56,17 +60,43 @@ def declare_save(parser: Parser) -> None:
 
 
 def _lab_path(text: str) -> Path:
-    if not text.lower().endswith(SUFFIX):
-        raise argparse.ArgumentTypeError(tr("a lab file’s name ends in {suffix}", suffix=SUFFIX))
+    check_lab_name(Path(text))
     return Path(text)
 
 
-def protect_inputs(arguments: argparse.Namespace) -> None:
-    out, inputs = vars(arguments).get("out"), filter(None, map(vars(arguments).get, _INPUTS))
-    if out and os.path.realpath(out) in map(os.path.realpath, inputs):
-        raise InputError(
-            msg("--out would overwrite “{path}”, which this command reads.", path=str(out))
-        )
+def _explaining(kind: Callable[[str], Path]) -> Callable[[str], Path]:
+    """argparse would replace the reason for a refusal with “invalid value”."""
+
+    def read(text: str) -> Path:
+        try:
+            return kind(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error).removesuffix(".")) from error
+
+    return read
+
+
+def guard_outputs(arguments: argparse.Namespace) -> None:
+    """Before any work. Every path that is not an output is taken for an input."""
+    outputs, inputs = list[Path](), list[Path]()
+    for name, value in vars(arguments).items():
+        paths = [
+            each
+            for each in (value if isinstance(value, list) else [value])
+            if isinstance(each, Path)
+        ]
+        (outputs if name in _OUTPUTS else inputs).extend(paths)
+    for path in outputs:
+        check_output(path, inputs)
+    if len(outputs) > 1 and same_file(*outputs):
+        raise InputError(msg("--out and --save name the same file."))
+
+
+def warn(arguments: argparse.Namespace, cautions: Iterable[Text]) -> None:
+    """Say them now, since they may explain an error, and keep them for the result's `notes`."""
+    cautions = in_words(cautions)
+    say_all(cautions)
+    arguments.notes += cautions
 
 
 def save(arguments: argparse.Namespace, lab: Lab, document: Document, control: Control) -> None:
@@ -80,9 +110,9 @@ def save(arguments: argparse.Namespace, lab: Lab, document: Document, control: C
 def show(arguments: argparse.Namespace, report: Report, lines: Iterable[Text]) -> None:
     """The notes are warnings, so they go to standard error either way."""
     wipe_progress()
-    say_all(report.get("notes", ()))
+    warn(arguments, report.get("notes", ()))
     if arguments.json:
-        print(json.dumps(report, allow_nan=False))
+        print(json.dumps(report | {"notes": arguments.notes}, allow_nan=False))
     else:
         for line in lines:
             print(line)

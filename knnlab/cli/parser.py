@@ -9,39 +9,56 @@ from typing import Any, NoReturn
 from knnlab.core.errors import InputError
 from knnlab.i18n import LANGUAGES, Message, Text, msg, tr
 
-# argparse asks gettext for its words, and Python ships no translation of them.
-_ARGPARSE_WORDS = {
-    message.text: message
-    for message in (
-        msg("usage: "),
-        msg("positional arguments"),
-        msg("show this help message and exit"),
-        msg("argument %(argument_name)s: %(message)s"),
-        msg("unrecognized arguments: %s"),
-        msg("not allowed with argument %s"),
-        msg("ignored explicit argument %r"),
-        msg("the following arguments are required: %s"),
-        msg("expected one argument"),
-        msg("expected at least one argument"),
-        msg("expected %s arguments"),
-        msg("invalid choice: %(value)r (choose from %(choices)s)"),
-    )
-}
-
-
-def _translated(text: str) -> str:
-    return str(_ARGPARSE_WORDS[text]) if text in _ARGPARSE_WORDS else text
-
-
-vars(argparse).update(
-    _=_translated, ngettext=lambda one, many, count: _translated(one if count == 1 else many)
+# Python ships no translation of argparse's complaints, so they are recognised by their English.
+_COMPLAINTS = (
+    msg("argument {name}: {complaint}"),
+    msg("unrecognized arguments: {words}"),
+    msg("not allowed with argument {name}"),
+    msg("ignored explicit argument {value}"),
+    msg("the following arguments are required: {names}"),
+    msg("expected one argument"),
+    msg("expected at least one argument"),
+    msg("expected {number} arguments"),
+    msg("invalid choice: {value} (choose from {choices})"),
 )
 
 
+def _translated(complaint: str) -> Text:
+    for known in _COMPLAINTS:
+        pattern = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", re.escape(known.text))
+        if found := re.fullmatch(pattern, complaint, re.DOTALL):
+            parts: dict[str, Text] = dict(found.groupdict())
+            if "complaint" in parts:
+                parts["complaint"] = _translated(found["complaint"])
+            return Message(known.text, parts)
+    return complaint
+
+
+class _Formatter(argparse.HelpFormatter):
+    def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: str | None = None) -> None:
+        super().add_usage(usage, actions, groups, tr("usage: ") if prefix is None else prefix)
+
+
+class Once(argparse.Action):
+    """For a flag that takes one file: argparse would silently keep the last."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
+        if getattr(namespace, self.dest) not in (None, value):
+            raise argparse.ArgumentError(self, tr("it takes one file, and is given twice"))
+        setattr(namespace, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, **details: Any) -> None:
+    def __init__(self, prog: str, add_help: bool = True, **details: Any) -> None:
         # An abbreviation that works today would break when a flag is added.
-        super().__init__(prog, allow_abbrev=False, **details)
+        super().__init__(
+            prog, allow_abbrev=False, add_help=False, formatter_class=_Formatter, **details
+        )
+        self._positionals.title = tr("positional arguments")
+        if add_help:
+            self.add_argument(
+                "-h", "--help", action="help", help=tr("show this help message and exit")
+            )
         # argparse would take -2,5 and -1e3 for flags.
         self._negative_number_matcher = re.compile(r"-[.,]?\d")
         self.add_argument(
@@ -50,7 +67,11 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(
-            msg("{mistake}. See “{command} --help”.", mistake=message, command=self.prog)
+            msg(
+                "{mistake}. See “{command} --help”.",
+                mistake=_translated(message),
+                command=self.prog,
+            )
         )
 
     def add_glossary(self, title: str, entries: Mapping[str, Text]) -> None:

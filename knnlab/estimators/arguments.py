@@ -1,6 +1,7 @@
 """From what a Python caller passes to what the algorithms take."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -8,10 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.constraints.from_columns import codes_of, links_from_columns
+from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.core.options import Parameters
-from knnlab.i18n import msg
+from knnlab.files.limits import MAX_LINKS
+from knnlab.i18n import msg, tr
 
 Pairs = Iterable[Sequence[float]] | NDArray[Any] | None
 RandomState = int | np.random.RandomState | np.random.Generator | None
@@ -80,6 +84,39 @@ def links_from(must_link: Pairs, cannot_link: Pairs, count: int) -> Links:
     must = _links("must_link", must_link, count)
     cannot = _links("cannot_link", cannot_link, count)
     return must[must.pairs[:, 0] != must.pairs[:, 1]] + cannot
+
+
+def links_from_values(same: ArrayLike | None, apart: ArrayLike | None, count: int) -> Links:
+    if same is None and apart is None:
+        return Links.of()
+    return links_from_columns(
+        count,
+        same=[] if same is None else [codes_from("same", same, count)],
+        apart=[] if apart is None else [codes_from("apart", apart, count)],
+        limit=MAX_LINKS,
+        control=Control(),
+    )
+
+
+def codes_from(name: str, values: ArrayLike, count: int) -> Ints:
+    cells = np.asarray(values, dtype=object)
+    if cells.shape != (count,) or not all(isinstance(cell, Hashable) for cell in cells):
+        raise InputError(msg("{name} must hold one value for each row of X.", name=name))
+    return codes_of(cells)
+
+
+def warn_if_reindexed(table: object, links: Links) -> None:
+    """After `dropna`, `sort_values` or a split, a DataFrame's labels are not its positions."""
+    index = getattr(table, "index", None)
+    if len(links) and hasattr(index, "shape"):
+        labels = np.asarray(index).tolist()
+        if labels != list(range(len(labels))):
+            caution = tr(
+                "Links are positions, but the index of X is not 0, 1, 2… If they were made from "
+                "its labels, or before rows were dropped or split, they join the wrong rows. Use "
+                "same= and apart=, or positions with reset_index(drop=True)."
+            )
+            warnings.warn(caution, stacklevel=3)
 
 
 def pairs_of(links: Links, must: bool) -> list[tuple[Any, ...]]:

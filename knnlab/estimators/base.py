@@ -1,8 +1,8 @@
-"""What the clusterers share. Their fields are their arguments, as scikit-learn wants them."""
+"""What the estimators share. Their fields are their arguments, as scikit-learn wants them."""
 
 import warnings
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import ClassVar, Self
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,44 +10,66 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import nearest_centres, stretched
 from knnlab.core.clustering import CentreParameters, ClusterParameters
 from knnlab.core.constraints.soft import link_notes
 from knnlab.core.control import Control
 from knnlab.core.methods import find
 from knnlab.core.options import Parameters
 from knnlab.core.problem import Clustering, Problem
-from knnlab.core.scores import nearest_cluster
 from knnlab.core.steps import finish
 from knnlab.estimators.arguments import (
     Pairs,
     RandomState,
     centres_from,
     links_from,
+    links_from_values,
     parameters_from,
     row_name,
     seed_from,
+    warn_if_reindexed,
 )
 
 
-@dataclass(repr=False, eq=False)
-class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """A pickle holds only parameters and plain arrays, so that it outlives a move of the code."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An argument added since the pickle was made takes its default.
+        super().__setstate__(vars(type(self)()) | state)
+
+
+@dataclass(repr=False, eq=False, kw_only=True)
+class Clusterer(ClusterMixin, Estimator):  # type: ignore[misc]
+    """A subclass has a field for each option of its algorithm, with `n_clusters` for k."""
+
     _algorithm: ClassVar[str]  # its key in the registry
 
-    n_clusters: int = ClusterParameters.k
-    _: KW_ONLY
     random_state: RandomState = 0
 
     def fit(
-        self, X: ArrayLike, y: object = None, *, must_link: Pairs = None, cannot_link: Pairs = None
+        self,
+        X: ArrayLike,
+        y: object = None,
+        *,
+        must_link: Pairs = None,
+        cannot_link: Pairs = None,
+        same: ArrayLike | None = None,
+        apart: ArrayLike | None = None,
     ) -> Self:
         """Cluster the rows of X, of shape (n_samples, n_features). y is ignored.
 
-        A link is (i, j) or (i, j, weight), with rows counted from 0. A hard method raises
-        `InfeasibleError` if the links cannot all hold, and `UndecidedError` if it cannot tell.
-        Anything that casts doubt on the result comes as a warning.
+        A link is (i, j) or (i, j, weight), where i and j are positions in X, from 0. `same` and
+        `apart` hold one value a row, or None: rows with one value must link, or cannot link.
+        Unlike positions, they stay right when X is split.
+
+        A hard method raises `InfeasibleError` if the links cannot all hold, and `UndecidedError`
+        if it cannot tell. Anything that casts doubt on the result comes as a warning.
         """
         points = validate_data(self, X, dtype=np.float64)
         links = links_from(must_link, cannot_link, len(points))
+        warn_if_reindexed(X, links)
+        links += links_from_values(same, apart, len(points))
         parameters, start = self._settings()
         problem = Problem(points, links, seed_from(self.random_state), start, name=row_name)
         result = finish(find(self._algorithm).steps(problem, parameters, Control()))
@@ -77,19 +99,25 @@ class Clusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
 @dataclass(repr=False, eq=False)
 class CentreClusterer(Clusterer):
+    n_clusters: int = ClusterParameters.k
+
     def predict(self, X: ArrayLike) -> Ints:
         """The cluster of each row's nearest centre. New rows have no links, so on the rows of
         `fit` this can differ from `labels_`."""
         check_is_fitted(self)
         points = validate_data(self, X, dtype=np.float64, reset=False)
-        labels = nearest_cluster(self._clustering, points)
-        assert labels is not None
-        return labels
+        weights = getattr(self, "feature_weights_", None)
+        return nearest_centres(
+            stretched(points, weights), stretched(self.cluster_centers_, weights)
+        )
 
     def _keep(self, result: Clustering) -> None:
         super()._keep(result)
         self.cluster_centers_ = result.centres
-        self._clustering = replace(result, notes=())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state.pop("_clustering", None)  # version 1.0 pickled its whole result
+        super().__setstate__(state)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -13,10 +13,11 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.neighbours.classifier import Classifier
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.estimators.arguments import classes_from, parameters_from
+from knnlab.estimators.base import Estimator
 
 
 @dataclass(repr=False, eq=False)
-class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class KNNClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     """Give each query the class that most of its nearest training rows have.
 
     Among rows at equal distances, the earlier one is the nearer.
@@ -48,8 +49,24 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         points, targets = validate_data(self, X, y, dtype=np.float64, copy=True)
         check_classification_targets(targets)
         self.classes_, labels, names = classes_from(targets)
-        self._classifier = Classifier(points, labels, names)
+        self._learn(points, labels, names)
         return self
+
+    def _learn(self, points: Floats, labels: Ints, names: tuple[str, ...]) -> None:
+        self._training = points, labels, names
+        self._classifier = Classifier(points, labels, names)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            name: part for name, part in super().__getstate__().items() if name != "_classifier"
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if (old := state.pop("_classifier", None)) is not None:  # pickled by version 1.0
+            state["_training"] = vars(old.index)["points"], old.labels, old.class_names
+        super().__setstate__(state)
+        if "_training" in state:
+            self._learn(*self._training)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         queries = self._queries(X)

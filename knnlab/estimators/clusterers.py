@@ -4,7 +4,7 @@ Each has `labels_`, `inertia_` (the SSE), `n_iter_` and `broken_links_`. All but
 `ConstrainedSpectral` also have `cluster_centers_` and `predict`.
 """
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from knnlab.core.methods.cop import CopParameters
 from knnlab.core.methods.medoids import MedoidParameters
@@ -52,7 +52,7 @@ class ConstrainedKMedoids(LloydClusterer):
     literal: bool = MedoidParameters.literal
 
 
-@dataclass(repr=False, eq=False, kw_only=True)
+@dataclass(repr=False, eq=False)
 class ConstrainedSpectral(Clusterer):
     """Spectral clustering of αS + (1 − α)Q, for similarities S and links Q. It may break links.
 
@@ -62,6 +62,8 @@ class ConstrainedSpectral(Clusterer):
 
     _algorithm = "spectral"
 
+    n_clusters: int = SpectralParameters.k
+    _: KW_ONLY
     alpha: float | None = SpectralParameters.alpha
     width: float | None = SpectralParameters.width
     n_neighbors: int = SpectralParameters.neighbours
@@ -112,15 +114,14 @@ class SearchKMeans(CentreClusterer):
     effort: float = SearchParameters.effort
 
 
-ESTIMATORS = {
-    kind._algorithm: kind
-    for kind in (
-        FixedKMeans,
-        COPKMeans,
-        ConstrainedKMedoids,
-        ConstrainedSpectral,
-        PCKMeans,
-        MPCKMeans,
-        SearchKMeans,
-    )
+# By algorithm. Plain k-means is COPKMeans without links.
+ESTIMATORS: dict[str, type[Clusterer]] = {
+    "kmeans": COPKMeans,
+    "fixed": FixedKMeans,
+    "cop": COPKMeans,
+    "medoids": ConstrainedKMedoids,
+    "spectral": ConstrainedSpectral,
+    "pck": PCKMeans,
+    "mpck": MPCKMeans,
+    "search": SearchKMeans,
 }

@@ -1,6 +1,7 @@
 """Constraint files, in and out. docs/constraint-files.md lists the forms."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from knnlab.document.model import Column, Document
 from knnlab.files import limits
 from knnlab.files.csv_out import write_columns
 from knnlab.files.lab import is_lab, read_lab
+from knnlab.files.lab_blocks import join_links
 from knnlab.files.link_forms import Listed, from_json, from_rows, link_keys
 from knnlab.files.reading import about_file, decode, read_bytes
 from knnlab.files.tables.delimited import delimited_source
@@ -23,44 +25,81 @@ BASE_IS_A_GUESS = msg(
     "The constraints are taken to count rows from 0, but that is a guess: they never name "
     "row 0. If they call the first row 1, set the index base to 1."
 )
+KIND_IS_A_GUESS = msg(
+    "Nothing but 1s gives the kind of these links, so they are taken for must-links. If they are "
+    "cannot-links, choose that kind (in a command, with --cannot-link)."
+)
+
+
+@dataclass(frozen=True)
+class LinkFile:
+    path: Path | str
+    must: bool | None = None  # the kind of all its links, or None if the file gives each one's
 
 
 @dataclass(frozen=True, eq=False)
 class ReadLinks:
     links: Links
     index_base: int | None  # None for names or a matrix, which number no rows
-    guesses: list[Message]
+    choices: list[Message]
+    cautions: list[Message]  # what was skipped or doubtful
+    doubts: list[Message]  # the cautions that, if the guess is wrong, make every link wrong
+
+    @property
+    def guesses(self) -> list[Message]:
+        return [*self.choices, *self.cautions]
 
 
 def read_constraints(
-    path: Path | str,
+    files: Path | str | Sequence[LinkFile],
     document: Document,
     index_base: int | None = None,
     control: Control | None = None,
 ) -> ReadLinks:
-    control = control or Control()
-    with about_file(path):
-        listed = _listed(path, document, control)
-        guesses, base = list(listed.guesses), None
-        if listed.numbered:
-            base = _guess_base(listed, len(document)) if index_base is None else index_base
-            if index_base is None:
-                guesses.append(_base_message(listed, base, len(document)))
-            listed = replace(listed, links=_from_base(listed, base, len(document)))
-        links, remarks = _without_loops(listed, document)
-        return ReadLinks(links, base, guesses + remarks)
+    """The links of all the files, which count their rows from one base."""
+    files = [LinkFile(files)] if isinstance(files, Path | str) else files
+    control, size, contents = control or Control(), len(document), []
+    for file in files:
+        with about_file(file.path):
+            contents.append(_of_kind(_listed(file, document, control), file.must))
+            limits.check_links(sum(len(each.links) for each in contents))
+    choices, cautions, doubts, parts = [], [], [], []
+    base = None
+    if numbered := [each for each in contents if each.numbered]:
+        base, reason = _guess_base(numbered, size) if index_base is None else (index_base, None)
+        if reason is not None:
+            (cautions if base or reason is BASE_IS_A_GUESS else choices).append(reason)
+            doubts += [reason] if reason is BASE_IS_A_GUESS else []
+    for file, listed in zip(files, contents, strict=True):
+        with about_file(file.path):
+            if listed.numbered:
+                listed = replace(listed, links=_from_base(listed, base or 0, size))
+            links, remarks = _without_loops(listed, document)
+        parts.append(links)
+        name = [f"[{Path(file.path).name}]"] if len(files) > 1 else []
+        own_doubts = [joined([*name, KIND_IS_A_GUESS])] if listed.only_ones else []
+        choices += [joined([*name, each]) for each in listed.choices]
+        cautions += own_doubts + [joined([*name, each]) for each in (*listed.cautions, *remarks)]
+        doubts += own_doubts
+    links = join_links(parts)
+    if repeats := int((np.diff(np.sort(link_keys(links))) == 0).sum()):
+        cautions.append(
+            plural("{count} link repeats another.", "{count} links repeat others.", repeats)
+        )
+    return ReadLinks(links, base, choices, cautions, doubts)
 
 
-def _listed(path: Path | str, document: Document, control: Control) -> Listed:
+def _listed(file: LinkFile, document: Document, control: Control) -> Listed:
+    path = file.path
     if is_lab(path):
         links = read_lab(path, control).document.links
         return Listed(links, np.arange(len(links)) + 1, in_lines=False, from_zero=True)
     content = read_bytes(path, limits.MAX_TABLE_BYTES, control)
     if is_spreadsheet(content):
-        return from_rows(spreadsheet_source(content, None, control), document, control)
+        return from_rows(spreadsheet_source(content, None, control), document, file.must, control)
     text = decode(content)
     if not text[:1000].lstrip().startswith("{"):
-        return from_rows(delimited_source(text, None, control), document, control)
+        return from_rows(delimited_source(text, None, control), document, file.must, control)
     limits.check_links(text.count(",") // 4)
     try:
         fields = json.loads(text)
@@ -72,19 +111,33 @@ def _listed(path: Path | str, document: Document, control: Control) -> Listed:
     return from_json(fields)
 
 
-def _guess_base(listed: Listed, size: int) -> int:
-    pairs = listed.links.pairs
-    return int(not listed.from_zero and pairs.size > 0 and pairs.min() > 0 and pairs.max() == size)
+def _of_kind(listed: Listed, must: bool | None) -> Listed:
+    """The user's kind settles a column of 1s, but never overrules a file that says otherwise."""
+    links = listed.links
+    if must is None:
+        return listed
+    if listed.only_ones:
+        return replace(listed, links=replace(links, must=links.must & must), only_ones=False)
+    if (differs := links.must != must).any():
+        place = listed.place(int(differs.argmax()))
+        if must:
+            fault = msg("{place} is a cannot-link, in a file given as must-links.", place=place)
+        else:
+            fault = msg("{place} is a must-link, in a file given as cannot-links.", place=place)
+        advice = msg("Let the file give the kinds (in a command, with --constraints).")
+        raise InputError(joined([fault, advice]))
+    return listed
 
 
-def _base_message(listed: Listed, base: int, size: int) -> Message:
-    if base == 1:
-        return msg(
+def _guess_base(contents: list[Listed], size: int) -> tuple[int, Message]:
+    rows = np.concatenate([each.links.pairs for each in contents])
+    if any(each.from_zero for each in contents) or not rows.size or rows.min() <= 0:
+        return 0, msg("The constraints count rows from 0.")
+    if rows.max() == size:
+        return 1, msg(
             "The constraints count rows from 1, since they name row {n} and no row 0.", n=size
         )
-    if listed.from_zero or not listed.links.pairs.all():
-        return msg("The constraints count rows from 0.")
-    return BASE_IS_A_GUESS
+    return 0, BASE_IS_A_GUESS
 
 
 def _from_base(listed: Listed, base: int, size: int) -> Links:
@@ -120,7 +173,7 @@ def _without_loops(listed: Listed, document: Document) -> tuple[Links, list[Mess
                 name=document.name(int(low[at])),
             )
         )
-    remarks = []
+    remarks = [] if len(links) else [msg("The file holds no links.")]
     if loops := int((low == high).sum()):
         links = links[low != high]
         remarks.append(
@@ -129,10 +182,6 @@ def _without_loops(listed: Listed, document: Document) -> tuple[Links, list[Mess
                 "{count} must-links from a point to itself are left out.",
                 loops,
             )
-        )
-    if repeats := int((np.diff(np.sort(link_keys(links))) == 0).sum()):
-        remarks.append(
-            plural("{count} link repeats another.", "{count} links repeat others.", repeats)
         )
     return links, remarks
 

@@ -14,12 +14,21 @@ from knnlab.core.links import Links
 from knnlab.document.model import Document
 from knnlab.files import limits
 from knnlab.files.lab_blocks import join_links
-from knnlab.files.link_pairs import PairReader, is_header, is_index, kind_position, number_in
+from knnlab.files.link_pairs import (
+    ASK_FOR_KIND,
+    PairReader,
+    is_header,
+    is_index,
+    kind_position,
+    lacks_kind,
+    number_in,
+    rows_by_name,
+)
 from knnlab.files.tables.cells import Batch, Row, Source
 from knnlab.files.tables.delimited import COMMENT_MARKS
 from knnlab.files.tables.layout import extent, ragged
-from knnlab.files.tables.text import excerpt, folded, is_missing_number
-from knnlab.i18n import Message, listing, msg, plural
+from knnlab.files.tables.text import cleaned, excerpt, folded, is_missing_number
+from knnlab.i18n import Message, joined, listing, msg, plural
 
 _JSON_KINDS = {"ml": True, "sml": True, "cl": False, "scl": False}
 
@@ -31,7 +40,9 @@ class Listed:
     in_lines: bool = True
     numbered: bool = True  # False when `links` already holds the document's rows
     from_zero: bool = False  # the form itself says that rows count from 0
-    guesses: tuple[Message, ...] = ()
+    only_ones: bool = False  # nothing but 1s says that they are must-links
+    choices: tuple[Message, ...] = ()
+    cautions: tuple[Message, ...] = ()
 
     def place(self, at: int) -> Message:
         number = str(self.places[at])
@@ -64,7 +75,7 @@ def from_json(fields: dict[str, Any]) -> Listed:
         )
     if unknown := [excerpt(key) for key in fields if key not in known]:
         guesses.append(msg("Not used: {names}.", names=listing(unknown)))
-    return Listed(links, np.arange(len(links)) + 1, in_lines=False, guesses=tuple(guesses))
+    return Listed(links, np.arange(len(links)) + 1, in_lines=False, cautions=tuple(guesses))
 
 
 def _json_links(fields: dict[str, Any], key: str) -> Links:
@@ -89,55 +100,73 @@ def _is_json_row(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < 2**53 and value == int(value)
 
 
-def from_rows(source: Source, document: Document, control: Control) -> Listed:
+def from_rows(source: Source, document: Document, must: bool | None, control: Control) -> Listed:
+    """`must` is the kind of all the links, if the user has given it."""
     names = frozenset(() if document.names is None else document.names)
     batches = filter(lambda batch: batch.rows, (_content(each, names) for each in source.batches))
     head = next(batches, None)
     if head is None:
-        raise InputError(msg("There is nothing in it."))
+        if must is None:
+            raise InputError(msg("There is nothing in it."))
+        return Listed(Links.of(), np.arange(0))
     if _is_matrix(head.rows, len(document)):
         return _from_matrix(chain([head], batches), len(document), control)
-    return _from_pairs(head, batches, document, control)
+    return _from_pairs(head, batches, document, must, control)
 
 
 def _from_pairs(
-    head: Batch, batches: Iterator[Batch], document: Document, control: Control
+    head: Batch, batches: Iterator[Batch], document: Document, must: bool | None, control: Control
 ) -> Listed:
-    # What stands above the first row that looks like a link is a title or a header.
-    start = next((at for at, row in enumerate(head.rows) if _looks_like_link(row)), len(head.rows))
+    # What stands above the first link is a title or a header.
+    start = _first_link(head.rows, document)
     above = {int(line): row for row, line in zip(head.rows[:start], head.lines, strict=False)}
     header = above.pop(next((line for line in above if is_header(above[line])), 0), [])
     if above and start == len(head.rows):
+        line = min(above)
+        if must is None:
+            raise InputError(joined([lacks_kind(line), ASK_FOR_KIND]))
         raise InputError(
-            msg("Line {line}: a link needs two points and a kind, ML or CL.", line=str(min(above)))
+            msg("Line {line}: a link needs two points, by number or by name.", line=str(line))
         )
     body = Batch(head.rows[start:], head.lines[start:])
-    reader = PairReader(header, body.rows, document)
+    reader = PairReader(header, body.rows, document, must)
     parts, places, count = [], [], 0
     for batch in chain([body], batches):
         control.check()
         limits.check_links(count := count + len(batch.rows))
         parts.append(reader.read(batch))
         places.append(batch.lines)
-    guesses = []
-    if reader.by_name:
-        guesses.append(msg("The constraints give the points by name."))
+    links, cautions = join_links(parts), []
+    if 0 in reader.kinds_written:
+        cautions.append(msg("1 is taken for a must-link, and 0 for a cannot-link."))
     if reader.unused:
-        guesses.append(msg("Not used: {names}.", names=listing(map(excerpt, reader.unused))))
+        cautions.append(msg("Not used: {names}.", names=listing(map(excerpt, reader.unused))))
     if above:
         lines = listing(map(str, above))
-        guesses.append(msg("These lines are not links, and are skipped: {lines}.", lines=lines))
+        cautions.append(msg("These lines are not links, and are skipped: {lines}.", lines=lines))
+        if not header and (links.weights != 1).any():
+            cautions.append(msg("The last column is taken for the weights of the links."))
     return Listed(
-        join_links(parts),
+        links,
         np.concatenate(places),
         numbered=not reader.by_name,
         from_zero=list(map(folded, header[:3])) == ["i", "j", "kind"],
-        guesses=tuple(guesses),
+        only_ones=reader.kinds_written == {1},
+        choices=(msg("The constraints give the points by name."),) if reader.by_name else (),
+        cautions=tuple(cautions),
     )
 
 
-def _looks_like_link(row: Row) -> bool:
-    return kind_position(row) is not None or sum(map(is_index, row)) > 1
+def _first_link(rows: list[Row], document: Document) -> int:
+    """The first row with two row numbers or a kind, or the name of a point if the links use names."""
+    numbered = (at for at, row in enumerate(rows) if sum(map(is_index, row)) > 1)
+    kinded = (at for at, row in enumerate(rows) if kind_position(row) is not None)
+    by_number, by_kind = next(numbered, len(rows)), next(kinded, len(rows))
+    if by_number < len(rows):
+        return min(by_number, by_kind)
+    names = rows_by_name(document).keys()
+    named = (at for at, row in enumerate(rows) if names & set(map(cleaned, row)))
+    return min(by_kind, next((at for at in named if not is_header(rows[at])), len(rows)))
 
 
 def _is_comment(first: str, names: frozenset[str]) -> bool:
@@ -193,4 +222,6 @@ def _from_matrix(batches: Iterator[Batch], size: int, control: Control) -> Liste
     _, once = np.unique(link_keys(links), return_index=True)
     once = once[np.not_equal(*links.pairs[once].T) | ~links.must[once]]
     guess = msg("The constraints are a matrix: 1 is a must-link and −1 a cannot-link.")
-    return Listed(links[once], lines[once], numbered=False, guesses=(guess,))
+    only_ones = bool(len(once) and links.must.all())
+    choices = () if only_ones else (guess,)
+    return Listed(links[once], lines[once], numbered=False, only_ones=only_ones, choices=choices)

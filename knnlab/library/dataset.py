@@ -1,11 +1,11 @@
 """Reading a table or a lab file from Python."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
+from os import PathLike, fspath
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,12 +16,14 @@ from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.estimators.arguments import pairs_of
-from knnlab.files.constraints import BASE_IS_A_GUESS, read_constraints
-from knnlab.files.opening import Opened, ReadOptions, open_data
-from knnlab.i18n import msg, plural
+from knnlab.files.link_columns import LinkColumns, link_by_columns
+from knnlab.files.opening import ReadOptions
+from knnlab.i18n import msg
+from knnlab.library.inputs import FilePath, Inputs, LinkSources, read_inputs
 from knnlab.library.reports import in_words
 
-FilePath = str | Path
+T = TypeVar("T")
+Several = T | Iterable[T] | None
 
 
 def class_of_each_row(document: Document) -> Texts:
@@ -42,10 +44,11 @@ class Dataset:
     notes : what the reader guessed
     """
 
-    def __init__(self, document: Document, rows: Ints, notes: list[str]) -> None:
-        self._document = document
-        self.rows = rows
-        self.notes = notes
+    def __init__(self, inputs: Inputs, columns: LinkColumns, rows: Ints | None = None) -> None:
+        self._inputs, self._columns = inputs, columns
+        self._document = document = link_by_columns(inputs.lab.document, columns, Control())
+        self.rows = np.arange(len(document)) if rows is None else rows
+        self.notes = in_words([*inputs.choices, *inputs.cautions])
         self.X: Floats = document.values.copy(order="K")
         self.feature_names = list(document.features)
 
@@ -83,8 +86,14 @@ class Dataset:
         """The rows that a mask or a list chooses, in file order, with their links renumbered."""
         dropped = np.ones(len(self), dtype=bool)
         dropped[keep] = False
-        document = edits.delete_points(self._as_document(), np.flatnonzero(dropped))
-        return Dataset(document, self.rows[~dropped], self.notes)
+        # The columns give their links anew: the row that held a group together may be gone.
+        whole = replace(self._as_document(), links=self._inputs.lab.document.links)
+        lab = replace(
+            self._inputs.lab, document=edits.delete_points(whole, np.flatnonzero(dropped))
+        )
+        has_classes = bool((lab.document.labels >= 0).any())
+        columns = replace(self._columns, labels=self._columns.labels and has_classes)
+        return Dataset(replace(self._inputs, lab=lab), columns, self.rows[~dropped])
 
 
 def load(
@@ -92,55 +101,58 @@ def load(
     *,
     label: str | None = None,
     no_label: bool = False,
+    labels: FilePath | None = None,
     features: Sequence[str] | None = None,
+    ignore: Several[str] = None,
     name_column: str | None = None,
     sheet: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
-    constraints: FilePath | None = None,
+    constraints: Several[FilePath] = None,
+    must_link: Several[FilePath] = None,
+    cannot_link: Several[FilePath] = None,
     index_base: int | None = None,
+    same: Several[str] = None,
+    apart: Several[str] = None,
+    link_labels: bool = False,
 ) -> Dataset:
     """Read a table or a lab file. The arguments are the flags of `knnlab inspect`."""
     options = ReadOptions(
         label=label,
         no_label=no_label,
+        labels=labels,
         features=features,
+        ignore=_several("ignore", ignore),
         name_column=name_column,
         sheet=sheet,
         separator=separator,
         decimal=decimal,
         header=header,
     )
-    opened = open_with_links(path, options, constraints, index_base, Control())
-    if BASE_IS_A_GUESS in opened.cautions:  # if it is wrong, so is every link
-        warnings.warn(str(BASE_IS_A_GUESS), stacklevel=2)
-    document = opened.lab.document
-    return Dataset(document, np.arange(len(document)), in_words(opened.guesses))
+    links = LinkSources(
+        constraints=_several("constraints", constraints),
+        must_link=_several("must_link", must_link),
+        cannot_link=_several("cannot_link", cannot_link),
+        index_base=index_base,
+        columns=LinkColumns(_several("same", same), _several("apart", apart), link_labels),
+    )
+    inputs = read_inputs(path, options, links, Control())
+    for doubt in inputs.doubts:
+        warnings.warn(str(doubt), stacklevel=2)
+    return Dataset(inputs, links.columns)
 
 
-def open_with_links(
-    path: FilePath,
-    options: ReadOptions,
-    constraints: FilePath | None,
-    index_base: int | None,
-    control: Control,
-) -> Opened:
-    """The links of a constraint file replace those of a lab file."""
-    if index_base not in (None, 0, 1) or (index_base is not None and constraints is None):
-        raise InputError(msg("The index base is 0 or 1, and goes with a constraint file."))
-    opened = open_data(path, options, control)
-    if constraints is None:
-        return opened
-    read = read_constraints(constraints, opened.lab.document, index_base, control)
-    lab = replace(opened.lab, document=replace(opened.lab.document, links=read.links))
-    cautions = [*opened.cautions, *read.guesses]
-    if own := len(opened.lab.document.links):
-        cautions.append(
-            plural(
-                "The constraint file replaces the lab’s {count} link.",
-                "The constraint file replaces the lab’s {count} links.",
-                own,
+def _several(argument: str, given: Any) -> list[str]:
+    """The names of files or of columns."""
+    if given is None:
+        return []
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(name, str | PathLike) for name in names):
+        raise InputError(
+            msg(
+                "In load, {name} is the name of a file or a column, or a list of them.",
+                name=argument,
             )
         )
-    return replace(opened, lab=lab, cautions=cautions)
+    return list(map(fspath, names))

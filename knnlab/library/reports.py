@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from knnlab.analysis.link_report import report_on_links
 from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.clustering import ClusterParameters
-from knnlab.core.constraints.report import report_on_links
 from knnlab.core.control import Control
 from knnlab.core.methods.choose_k import ChosenK
 from knnlab.core.neighbours.answers import Classification
@@ -55,16 +54,18 @@ def _summary(column: Floats) -> Report:
 def classification_report(run: Run, queries: Ints) -> Report:
     """One entry for each of the rows `queries`; a row that is left out has no label."""
     result, rows = run.required_result(), run.prepared.rows
-    assert isinstance(result, Classification)
+    names = np.array([*run.document.class_names, None], dtype=object)
+    labels = names[run.prepared.by_document_row(result.labels)[queries]].tolist()
+    if not isinstance(result, Classification):
+        return {"labels": labels, "notes": in_words(run.notes)}
     places = np.full(len(run.document), NONE)
     places[rows[result.queries]] = np.arange(len(result.queries))
 
     def by_query(answers: list[Any], absent: object) -> list[Any]:
         return [absent if place == NONE else answers[place] for place in places[queries].tolist()]
 
-    names = np.array(run.document.class_names, dtype=object)
     return {
-        "labels": by_query(names[result.labels[result.queries]].tolist(), None),
+        "labels": labels,
         "neighbours": by_query(rows[result.neighbours].tolist(), []),
         "distances": by_query(result.distances.tolist(), []),
         "tied": by_query(result.tied.tolist(), False),
@@ -101,6 +102,8 @@ def clustering_report(run: Run, control: Control) -> Report:
         "sizes": scores.sizes.tolist(),
         "silhouette": scores.silhouette,
     }
+    if result.centres is not None:
+        report["centres"] = prepared.space.scaler.undo(result.centres).tolist()
     if scores.labelled:
         report |= {"ari": scores.ari, "nmi": scores.nmi}
     if result.feature_weights is not None:
@@ -111,9 +114,7 @@ def clustering_report(run: Run, control: Control) -> Report:
 
 def links_report(prepared: Prepared, control: Control) -> Report:
     settings = prepared.document.settings
-    parameters = settings.parameters
-    assert isinstance(parameters, ClusterParameters)
-    found = report_on_links(prepared.problem, settings.method, parameters, control)
+    found = report_on_links(prepared.problem, settings.method, settings.parameters, control)
     return found.as_dict(prepared.rows) | {
         "reason": str(found.feasibility.message),
         "notes": in_words(prepared.notes),

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from knnlab.core.algorithm import Task
+from knnlab.core.algorithm import LinkUse, Task
 from knnlab.core.arrays import Floats
+from knnlab.core.clustering import cluster_count
 from knnlab.core.errors import InputError
 from knnlab.core.methods.choose_k import ChosenK
 from knnlab.core.neighbours.answers import Classification
-from knnlab.core.neighbours.classifier import labels_of, rows_with
-from knnlab.core.neighbours.folds import uses_given_set
-from knnlab.core.neighbours.parameters import ChooseKParameters, KNNParameters
+from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.options import Parameters
+from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Role
 from knnlab.document.run import Prepared, Run
 from knnlab.estimators.arguments import SKLEARN_NAMES, pairs_of
@@ -34,12 +34,19 @@ def python_script(run: Run, path: Path | None) -> str:
     if isinstance(result, Classification):
         names = ["KNNClassifier", *(["choose_k"] if isinstance(result, ChosenK) else [])]
         work = list(_classification(prepared, result))
-    else:
+    elif _clusters(prepared):
         name, call = _clustering(prepared)
         names, work = [name], [*_filling(prepared, "X"), *_scaling(prepared, "X"), *call]
+    else:
+        raise _no_class(prepared)
     imported = ", ".join(names if path is None else [*names, "load"])
     lines = ["import numpy as np", "", f"from knnlab import {imported}", "", *data, "", *work]
     return "\n".join(lines) + "\n"
+
+
+def _no_class(prepared: Prepared) -> InputError:
+    title = prepared.document.settings.method.title
+    return InputError(msg("“{method}” has no Python class.", method=title))
 
 
 def _clusters(prepared: Prepared) -> bool:
@@ -117,11 +124,14 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
     yield "train = ~queries & ~test" if _has_test_rows(prepared) else "train = ~queries"
     yield from _filling(prepared, "X[train]")
     chosen, k = _chosen(options), repr(result.k)
-    if isinstance(options, ChooseKParameters):
+    if isinstance(result, ChosenK):
         scale = {} if problem.scale == "none" else {"scale": repr(problem.scale)}
         arguments = chosen | scale | {"random_state": repr(problem.seed)}
-        if uses_given_set(problem, options.method):
+        if result.on_given_set:
             arguments["validation"] = "(X[test], y[test])"
+        elif problem.fold_groups is not None:
+            yield _wrapped("group = np.array([", map(str, problem.fold_groups), "])")
+            arguments["group"] = "group[train]"
         yield _call("scores = choose_k", ["X[train]", "y[train]"], arguments)
         yield "print(scores)"
         k = 'scores["best_k"]'
@@ -138,29 +148,32 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
 
 def _clustering(prepared: Prepared) -> tuple[str, list[str]]:
     """The name to import, and the lines that use it."""
-    from knnlab.estimators.clusterers import ESTIMATORS, COPKMeans
+    from knnlab.estimators.clusterers import ESTIMATORS
 
     problem, settings = prepared.problem, prepared.document.settings
-    algorithm, k = settings.method, vars(settings.parameters)["k"]
+    algorithm, k = settings.method, cluster_count(settings.parameters)
     if not algorithm.gives_labels:
         return "check_constraints", [
             _call("report = check_constraints", ["X", str(k)], _LINKS),
             "print(report)",
         ]
-    # Plain k-means is COPKMeans without links.
-    is_plain = algorithm.key == "kmeans"
-    if not is_plain and algorithm.key not in ESTIMATORS:
-        raise InputError(msg("“{method}” has no Python class.", method=algorithm.title))
-    name = (COPKMeans if is_plain else ESTIMATORS[algorithm.key]).__name__
+    if algorithm.key not in ESTIMATORS:
+        raise _no_class(prepared)
+    name = ESTIMATORS[algorithm.key].__name__
     options = {SKLEARN_NAMES.get(n, n): value for n, value in _chosen(settings.parameters).items()}
-    arguments, lines = {"n_clusters": str(k), **options, "random_state": str(problem.seed)}, []
+    count = {"n_clusters": str(k)} if "k" in algorithm.parameters.options() else {}
+    arguments, lines = {**count, **options, "random_state": str(problem.seed)}, []
     if algorithm.takes_start and problem.start is not None:
         lines.append(_wrapped("start = [", _rows(problem.start[:k]), "]"))
         arguments["init"] = "start"
     return name, [
         *lines,
         _call(f"model = {name}", [], arguments),
-        _call("labels = model.fit_predict", ["X"], {} if is_plain else _LINKS),
+        _call(
+            "labels = model.fit_predict",
+            ["X"],
+            {} if algorithm.links is LinkUse.IGNORED else _LINKS,
+        ),
         "print(labels)",
     ]
 

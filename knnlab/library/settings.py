@@ -16,7 +16,6 @@ from knnlab.document.model import MISSING_RULES, Document, Settings
 from knnlab.document.start import carry_start
 from knnlab.i18n import listing, msg, tr
 
-CLUSTERERS = [each.key for each in algorithms(Task.CLUSTER) if each.gives_labels]
 PREPARATION = {
     "scale": Option(
         Settings.scale,
@@ -32,6 +31,11 @@ PREPARATION = {
     ),
     "seed": Option(Settings.seed, msg("Seed"), msg("The same seed gives the same result.")),
 }
+
+
+def keys_for(task: Task) -> list[str]:
+    """The algorithms that give labels."""
+    return [each.key for each in algorithms(task) if each.gives_labels]
 
 
 def kept_algorithm(document: Document, allowed: Collection[str], default: str) -> str:

@@ -7,23 +7,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.methods import find
+from knnlab.core.methods import DEFAULT_KEYS, find
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.document.model import Document, PointClass, new_document
+from knnlab.document.model import Column, Document, PointClass, new_document
 from knnlab.document.run import Prepared, run_document
-from knnlab.estimators.arguments import Pairs, RandomState, classes_from, links_from, seed_from
+from knnlab.document.view import Lab
+from knnlab.estimators.arguments import (
+    Pairs,
+    RandomState,
+    classes_from,
+    codes_from,
+    links_from,
+    seed_from,
+    warn_if_reindexed,
+)
+from knnlab.files.columns import pick_columns
+from knnlab.files.opening import ReadOptions
 from knnlab.i18n import msg
-from knnlab.library.dataset import Dataset, FilePath, class_of_each_row, load
-from knnlab.library.reports import Report, choice_report, links_report
+from knnlab.library.dataset import Dataset, class_of_each_row, load
+from knnlab.library.inputs import FilePath, grouped_by
+from knnlab.library.reports import Report, choice_report, in_words, links_report
 from knnlab.library.settings import (
-    CLUSTERERS,
     configured,
     holding_out,
     kept_algorithm,
+    keys_for,
     numbered,
     without_own_validation,
 )
@@ -36,6 +49,7 @@ def choose_k(
     y: ArrayLike | None = None,
     *,
     validation: tuple[ArrayLike, ArrayLike] | None = None,
+    group: str | ArrayLike | None = None,
     scale: str | None = None,
     missing: str | None = None,
     random_state: RandomState = None,
@@ -44,16 +58,18 @@ def choose_k(
     """Score each k, and return what `knnlab choose-k --json` prints, with whole numbers for k.
 
     `data` is a path, what `load` returns, or an array X with its classes `y`. `validation` is a
-    pair (X, y) to test on. `options` are method, k_min, k_max, metric, weights and ties.
+    pair (X, y) to test on. `group` is the name of a column, or one value a row: rows with one
+    value stay in one fold. `options` are method, k_min, k_max, metric, weights and ties.
     Whatever is not given is the lab file's setting, or else the command's default.
     """
-    document = _document(data)
+    data = _loaded(data, group if isinstance(group, str) else None)
+    document = _document(data) if group is None else _grouped(_document(data), group)
     if validation is not None:
         document, options = _with_validation(document, y, *validation), holding_out(options)
     elif y is not None:
         document = _labelled(document, _classes(y, document))
     document = configured(document, "choose_k", options, scale, missing, _seed(random_state))
-    return choice_report(run_document(numbered(document), record=False))
+    return _with_cautions(choice_report(run_document(numbered(document), record=False)), data)
 
 
 def check_constraints(
@@ -74,24 +90,43 @@ def check_constraints(
     Informativeness is that of `algorithm`, run with its `options`.
     Whatever is not given is the lab file's setting, or else the command's default.
     """
+    data = _loaded(data)
     document = _document(data)
     if must_link is not None or cannot_link is not None:
         document = replace(document, links=links_from(must_link, cannot_link, len(document)))
-    key = algorithm or kept_algorithm(document, CLUSTERERS, "cop")
-    if key not in CLUSTERERS:
+        warn_if_reindexed(data, document.links)
+    keys = keys_for(Task.CLUSTER)
+    key = algorithm or kept_algorithm(document, keys, DEFAULT_KEYS[Task.CLUSTER])
+    if key not in keys:
         raise InputError(msg("“{key}” makes no clusters.", key=find(key).key))
     options = options if k is None else options | {"k": k}
     document = configured(document, key, options, scale, missing, _seed(random_state))
-    return links_report(Prepared.of(numbered(document)), Control())
+    return _with_cautions(links_report(Prepared.of(numbered(document)), Control()), data)
 
 
 def _seed(random_state: RandomState) -> int | None:
     return None if random_state is None else seed_from(random_state)
 
 
+def _loaded(data: Data, ignore: str | None = None) -> Data:
+    return load(data, ignore=ignore) if isinstance(data, str | Path) else data
+
+
+def _with_cautions(report: Report, data: Data) -> Report:
+    cautions = data._inputs.cautions if isinstance(data, Dataset) else ()
+    return report | {"notes": [*in_words(cautions), *report["notes"]]}
+
+
+def _grouped(document: Document, group: str | ArrayLike) -> Document:
+    if isinstance(group, str):
+        lab = pick_columns(Lab(document), ReadOptions(ignore=[group]), Control())
+        return grouped_by(lab.document, group)
+    codes = codes_from("group", group, len(document))
+    column = Column("group", np.where(codes == NONE, np.nan, codes))
+    return grouped_by(replace(document, other_columns=(column,)), column.name)
+
+
 def _document(data: Data) -> Document:
-    if isinstance(data, str | Path):
-        data = load(data)
     if isinstance(data, Dataset):
         return data._as_document()
     from sklearn.utils import check_array
@@ -117,7 +152,7 @@ def _labelled(document: Document, targets: NDArray[Any]) -> Document:
 def _with_validation(
     document: Document, y: ArrayLike | None, tested: ArrayLike, tested_y: ArrayLike
 ) -> Document:
-    extra = _document(tested)
+    extra = _document(_loaded(tested))
     if len(extra.features) != len(document.features):
         raise InputError(msg("The validation set must have the same columns as X."))
     own, others = _classes(y, document), _classes(tested_y, extra)

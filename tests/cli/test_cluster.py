@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from knnlab.library.settings import CLUSTERERS
+from knnlab.core.algorithm import Task
+from knnlab.library.settings import keys_for
 
 
 def test_the_clusters_come_with_their_scores(knnlab):
@@ -22,7 +23,7 @@ def test_cop_is_the_default_and_k_means_shows_what_it_breaks(knnlab):
     assert (free["violations"], free["broken"]) == (1, [[2, 3, "ML"]])
 
 
-@pytest.mark.parametrize("key", CLUSTERERS)
+@pytest.mark.parametrize("key", keys_for(Task.CLUSTER))
 def test_a_saved_run_gives_the_same_result_at_any_level(knnlab, key):
     knnlab("sample blobs --n 30 --out blobs.csv")
     flags = f"-k 4 --algorithm {key} --constraints links.csv --seed 3 --scale standard"

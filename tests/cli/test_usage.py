@@ -74,7 +74,9 @@ def test_argparse_complains_in_french(knnlab):
 
 
 def test_json_is_the_same_in_french(knnlab):
-    assert knnlab("inspect gap.csv --json --lang fr").out == knnlab("inspect gap.csv --json").out
+    french, english = (knnlab(f"inspect gap.csv --json --lang {c}").json for c in ("fr", "en"))
+    assert len(french.pop("notes")) == len(english.pop("notes"))
+    assert french == english
     assert "5,667" in knnlab("inspect gap.csv --lang fr").out
 
 
@@ -110,7 +112,7 @@ def test_ctrl_c_is_quiet(knnlab, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("knnlab.library.dataset.open_data", interrupt)
+    monkeypatch.setattr("knnlab.library.inputs.open_data", interrupt)
     outcome = knnlab("inspect line.csv")
     assert (outcome.status, outcome.out, outcome.err) == (130, "", "")
 

@@ -12,10 +12,11 @@ from sklearn.preprocessing import StandardScaler
 
 import knnlab
 from knnlab import COPKMeans, InfeasibleError, KNNClassifier, PCKMeans, UndecidedError
+from knnlab.core.algorithm import Task
 from knnlab.core.methods import find
 from knnlab.estimators.arguments import SKLEARN_NAMES
 from knnlab.estimators.clusterers import ESTIMATORS
-from knnlab.library.settings import CLUSTERERS
+from knnlab.library.settings import keys_for
 
 LINE = np.array([[0.0], [1], [2], [10], [11], [12]])
 CLOUD = np.random.default_rng(0).normal(size=(60, 3))
@@ -38,14 +39,14 @@ def test_the_public_names_load_without_qt_and_only_when_used():
     assert not hasattr(knnlab, "KMeans")
 
 
-@pytest.mark.parametrize("key", [key for key in CLUSTERERS if key != "kmeans"])
+@pytest.mark.parametrize("key", [key for key in keys_for(Task.CLUSTER) if key != "kmeans"])
 def test_an_estimator_has_its_algorithm_s_options_and_defaults(key):
     names = SKLEARN_NAMES | {"k": "n_clusters"}
     declared = {names.get(n, n): o.default for n, o in find(key).parameters.options().items()}
     assert ESTIMATORS[key]().get_params() == declared | {"random_state": 0}
 
 
-@pytest.mark.parametrize("kind", ESTIMATORS.values())
+@pytest.mark.parametrize("kind", dict.fromkeys(ESTIMATORS.values()))
 def test_links_pass_through_a_pipeline_that_can_be_pickled(kind):
     points = [[0, 0], [0, 1], [1, 0], [1, 1.1]]
     for together, apart in [((0, 1), (0, 2)), ((0, 2), (0, 1))]:

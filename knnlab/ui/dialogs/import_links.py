@@ -1,4 +1,4 @@
-"""The preview of a constraint file: which points it joins, for the index base chosen."""
+"""The preview of constraint files: which points they join, for the kinds and the base chosen."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,28 +6,31 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.document.model import Document
 from knnlab.files import limits
-from knnlab.files.constraints import ReadLinks, read_constraints
+from knnlab.files.constraints import LinkFile, ReadLinks, read_constraints
 from knnlab.files.link_forms import link_keys
+from knnlab.files.tables.text import excerpt
 from knnlab.i18n import joined, msg, number, plural, tr
 from knnlab.ui import widgets
 from knnlab.ui.dialogs.import_preview import Preview
+from knnlab.ui.dialogs.questions import ask_path
 from knnlab.ui.state.session import Session
 
 _SHOWN_LINKS = 100
+_MUST = {"given": None, "must": True, "cannot": False}
 
 
 def _read(
-    path: Path, document: Document, base: int | None, add: bool, control: Control
+    files: list[LinkFile], document: Document, base: int | None, add: bool, control: Control
 ) -> tuple[ReadLinks, Links]:
-    """What the file holds, and the links that the document would have."""
-    read = read_constraints(path, document, base, control)
+    """What the files hold, and the links that the document would have."""
+    read = read_constraints(files, document, base, control)
     if not len(read.links):
         raise InputError(msg("The file holds no links."))
     if not add:
@@ -40,7 +43,9 @@ def _read(
 class ImportLinks(Preview):
     def __init__(self, session: Session, path: Path, parent: QWidget) -> None:
         super().__init__(session, tr("Import “{name}”", name=path.name), tr("Import"), parent)
-        self._path = path
+        self.kinds: dict[Path, QComboBox] = {}
+        self._files = QGridLayout()
+        self._files.setColumnStretch(2, 1)
         self._base: int | None = None
         self._links: Links | None = None
         self.base = widgets.combo(
@@ -60,7 +65,15 @@ class ImportLinks(Preview):
         none_yet = not len(session.document.links)
         widgets.enable(self.mode, tr("The lab has no links yet.") if none_yet else None)
         base, mode = (widgets.label(menu.accessibleName()) for menu in (self.base, self.mode))
-        self.arrange(widgets.row(base, self.base, None, mode, self.mode))
+        self.another = widgets.button(
+            tr("Add a file…"),
+            tr("Import another file with this one. They count their rows in the same way."),
+            lambda: ask_path(self, tr("Import links"), [tr("All files") + " (*)"], self._add_file),
+        )
+        self._files.addWidget(self.another, 0, 3)
+        self.arrange(
+            widgets.column(self._files, widgets.row(base, self.base, None, mode, self.mode))
+        )
         self._model = QStandardItemModel(self)
         self._model.setHorizontalHeaderLabels([tr("Point"), tr("Point"), tr("Link"), tr("Weight")])
         self.grid.setModel(self._model)
@@ -68,6 +81,25 @@ class ImportLinks(Preview):
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.resize(700, 480)
         session.document_changed.connect(self._read)
+        self._add_file(path)
+
+    def _add_file(self, path: Path) -> None:
+        if path in self.kinds:
+            return
+        kind = widgets.combo(
+            tr("Kind of link"),
+            tr("Whether the file gives the kind of each link, or holds links of one kind."),
+            {
+                "given": tr("The file gives each link’s kind"),
+                "must": tr("All are must-links"),
+                "cannot": tr("All are cannot-links"),
+            },
+            lambda _: self._read(),
+        )
+        kind.setMinimumContentsLength(26)
+        self._files.addWidget(widgets.label(excerpt(path.name)), len(self.kinds), 0)
+        self._files.addWidget(kind, len(self.kinds), 1)
+        self.kinds[path] = kind
         self._read()
 
     def _set_base(self, base: int) -> None:
@@ -78,7 +110,8 @@ class ImportLinks(Preview):
         self._links = None
         self._model.setRowCount(0)
         add = self.mode.currentData() == "add"
-        work = partial(_read, self._path, self.session.document, self._base, add)
+        files = [LinkFile(path, _MUST[kind.currentData()]) for path, kind in self.kinds.items()]
+        work = partial(_read, files, self.session.document, self._base, add)
         self.work_out(work, self._show)
 
     def _show(self, found: tuple[ReadLinks, Links]) -> None:
@@ -95,7 +128,7 @@ class ImportLinks(Preview):
             plural("{count} must-link", "{count} must-links", musts),
             plural("{count} cannot-link", "{count} cannot-links", len(read.links) - musts),
         ]
-        self.show_ready(joined(counts, " · "), read.guesses)
+        self.show_ready(joined(counts, " · "), [*read.cautions, *read.choices])
 
     def accept(self) -> None:
         if self._links is not None:
