@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass
 from knnlab.core.methods.cop import CopParameters
 from knnlab.core.methods.medoids import MedoidParameters
 from knnlab.core.methods.mpck import MetricParameters
-from knnlab.core.methods.pck.penalised import PenaltyParameters
+from knnlab.core.methods.pck import PckParameters
 from knnlab.core.methods.search import SearchParameters
 from knnlab.core.methods.spectral import SpectralParameters
 from knnlab.core.problem import Clustering
@@ -85,12 +85,13 @@ class PCKMeans(LloydClusterer):
 
     _algorithm = "pck"
 
-    link_weight: float = PenaltyParameters.link_weight
-    propagate: bool = PenaltyParameters.propagate
+    link_weight: float = PckParameters.link_weight
+    propagate: bool = PckParameters.propagate
+    pilot: bool = PckParameters.pilot
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class MPCKMeans(PCKMeans):
+class MPCKMeans(LloydClusterer):
     """`PCKMeans` that also learns `feature_weights_`: a squared distance is Σ weight × gap².
 
     `predict` uses that metric; `inertia_` is the plain SSE.
@@ -99,6 +100,8 @@ class MPCKMeans(PCKMeans):
     _algorithm = "mpck"
 
     n_init: int = MetricParameters.restarts
+    link_weight: float = MetricParameters.link_weight
+    propagate: bool = MetricParameters.propagate
 
     def _keep(self, result: Clustering) -> None:
         super()._keep(result)

@@ -158,7 +158,7 @@ def _from_pairs(
 
 
 def _first_link(rows: list[Row], document: Document) -> int:
-    """The first row with two row numbers or a kind, or the name of a point if the links use names."""
+    """The first row with two row numbers or a kind, or else the name of a point."""
     numbered = (at for at, row in enumerate(rows) if sum(map(is_index, row)) > 1)
     kinded = (at for at, row in enumerate(rows) if kind_position(row) is not None)
     by_number, by_kind = next(numbered, len(rows)), next(kinded, len(rows))

@@ -1,7 +1,7 @@
 """Reading DATA with its links: the one path behind the commands and `load`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from knnlab.core.control import Control
@@ -25,7 +25,7 @@ class LinkSources:
     must_link: Sequence[FilePath] = ()
     cannot_link: Sequence[FilePath] = ()
     index_base: int | None = None
-    columns: LinkColumns = LinkColumns()
+    columns: LinkColumns = field(default_factory=LinkColumns)
 
     def __post_init__(self) -> None:
         if self.index_base not in (None, 0, 1) or (self.index_base is not None and not self.files):
@@ -76,6 +76,8 @@ def read_inputs(
 
 def setting_aside(options: ReadOptions, columns: Sequence[str]) -> ReadOptions:
     """A column that links or groups the rows is no feature, and is not guessed to be the label."""
+    if not columns:
+        return options
     features = set(map(folded, options.features or ()))
     ignored = list(options.ignore or ())
     for name in columns:
@@ -86,7 +88,7 @@ def setting_aside(options: ReadOptions, columns: Sequence[str]) -> ReadOptions:
         named = filter(None, [options.label, options.name_column, *ignored])
         if folded(name) not in map(folded, named):
             ignored.append(name)
-    return replace(options, ignore=ignored) if ignored else options
+    return replace(options, ignore=ignored)
 
 
 def grouped_by(document: Document, name: str) -> Document:

@@ -18,6 +18,7 @@ from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.options import Parameters
 from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Role
+from knnlab.core.scaling import varying_columns
 from knnlab.document.run import Prepared, Run
 from knnlab.estimators.arguments import SKLEARN_NAMES, pairs_of
 from knnlab.i18n import msg, tr
@@ -113,8 +114,9 @@ def _scaling(prepared: Prepared, training: str) -> Iterator[str]:
     extent = f"np.ptp({training}, axis=0)"
     offset = f"{training}.{'mean' if scale == 'standard' else 'min'}(axis=0)"
     spread = f"{training}.std(axis=0)" if scale == "standard" else extent
-    if not np.ptp(space.values[space.training], axis=0).all():
-        spread = f"np.where({extent} > 0, {spread}, 1)"
+    if not (varies := varying_columns(space.values[space.training])).all():
+        yield _wrapped("varies = [", map(str, varies.tolist()), "]")
+        spread = f"np.where(varies, {spread}, 1)"
     yield f"X = (X - {offset}) / {spread}"
 
 
