@@ -121,14 +121,13 @@ def load(
     options = ReadOptions(
         label=label,
         no_label=no_label,
-        labels=labels,
         features=features,
-        ignore=_several("ignore", ignore),
         name_column=name_column,
         sheet=sheet,
         separator=separator,
         decimal=decimal,
         header=header,
+        **({"labels": labels, "ignore": _several("ignore", ignore)} if labels or ignore else {}),
     )
     links = LinkSources(
         constraints=_several("constraints", constraints),

@@ -47,14 +47,14 @@ def test_weights(file_of, text):
 
 
 def test_the_index_base_is_said_and_can_be_changed(file_of):
-    found = read_constraints(file_of("1 2 1"), FIVE)
+    found = read_constraints(file_of("1 2 -1"), FIVE)
     assert found.index_base == 0
     assert "a guess" in str(found.guesses[0]) and "index base to 1" in str(found.guesses[0])
-    for sure in ("0 2 1", "i,j,kind\n1,2,ML"):
+    for sure in ("0 2 -1", "i,j,kind\n1,2,ML"):
         (said,) = read_constraints(file_of(sure), FIVE).guesses
         assert str(said) == "The constraints count rows from 0."
     assert read_constraints(file_of("1 2 1"), FIVE, 1).links.triples() == [(0, 1, "ML")]
-    found = read_constraints(file_of("1 5 1"), FIVE)
+    found = read_constraints(file_of("1 5 -1"), FIVE)
     assert (found.index_base, found.links.triples()) == (1, [(0, 4, "ML")])
     assert "from 1" in str(found.guesses[0])
 
