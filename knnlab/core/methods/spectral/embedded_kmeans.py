@@ -10,10 +10,11 @@ from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Segments
 from knnlab.core.links import Links
-from knnlab.core.lloyd.iteration_state import IterationState
-from knnlab.core.lloyd.loop import Lloyd
+from knnlab.core.lloyd.run import run
+from knnlab.core.methods.kmeans.narration import KMeansNarrator
+from knnlab.core.methods.kmeans.solver import KMeansSolver
 from knnlab.core.problem import Clustering, Problem
-from knnlab.core.steps import Level, Step, Steps, Sweep
+from knnlab.core.steps import Step, Steps, Sweep
 from knnlab.i18n import Message, msg
 
 
@@ -62,19 +63,17 @@ def _two_columns(values: Floats) -> Floats:
     return np.pad(values[:, :2], ((0, 0), (0, max(0, 2 - values.shape[1]))))
 
 
-class _InEmbedding(Lloyd):
+class _InEmbedding(KMeansNarrator):
     cost_name = msg("SSE in the embedding")
 
-    def begin(self, frame: IterationState, origin: Message) -> Steps[IterationState]:
-        message = msg("Ordinary k-means now runs on these new positions, from these centres.")
-        yield frame.step("start", message, Level.ITERATION)
-        return frame
+    def origin(self) -> Message:
+        return msg("Ordinary k-means now runs on these new positions, from these centres.")
 
 
 def embedded_kmeans(problem: Problem, view: PrincipalPlane, control: Control) -> Steps[Clustering]:
     """K-means on a problem whose points are the embedding, with its steps in the view."""
     parameters = CentreParameters(k=problem.points.shape[1])
-    steps = _InEmbedding(replace(problem, links=Links.of()), parameters, control).run()
+    steps = run(_InEmbedding(KMeansSolver(replace(problem, links=Links.of()), parameters, control)))
     while True:
         try:
             entry = next(steps)
