@@ -1,6 +1,7 @@
 """Choosing other features or another label among a document's own columns."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -13,18 +14,21 @@ from knnlab.document.view import Lab
 from knnlab.files.csv_out import cell_texts, label_column
 from knnlab.files.lab_blocks import slices
 from knnlab.files.limits import MAX_MAGNITUDE
-from knnlab.files.tables.build import read_classes
+from knnlab.files.reading import about_file
 from knnlab.files.tables.cells import JOINT, Cells, Use
-from knnlab.files.tables.numbers import read_numbers
+from knnlab.files.tables.classes import class_remarks, read_classes
+from knnlab.files.tables.label_file import read_labels
+from knnlab.files.tables.numbers import looks_numeric, proven_mark, read_numbers
 from knnlab.files.tables.options import ReadOptions
 from knnlab.files.tables.roles import chosen_uses
-from knnlab.i18n import msg
+from knnlab.files.tables.text import unused_name
+from knnlab.i18n import Message, msg
 
 
 def pick_columns(lab: Lab, options: ReadOptions, control: Control) -> Lab:
     """No column is lost: those that are no longer used join the other columns."""
     old = lab.document
-    if options.features is options.label is options.name_column is None and not options.no_label:
+    if options.features is options.ignore is options.name_column is None and options.guesses_label:
         return lab
     columns = [*map(Column, old.features, old.values.T), *old.other_columns]
     old_label = len(old.features) if old.classes else None
@@ -35,10 +39,11 @@ def pick_columns(lab: Lab, options: ReadOptions, control: Control) -> Lab:
     chosen = chosen_uses([column.name for column in columns], options)
     if options.features is None:
         chosen = dict.fromkeys(range(len(old.features)), Use.FEATURE) | chosen
-    if old_label is not None and options.label is None and not options.no_label:
+    if old_label is not None and options.guesses_label:
         chosen.setdefault(old_label, Use.LABEL)
     if options.name_column is None and old.names is not None:
         chosen.setdefault(len(columns) - 1, Use.NAME)
+    chosen = {at: use for at, use in chosen.items() if use is not Use.IGNORED}
     where = {use: at for at, use in chosen.items()}
     features = [columns[at] for at, use in chosen.items() if use is Use.FEATURE]
     if not features:
@@ -52,20 +57,39 @@ def pick_columns(lab: Lab, options: ReadOptions, control: Control) -> Lab:
         name_column=name.name if name and options.name_column else old.name_column,
         other_columns=tuple(column for at, column in enumerate(columns) if at not in chosen),
     )
-    if where.get(Use.LABEL) != old_label:
-        new = _relabelled(new, columns[where[Use.LABEL]] if Use.LABEL in where else None, control)
+    if all(column.name != old.settings.group for column in new.other_columns):
+        new = replace(new, settings=replace(old.settings, group=None))
+    if Use.LABEL not in where and old_label is not None:
+        unlabelled = np.full(len(new), NONE, dtype=np.int32)
+        new = replace(new, labels=unlabelled, classes=(), label_column=None)
+    elif where.get(Use.LABEL) != old_label:
+        label = columns[where[Use.LABEL]]
+        new = _relabelled(new, label.name, _cells(label), control)
     if new.features == old.features:
         return Lab(new, lab.view)
     return Lab(replace(new, start=None), replace(lab.view, axes=(0, 1), bounds=None, step=None))
 
 
-def _relabelled(document: Document, label: Column | None, control: Control) -> Document:
-    if label is None:
-        labels = np.full(len(document), NONE, dtype=np.int32)
-        return replace(document, labels=labels, classes=(), label_column=None)
-    codes, classes = read_classes(label.name, _cells(label), control)
+def with_labels(
+    document: Document, path: Path | str, control: Control
+) -> tuple[Document, list[Message]]:
+    """With the classes that a file gives, and what the user should know about them."""
+    with about_file(path):
+        header, cells = read_labels(path, len(document), control)
+        taken = {*document.features, document.name_column}
+        name = unused_name(header or "class", taken | {c.name for c in document.other_columns})
+        document = _relabelled(document, name, cells, control)
+    remarks = list(class_remarks(document, cells))
+    if header:
+        said = msg("The first line of the file of classes, “{name}”, is its header.", name=header)
+        remarks.insert(0, said)
+    return document, remarks
+
+
+def _relabelled(document: Document, name: str, cells: Cells, control: Control) -> Document:
+    codes, classes = read_classes(name, cells, control)
     codes = np.where(document.roles == Role.QUERY, NONE, codes)
-    return replace(document, labels=codes, classes=classes, label_column=label.name)
+    return replace(document, labels=codes, classes=classes, label_column=name)
 
 
 def _cells(column: Column) -> Cells:
@@ -80,7 +104,17 @@ def _texts(column: Column, control: Control) -> Texts:
 def _numbers(column: Column, control: Control) -> Floats:
     if column.cells.dtype != object:
         return column.cells
-    numbers = read_numbers(_cells(column), ".", control)
+    cells = _cells(column)
+    mark = proven_mark(cells)
+    if mark is None and cells.holds(",") and looks_numeric(cells):
+        raise InputError(
+            msg(
+                "Column “{name}” cannot be a feature: its numbers could be read in two ways. "
+                "Import the table again with it as a feature.",
+                name=column.name,
+            )
+        )
+    numbers = read_numbers(cells, mark or ".", control)
     if len(numbers.faults) or (np.abs(numbers.values) > MAX_MAGNITUDE).any():
         raise InputError(
             msg(

@@ -6,23 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
+from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.document.model import Column, Document
+from knnlab.document.model import Column, Document, Settings
 from knnlab.document.view import Lab
 from knnlab.files import limits
-from knnlab.files.columns import pick_columns
+from knnlab.files.columns import pick_columns, with_labels
 from knnlab.files.lab import is_lab, read_lab
 from knnlab.files.reading import about_file, read_bytes
 from knnlab.files.tables.build import build_document
 from knnlab.files.tables.cells import RawTable, Use
+from knnlab.files.tables.libsvm import with_features
 from knnlab.files.tables.options import GUESS, ReadOptions
 from knnlab.files.tables.read import read_table
-from knnlab.files.tables.roles import Roles, guess_roles, quoted
-from knnlab.files.tables.text import folded
+from knnlab.files.tables.roles import Roles, guess_roles
+from knnlab.files.tables.text import folded, quoted
 from knnlab.i18n import Message, msg
 
 __all__ = ["Opened", "ReadOptions", "append_table", "open_data", "open_table", "open_text"]
@@ -46,19 +49,29 @@ def open_data(
     control = control or Control()
     with about_file(path):
         if is_lab(path):
-            return Opened(pick_columns(read_lab(path, control), options, control))
+            lab = pick_columns(read_lab(path, control), options, control)
+            if options.labels is None:
+                return Opened(lab)
+            document, remarks = with_labels(lab.document, options.labels, control)
+            return Opened(replace(lab, document=document), cautions=remarks)
         table = read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
-        return open_table(table, guess_roles(table, options), control)
+        return open_table(table, guess_roles(table, options), control, options.labels)
 
 
 def open_text(text: str, options: ReadOptions = GUESS, control: Control | None = None) -> Opened:
     control = control or Control()
     table = read_table(text, options, control)
-    return open_table(table, guess_roles(table, options), control)
+    return open_table(table, guess_roles(table, options), control, options.labels)
 
 
-def open_table(table: RawTable, roles: Roles, control: Control) -> Opened:
+def open_table(
+    table: RawTable, roles: Roles, control: Control, labels: Path | str | None = None
+) -> Opened:
     document, remarks = build_document(table, roles, control)
+    if labels is not None:
+        document, more = with_labels(document, labels, control)
+        document = replace(document, settings=Settings(DEFAULT_KEYS[Task.CLASSIFY]))
+        remarks += more
     return Opened(
         Lab(document),
         [*table.choices, *roles.choices],
@@ -84,6 +97,7 @@ def append_table(
             opened = Opened(pick_columns(read_lab(path, control), wanted, control))
         else:
             table = read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
+            table = with_features(table, document.features) if table.is_sparse else table
             opened = open_table(table, _matching_roles(table, document, role), control)
         if role is Role.VALIDATION and (opened.lab.document.labels == NONE).all():
             raise InputError(msg("A validation set needs a column that gives each row’s class."))

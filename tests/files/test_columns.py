@@ -131,7 +131,7 @@ def test_a_label_that_a_lab_has_set_aside_can_be_taken_back(read, tmp_path):
 
 
 def test_rows_without_a_class_and_a_measured_target_are_reported(said):
-    assert "2 rows have no class" in said("x,class\n1.5,NA\n2,EU\n3,NA\n4,EU")
+    assert "2 rows have no class" in said("x,class\n1.5,NA\n2,Asia\n3,NA\n4,Asia")
     assert "“target” is a feature, though" in said("x,target\n1.5,0.3\n2,7.1\n3,2.2")
 
 

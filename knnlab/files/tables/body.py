@@ -22,7 +22,8 @@ _LINES_PER_ROW = 4  # blank and comment lines count towards the limit too, but l
 class Body:
     def __init__(self, layout: Layout, spaces: bool) -> None:
         self.columns = [Cells() for _ in range(layout.shape.width)]
-        self.skipped: list[int] = []  # lines of notes, totals and repeated headers
+        self.skipped: list[int] = []  # lines of comments, notes, totals and repeated headers
+        self.marked: list[int] = []  # lines of data that start like comments
         self.padded: list[int] = []  # lines that stop before their last text cells
         self._shape, self._header, self._spaces = layout.shape, layout.header_row, spaces
         self._lines: list[Ints] = [np.empty(0, dtype=int)]
@@ -54,8 +55,7 @@ class Body:
     def _before_footer(self, rows: list[Row], lines: Ints) -> int:
         end = _last_content(rows)
         while end and self._is_footer(rows[end - 1], rows[: end - 1]):
-            if not self._shape.is_comment(rows[end - 1]):
-                self.skipped.append(int(lines[end - 1]))
+            self.skipped.append(int(lines[end - 1]))
             end = _last_content(rows[: end - 1])
         return end
 
@@ -103,11 +103,11 @@ class Body:
             if len(row) == shape.width > 1:  # another program may count it as a row
                 self.skipped.append(line)
             return [""] if shape.width == 1 else []  # in a lone column, a missing value
-        if shape.is_comment(row):
-            return []
-        if row == self._header and shape.words(row):
+        if shape.is_comment(row) or (row == self._header and shape.words(row)):
             self.skipped.append(line)
             return []
+        if row[0].lstrip().startswith(COMMENT_MARKS) and is_word(row[0]):
+            self.marked.append(line)
         if len(row) < shape.width:
             if not shape.fits(row) or not shape.is_data(row) or self._spaces:
                 raise ragged(line, len(row), shape.width)

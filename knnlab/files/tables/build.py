@@ -14,14 +14,18 @@ from knnlab.core.problem import Role
 from knnlab.document.model import Column, Document, PointClass, Settings, new_document
 from knnlab.files import limits
 from knnlab.files.lab_blocks import ROLE_WORDS
-from knnlab.files.tables.cells import JOINT, Cells, RawTable, TableColumn, Use
+from knnlab.files.tables.cells import RawTable, TableColumn, Use
+from knnlab.files.tables.classes import class_remarks, read_classes
 from knnlab.files.tables.numbers import read_numbers
+from knnlab.files.tables.oddities import oddities
 from knnlab.files.tables.roles import Roles
-from knnlab.files.tables.text import NO_TEXT, cleaned, excerpt, folded
+from knnlab.files.tables.text import excerpt
 from knnlab.i18n import Message, msg, plural
 
-_NUMERAL = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d{1,2})?")
-_LEADING_ZERO = re.compile(r"(?<![^\0])0\d")
+# A number that would not be written back in the same way: 007, +1, 1.50, 1e3, 1 200, NA.
+_OWN_SPELLING = re.compile(
+    r"[^-\d.,\0]|(?<![^\0-])(0\d|[.,]|0[.,]0000)|[.,]\d*(?<![1-9])(?!\d)|-(?!\d)|\d{16}"
+)
 
 
 def build_document(
@@ -59,7 +63,8 @@ def build_document(
         ),
         settings=Settings(DEFAULT_KEYS[Task.CLUSTER if label is None else Task.CLASSIFY]),
     )
-    return document, list(_remarks(document, features))
+    remarks = [*oddities(table, document), *_remarks(document, features)]
+    return document, remarks + ([] if label is None else [*class_remarks(document, label.cells)])
 
 
 def feature_values(column: TableColumn, lines: Ints, control: Control) -> Floats:
@@ -97,48 +102,6 @@ def feature_values(column: TableColumn, lines: Ints, control: Control) -> Floats
     return numbers.values
 
 
-def read_classes(name: str, cells: Cells, control: Control) -> tuple[Ints, tuple[PointClass, ...]]:
-    """Each row's class, and the classes in order."""
-    codes: dict[str, int] = {}
-    parts = [np.empty(0, dtype=np.int32)]
-    for piece in cells.pieces:
-        control.check()
-        texts = piece.split(JOINT)
-        for text in set(texts) - codes.keys():
-            codes[text] = len(codes)
-        if len(codes) > 10 * limits.MAX_CLASSES:  # a class may be spelt in several ways
-            break
-        parts.append(np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts)))
-    spelt = [None if text.strip() in NO_TEXT else _class_name(text) for text in codes]
-    names = sorted({each for each in spelt if each}, key=class_order)
-    if max(len(names), len(codes) // 10) > limits.MAX_CLASSES:
-        raise InputError(
-            msg(
-                "Column “{name}” has more different values than the limit of {n} classes. "
-                "Choose another label.",
-                name=name,
-                n=limits.MAX_CLASSES,
-            )
-        )
-    position: dict[str | None, int] = {each: at for at, each in enumerate(names)}
-    recode = np.array([position.get(each, NONE) for each in spelt], dtype=np.int32)
-    return recode[np.concatenate(parts)], tuple(map(PointClass, names))
-
-
-def _class_name(cell: str) -> str:
-    """1.0 and 1.000e+00, which is how NumPy writes it, are the class 1."""
-    found = _NUMERAL.fullmatch(cell.strip())
-    if found and found[1] and (value := float(found[0].replace(",", "."))).is_integer():
-        return str(int(value))
-    return cleaned(cell)
-
-
-def class_order(name: str) -> tuple[float, str, str]:
-    """Numbers first, by value; then words, whatever their case and accents."""
-    value = float(name.replace(",", ".")) if _NUMERAL.fullmatch(name) else np.inf
-    return value, folded(name), name
-
-
 def _row_roles(column: TableColumn, lines: Ints, control: Control) -> Ints:
     words, roles = column.cells.texts(control), np.full(len(lines), NONE, dtype=np.int8)
     for word, role in [("", Role.DATA), *zip(ROLE_WORDS, Role, strict=True)]:
@@ -150,14 +113,13 @@ def _row_roles(column: TableColumn, lines: Ints, control: Control) -> Ints:
 
 
 def _kept(column: TableColumn, control: Control) -> Column:
-    """As numbers only if that loses nothing: no unit, leading zero or digit of a long code."""
-    numbers = column.numbers
+    """As numbers only if they will be written back as they came."""
+    numbers, cells = column.numbers, column.cells
     if (
         numbers is None
-        or numbers.unit
         or len(numbers.faults)
-        or (np.abs(numbers.values) >= 1e15).any()
-        or any(map(_LEADING_ZERO.search, column.cells.pieces))
+        or cells.holds("," if numbers.mark == "." else ".")
+        or any(map(_OWN_SPELLING.search, cells.pieces))
     ):
         return Column(column.name, column.cells.texts(control))
     return Column(column.name, numbers.values)
@@ -169,14 +131,3 @@ def _remarks(document: Document, features: list[TableColumn]) -> Iterator[Messag
             yield msg("“{name}” is in {unit}.", name=each.name, unit=each.numbers.unit)
     if missing := int(np.isnan(document.values).sum()):
         yield plural("{count} value is missing.", "{count} values are missing.", missing)
-    unlabelled = int(((document.labels == NONE) & (document.roles != Role.QUERY)).sum())
-    if unlabelled and document.label_column is not None:
-        yield plural("{count} row has no class.", "{count} rows have no class.", unlabelled)
-    spellings: dict[str, str] = {}
-    for name in document.class_names:
-        if (other := spellings.setdefault(folded(name), name)) != name and name[0].isalpha():
-            yield msg(
-                "“{one}” and “{other}” are two classes. If they are the same, correct the table.",
-                one=other,
-                other=name,
-            )

@@ -1,6 +1,6 @@
 """A table once it is cut into cells, and before its columns are given roles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -39,7 +39,7 @@ class Use(Enum):
 
 @dataclass(frozen=True)
 class Heading:
-    """A column's name, and what an ARFF or Orange file declares about it."""
+    """A column's name, and what its file declares about it."""
 
     name: str
     use: Use | None = None
@@ -56,13 +56,14 @@ class Source:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     headings: tuple[Heading, ...] = ()  # when they are not among the rows
+    cautions: list[Message] = field(default_factory=list)  # complete once the rows are read
 
 
-@dataclass(frozen=True, eq=False)
 class Cells:
     """One column's text, joined in pieces: it takes no more memory than the file did."""
 
-    pieces: list[str] = field(default_factory=list)
+    def __init__(self, pieces: Iterable[str] = ()) -> None:
+        self.pieces = list(pieces)
 
     def first(self, count: int) -> list[str]:
         found: list[str] = []
@@ -119,12 +120,14 @@ class RawTable:
     columns: tuple[TableColumn, ...]
     lines: Ints  # of each row in the file
     header: bool
-    separator: str | None
-    decimal: str
-    sheets: tuple[str, ...]
-    sheet: str | None
-    choices: list[Message]
-    cautions: list[Message]
+    separator: str | None = None
+    decimal: str = "."
+    sheets: tuple[str, ...] = ()  # or arrays
+    sheet: str | None = None
+    is_text: bool = True  # if not, there is no separator, header or decimal mark to choose
+    is_sparse: bool = False  # a feature that the file does not mention is 0
+    choices: Sequence[Message] = ()
+    cautions: Sequence[Message] = ()
 
     def __len__(self) -> int:
         return len(self.lines)

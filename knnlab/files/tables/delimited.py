@@ -27,7 +27,7 @@ def delimited_source(text: str, separator: str | None, control: Control) -> Sour
     if hint := _EXCEL_HINT.match(text):
         text, separator = text[hint.end() :], separator or hint[1]
     separator = separator or _guess_separator(text)
-    return Source(split_rows(text.rstrip("\r\n "), separator, control), separator)
+    return Source(_split_rows(text.rstrip("\r\n "), separator, control), separator)
 
 
 def _guess_separator(text: str) -> str:
@@ -60,18 +60,17 @@ def _chunks(text: str, control: Control) -> Iterator[io.StringIO]:
         start = end
 
 
-def split_rows(
-    text: str, separator: str, control: Control, *, arff: bool = False
-) -> Iterator[Batch]:
-    lines: Iterator[str] = chain.from_iterable(_chunks(text, control))
+def lines_of(text: str, control: Control) -> Iterator[str]:
+    return chain.from_iterable(_chunks(text, control))
+
+
+def _split_rows(text: str, separator: str, control: Control) -> Iterator[Batch]:
+    lines = lines_of(text, control)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    quote = "'" if arff and "'" in text else '"'
     reader = csv.reader(
         lines,
         delimiter=separator,
-        quotechar=quote,
-        escapechar="\\" if arff else None,
         skipinitialspace=True,
         strict=True,  # or a stray quote would swallow the lines after it
     )

@@ -8,9 +8,9 @@ from itertools import pairwise
 from knnlab.core.errors import InputError
 from knnlab.files import limits
 from knnlab.files.tables.cells import Batch, Heading, Row, Source
-from knnlab.files.tables.declared import heading_of, orange_header
 from knnlab.files.tables.delimited import COMMENT_MARKS
 from knnlab.files.tables.numbers import UNIT, is_number, is_word
+from knnlab.files.tables.orange import heading_of, orange_header
 from knnlab.files.tables.text import folded, is_missing_number
 from knnlab.files.tables.words import LABEL_WORDS, NAME_WORDS
 from knnlab.i18n import Message, msg
@@ -49,12 +49,15 @@ class Shape:
         return self.fits(row) and self.has_number(row) and not self.words(row)
 
     def is_comment(self, row: Row) -> bool:
-        """A name such as #12 or #ff0000, or the error #N/A, may start a row of data."""
+        """A row that is like the others is data, even if its name is # 12 or #ff0000."""
         first = row[0].strip()
-        if not first.startswith(COMMENT_MARKS):
+        if not first.startswith(COMMENT_MARKS) or is_missing_number(first):
             return False
-        named = 0 not in self.numeric and first[1:2].strip() and len(row) == self.width
-        return not (is_missing_number(first) or (named and self.has_number(row)))
+        if 0 in self.numeric or len(row) != self.width:
+            return True
+        if not first[1:2].strip() and self.words(row):
+            return True
+        return not (self.has_number(row) or (len(filled(row)) > 1 and not self.words(row)))
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,9 @@ class Layout:
     start: int  # the first row after the header
     headings: list[Heading] | None = None
     header_row: Row | None = None
-    skipped: list[int] = field(default_factory=list)  # lines of titles and units
+    skipped: list[int] = field(default_factory=list)  # lines of titles, comments and units
     guesses: list[Message] = field(default_factory=list)
+    is_orange: bool = False
 
 
 def find_layout(source: Source, head: Batch, header: bool | None) -> Layout:
@@ -73,7 +77,7 @@ def find_layout(source: Source, head: Batch, header: bool | None) -> Layout:
         return Layout(_shape(rows, len(source.headings)), 0, list(source.headings))
     if header is not False and (orange := orange_header(rows)):
         headings, start = orange
-        return Layout(_shape(rows[start:], len(headings)), start, headings)
+        return Layout(_shape(rows[start:], len(headings)), start, headings, is_orange=True)
     shape = _shape(rows)
     content = [at for at, row in enumerate(rows) if filled(row) and not shape.is_comment(row)]
     first = next((at for at in content if shape.is_data(rows[at])), len(rows))
@@ -87,9 +91,13 @@ def find_layout(source: Source, head: Batch, header: bool | None) -> Layout:
         return _with_header(head, found, content, shape)
     # What is left above the data is a title, unless it is a row that lacks its numbers.
     start = next((at for at in above if at == found or _is_sparse_data(rows[at], shape)), first)
-    skipped = [int(head.lines[at]) for at in above if at < start]
-    named = None if header is False or skipped else _commented_header(rows[:start], shape)
-    return Layout(shape, start, named, skipped=skipped)
+    titled = any(at < start for at in above)
+    named = None if header is False or titled else _commented_header(rows[:start], shape)
+    return Layout(shape, start, named, skipped=_filled_lines(head, start - (named is not None)))
+
+
+def _filled_lines(head: Batch, end: int) -> list[int]:
+    return [int(head.lines[at]) for at in range(end) if filled(head.rows[at])]
 
 
 def _shape(rows: list[Row], width: int | None = None) -> Shape:
@@ -161,11 +169,12 @@ def _numbers_as_names(row: Row, following: list[Row], shape: Shape) -> bool:
 
 
 def _commented_header(above: list[Row], shape: Shape) -> list[Heading] | None:
-    """NumPy writes its header as a comment, and `#` may head a column of row numbers."""
-    if not above or not above[-1] or not above[-1][0].startswith("#"):
+    """NumPy writes its header as a comment, and a column may be called `#` or `% fat`."""
+    if not above or not above[-1] or not above[-1][0].startswith(("#", "%")):
         return None
     row = above[-1]
-    names = row if len(row) == shape.width and row[0] == "#" else filled([row[0][1:], *row[1:]])
+    whole = len(row) == shape.width and (row[0] == "#" or row[0][0] == "%")
+    names = row if whole else filled([row[0][1:], *row[1:]])
     if len(names) == shape.width > 1 and all(map(is_word, names)):
         return [Heading(name) for name in names]
     return None
@@ -173,11 +182,11 @@ def _commented_header(above: list[Row], shape: Shape) -> list[Heading] | None:
 
 def _with_header(head: Batch, at: int, content: list[int], shape: Shape) -> Layout:
     names, start, guesses = head.rows[at], at + 1, []
-    skipped = [int(head.lines[other]) for other in content if other < at]
+    skipped = _filled_lines(head, at)
     below = [other for other in content if other > at]
     if below and _is_units(head.rows[below[0]]) and not shape.has_number(head.rows[below[0]]):
         start = below.pop(0) + 1
-        skipped.append(int(head.lines[start - 1]))
+        skipped += [line for line in _filled_lines(head, start) if line > head.lines[at]]
     body = [head.rows[other] for other in below if len(head.rows[other]) == shape.width]
     used = sorted(map(extent, body))[len(body) // 2] if body else 0
     if used == len(names) + 1 and _are_row_names([row[0] for row in body]):

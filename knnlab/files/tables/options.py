@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
 
 from knnlab.core.errors import InputError
 from knnlab.i18n import msg
@@ -22,9 +24,11 @@ class ReadOptions:
 
     label: str | None = None
     no_label: bool = False
+    labels: Path | str | None = None  # a file of classes, one a line
     features: Sequence[str] | None = None
+    ignore: Sequence[str] | None = None  # not features, but kept among the other columns
     name_column: str | None = None
-    sheet: str | None = None
+    sheet: str | None = None  # or an array
     separator: str | None = None  # a space stands for any run of spaces and tabs
     header: bool | None = None
     decimal: str | None = None
@@ -34,11 +38,22 @@ class ReadOptions:
             raise InputError(msg("The separator must be one character, other than a quote."))
         if self.decimal not in (None, *DECIMAL_MARKS):
             raise InputError(msg("The decimal mark must be a point or a comma."))
-        columns = [self.label, self.name_column, *(() if self.features is None else self.features)]
-        if isinstance(self.features, str) or not all(isinstance(c, str | None) for c in columns):
-            raise InputError(msg("Columns are given by name, and the features as a list of names."))
+        lists = [each for each in (self.features, self.ignore) if each is not None]
+        columns = chain([self.label, self.name_column], *lists)
+        if any(isinstance(each, str) for each in lists) or not all(
+            isinstance(each, str | None) for each in columns
+        ):
+            raise InputError(msg("Columns are given by name, and several as a list of names."))
         if self.no_label and self.label is not None:
             raise InputError(msg("Name a label column or ask for none, but not both."))
+        if self.labels is not None and (self.no_label or self.label is not None):
+            raise InputError(
+                msg("The classes come from a file, so do not also say which column holds them.")
+            )
+
+    @property
+    def guesses_label(self) -> bool:
+        return self.label is None and self.labels is None and not self.no_label
 
 
 GUESS = ReadOptions()

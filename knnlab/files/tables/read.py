@@ -11,25 +11,50 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.files import limits
 from knnlab.files.reading import READING, decode
+from knnlab.files.tables.arff import arff_source, is_arff
+from knnlab.files.tables.array_files import holds_arrays, read_arrays
+from knnlab.files.tables.arrays import array_table
 from knnlab.files.tables.body import Body
 from knnlab.files.tables.cells import JOINT, Batch, Cells, Heading, RawTable, Source, TableColumn
-from knnlab.files.tables.declared import arff_source, is_arff
 from knnlab.files.tables.delimited import COMMENT_MARKS, delimited_source
+from knnlab.files.tables.formats import refuse_json, refuse_unreadable
 from knnlab.files.tables.layout import Layout, find_layout
+from knnlab.files.tables.libsvm import is_libsvm, libsvm_table
 from knnlab.files.tables.numbers import looks_numeric, proven_mark, read_numbers
 from knnlab.files.tables.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
-from knnlab.files.tables.spreadsheets import is_spreadsheet, spreadsheet_source
+from knnlab.files.tables.orange import with_usual_missing
+from knnlab.files.tables.spreadsheets import is_spreadsheet, sheet_names, spreadsheet_source
 from knnlab.files.tables.text import cleaned, excerpt
 from knnlab.i18n import Message, listing, msg, plural
 
 _SIZE_LINE = re.compile(r"(\d{1,9}) (\d{1,5})(?: \d+)?(?=[ \t]*[\r\n])")
 
 
-def source_of(content: bytes | str, options: ReadOptions, control: Control) -> Source:
+def read_table(content: bytes | str, options: ReadOptions, control: Control) -> RawTable:
     limits.check_bytes(len(content), limits.MAX_TABLE_BYTES)
-    if isinstance(content, bytes) and is_spreadsheet(content):
-        return spreadsheet_source(content, options.sheet, control)
+    if isinstance(content, bytes):
+        if holds_arrays(content):
+            return array_table(content, options.sheet, control)
+        refuse_unreadable(content)
+        if is_spreadsheet(content):
+            return _table(spreadsheet_source(content, options.sheet, control), options, control)
     text = decode(content) if isinstance(content, bytes) else content.replace(JOINT, "")
+    refuse_json(text)
+    if options.separator is None and is_libsvm(text):
+        return libsvm_table(text, control)
+    return _table(_text_source(text, options, control), options, control)
+
+
+def sheets_or_arrays(content: bytes, control: Control) -> tuple[str, ...]:
+    """The names that `ReadOptions.sheet` can take."""
+    if holds_arrays(content):
+        names = tuple(read_arrays(content))
+        return names if len(names) > 1 else ()
+    refuse_unreadable(content)
+    return sheet_names(content, control)
+
+
+def _text_source(text: str, options: ReadOptions, control: Control) -> Source:
     if is_arff(text):
         return arff_source(text, control)
     if (size := _SIZE_LINE.match(text)) and _gives_size(size, text):
@@ -44,8 +69,7 @@ def _gives_size(found: re.Match[str], text: str) -> bool:
     return rows > 9 and len(second.split()) == columns and text.rstrip().count("\n") == rows
 
 
-def read_table(content: bytes | str, options: ReadOptions, control: Control) -> RawTable:
-    source = source_of(content, options, control)
+def _table(source: Source, options: ReadOptions, control: Control) -> RawTable:
     head = _head(source)
     layout = find_layout(source, head, options.header)
     body = Body(layout, spaces=source.separator == " ")
@@ -55,7 +79,7 @@ def read_table(content: bytes | str, options: ReadOptions, control: Control) -> 
         raise InputError(msg("There are no rows of data."))
     headings = layout.headings or [Heading("")] * layout.shape.width
     kept = [
-        (heading, cells)
+        (heading, with_usual_missing(cells) if layout.is_orange else cells)
         for heading, cells in zip(headings, body.columns, strict=True)
         if heading.name.strip() or not cells.is_blank()
     ]
@@ -71,7 +95,7 @@ def read_table(content: bytes | str, options: ReadOptions, control: Control) -> 
         sheets=source.sheets,
         sheet=source.sheet,
         choices=list(_choices(source, layout, options, commas)),
-        cautions=[*_cautions(layout, body), *doubts],
+        cautions=[*source.cautions, *_cautions(layout, body), *doubts],
     )
 
 
@@ -175,6 +199,13 @@ def _cautions(layout: Layout, body: Body) -> Iterable[Message]:
             "Lines {lines} are not data, and are skipped.",
             len(skipped),
             lines=listing(map(str, skipped[:6]), len(skipped)),
+        )
+    if body.marked:
+        yield plural(
+            "Line {lines} starts like a comment, but is read as data.",
+            "Lines {lines} start like comments, but are read as data.",
+            len(body.marked),
+            lines=listing(map(str, body.marked[:6]), len(body.marked)),
         )
     if body.padded:
         yield plural(

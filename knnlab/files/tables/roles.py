@@ -1,34 +1,25 @@
 """The second stage: what each column is for, as far as the user has not said."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
-from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
 from knnlab.files.lab_blocks import ROLE_WORDS
-from knnlab.files.tables.cells import JOINT, RawTable, TableColumn, Use
+from knnlab.files.tables.cells import RawTable, Use
+from knnlab.files.tables.ids import code_among, is_id, may_be_id
 from knnlab.files.tables.options import ReadOptions
-from knnlab.files.tables.text import NO_TEXT, excerpt, folded
+from knnlab.files.tables.profiles import FEW_CLASSES, Profile
+from knnlab.files.tables.text import excerpt, folded, quoted
 from knnlab.files.tables.words import (
-    COORDINATE_WORDS,
-    ID_WORDS,
     LABEL_WORDS,
     NAME_WORDS,
     RESULT_WORDS,
+    SURE_LABEL_WORDS,
 )
-from knnlab.i18n import Message, listing, msg
+from knnlab.i18n import Message, msg
 
-_SAMPLE = 3000
-_FEW_ROWS = 6
-_FEW_CLASSES = 20
-_MANY_CLASSES = 200
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b")
-_ID_NAME = re.compile(r"(?i:id[ _.].*|.*[ _.]id|n°.*)|.*[a-z]I[dD]")
 _TRUTH = {"true", "false", "vrai", "faux", "yes", "no", "oui", "non"}
 
 
@@ -60,11 +51,6 @@ def find_column(names: Sequence[str], wanted: str) -> int:
     return alike[0]
 
 
-def quoted(names: Sequence[str], limit: int = 8) -> Message:
-    shown = [msg("“{name}”", name=excerpt(name)) for name in names[:limit]]
-    return listing(shown, len(names), limit)
-
-
 def chosen_uses(names: Sequence[str], options: ReadOptions) -> dict[int, Use]:
     """The columns that the options name, with the features in the order given."""
     wanted = [(name, Use.FEATURE) for name in options.features or ()]
@@ -74,138 +60,66 @@ def chosen_uses(names: Sequence[str], options: ReadOptions) -> dict[int, Use]:
             if (at := find_column(names, name)) in chosen:
                 raise InputError(msg("Column “{name}” is chosen twice.", name=name))
             chosen[at] = use
+    for name in () if options.ignore is None else options.ignore:
+        if chosen.get(at := find_column(names, name), Use.FEATURE) is Use.FEATURE:
+            chosen[at] = Use.IGNORED
     return chosen
-
-
-class _Profile:
-    """What a column looks like, from a sample of its rows."""
-
-    def __init__(self, at: int, column: TableColumn, rows: int) -> None:
-        self.at, self.column, self.heading = at, column, column.heading
-        self.word = folded(column.name)
-        self._stride = max(1, rows // _SAMPLE)
-
-    @cached_property
-    def texts(self) -> list[str]:
-        pieces = self.column.cells.pieces
-        some = pieces[:: max(1, len(pieces) // 20)]
-        cells = (cell.strip() for piece in some for cell in piece.split(JOINT)[:1000])
-        return [cell for cell in cells if cell not in NO_TEXT]
-
-    @cached_property
-    def values(self) -> Floats:
-        """Its numbers, or none if it is a column of words, or of categories such as 1, 2, other."""
-        numbers = self.column.numbers
-        if numbers is None or self.heading.nominal:
-            return np.empty(0)
-        odd = len(numbers.faults)
-        if odd > max(1, len(numbers.values) / 10) and _repeats(self.texts):
-            return np.empty(0)
-        sample = numbers.values[:: self._stride]
-        present: Floats = sample[~np.isnan(sample)]
-        return present if len(present) else numbers.values[~np.isnan(numbers.values)]
-
-    @property
-    def numeric(self) -> bool:
-        return len(self.values) > 0
-
-    @cached_property
-    def whole(self) -> bool:
-        return self.numeric and bool((self.values == np.round(self.values)).all())
-
-    @cached_property
-    def distinct(self) -> int:
-        return len(np.unique(self.values)) if self.numeric else len(set(self.texts))
-
-    @property
-    def size(self) -> int:
-        return len(self.values) or len(self.texts)
-
-    @property
-    def is_date(self) -> bool:
-        return all(map(_DATE.match, self.texts[:20]))
-
-    @property
-    def holds_categories(self) -> bool:
-        few = _FEW_CLASSES if self.numeric else _MANY_CLASSES
-        return 0 < self.distinct <= min(few, self.size / 2) and (self.whole or not self.numeric)
-
-
-def _repeats(texts: list[str]) -> bool:
-    return len(set(texts)) <= min(_FEW_CLASSES, len(texts) / 2)
 
 
 def guess_roles(table: RawTable, options: ReadOptions) -> Roles:
     chosen = chosen_uses(table.names, options)
-    profiles = [_Profile(at, column, len(table)) for at, column in enumerate(table.columns)]
+    profiles = [Profile(at, column, len(table)) for at, column in enumerate(table.columns)]
     uses = dict(chosen)
 
-    def free() -> list[_Profile]:
+    def free() -> list[Profile]:
         return [each for each in profiles if each.at not in uses]
 
-    def give(use: Use, found: _Profile | None) -> None:
+    def give(use: Use, found: Profile | None) -> None:
         if found is not None and use not in uses.values():
             uses[found.at] = use
 
     give(Use.ROLE, next((each for each in free() if _holds_roles(each)), None))
-    ids = [each for each in free() if _is_id(each, profiles)]
+    ids = [each for each in free() if is_id(each, profiles)]
     uses |= {each.at: Use.IGNORED for each in ids}
-    label = _named_label(free())
+    codes = {each: code for each in free() if (code := code_among(each, profiles))}
+    uses |= {each.at: Use.IGNORED for each in codes if not each.holds_categories}
+    candidates = free()
+    label = _named_label(candidates)
     if label is None and options.label is None:
         label = _likely_label(free(), profiles)
     if label is not None:
         # Without a label, one that is sure to be the truth must still not become a feature.
-        unwanted = options.no_label or options.label is not None
+        unwanted = not options.guesses_label
         if not unwanted or label.heading.use is Use.LABEL or _label_rank(label) is not None:
             uses[label.at] = Use.IGNORED if unwanted else Use.LABEL
+    uses |= {each.at: Use.IGNORED for each in free() if each in codes}
     give(Use.NAME, _name_column(free()))
     for each in free():
-        usable = each.numeric and each.heading.use is None and each.word not in RESULT_WORDS
+        usable = (
+            each.numeric
+            and each.heading.use in (None, Use.FEATURE)
+            and each.word not in RESULT_WORDS
+        )
         uses[each.at] = Use.FEATURE if usable and options.features is None else Use.IGNORED
     order = tuple(at for at, use in chosen.items() if use is Use.FEATURE)
+    cautions: list[Message] = []
+    if options.features is None:
+        cautions += _cautions(profiles, uses, ids, codes)
+    if label is not None and options.guesses_label:
+        cautions += _rivals(label, [each for each in candidates if uses[each.at] is not Use.NAME])
     return Roles(
         tuple(uses[each.at] for each in profiles),
         order,
         tuple(_choices(profiles, uses, options)),
-        tuple(_cautions(profiles, uses, ids)) if options.features is None else (),
+        tuple(cautions),
     )
 
 
-def _holds_roles(each: _Profile) -> bool:
+def _holds_roles(each: Profile) -> bool:
     return each.word == "role" and bool(each.texts) and set(each.texts) <= set(ROLE_WORDS)
 
 
-def _is_id(each: _Profile, profiles: list[_Profile]) -> bool:
-    """Whether it numbers the rows: in a file sorted by class, that gives the classes away."""
-    if not each.whole or (each.word in COORDINATE_WORDS and not each.heading.unnamed):
-        return False
-    rest = (other for other in profiles if other is not each and other.word not in LABEL_WORDS)
-    others = list(islice((other for other in rest if other.numeric), 20))
-    if not others:
-        return False
-    varied = each.distinct > 0.8 * each.size
-    if _ID_NAME.fullmatch(each.column.name) or (each.word in ID_WORDS and varied):
-        return True
-    assert each.column.numbers is not None
-    values, first = each.column.numbers.values, each.at == 0
-    if not varied or len(values) < 3:
-        return False
-    counts = values.min() in (0, 1) and (np.diff(np.sort(values)) == 1).all()
-    rises = (np.diff(values) > 0).all()
-    # In a small table typed by hand, 1, 2, 3 may well be a coordinate.
-    enough = len(values) >= _FEW_ROWS or len(others) > 2
-    if counts and (len(values) >= _FEW_CLASSES or (first and rises and enough)):
-        return True
-    if not (first and each.heading.unnamed and len(profiles) > 2):
-        return False
-    if not profiles[1].heading.unnamed:  # the index that pandas and R write
-        return True
-    typical = np.median(each.values)
-    dwarfs = all(typical > 100 * np.abs(other.values).max() for other in others)
-    return len(values) >= _FEW_CLASSES and bool(rises or dwarfs)
-
-
-def _label_rank(each: _Profile) -> int | None:
+def _label_rank(each: Profile) -> int | None:
     """How surely its name says that it is the label: the lower, the surer."""
     if each.word in LABEL_WORDS:
         return LABEL_WORDS.index(each.word)
@@ -213,9 +127,9 @@ def _label_rank(each: _Profile) -> int | None:
     return len(LABEL_WORDS) + min(ranks) if ranks and each.holds_categories else None
 
 
-def _named_label(free: list[_Profile]) -> _Profile | None:
-    def plausible(each: _Profile) -> bool:
-        few = each.distinct <= max(_FEW_CLASSES, min(each.size / 2, 1000))
+def _named_label(free: list[Profile]) -> Profile | None:
+    def plausible(each: Profile) -> bool:
+        few = each.distinct <= max(FEW_CLASSES, min(each.size / 2, 1000))
         return few and (each.whole or not each.numeric)
 
     declared = [each for each in free if each.heading.use is Use.LABEL and plausible(each)]
@@ -223,16 +137,19 @@ def _named_label(free: list[_Profile]) -> _Profile | None:
     return next(iter(declared + sorted(named, key=lambda each: _label_rank(each) or 0)), None)
 
 
-def _likely_label(free: list[_Profile], profiles: list[_Profile]) -> _Profile | None:
-    """The last column of repeated words; or else a few whole numbers at either end."""
+def _likely_label(free: list[Profile], profiles: list[Profile]) -> Profile | None:
+    """The last column of repeated words or a final 0/1; or else a few whole numbers at one end."""
     free = [each for each in free if each.heading.use is None and each.word not in NAME_WORDS]
     words = [each for each in free if not each.numeric and each.texts and not each.is_date]
     numeric = [each for each in profiles if each.numeric]
     after_numbers = [each for each in words if numeric and each.at > numeric[0].at]
     categories = [each for each in words if each.holds_categories] or [
-        each for each in after_numbers if each.distinct <= _FEW_CLASSES and each.size <= 40
+        each for each in after_numbers if each.distinct <= FEW_CLASSES and not each.varied
     ]
     if categories:
+        # Unless there are other such columns, which makes it one fact among several.
+        if [each for each in free if each.is_flag] == profiles[-1:]:
+            categories.append(profiles[-1])
         return max(
             categories,
             key=lambda each: (
@@ -251,24 +168,24 @@ def _likely_label(free: list[_Profile], profiles: list[_Profile]) -> _Profile | 
     return None
 
 
-def _name_column(free: list[_Profile]) -> _Profile | None:
+def _name_column(free: list[Profile]) -> Profile | None:
     named = [each for each in free if each.word in NAME_WORDS and each.size]
     unique = [
         each
         for each in free
-        if not each.numeric and each.distinct > 0.8 * each.size and not each.is_date
+        if not each.numeric and each.varied and not each.is_date
         if each.word not in RESULT_WORDS
     ]
     return next(iter(named + unique), None)
 
 
 def _choices(
-    profiles: list[_Profile], uses: dict[int, Use], options: ReadOptions
+    profiles: list[Profile], uses: dict[int, Use], options: ReadOptions
 ) -> Iterator[Message]:
     def having(use: Use) -> list[str]:
         return [each.column.name for each in profiles if uses[each.at] is use]
 
-    if options.label is None and not options.no_label:
+    if options.guesses_label:
         if labels := having(Use.LABEL):
             yield msg("Label: {name}.", name=quoted(labels))
         else:
@@ -282,9 +199,34 @@ def _choices(
         yield msg("Not used: {names}.", names=quoted(unused))
 
 
+def _rivals(label: Profile, candidates: list[Profile]) -> Iterator[Message]:
+    if label.heading.use is Use.LABEL or label.word in SURE_LABEL_WORDS:
+        return
+    rivals = [
+        each
+        for each in candidates
+        if each is not label and each.heading.use is None and each.word not in RESULT_WORDS
+        if each.holds_categories and 1 < each.distinct <= FEW_CLASSES
+        if each.is_flag or not each.numeric
+    ]
+    if rivals:
+        yield msg(
+            "“{name}” is taken as the label. Other columns that could be: {names}.",
+            name=label.column.name,
+            names=quoted([each.column.name for each in rivals]),
+        )
+
+
 def _cautions(
-    profiles: list[_Profile], uses: dict[int, Use], ids: list[_Profile]
+    profiles: list[Profile], uses: dict[int, Use], ids: list[Profile], codes: dict[Profile, str]
 ) -> Iterator[Message]:
+    for each, code in codes.items():
+        if uses[each.at] is Use.IGNORED:
+            yield msg(
+                "“{name}” holds codes such as “{code}”, so it is not a feature.",
+                name=each.column.name,
+                code=excerpt(code),
+            )
     for each in ids:
         yield msg("“{name}” looks like an id, so it is not a feature.", name=each.column.name)
     last = profiles[-1]
@@ -295,6 +237,11 @@ def _cautions(
             name=last.column.name,
         )
     for each in profiles:
+        if uses[each.at] is Use.FEATURE and may_be_id(each, profiles):
+            yield msg(
+                "“{name}” is a feature, but it looks like an id. Ignore it if it is one.",
+                name=each.column.name,
+            )
         if uses[each.at] is Use.FEATURE and each.word in LABEL_WORDS:
             yield msg(
                 "“{name}” is a feature, though it is named like a label. Leave it out if it is "

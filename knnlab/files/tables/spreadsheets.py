@@ -15,20 +15,21 @@ from knnlab.core.errors import InputError
 from knnlab.files import limits
 from knnlab.files.reading import READING
 from knnlab.files.tables.cells import FIRST_ROWS, JOINT, Batch, Source, batch_size
+from knnlab.files.tables.formats import ZIP
 from knnlab.files.tables.numbers import is_number
 from knnlab.i18n import listing, msg
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _XLSX_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)([ />][^<>]*)")
 _ODS_COPIES = re.compile(rb'-repeated="(\d{1,18})')
 
 
 def is_spreadsheet(content: bytes) -> bool:
-    return content.startswith((_ZIP, _OLD_EXCEL))
+    return content.startswith((ZIP, _OLD_EXCEL))
 
 
 @contextmanager
@@ -37,7 +38,7 @@ def _workbook(content: bytes, control: Control) -> Iterator["CalamineWorkbook"]:
 
     control.report(None, READING)
     try:
-        if content.startswith(_ZIP):
+        if content.startswith(ZIP):
             _check_archive(content, control)
         yield CalamineWorkbook.from_filelike(io.BytesIO(content))
     except (InputError, Cancelled, MemoryError, KeyboardInterrupt):

@@ -1,10 +1,10 @@
 """The column names that say what a column is for, in English and French, once `folded`."""
 
 # The surest first.
+SURE_LABEL_WORDS = ("class", "classe", "label", "etiquette", "target", "cible")
 LABEL_WORDS = (
-    "class", "classe", "label", "etiquette", "target", "cible", "species", "espece", "variety",
-    "variete", "category", "categorie", "diagnosis", "diagnostic", "outcome", "classes", "labels",
-    "type", "group", "groupe", "poste",
+    *SURE_LABEL_WORDS, "species", "espece", "variety", "variete", "category", "categorie",
+    "diagnosis", "diagnostic", "outcome", "classes", "labels", "type", "group", "groupe", "poste",
 )  # fmt: skip
 RESULT_WORDS = ("cluster", "prediction")  # the columns that knnlab adds
 NAME_WORDS = ("name", "nom", "names", "noms", "prenom")
@@ -14,13 +14,5 @@ ID_WORDS = (
 )  # fmt: skip
 COORDINATE_WORDS = ("x", "y", "z", "x0", "x1", "x2")
 TOTAL_WORDS = (
-    "total",
-    "totals",
-    "totaux",
-    "grand total",
-    "sum",
-    "somme",
-    "mean",
-    "average",
-    "moyenne",
-)
+    "total", "totals", "totaux", "grand total", "sum", "somme", "mean", "average", "moyenne",
+)  # fmt: skip

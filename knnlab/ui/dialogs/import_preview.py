@@ -58,8 +58,8 @@ class Preview(QDialog):
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
 
-    def arrange(self, choices: QLayout) -> None:
-        bottom = widgets.row(self._progress, None, self._buttons)
+    def arrange(self, choices: QLayout, *beside_buttons: QLayout) -> None:
+        bottom = widgets.row(*beside_buttons, self._progress, None, self._buttons)
         layout = widgets.column(choices, self.grid, self.summary, self.remarks, bottom, margin=14)
         layout.setSpacing(10)
         self.setLayout(layout)

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QWidget
 
 from knnlab.core.control import Control
 from knnlab.files.opening import Opened, open_table
+from knnlab.files.tables.array_files import holds_arrays
 from knnlab.files.tables.cells import RawTable, Use
 from knnlab.files.tables.options import DECIMAL_MARKS, SEPARATORS, Given, ReadOptions
 from knnlab.files.tables.read import read_table
@@ -18,6 +20,7 @@ from knnlab.files.tables.text import excerpt
 from knnlab.i18n import joined, msg, plural, tr
 from knnlab.ui import widgets
 from knnlab.ui.dialogs.import_preview import Preview
+from knnlab.ui.dialogs.questions import ask_path
 from knnlab.ui.state.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
@@ -83,18 +86,24 @@ class ImportTable(Preview):
         self._uses: list[Use] = []
         self._opened: Opened | None = None
         self._menus: dict[int, QComboBox] = {}
-        self._make_choices(given.sheets)
+        self._text_only: list[QWidget] = []  # choices that mean nothing for arrays
+        self._make_choices(
+            given.sheets, isinstance(given.content, bytes) and holds_arrays(given.content)
+        )
         self.grid.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
         self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.grid.verticalHeader().setDefaultSectionSize(26)
         self.grid.horizontalScrollBar().valueChanged.connect(self._add_menus)
+        self._set_labels(given.options.labels)
         self.resize(880, 560)
         self._change()
 
-    def _make_choices(self, sheets: tuple[str, ...]) -> None:
+    def _make_choices(self, sheets: tuple[str, ...], arrays: bool) -> None:
         self.sheet = widgets.combo(
-            tr("Sheet"),
-            tr("The sheet of the workbook that holds the table."),
+            tr("Array") if arrays else tr("Sheet"),
+            tr("The array that holds the features.")
+            if arrays
+            else tr("The sheet of the workbook that holds the table."),
             {name: name for name in sheets},
             lambda name: self._change(sheet=name, header=None),
         )
@@ -117,19 +126,40 @@ class ImportTable(Preview):
         for menu in (self.sheet if sheets else self.separator, self.decimal):
             menu.setMinimumContentsLength(13)
             menu.setCurrentIndex(-1)
-            choices.addLayout(widgets.row(widgets.label(menu.accessibleName()), menu))
+            part = widgets.holder(widgets.row(widgets.label(menu.accessibleName()), menu))
+            self._text_only += [] if menu is self.sheet else [part]
+            choices.addWidget(part)
         choices.addWidget(self.header)
         choices.addStretch()
         choices.setSpacing(18)
-        self.arrange(choices)
+        self._text_only.append(self.header)
+        self.arrange(choices, self._label_choices())
+
+    def _label_choices(self) -> QLayout:
+        self.choose_labels = widgets.button(
+            tr("Classes from a file…"),
+            tr("Take the classes from another file, which has one a line."),
+            lambda: ask_path(
+                self, tr("File of classes"), [tr("All files") + " (*)"], self.take_labels
+            ),
+        )
+        self._labels_name = widgets.label()
+        self.drop_labels = widgets.button(
+            tr("Remove"),
+            tr("Do not take the classes from this file."),
+            partial(self.take_labels, None),
+            "flat",
+        )
+        for button in (self.choose_labels, self.drop_labels):
+            button.setAutoDefault(False)
+        return widgets.row(self.choose_labels, self._labels_name, self.drop_labels)
 
     # The first stage: cells
 
     def _change(self, **changes: Any) -> None:
         if changes:  # the columns may be others now, so their roles are guessed again
-            self._options = replace(
-                self._options, **changes, label=None, features=None, name_column=None
-            )
+            columns: dict[str, Any] = dict.fromkeys(("label", "features", "ignore", "name_column"))
+            self._options = replace(self._options, **changes, **columns)
         self._table = self._opened = None
         self.grid.setEnabled(False)
         self.work_out(partial(_read, self._content, self._options), self._show_table)
@@ -141,6 +171,8 @@ class ImportTable(Preview):
         widgets.choose(self.separator, table.separator)
         widgets.choose(self.decimal, table.decimal)
         self.header.setChecked(table.header)
+        for choice in self._text_only:
+            choice.setVisible(table.is_text)
         faint = self.palette().color(QPalette.ColorRole.PlaceholderText)
         self.grid.setModel(_FirstRows(table, self._uses, faint, self))
         self.grid.setRowHeight(0, 34)
@@ -178,6 +210,28 @@ class ImportTable(Preview):
         if use not in (Use.FEATURE, Use.IGNORED) and use in self._uses:
             self._uses[self._uses.index(use)] = Use.IGNORED
         self._uses[column] = use
+        if use is Use.LABEL:
+            self._set_labels(None)
+        self._show_uses()
+
+    def take_labels(self, path: Path | None) -> None:
+        self._set_labels(path)
+        if self._table is None:
+            self._change()
+            return
+        if path is not None and Use.LABEL in self._uses:
+            self._uses[self._uses.index(Use.LABEL)] = Use.IGNORED
+        self._show_uses()
+
+    def _set_labels(self, path: Path | str | None) -> None:
+        if path is not None:
+            self._options = replace(self._options, label=None, no_label=False)
+            self._labels_name.setText(excerpt(Path(path).name))
+        self._options = replace(self._options, labels=path)
+        self._labels_name.setVisible(path is not None)
+        self.drop_labels.setVisible(path is not None)
+
+    def _show_uses(self) -> None:
         for at, menu in self._menus.items():
             widgets.choose(menu, self._uses[at].name)
         self.grid.viewport().update()
@@ -186,7 +240,8 @@ class ImportTable(Preview):
     def _build(self, roles: Roles) -> None:
         assert self._table is not None
         self._opened = None
-        self.work_out(partial(open_table, self._table, roles), self._show_opened)
+        work = partial(open_table, self._table, roles, labels=self._options.labels)
+        self.work_out(work, self._show_opened)
 
     def _show_opened(self, opened: Opened) -> None:
         self._opened, document = opened, opened.lab.document

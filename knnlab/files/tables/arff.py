@@ -1,0 +1,87 @@
+"""Weka's ARFF. SciPy's reader refuses texts, accents and weights, and gives no line numbers."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.files.tables.cells import FIRST_ROWS, Batch, Heading, Row, Source
+from knnlab.files.tables.delimited import lines_of
+from knnlab.i18n import Message, msg
+
+_START = re.compile(r"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\b", re.I)
+_QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
+_ATTRIBUTE = re.compile(
+    rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(numeric|real|integer|string|date|\{{)", re.I
+)
+_TOKEN = re.compile(rf"{_QUOTED}|%.*|\{{[^}}]*\}}|,|[^\s,%]+")
+_NOT_PLAIN = re.compile(r"""['"%{]""")
+_WEIGHTS = msg("The weights of the rows are left out: every row counts once.")
+
+
+def is_arff(text: str) -> bool:
+    return _START.match(text) is not None
+
+
+def arff_source(text: str, control: Control) -> Source:
+    lines, headings = enumerate(map(str.strip, lines_of(text, control)), 1), []
+    for number, line in lines:
+        if line.lower().startswith("@data"):
+            break
+        if line.lower().startswith("@attribute"):
+            if not (found := _ATTRIBUTE.match(line)):
+                raise InputError(
+                    msg("Line {line}: this kind of attribute cannot be read.", line=str(number))
+                )
+            nominal = found[2].lower() in ("{", "string", "date")
+            headings.append(Heading(_unquoted(found[1]), nominal=nominal))
+    else:
+        raise InputError(msg("The ARFF file has no @data line."))
+    if not headings:
+        raise InputError(msg("The ARFF file has no @attribute line."))
+    cautions: list[Message] = []
+
+    def batches() -> Iterator[Batch]:
+        data = ((number, line) for number, line in lines if line and line[0] != "%")
+        while some := list(islice(data, FIRST_ROWS)):
+            rows = [_cells(line, number, len(headings), cautions) for number, line in some]
+            yield Batch(rows, np.array([number for number, _ in some]))
+
+    return Source(batches(), ",", headings=tuple(headings), cautions=cautions)
+
+
+def _cells(line: str, number: int, width: int, cautions: list[Message]) -> Row:
+    if not _NOT_PLAIN.search(line) and len(cells := line.split(",")) == width:
+        return cells
+    if line[0] == "{":
+        raise InputError(msg("Sparse ARFF cannot be read. Save the data in full from Weka."))
+    tokens = [token for token in _TOKEN.findall(line) if token[0] != "%"]
+    if any(token[0] in "'\"" and not re.fullmatch(_QUOTED, token) for token in tokens):
+        raise InputError(
+            msg(
+                "Line {line}: a quotation mark is not closed, or a cell is too long.",
+                line=str(number),
+            )
+        )
+    if tokens[-1][0] == "{":
+        tokens.pop()
+        cautions[:] = [_WEIGHTS]
+    words = [_unquoted(token) for token in tokens if token != ","]
+    if len(words) == width or "," not in tokens:  # for Weka, spaces separate too
+        return words
+    parts: list[Row] = [[]]
+    for token in tokens:
+        if token == ",":
+            parts.append([])
+        else:
+            parts[-1].append(_unquoted(token))
+    return list(map(" ".join, parts))
+
+
+def _unquoted(token: str) -> str:
+    if token[0] not in "'\"":
+        return token
+    return re.sub(r"\\(.)", lambda found: " " if found[1] in "nrt" else found[1], token[1:-1])

@@ -1,0 +1,98 @@
+"""The named arrays of a NumPy or MATLAB file. Nothing is ever unpickled."""
+
+import io
+import math
+import warnings
+import zipfile
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knnlab.core.errors import InputError
+from knnlab.files import limits
+from knnlab.files.tables.formats import zip_members
+from knnlab.i18n import msg
+
+_NPY, _MAT = b"\x93NUMPY", b"MATLAB 5.0 MAT-file"
+_SPARSE_PARTS = {"format.npy", "shape.npy", "data.npy"}
+_PLAIN_KINDS = "biufUSM"  # truths, numbers, texts and dates
+
+Arrays = dict[str, NDArray[Any] | None]  # None for one that holds something else
+
+
+def holds_arrays(content: bytes) -> bool:
+    members = zip_members(content)
+    return content.startswith((_NPY, _MAT)) or (
+        bool(members) and all(name.endswith(".npy") for name in members)
+    )
+
+
+def read_arrays(content: bytes) -> Arrays:
+    """Without the lone numbers and texts that are often saved beside the data."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            found = _matlab(content) if content.startswith(_MAT) else _numpy(content)
+            arrays = {name: _plain(value) for name, value in found}
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # these readers fail in many ways on a damaged file
+        raise InputError(msg("The file of arrays is damaged or cut short.")) from error
+    return {name: a for name, a in arrays.items() if a is None or (a.ndim and a.size)}
+
+
+def _numpy(content: bytes) -> Iterator[tuple[str, Any]]:
+    if content.startswith(_NPY):
+        yield "x", _npy(content)
+        return
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    limits.check_bytes(sum(f.file_size for f in archive.infolist()), limits.MAX_TABLE_BYTES)
+    if set(archive.namelist()) >= _SPARSE_PARTS:
+        from scipy.sparse import load_npz
+
+        yield "x", load_npz(io.BytesIO(content))
+        return
+    for name in archive.namelist():
+        yield name.removesuffix(".npy"), _npy(archive.read(name))
+
+
+def _npy(content: bytes) -> NDArray[Any] | None:
+    try:
+        return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    except ValueError as error:
+        if "allow_pickle" in str(error):
+            return None
+        raise
+
+
+def _matlab(content: bytes) -> Iterator[tuple[str, Any]]:
+    from scipy.io import loadmat, whosmat
+
+    for _, shape, kind in whosmat(io.BytesIO(content)):
+        if kind != "sparse":
+            limits.check_cells(math.prod(shape), limits.MAX_CELLS)
+    return _fields(loadmat(io.BytesIO(content), simplify_cells=True), "")
+
+
+def _fields(struct: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for name, value in struct.items():
+        if isinstance(value, dict):
+            yield from _fields(value, f"{prefix}{name}.")
+        elif not name.startswith("__"):
+            yield prefix + name, value
+
+
+def _plain(value: Any) -> NDArray[Any] | None:
+    if hasattr(value, "toarray"):
+        limits.check_shape(value.shape[0], math.prod(value.shape[1:]))
+        if hasattr(value, "check_format"):  # a wrong index would be written out of bounds
+            value.check_format()
+        value = value.toarray()
+    if value is None:
+        return None
+    array = np.asarray(value)
+    if array.dtype == object and all(isinstance(cell, str) for cell in array.flat):
+        return array.astype(str)  # a cell array of MATLAB
+    kinds = [array.dtype[name] for name in array.dtype.names or ()] or [array.dtype]
+    return array if all(each.kind in _PLAIN_KINDS for each in kinds) else None

@@ -1,0 +1,82 @@
+"""What each column looks like, for the guesses about its role."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from knnlab.core.arrays import Floats
+from knnlab.files.tables.cells import JOINT, TableColumn
+from knnlab.files.tables.text import NO_TEXT, folded
+
+FEW_CLASSES = 20
+_MANY_CLASSES = 200
+_SAMPLE = 3000
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b")
+
+
+class Profile:
+    """What a column looks like, from a sample of its rows."""
+
+    def __init__(self, at: int, column: TableColumn, rows: int) -> None:
+        self.at, self.column, self.heading = at, column, column.heading
+        self.word = folded(column.name)
+        self._stride = max(1, rows // _SAMPLE)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        pieces = self.column.cells.pieces
+        some = pieces[:: max(1, len(pieces) // 20)]
+        cells = (cell.strip() for piece in some for cell in piece.split(JOINT)[:1000])
+        return [cell for cell in cells if cell not in NO_TEXT]
+
+    @cached_property
+    def values(self) -> Floats:
+        """Its numbers, or none if it is a column of words, or of categories such as 1, 2, other."""
+        numbers = self.column.numbers
+        if numbers is None or self.heading.nominal:
+            return np.empty(0)
+        odd = len(numbers.faults)
+        if odd > max(1, len(numbers.values) / 10) and _repeats(self.texts):
+            return np.empty(0)
+        sample = numbers.values[:: self._stride]
+        present: Floats = sample[~np.isnan(sample)]
+        return present if len(present) else numbers.values[~np.isnan(numbers.values)]
+
+    @property
+    def numeric(self) -> bool:
+        return len(self.values) > 0
+
+    @cached_property
+    def whole(self) -> bool:
+        return self.numeric and bool((self.values == np.round(self.values)).all())
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(np.unique(self.values)) if self.numeric else len(set(self.texts))
+
+    @property
+    def size(self) -> int:
+        return len(self.values) or len(self.texts)
+
+    @property
+    def is_date(self) -> bool:
+        return all(map(_DATE.match, self.texts[:20]))
+
+    @property
+    def holds_categories(self) -> bool:
+        few = FEW_CLASSES if self.numeric else _MANY_CLASSES
+        return 0 < self.distinct <= min(few, self.size / 2) and (self.whole or not self.numeric)
+
+    @property
+    def varied(self) -> bool:
+        """Nearly all its values are different."""
+        return self.distinct > 0.8 * self.size
+
+    @property
+    def is_flag(self) -> bool:
+        return self.distinct == 2 and self.numeric and set(self.values) in ({0, 1}, {-1, 1})
+
+
+def _repeats(texts: list[str]) -> bool:
+    return len(set(texts)) <= min(FEW_CLASSES, len(texts) / 2)

@@ -1,0 +1,141 @@
+"""Tables that could be misread: each is read rightly, or the doubt is stated."""
+
+import numpy as np
+import pytest
+
+from knnlab.core.errors import InputError
+from knnlab.document.view import Lab
+from knnlab.files.lab import save_lab
+from knnlab.files.opening import ReadOptions, open_data
+from tests.files.test_columns import TEAM, headerless
+from tests.files.test_formats import saved
+from tests.files.test_tables import labels
+from tests.files.workbooks import xlsx
+
+POINTS = "x,y\n0.5,1\n1.5,3\n2.5,2\n7.5,9\n"
+
+
+@pytest.mark.parametrize("name", ['"# 2"', "# 2", "% b", "//c"])
+def test_a_name_that_starts_like_a_comment(read, said, name):
+    text = f"name,x,y\nA,1,1\n{name},1,2\n# a, real, comment\nC,9,9\n"
+    assert list(read(text).names) == ["A", name.strip('"'), "C"]
+    assert "Line 3 starts like a comment" in said(text) and "Line 4 is not data" in said(text)
+
+
+def test_every_comment_is_reported(said):
+    assert "Lines 1, 4 and 6 are not" in said("# a\nx,y\n1,2\n#3,4\n5,7\n% end")
+    assert "not data" not in said("# x y\n1 2\n5 7")
+
+
+def test_a_large_first_column_is_kept_unless_it_is_a_serial_number(read, said):
+    text = headerless(lambda n: 10_000 + n * 21_919 % 50_000)
+    assert read(text).features == ("x1", "x2", "x3")
+    assert "“x1” is a feature, but it looks like an id" in said(text)
+    assert len(read(headerless(lambda n: 5000 + min(n, 28) * 70)).features) == 3
+    assert len(read(headerless(lambda n: 1_000_000 + n % 28 * 70)).features) == 2
+
+
+@pytest.mark.parametrize(
+    ("last", "is_total"), [("Pays;67;69", True), ("Tous;67;23", True), ("Ouest;43;9", False)]
+)
+def test_a_total_is_named_whatever_it_is_called(said, last, is_total):
+    text = f"Zone;Pommes;Poires\nNord;12;30\nSud;15;28\nEst;40;11\n{last}"
+    assert (f"Line 5, “{last.split(';')[0]}”, is the sum" in said(text)) == is_total
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        (",P,Q,R\nP,0,1.5,8\nQ,1.5,0,7\nR,8,7,0", "distances"),
+        (",P,Q,R\nP,0,,\nQ,1.5,0,\nR,8,7,0", "distances"),
+        (",0,1,2\n0,0,1.5,8\n1,1.5,0,7\n2,8,7,0", "distances"),
+        ("1 .5 .2\n.5 1 .7\n.2 .7 1", "similarities"),
+    ],
+)
+def test_a_matrix_of_distances_is_named(said, text, word):
+    assert f"matrix of {word}" in said(text)
+    assert "matrix" not in said("0 1.5 8\n2.5 0 7\n8 7 0")
+
+
+def test_na_is_a_class_among_codes_and_can_be_made_one(read, said):
+    assert labels(read("x,class\n1.5,NA\n2,EU\n3,AS\n4,")) == ["NA", "EU", "AS", None]
+    text = "x,class\n1.5,NA\n2,Europe\n3,Asia"
+    assert labels(read(text))[0] is None and "write it as 'NA" in said(text)
+    assert labels(read(text.replace("NA", "'NA")))[0] == "NA"
+
+
+@pytest.mark.parametrize("code", ["2A", "K 77"])
+def test_a_column_of_codes_is_set_aside(read, said, code):
+    text = f"dep,long,lat\n13,5.1,43.4\n29,-4.2,48.3\n{code},8.8,41.9\n59,3.1,50.6"
+    assert read(text).features == ("long", "lat")
+    assert f"“dep” holds codes such as “{code}”" in said(text)
+
+
+@pytest.mark.parametrize("row", ["17O,60", "17a,60", "171,6B", "1.7B,60"])
+def test_a_typo_is_not_a_code(read, row):
+    first = "1.8" if "." in row else "180"
+    with pytest.raises(InputError, match=r"Line 4.* not a number"):
+        read(f"height,weight\n{first},80\n165,55\n{row}\n190,91")
+
+
+def test_an_outcome_is_the_label_or_is_named(read, said):
+    rows = [("FM"[n % 2], 20.5 + n, n // 3 % 2) for n in range(8)]
+    text = "sex,age,bought\n" + "".join(f"{s},{a},{b}\n" for s, a, b in rows)
+    assert read(text).label_column == "bought" and "could be: “sex”" in said(text)
+    text = "Survived,Age,Embarked\n" + "".join(f"{b},{a},{s}\n" for s, a, b in rows)
+    assert "could be: “Survived”" in said(text)
+
+
+def test_words_that_are_all_different_are_names(read):
+    document = read("0 0 P1\n10 5 P2\n11 4 P3\n4 5 P4")
+    assert (document.classes, document.name(1)) == ((), "P2")
+
+
+def test_ignored_columns_are_kept_in_tables_and_labs(read, tmp_path):
+    save_lab(Lab(read(TEAM)), path := tmp_path / "team.knnlab")
+    ignore = ["WEIGHT", "Poste", "Nom"]
+    for document in (
+        read(TEAM, ignore=ignore),
+        open_data(path, ReadOptions(ignore=ignore)).lab.document,
+    ):
+        assert (document.features, document.classes, document.names) == (("height",), (), None)
+        assert {"weight", "Poste", "Nom"} < {column.name for column in document.other_columns}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1\n1\n2\n2\n",
+        "\ufeffkind\r\n1\r\n1\r\n2.0\r\n2\r\n\r\n",
+        '# about\n"1"\n\n"1"\n\n2\n\n2',
+        "class;\n1;\n1;\n2;\n2;\n",
+        saved(np.save, np.array([1.0, 1, 2, 2])),
+        xlsx({"A": [["class"], [1], [1], [2], [2]]}),
+    ],
+    ids=range(6),
+)
+def test_classes_from_a_file(read, file_of, content):
+    document = read(POINTS, labels=file_of(content, "labels"))
+    assert (labels(document), document.settings.algorithm) == (list("1122"), "knn")
+
+
+def test_a_file_of_classes_replaces_those_of_a_lab(read, file_of, tmp_path):
+    save_lab(Lab(read("x,class\n1,A\n2,B\n5,A\n7,B")), path := tmp_path / "a.knnlab")
+    options = ReadOptions(labels=file_of("big cat\n\ndog, small\n\n", "labels"))
+    document = open_data(path, options).lab.document
+    assert labels(document) == ["big cat", None, "dog, small", None]
+    assert list(document.other_columns[0].cells) == list("ABAB")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("1\n1\n2\n", "3 rows, but the table has 4"),
+        ("a\na\nb\nb\nb", "5 rows"),
+        ("class\na\na\nb", "3 rows"),
+        ("0,a\n1,a\n2,b\n3,b", "one column"),
+    ],
+)
+def test_a_file_of_classes_that_does_not_fit(read, file_of, content, message):
+    with pytest.raises(InputError, match=f"^“labels”: .*{message}"):
+        read(POINTS, labels=file_of(content, "labels"))
