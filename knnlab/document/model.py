@@ -84,6 +84,7 @@ class Document:
     label_column: str | None = None
     name_column: str | None = None
     other_columns: tuple[Column, ...] = ()
+    column_order: tuple[str, ...] = ()  # of the table that it came from, to write it back so
     start: Floats | None = None  # (m, d) starting centres, in the user's units
     settings: Settings = field(default_factory=Settings)
     notes: Mapping[str, Notes] = field(default_factory=dict)  # by language code

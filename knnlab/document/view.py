@@ -11,7 +11,8 @@ Bounds = tuple[float, float, float, float]
 
 @dataclass(frozen=True, kw_only=True)
 class View:
-    axes: tuple[int, int] | None = (0, 1)  # two features, or None for PCA; with one, y is 0
+    axes: tuple[int, int] | None = (0, 1)  # two features (with one, y is 0), or None to reduce
+    reduction: str = "pca"  # how all the features are shown at once
     bounds: Bounds | None = None  # None fits the points
     stretch: bool = False  # fill the canvas instead of keeping circles round
     show_map: bool = True

@@ -78,6 +78,7 @@ def _head(lab: Lab) -> dict[str, Any]:
             {"name": column.name, "type": "text" if column.cells.dtype == object else "number"}
             for column in document.other_columns
         ],
+        "column_order": document.column_order,
         "classes": [asdict(each) for each in document.classes],
         "start": None if document.start is None else plain(document.start),
         "settings": vars(document.settings),

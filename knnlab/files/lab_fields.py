@@ -24,7 +24,10 @@ from knnlab.files.lab_checks import choice, integers, items, numbers, record, re
 _KEYS = (
     "format", "version", "notes", "credit", "features", "label_column", "name_column",
     "other_columns", "classes", "start", "settings", "view", "points", "links",
+    "column_order",
 )  # fmt: skip
+_VIEW_KEYS = ("axes", "reduction", "bounds", "show_names", "level", "step")
+_REDUCTIONS = ("pca", "tsne")
 _VIEW_FLAGS = ("stretch", "show_map", "shade_map", "show_implied", "has_run")
 _CELL_TYPES = {"text": object, "number": float}
 
@@ -38,6 +41,7 @@ def lab_from(fields: dict[str, Any]) -> Lab:
         features=features,
         **_rows(blocks, len(features)),
         other_columns=_other_columns(fields["other_columns"], blocks),
+        column_order=tuple(items(fields["column_order"], "column_order", str)),
         classes=_classes(fields["classes"]),
         links=join_links(items(fields["links"], "links", Links)),
         label_column=typed(fields["label_column"], "label_column", str, NoneType),
@@ -134,7 +138,7 @@ def _option(task: Task, name: str, value: object) -> Value:
 
 
 def _view(value: Any, width: int) -> View:
-    record(value, "view", ("axes", "bounds", "show_names", "level", "step", *_VIEW_FLAGS))
+    record(value, "view", (*_VIEW_KEYS, *_VIEW_FLAGS))
     axes, bounds = value["axes"], value["bounds"]
     if axes is not None:
         axes = tuple(integers(axes, "view.axes", 0, max(width, 2), count=2).tolist())
@@ -146,6 +150,7 @@ def _view(value: Any, width: int) -> View:
     levels = [level.name.lower() for level in Level]
     return View(
         axes=axes,
+        reduction=choice(value["reduction"], "view.reduction", _REDUCTIONS),
         bounds=bounds,
         show_names=typed(value["show_names"], "view.show_names", bool, NoneType),
         level=Level[choice(value["level"], "view.level", levels).upper()],

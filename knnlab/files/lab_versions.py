@@ -36,4 +36,8 @@ def _from_version_1(fields: Fields) -> Fields:
     if KEYS.get(str(settings.get("algorithm"))) is Task.CLUSTER:
         given = typed(options.get("cluster", {}), "settings.options", dict)
         options = options | {"cluster": {"k": 3} | given}
-    return fields | {"settings": settings | {"options": options, "group": None}}
+    return fields | {
+        "column_order": [],
+        "settings": settings | {"options": options, "group": None},
+        "view": typed(fields.get("view"), "view", dict) | {"reduction": "pca"},
+    }

@@ -64,8 +64,9 @@ EVERYTHING = Lab(
     replace(
         ALL_OF_VERSION_1.document,
         settings=replace(ALL_OF_VERSION_1.document.settings, group="team"),
+        column_order=("id", "player", "team", "height", "weight", "âge", "position"),
     ),
-    ALL_OF_VERSION_1.view,
+    replace(ALL_OF_VERSION_1.view, reduction="tsne"),
 )
 
 
