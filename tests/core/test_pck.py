@@ -14,8 +14,8 @@ from knnlab.core.exhibits import Bars, Curve, Ellipses
 from knnlab.core.links import Links
 from knnlab.core.methods.pck.assignment import cheapest_labels
 from knnlab.core.problem import Problem
-from knnlab.core.steps import Step, Sweep
-from tests.core.clustering_tools import solve, steps_of
+from knnlab.core.steps import Level, Step, Sweep
+from tests.core.clustering_tools import planted, record, solve, steps_of
 
 SOFT = ["pck", "mpck"]
 
@@ -179,3 +179,20 @@ def test_the_ellipses_follow_the_centres():
     for step in steps_of("mpck", problem, restarts=1):
         if isinstance(step, Step):
             assert np.array_equal(step.exhibits[0].centres, step.centres)
+
+
+def test_without_its_pilot_pck_starts_as_k_means_does():
+    problem = planted(0, 2100, 4, 50)
+    plain = solve("kmeans", problem, k=4, max_iterations=1).start
+    for pilot in (True, False):
+        steps, result = record("pck", problem, Level.ITERATION, k=4, max_iterations=1, pilot=pilot)
+        assert np.array_equal(result.start, plain) != pilot
+        assert ("on a sample" in str(steps[0].message)) == pilot
+
+
+def test_mpck_gives_no_weight_to_rounding_noise():
+    noise = np.where(np.arange(20) % 2, 0.3, 0.1 + 0.2)
+    points = np.column_stack([np.r_[np.arange(10), 30 + np.arange(10)], noise])
+    result = solve("mpck", Problem(points), k=2)
+    assert result.feature_weights[1] == 0
+    assert result.labels.tolist() == [0] * 10 + [1] * 10

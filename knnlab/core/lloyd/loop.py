@@ -19,8 +19,9 @@ from knnlab.i18n import Message, msg
 def lloyd(solver: Solver, centres: Floats) -> Iterator[Phase]:
     """Run from (k, d) `centres`, yielding each phase as it ends. The last is an `Ending`.
 
-    The run converges when an assignment changes no cluster. Under links it may cycle instead;
-    then, as at the limit of iterations, the state of lowest cost is kept, the latest among equals.
+    The run converges when an assignment gives the same clusters again, under whatever numbers.
+    With links it may cycle instead. Then, as at the limit of iterations, the state of lowest cost
+    is kept, the latest among equals.
     """
     yield (start := solver.start(centres))
     state = best = start.after
@@ -37,8 +38,9 @@ def lloyd(solver: Solver, centres: Floats) -> Iterator[Phase]:
             state = refill.after
 
         labels = np.asarray(state.labels)
-        if previous.costs and np.array_equal(labels, np.asarray(previous.labels)):
-            yield Ending(replace(state, costs=(*state.costs, state.costs[-1])), iteration, True)
+        if previous.costs and _same_clusters(labels, old := np.asarray(previous.labels), solver.k):
+            kept = replace(previous, costs=(*previous.costs, previous.costs[-1]))
+            yield Ending(kept, iteration, True, renumbered=not np.array_equal(labels, old))
             return
 
         yield (update := solver.update(state))
@@ -51,6 +53,16 @@ def lloyd(solver: Solver, centres: Floats) -> Iterator[Phase]:
             break
     repeats = first_seen if first_seen < iteration else None
     yield Ending(replace(best, costs=state.costs), iteration, False, repeats)
+
+
+def _same_clusters(labels: Ints, old: Ints, k: int) -> bool:
+    """Whether two labellings, each with k clusters, differ at most by their numbering."""
+    new_number = np.zeros(k, dtype=labels.dtype)
+    for part in slice(1000), slice(None):  # the first rows usually tell
+        new_number[old[part]] = labels[part]
+        if not np.array_equal(new_number[old[part]], labels[part]):
+            return False
+    return True
 
 
 class Lloyd:

@@ -123,6 +123,11 @@ class Narrator(ABC):
 
     def _ending_step(self, ending: Ending) -> Step:
         settled = msg("No point has changed cluster, so the centres stay: the run is over.")
+        if ending.renumbered:
+            settled = msg(
+                "These are the same clusters as before, under other numbers. "
+                "They keep their old numbers, and the run is over."
+            )
         told = [
             settled if ending.converged else why_stopped(ending),
             msg("{name}: {cost}.", name=self.cost_name, cost=ending.cost),

@@ -44,6 +44,7 @@ class Ending:
     iterations: int
     converged: bool
     repeats: int | None = None  # the earlier iteration that the last one repeats, in a cycle
+    renumbered: bool = False  # the last assignment gave the same clusters under other numbers
 
     @property
     def cost(self) -> float:

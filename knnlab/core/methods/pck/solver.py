@@ -17,6 +17,7 @@ from knnlab.core.lloyd.starts import best_start
 from knnlab.core.methods.kmeans.solver import KMeansSolver
 from knnlab.core.methods.pck.assignment import cheapest_labels
 from knnlab.core.problem import Problem
+from knnlab.core.scaling import varying_columns
 
 PILOT_POINTS = 1000
 PILOT_STARTS = 10
@@ -50,7 +51,7 @@ class PckSolver(Solver):
     def variances(self) -> Floats:
         """Exactly 0 for a constant feature, whose rounding errors must not pass for spread."""
         variances = np.array([(column - column[0]).var() for column in self.points.T])
-        return np.where(variances > _LEAST_VARIANCE, variances, 0)
+        return np.where(varying_columns(self.points) & (variances > _LEAST_VARIANCE), variances, 0)
 
     def assign(self, state: IterationState) -> Assignment:
         """A free point takes its nearest centre; the linked ones are settled together."""
