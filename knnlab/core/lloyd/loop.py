@@ -3,8 +3,6 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib import import_module
-from typing import Any
 
 import numpy as np
 
@@ -12,8 +10,7 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.lloyd.phases import Ending, Phase
 from knnlab.core.lloyd.refill import refill_empty
 from knnlab.core.lloyd.solver import Solver
-from knnlab.core.steps import Level
-from knnlab.i18n import Message, msg
+from knnlab.i18n import msg
 
 
 def lloyd(solver: Solver, centres: Floats) -> Iterator[Phase]:
@@ -63,25 +60,3 @@ def _same_clusters(labels: Ints, old: Ints, k: int) -> bool:
         if not np.array_equal(new_number[old[part]], labels[part]):
             return False
     return True
-
-
-class Lloyd:
-    """The former entry, for `spectral` until it moves to `run` and `best_start`."""
-
-    cost_name = msg("SSE")
-
-    def __init__(self, *arguments: Any) -> None:
-        self.solver = import_module("knnlab.core.methods.kmeans.solver").KMeansSolver(*arguments)
-
-    def begin(self, frame: Any, origin: Message) -> Any:
-        yield frame.step("start", origin, Level.ITERATION)
-
-    def run(self) -> Any:
-        told = import_module("knnlab.core.methods.kmeans.narration").KMeansNarrator(self.solver)
-        told.cost_name = self.cost_name
-        told.start = lambda start, origin: self.begin(told.snapshot(start.after), origin)
-        return import_module("knnlab.core.lloyd.run").run(told)
-
-    def best_start(self) -> tuple[Floats, Ints]:
-        start, ending = import_module("knnlab.core.lloyd.starts").best_start(self.solver)
-        return start, ending.kept.labels
