@@ -40,6 +40,11 @@ class History:
         return self._done[-1].document
 
     @property
+    def gesture(self) -> object:
+        """The one that made `document`, if any."""
+        return self._done[-1].gesture
+
+    @property
     def undo_title(self) -> Text | None:
         return self._done[-1].title if len(self._done) > 1 else None
 

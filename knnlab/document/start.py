@@ -2,6 +2,7 @@
 
 from knnlab.core.problem import Clustering
 from knnlab.document import edits
+from knnlab.document.changes import PROSE, differences
 from knnlab.document.model import Document
 from knnlab.document.run import Run
 
@@ -20,7 +21,7 @@ def carry_start(before: Document, after: Document, run: Run | None) -> Document:
     """`after`, made to start where `run` of `before` did, unless the edit asks for a new draw."""
     if after.start is not before.start or after.features != before.features or not len(after):
         return after
-    if after.differs_in_notes_only(before):
+    if not differences(before, after, PROSE):
         return after
     if _way_of_drawing(after) != _way_of_drawing(before):
         return edits.set_start(after, None)

@@ -14,7 +14,7 @@ from knnlab.core.scores import nearest_cluster
 from knnlab.core.steps import Step
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run
-from knnlab.document.view import Bounds, View
+from knnlab.document.view import View
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.centres import FEW_CENTRES, centre_layer, spoke_layer, trail_layer
@@ -31,7 +31,9 @@ from knnlab.scene.points import (
     missing_values,
     query_rows,
 )
-from knnlab.scene.projection import MARGIN, Projection
+from knnlab.scene.projection import Projection, fitted_bounds, start_places
+from knnlab.scene.projections import project
+from knnlab.scene.projections.embedding import of_embedding
 from knnlab.scene.shapes import Axis, Markers, Raster, Scene
 
 _SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM, Mark.MEDOID)
@@ -43,6 +45,7 @@ def canvas_scene(
     view: View,
     appearance: Appearance,
     *,
+    projection: Projection | None = None,
     run: Run | None = None,
     step: Step | None = None,
     background: Raster | None = None,
@@ -51,16 +54,17 @@ def canvas_scene(
     """`step` is one of `run`, and speaks of the problem's rows; `overlays` speak of the document's.
 
     The markers keyed "points" hold every document row in order, and "centres" every centre.
+    Without a `projection`, the one that the view names is computed here, which may be slow.
     """
     is_embedded = step is not None and step.coordinates is not None
-    projection, outcome = Projection.of(document, view), None
+    projection, outcome = projection or project(document, view), None
     if is_embedded:
         background, overlays = None, [o for o in overlays if isinstance(o, Marks | Pairs)]
         view = replace(view, bounds=None)
     shown: list[tuple[Overlay, Ints | None]] = [(overlay, None) for overlay in overlays]
     if run is not None and step is not None:
         if step.coordinates is not None:
-            projection = Projection.of_embedding(run.prepared, step.coordinates, view)
+            projection = of_embedding(run.prepared, step.coordinates, view.stretch)
         if _tries_options(step) and not _is_last(run, step):
             background = None  # it was made with the options in force, not with those on trial
         outcome = _outcome(run, step, projection)
@@ -68,7 +72,7 @@ def canvas_scene(
     if run is not None and run.error is not None and (step is None or _is_last(run, step)):
         shown += [(overlay, None) for overlay in _culprits(run.error)]
 
-    centres = start = None if is_embedded else _start(document, projection)
+    centres = None if is_embedded else start_places(document, projection)
     spokes = Layer()
     if step is not None and step.centres is not None and len(step.centres):
         centres = projection.from_space(step.centres)
@@ -80,7 +84,9 @@ def canvas_scene(
     # The rings of close neighbours would bury the query that they are about.
     stars = tuple(s for s in points.over if isinstance(s, Markers) and s.key == STARS)
     points = replace(points, over=tuple(shape for shape in points.over if shape not in stars))
-    bounds = view.bounds or _fit(projection, start)
+    bounds = view.bounds or (
+        projection.bounds if is_embedded else fitted_bounds(document, projection)
+    )
     segments = [overlay for overlay, _ in shown if isinstance(overlay, Segments)]
     names = name_layer(document, projection, view, appearance, _subjects(shown), outcome, centres)
     layer = stacked(
@@ -192,23 +198,6 @@ def _centres(
     return stacked(layers)
 
 
-def _start(document: Document, projection: Projection) -> Floats | None:
-    """Where the centres placed by hand are drawn, if the method reads them."""
-    if document.start is None or not document.settings.method.takes_start:
-        return None
-    return projection.from_space(projection.space.scaler.apply(document.start))
-
-
-def _fit(projection: Projection, start: Floats | None) -> Bounds:
-    if start is None:
-        return projection.bounds
-    low, high = np.reshape(projection.bounds, (2, 2)).T
-    room = MARGIN * (np.maximum(high, start.max(axis=0)) - np.minimum(low, start.min(axis=0)))
-    left, bottom = np.minimum(low, start.min(axis=0) - room).tolist()
-    right, top = np.maximum(high, start.max(axis=0) + room).tolist()
-    return left, right, bottom, top
-
-
 @cached_by_identity()
 def _culprits(error: InputError) -> list[Overlay]:
     overlays: list[Overlay] = [Marks(np.array(error.rows, dtype=int), Mark.PROBLEM)]
@@ -225,13 +214,13 @@ def _subjects(shown: list[tuple[Overlay, Ints | None]]) -> Iterator[int]:
 
 
 def _left_unseen(document: Document, projection: Projection, view: View) -> Iterator[Text]:
-    if projection.hidden_count:
+    if projection.hidden_count and not projection.pending:
         yield plural(
             "{count} row is not drawn, because a value is missing.",
             "{count} rows are not drawn, because values are missing.",
             projection.hidden_count,
         )
-    wants_map = view.show_map and document.settings.task is Task.CLASSIFY and document.classes
+    wants_map = view.show_map and document.settings.method.predictor and document.classes
     if wants_map and not projection.is_whole:
         yield msg(
             "The map is hidden: this view shows only a slice of the {count} features.",

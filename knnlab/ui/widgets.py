@@ -25,7 +25,6 @@ from PySide6.QtWidgets import (
 from knnlab.i18n import Text
 from knnlab.locations import RESOURCES
 from knnlab.scene.shapes import Colour
-from knnlab.ui.canvas.painter import without_engine
 
 
 def soon(owner: QObject, slot: Callable[[], object], milliseconds: int = 0) -> None:
@@ -158,6 +157,11 @@ def empty(layout: QLayout) -> None:
         elif (inner := item.layout()) is not None:
             empty(inner)
             inner.deleteLater()
+
+
+def without_engine(pixmap: QPixmap) -> QPixmap:
+    """A copy to cache: a pixmap that was painted on keeps some 50 kB of paint engine."""
+    return pixmap.copy()
 
 
 @lru_cache(maxsize=256)

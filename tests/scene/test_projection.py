@@ -7,7 +7,7 @@ from knnlab.document import edits
 from knnlab.document.model import new_document
 from knnlab.document.run import Prepared
 from knnlab.document.view import View
-from knnlab.scene.projection import Projection
+from knnlab.scene.projections import project
 
 PCA = View(axes=None)
 
@@ -20,7 +20,7 @@ def table(rows=40, columns=4, **settings):
 
 def test_a_column_view_is_in_the_users_units_whatever_the_scale():
     document = table(scale="standard")
-    projection = Projection.of(document, View(axes=(3, 1)))
+    projection = project(document, View(axes=(3, 1)))
     assert np.array_equal(projection.xy, document.values[:, [3, 1]])
     assert np.allclose(projection.from_space(Prepared.of(document).problem.points), projection.xy)
     assert (projection.x_label, projection.y_label) == ("x4", "x2")
@@ -28,10 +28,10 @@ def test_a_column_view_is_in_the_users_units_whatever_the_scale():
 
 
 def test_the_aspect_makes_a_circle_of_the_scaled_space_round():
-    projection = Projection.of(table(columns=2, scale="minmax"), View())
+    projection = project(table(columns=2, scale="minmax"), View())
     origin, across, up = projection.from_space(np.array([(0.0, 0), (1, 0), (0, 1)]))
     assert (across - origin)[0] == pytest.approx((up - origin)[1] * projection.aspect)
-    assert Projection.of(table(), View(stretch=True)).aspect is None
+    assert project(table(), View(stretch=True)).aspect is None
 
 
 @pytest.mark.parametrize("columns", [2, 5, 400])
@@ -39,7 +39,7 @@ def test_principal_axes_are_those_of_the_singular_vectors(columns):
     values = table(rows=30, columns=columns).values
     values = values + np.outer(np.arange(30) * 9, np.ones(columns))
     values[::2, : columns // 2] += 80
-    projection = Projection.of(edits.configure(new_document(values), algorithm="kmeans"), PCA)
+    projection = project(edits.configure(new_document(values), algorithm="kmeans"), PCA)
     left, strengths, _ = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
     assert np.allclose(np.abs(projection.xy), np.abs(left * strengths)[:, :2], atol=1e-4)
     assert f"{strengths[0] ** 2 / (strengths**2).sum():.0%}" in str(projection.x_label)
@@ -49,20 +49,20 @@ def test_principal_axes_are_those_of_the_singular_vectors(columns):
 @pytest.mark.parametrize("view", [View(), PCA])
 def test_positions_are_the_same_array_until_the_values_change(view):
     document = table(scale="standard")
-    xy = Projection.of(document, view).xy
+    xy = project(document, view).xy
     relinked = edits.set_options(edits.link(document, 0, 1, True), k=2)
-    assert Projection.of(relinked, replace(view, bounds=(0, 1, 0, 1))).xy is xy
+    assert project(relinked, replace(view, bounds=(0, 1, 0, 1))).xy is xy
     moved = edits.set_values(document, [0], 0.0)
-    assert not np.allclose(Projection.of(moved, view).xy[0], xy[0])
+    assert not np.allclose(project(moved, view).xy[0], xy[0])
 
 
 def test_a_missing_value_hides_a_row_only_where_it_is_needed():
     document = table()
     document = edits.set_values(document, [5], [[1, 2, np.nan, 4]])
-    assert Projection.of(document, View()).hidden_count == 0
+    assert project(document, View()).hidden_count == 0
     for view in (View(axes=(0, 2)), PCA):
-        assert np.argwhere(np.isnan(Projection.of(document, view).xy)).tolist() == [[5, 0], [5, 1]]
-        assert Projection.of(edits.configure(document, missing="mean"), view).hidden_count == 0
+        assert np.argwhere(np.isnan(project(document, view).xy)).tolist() == [[5, 0], [5, 1]]
+        assert project(edits.configure(document, missing="mean"), view).hidden_count == 0
 
 
 @pytest.mark.parametrize("view", [View(), PCA, View(axes=(7, 0))])
@@ -78,10 +78,10 @@ def test_a_missing_value_hides_a_row_only_where_it_is_needed():
     ],
 )
 def test_bounds_have_room_round_any_points(values, view):
-    projection = Projection.of(new_document(values), view)
+    projection = project(new_document(values), view)
     (left, right, bottom, top), (x, y) = projection.bounds, projection.xy.T
     assert left < x.min() <= x.max() < right and bottom < y.min() <= y.max() < top
 
 
 def test_an_empty_document_shows_zero_to_ten():
-    assert Projection.of(new_document(), View()).bounds == (0, 10, 0, 10)
+    assert project(new_document(), View()).bounds == (0, 10, 0, 10)

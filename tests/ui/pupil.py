@@ -145,7 +145,7 @@ class Pupil:
     def wait_and_check(self):
         """What is on show once the workers rest is what a fresh run of the document gives."""
         self.user.settle()
-        run, state = self.session.run, self.session.runner.state
+        run, state = self.session.run, self.session.display.run_state
         assert state is not RunState.RUNNING
         assert (run is not None) == (state is RunState.DONE)
         if run is not None and run.result is not None and getattr(run.result, "converged", True):
@@ -163,8 +163,8 @@ class Pupil:
             QApplication.processEvents()
 
     def _check_the_picture(self):
-        runner = self.session.runner
-        assert runner.shown_run is None or runner.shown_run.document is runner.shown_document
-        assert (runner.shown_run is not None) or self.session.player.step is None
+        picture = self.session.display.picture
+        assert picture.run is None or picture.run.document is picture.document
+        assert (picture.run is not None) or self.session.player.step is None
         points = self.user.canvas.markers("points")  # a new, empty canvas starts as bare axes
-        assert (0 if points is None else len(points.xy)) == len(runner.shown_document)
+        assert (0 if points is None else len(points.xy)) == len(picture.document)

@@ -60,7 +60,7 @@ def test_the_pair_is_lit_and_shown_side_by_side_while_the_tab_is(session, panel,
     assert panel.table.horizontalHeaderItem(0).text() == "X5"
     assert [panel.table.item(line, 0).text() for line in range(3)] == ["<b>x</b>", "5.8", "0"]
     panel.hide()
-    assert not session.highlight and not session.probe
+    assert not session.highlight and not session.display.probe
 
 
 @pytest.mark.parametrize(("key", "kind"), [(Qt.Key.Key_S, "ML"), (Qt.Key.Key_D, "CL")])

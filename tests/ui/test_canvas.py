@@ -158,7 +158,7 @@ def test_pan_zoom_and_fit_keep_circles_round(user):
     spot = user.spot((8, 8))
     user.wheel(spot, 3)
     assert (user.spot((8, 8)) - spot).manhattanLength() <= 1
-    assert np.ptp(user.session.view.bounds[2:]) < 7
+    assert np.ptp(user.canvas.area.bounds[2:]) < 7
     user.drag(spot, spot + QPoint(-100, 50), button=RIGHT)
     assert (user.spot((8, 8)) - spot - QPoint(-100, 50)).manhattanLength() <= 1
     user.keys("F")

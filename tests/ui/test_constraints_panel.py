@@ -22,7 +22,7 @@ from knnlab.document.view import Lab
 from knnlab.examples.link_examples import EXAMPLES
 from knnlab.ui.dialogs.form import FormDialog
 from knnlab.ui.panels.constraints import ConstraintsPanel
-from knnlab.ui.panels.constraints_model import Column
+from knnlab.ui.panels.constraints_model import LinkColumn
 from knnlab.ui.state.link_check import FEASIBILITY, LinkWatch
 from tests.core.link_oracle import planted
 from tests.document.lab_tools import changed
@@ -79,7 +79,7 @@ def test_a_conflict_is_lit_in_the_documents_links_and_each_fix_mends_it(session,
         + Links.of(loop.links.pairs + 1, must=False),
     )
     show(document)
-    notice = session.notices[FEASIBILITY]
+    notice = session.display.notices[FEASIBILITY]
     assert notice.blocking
     assert notice.items.links.tolist() == [2, 3, 4, 5, 6]
     assert str(notice.message).startswith("X2, X3, X4, X5 and X6 form a loop")
@@ -87,15 +87,15 @@ def test_a_conflict_is_lit_in_the_documents_links_and_each_fix_mends_it(session,
     for fix in notice.fixes:
         session.edit(fix.title, fix.edit(session.document))
         settle()
-        assert not session.notices
+        assert not session.display.notices
         session.undo()
         settle()
-        assert FEASIBILITY in session.notices
+        assert FEASIBILITY in session.display.notices
 
 
 def test_a_conflict_is_only_a_warning_for_a_soft_method(session, show):
     show(changed(EXAMPLES["impossible_loop"].make().document, "pck"))
-    notice = session.notices[FEASIBILITY]
+    notice = session.display.notices[FEASIBILITY]
     assert not notice.blocking
     assert "still runs" in str(notice.message)
 
@@ -105,57 +105,57 @@ def test_undecided_is_not_shown_as_impossible(session, show, panel, monkeypatch)
         monkeypatch.setattr(colouring, limit, 0)
     problem, _ = planted(200, 8, 5000, seed=1)
     show(changed(new_document(problem.points, links=problem.links), "kmeans", k=8))
-    assert not session.notices[FEASIBILITY].blocking
+    assert not session.display.notices[FEASIBILITY].blocking
     assert panel.verdict.text().endswith("undecided")
 
 
 def test_implied_links_name_their_reasons_and_lapse_with_k(qtbot, session, show, panel, settle):
     show("cannot_cannot")
-    assert session.implied is None
+    assert session.display.implied is None
     qtbot.mouseClick(panel.implied, LEFT, pos=QPoint(8, panel.implied.height() // 2))
     settle()
-    sentence, reasons = session.implied.explain(0)
+    sentence, reasons = session.display.implied.explain(0)
     assert str(sentence).replace("\u00a0", " ") == (
         "X1 must link with X3, because X1 ≠ X2 and X2 ≠ X3. This holds for k = 2."
     )
     assert reasons.tolist() == [0, 1]
     session.edit("k", edits.set_options(session.document, k=3))
     settle()
-    assert len(session.implied.links) == 0
+    assert len(session.display.implied.links) == 0
 
 
 def test_the_list_shows_outcomes_and_measures_and_sorts_by_them(qtbot, panel):
-    assert cells(panel, Column.LINK) == ["X1 = X5", "X2 = X4", "X6 = X7"]
-    assert cells(panel, Column.OUTCOME) == ["broken", "kept", "kept"]
-    qtbot.waitUntil(lambda: cells(panel, Column.INFORMATIVENESS) == ["100%", "0%", "0%"])
+    assert cells(panel, LinkColumn.LINK) == ["X1 = X5", "X2 = X4", "X6 = X7"]
+    assert cells(panel, LinkColumn.OUTCOME) == ["broken", "kept", "kept"]
+    qtbot.waitUntil(lambda: cells(panel, LinkColumn.INFORMATIVENESS) == ["100%", "0%", "0%"])
     assert panel.summary.text() == "Informativeness 33% · Coherence – · 1 broken"
     header = panel.table.horizontalHeader()
-    spot = QPoint(header.sectionViewportPosition(Column.INFORMATIVENESS) + 15, 8)
+    spot = QPoint(header.sectionViewportPosition(LinkColumn.INFORMATIVENESS) + 15, 8)
     qtbot.mouseClick(header.viewport(), LEFT, pos=spot)
-    assert cells(panel, Column.INFORMATIVENESS) == ["100%", "0%", "0%"]
+    assert cells(panel, LinkColumn.INFORMATIVENESS) == ["100%", "0%", "0%"]
     qtbot.mouseClick(header.viewport(), LEFT, pos=spot)
-    assert cells(panel, Column.LINK) == ["X2 = X4", "X6 = X7", "X1 = X5"]
+    assert cells(panel, LinkColumn.LINK) == ["X2 = X4", "X6 = X7", "X1 = X5"]
 
 
 def test_the_selection_is_shared_both_ways_in_a_sorted_list(qtbot, session, panel):
-    panel.table.sortByColumn(Column.LINK, Qt.SortOrder.DescendingOrder)
-    click_cell(qtbot, panel, 0, Column.OUTCOME)
+    panel.table.sortByColumn(LinkColumn.LINK, Qt.SortOrder.DescendingOrder)
+    click_cell(qtbot, panel, 0, LinkColumn.OUTCOME)
     assert session.selection.links.tolist() == [2]
     session.select(links=[0])
     assert [index.row() for index in panel.table.selectionModel().selectedRows()] == [2]
 
 
 def test_a_link_is_switched_off_and_weighed_in_place(qtbot, session, panel, settle):
-    click_cell(qtbot, panel, 1, Column.LINK, place=10)
+    click_cell(qtbot, panel, 1, LinkColumn.LINK, place=10)
     assert session.document.links.active.tolist() == [True, False, True]
-    click_cell(qtbot, panel, 0, Column.WEIGHT)
+    click_cell(qtbot, panel, 0, LinkColumn.WEIGHT)
     qtbot.keyClick(panel.table, Qt.Key.Key_F2)
     editor = panel.table.indexWidget(panel.table.currentIndex())
     qtbot.keyClicks(editor, "100")
     qtbot.keyClick(editor, Qt.Key.Key_Return)
     settle()
     assert session.document.links.weights.tolist() == [100, 1, 1]
-    assert cells(panel, Column.OUTCOME) == ["kept", "", "kept"]
+    assert cells(panel, LinkColumn.OUTCOME) == ["kept", "", "kept"]
 
 
 @pytest.mark.parametrize(
@@ -163,11 +163,11 @@ def test_a_link_is_switched_off_and_weighed_in_place(qtbot, session, panel, sett
 )
 def test_a_weight_is_taken_as_typed_or_left_exact(qtbot, session, panel, keys, weight):
     session.edit("Weigh", edits.change_links(session.document, [0], weights=0.1234567))
-    click_cell(qtbot, panel, 0, Column.WEIGHT)
+    click_cell(qtbot, panel, 0, LinkColumn.WEIGHT)
     qtbot.keyClick(panel.table, Qt.Key.Key_F2)
     editor = panel.table.indexWidget(panel.table.currentIndex())
     qtbot.keyClicks(editor, keys)
-    session.run_changed.emit()
+    panel.table.links.follow(None)
     qtbot.keyClick(editor, Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: panel.table.indexWidget(panel.table.currentIndex()) is None)
     assert session.document.links.weights[0] == weight
@@ -176,7 +176,7 @@ def test_a_weight_is_taken_as_typed_or_left_exact(qtbot, session, panel, keys, w
 def test_long_names_never_hide_the_kind_of_a_link(session, panel):
     document = edits.rename_point(session.document, session.document.links.pairs[0, 0], "W" * 60)
     session.edit("Rename", document)
-    index, option = panel.table.links.index(0, Column.LINK), QStyleOptionViewItem()
+    index, option = panel.table.links.index(0, LinkColumn.LINK), QStyleOptionViewItem()
     option.rect = panel.table.visualRect(index)
     panel.table.itemDelegateForIndex(index).initStyleOption(option, index)
     assert ("=" if document.links.must[0] else "≠") in option.text
@@ -190,7 +190,7 @@ def test_broken_links_can_be_selected_then_changed(qtbot, session, panel):
     links = session.document.links
     assert (links.must.tolist(), links.active.tolist()) == ([0, 1, 1], [1, 0, 0])
     pick(qtbot, panel, "Delete links")
-    assert cells(panel, Column.LINK) == ["X2 = X4", "X6 = X7"]
+    assert cells(panel, LinkColumn.LINK) == ["X2 = X4", "X6 = X7"]
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_propagate_plays_the_rules_point_by_point(qtbot, session, panel, settle)
     settle()
     assert (session.step.line, session.view.level) == ("start", Level.POINT)
     assert session.player.playing
-    assert cells(panel, Column.OUTCOME) == [""] * 3
+    assert cells(panel, LinkColumn.OUTCOME) == [""] * 3
 
 
 def test_a_hidden_panel_catches_up_when_shown(session, panel):
@@ -238,5 +238,5 @@ def test_a_hidden_panel_catches_up_when_shown(session, panel):
     session.edit("clear", edits.clear(session.document))
     QApplication.processEvents()
     panel.show()
-    assert cells(panel, Column.LINK) == []
+    assert cells(panel, LinkColumn.LINK) == []
     assert not panel.propagate.isEnabled()

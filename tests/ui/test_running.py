@@ -191,7 +191,7 @@ def test_a_slow_run_is_marked_out_of_date_instead_of_following(user, monkeypatch
     user.run_to_end()
     user.click((-2, 9.5))
     user.settle()
-    assert (user.session.runner.state, user.session.step) == (RunState.OUT_OF_DATE, None)
+    assert (user.session.display.run_state, user.session.step) == (RunState.OUT_OF_DATE, None)
 
 
 def test_closing_during_a_run_joins_the_worker(user, gate):

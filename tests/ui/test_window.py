@@ -27,10 +27,11 @@ from knnlab.document import edits
 from knnlab.document.view import Lab
 from knnlab.examples.samples import make_sample
 from knnlab.scene.appearance import DARK
-from knnlab.ui.dialogs.help import show_shortcuts
 from knnlab.ui.panels.side import TABS
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.typed import typed_point
+from knnlab.ui.window.commands import menus
+from knnlab.ui.window.commands.help import show_shortcuts
 
 
 def test_changing_language_and_theme_keeps_the_work_and_the_step(user):
@@ -51,7 +52,7 @@ def test_changing_language_and_theme_keeps_the_work_and_the_step(user):
     assert QApplication.translate("QPlatformTheme", "Cancel") == "Annuler"
     assert Preferences.load() == Preferences("fr", "dark", motion=False)
     user.keys("3", "Ctrl+Z")
-    assert (user.window.tool_state.label, len(user.document)) == (2, 3)
+    assert (user.session.display.label, len(user.document)) == (2, 3)
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -60,15 +61,17 @@ def test_every_method_and_tab_fits_a_small_screen_and_has_named_controls(user, l
     user.session.open(Lab(make_sample("iris")))
     user.settle()
     controls = (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider, QAbstractItemView)
-    for key, task in KEYS.items():
+    for key in KEYS:
         user.session.edit("", edits.configure(user.document, algorithm=key))
-        user.panel.method.more_button.setChecked(True)
+        user.session.arrange(more_options=True)
         user.settle()
         more = user.panel.method.more
         assert more.widget().width() <= more.viewport().width(), key
         assert more.height() > 20, key
-        user.panel.method.more_button.setChecked(False)
-        for name in (name for name, tab in TABS.items() if tab.task in (None, task)):
+        user.session.arrange(more_options=False)
+        for name in (
+            name for name, tab in TABS.items() if tab.serves(user.document.settings.method)
+        ):
             user.panel.show_tab(name)
             needed = user.window.minimumSizeHint()
             assert needed.width() <= 1280 and needed.height() <= 680, (key, name, needed)
@@ -125,7 +128,10 @@ def test_rebuilding_the_window_lets_the_old_widgets_go(user):
 
 
 def test_help_lists_the_promised_keys(user):
-    listed = {label.text() for label in show_shortcuts(user.window).findChildren(QLabel)}
+    listed = {
+        label.text()
+        for label in show_shortcuts(menus(user.window), user.window).findChildren(QLabel)
+    }
     promised = "V P B E Q M C Ctrl+R Esc Space ← → Home End Ctrl+Z Ctrl+Shift+Z Ctrl+O Ctrl+S"
     assert {*promised.split(), "Ctrl+E", "Ctrl+Q"} <= listed
 

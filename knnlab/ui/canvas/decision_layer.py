@@ -1,12 +1,12 @@
-"""The KNN map behind the points: a coarse one at once, then the exact one."""
+"""The decision map behind the points: a coarse one at once, then the exact one."""
 
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
+from knnlab.document.changes import PROSE, differences
 from knnlab.document.model import Document
 from knnlab.document.view import View
 from knnlab.scene.shapes import Raster
@@ -40,11 +40,16 @@ class DecisionLayer(QObject):
     def follow(self, area: Viewport) -> None:
         session, earlier = self._session, self._request
         document, view = session.document, session.view
-        wanted = view.show_map and document.settings.task is Task.CLASSIFY and len(document) > 0
-        if earlier is not None and document.differs_in_notes_only(earlier.document):
+        wanted = (
+            view.show_map and document.settings.method.predictor is not None and len(document) > 0
+        )
+        wanted = wanted and session.display.projection.is_whole
+        if earlier is not None and not differences(earlier.document, document, PROSE):
             document = earlier.document
-        request = _Request(document, View(axes=view.axes, shade_map=view.shade_map), area)
-        if not wanted or session.player.quiz:
+        request = _Request(
+            document, View(axes=view.axes, reduction=view.reduction, shade_map=view.shade_map), area
+        )
+        if not wanted or session.display.playback.quiz:
             self._request = self.raster = None
             session.jobs.drop(KIND)
         elif request != earlier:

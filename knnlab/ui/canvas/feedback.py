@@ -1,4 +1,4 @@
-"""The shapes that answer the hand: selection, hover, rubber bands. No figure has them."""
+"""The shapes that follow the mouse: selection, hover, rubber bands. No figure has them."""
 
 import numpy as np
 

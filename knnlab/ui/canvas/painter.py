@@ -36,6 +36,7 @@ from knnlab.scene.shapes import (
     Shape,
 )
 from knnlab.scene.symbols import OUTLINES
+from knnlab.ui.widgets import without_engine
 
 # A smooth pen wider than a pixel costs about 100 times more, so many lines are drawn more simply.
 _WIDE_LINES = 60
@@ -104,11 +105,6 @@ def draw_marker(painter: QPainter, style: MarkerStyle, x: float, y: float) -> No
     painter.setPen(pen(style.edge, style.edge_width))
     painter.setBrush(_brush(style.fill))
     painter.drawPolygon(_polygon(OUTLINES[style.symbol] * (style.size, -style.size) + (x, y)))
-
-
-def without_engine(pixmap: QPixmap) -> QPixmap:
-    """A copy to cache: a pixmap that was painted on keeps some 50 kB of paint engine."""
-    return pixmap.copy()
 
 
 @lru_cache(maxsize=32)  # a picture uses about ten, of up to 500 kB each

@@ -46,7 +46,7 @@ def gaps_to_segments(spots: Floats, starts: Floats, ends: Floats) -> Floats:
 
 
 def rows_along(xy: Floats, area: Viewport, start: Floats, end: Floats, reach: float) -> Ints:
-    """Within `reach` pixels of a stroke, so that a fast hand skips nothing."""
+    """Within `reach` pixels of a stroke, so that a fast drag skips nothing."""
     low, high = np.minimum(start, end) - reach, np.maximum(start, end) + reach
     rows = rows_in_box(xy, area.units(low), area.units(high))
     return rows[gaps_to_segments(area.pixels(xy[rows]), start, end) <= reach]

@@ -23,10 +23,10 @@ from knnlab.document.view import Bounds
 from knnlab.scene.appearance import Appearance, translucent
 from knnlab.scene.frame import ticks, widened
 from knnlab.scene.shapes import Scene, Shape
-from knnlab.ui.canvas.heading import Heading
+from knnlab.ui.canvas.legend import LegendLines
 from knnlab.ui.canvas.painter import ShapePainter, Viewport, colour, pen
 
-# A picture slower than this to draw is slid along during a pan, and redrawn when the hand rests.
+# A picture slower than this to draw is slid along during a pan, and redrawn when the mouse rests.
 _QUICK_SECONDS = 0.02
 _REST_MILLISECONDS = 80
 _HEADING_LINES = 4
@@ -109,7 +109,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._lay_out()
 
     def set_foreground(self, shapes: tuple[Shape, ...]) -> None:
-        """Shapes over the scene that change with the hand, and are in no figure."""
+        """Shapes over the scene that follow the mouse, and are in no figure."""
         if shapes or self._foreground:
             self._foreground = shapes
             self._layer.update()
@@ -126,7 +126,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def _lay_out(self) -> None:
         scene, zoom = self.shown, self.appearance.zoom
-        self._heading = Heading(scene, self.appearance, self.width() - 20, _HEADING_LINES)
+        self._heading = LegendLines(scene, self.appearance, self.width() - 20, _HEADING_LINES)
         if self.isVisible():
             self._heading_room = max(self._heading_room, self._heading.height)
         top = (self._heading_room if self._steady else self._heading.height) + 8

@@ -1,6 +1,5 @@
 """The session's picture, kept up to date: the canvas without the mouse."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,18 +11,24 @@ from knnlab.core.exhibits import Mark, Marks, Overlay
 from knnlab.document.view import Bounds
 from knnlab.files.limits import MAX_MAGNITUDE
 from knnlab.i18n import tr
+from knnlab.scene.frame import widened
 from knnlab.scene.glide import between
-from knnlab.scene.projection import EMPTY_BOUNDS, Projection
+from knnlab.scene.projection import EMPTY_BOUNDS
 from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.scene.shapes import Axis, Markers, Scene
 from knnlab.ui.canvas.decision_layer import DecisionLayer
 from knnlab.ui.canvas.painter import colour
 from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.state.display import Picture
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import soon
 
 _GLIDE_MILLISECONDS = 450
 _MOST_GLIDING_POINTS = 5000
+
+
+def _unframed(picture: Picture) -> Picture:
+    return replace(picture, view=replace(picture.view, bounds=None))
 
 
 class SceneView(PlotView):
@@ -36,10 +41,9 @@ class SceneView(PlotView):
         )
         self.target: Scene = self.shown  # what `shown` is gliding to
         self.embedded = False  # the step has moved the points to another space
-        self._inputs: tuple[object, ...] = ()
-        self._home: Bounds | None = None  # asked for; the view on screen is this, widened
-        self._reported: Bounds | None = None
-        self._drawing = self._painted = False
+        self._drawn: Picture | None = None
+        self._extras: tuple[object, ...] = ()  # what was drawn with it
+        self._painted = False
         self._glide_from = self.shown
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
@@ -49,26 +53,15 @@ class SceneView(PlotView):
         self._renaming.timeout.connect(self._rename)
         self._map = DecisionLayer(session, self)
         self._map.changed.connect(self.redraw)
-        self.viewport_changed.connect(self._report_bounds)
-        session.opened.connect(self._begin_afresh)
-        for signal in (session.step_changed, session.view_changed, session.overlays_changed):
-            signal.connect(self.redraw)
-
-    @property
-    def projection(self) -> Projection:
-        return Projection.of(self.session.document, self.session.view)
+        self.viewport_changed.connect(self._follow_viewport)
+        session.watch(self._begin_afresh, "lab_number")
+        session.watch(self.redraw, "document", "picture", "probe", "implied", "playback")
 
     @property
     def xy(self) -> Floats:
         """Where each row of the current document is."""
         points = self.markers("points") if self.embedded and self.session.run else None
-        return self.projection.xy if points is None else points.xy
-
-    @property
-    def _fit_waits(self) -> bool:
-        """A fit has been asked for, but the picture on show is still that of before the edit."""
-        session = self.session
-        return session.view.bounds is None and session.runner.shown_document is not session.document
+        return self.session.display.projection.xy if points is None else points.xy
 
     def markers(self, key: str) -> Markers | None:
         return next(
@@ -77,66 +70,60 @@ class SceneView(PlotView):
 
     def redraw(self) -> None:
         # At launch, bare axes are painted before the code that draws points is loaded.
-        if not self._drawing and (self._painted or self._inputs or len(self.session.document)):
-            self._drawing = True
-            try:
-                self._redraw_scene()
-            finally:
-                self._drawing = False
+        display, drawn = self.session.display, self._drawn
+        if not (self._painted or drawn or len(display.document)):
+            return
+        picture = display.picture
+        self._ask_for_map()
+        extras = (self._map.raster, display.probe, display.implied, display.playback.question)
+        if drawn is None or extras != self._extras or _unframed(picture) != _unframed(drawn):
+            self._extras = extras
+            self._draw(picture)
+        elif picture.view.bounds and picture.view.bounds != drawn.view.bounds:
+            self._drawn = picture
+            if not self.embedded:
+                self._move_to(picture.view.bounds)
 
-    def _redraw_scene(self) -> None:
+    def _draw(self, picture: Picture) -> None:
         from knnlab.scene.canvas import canvas_scene
 
-        session = self.session
-        view, player, run = session.view, session.player, session.runner.shown_run
-        document = session.runner.shown_document
-        if not self._fit_waits and (view.bounds is None or view.bounds != self._reported):
-            self._home = view.bounds
-            self._inputs = ()
-        elif self.isVisible():
-            self._map.follow(self.area)
-        inputs: tuple[object, ...] = (
-            run,
-            player.step,
-            document,
-            replace(view, bounds=None),
-            self._map.raster,
-        )
-        inputs += (session.probe, session.implied, player.question)
-        if inputs == self._inputs:
-            return
+        earlier, self._drawn = self._drawn, picture
         stepped = (
-            bool(self._inputs) and run is self._inputs[0] and player.step is not self._inputs[1]
+            earlier is not None and picture.run is earlier.run and picture.step is not earlier.step
         )
-        self._inputs = inputs
         was_embedded = self.embedded
-        self.embedded = player.step is not None and player.step.coordinates is not None
+        self.embedded = picture.step is not None and picture.step.coordinates is not None
         scene = canvas_scene(
-            document,
-            view if self._home else replace(view, bounds=None),
+            picture.document,
+            # Names are laid out for what the screen shows, which is wider than the bounds.
+            replace(picture.view, bounds=self._on_screen(picture)),
             self.appearance,
-            run=run,
-            step=player.step,
+            projection=picture.projection,
+            run=picture.run,
+            step=picture.step,
             background=self._map.raster,
-            overlays=self._overlays() if document is session.document else (),
+            overlays=self._overlays(),
         )
         if not self.embedded:
-            self._home = self._home or scene.bounds
-            scene = replace(scene, bounds=self._home)
+            scene = replace(scene, bounds=picture.view.bounds or scene.bounds)
         elif was_embedded and not stepped:
             scene = replace(scene, bounds=self.target.bounds)
-        self._go_to(scene, glide=stepped and self.motion and len(document) <= _MOST_GLIDING_POINTS)
-        self._report_bounds()
+        few = len(picture.document) <= _MOST_GLIDING_POINTS
+        self._go_to(scene, glide=stepped and self.motion and few)
+
+    def _on_screen(self, picture: Picture) -> Bounds:
+        bounds, area = picture.view.bounds or EMPTY_BOUNDS, self.area
+        return widened(bounds, picture.projection.aspect, area.width, area.height)
 
     def _overlays(self) -> list[Overlay]:
-        session = self.session
-        overlays = [] if self.embedded else list(session.probe)
-        if session.implied is not None and session.view.show_implied:
-            overlays += session.implied.overlays
-        if session.run is not None and (asked := session.player.question) is not None:
-            overlays.append(
-                Marks(np.atleast_1d(session.run.prepared.rows[asked.decides]), Mark.FOCUS)
-            )
+        display = self.session.display
+        if display.picture.document is not display.document:
+            return []
+        overlays, run = [] if self.embedded else list(display.probe), display.picture.run
+        if display.implied is not None and display.view.show_implied:
+            overlays += display.implied.overlays
+        if run is not None and (asked := display.playback.question) is not None:
+            overlays.append(Marks(np.atleast_1d(run.prepared.rows[asked.decides]), Mark.FOCUS))
         return overlays
 
     def _go_to(self, scene: Scene, *, glide: bool) -> None:
@@ -152,18 +139,22 @@ class SceneView(PlotView):
             self.target if share == 1 else between(self._glide_from, self.target, share)
         )
 
-    def set_bounds(self, bounds: Bounds) -> None:
+    def look_at(self, bounds: Bounds) -> None:
         """Pan or zoom, as far as floating point can still tell pixels apart."""
         left, right, bottom, top = bounds
         for low, high in ((left, right), (bottom, top)):
             if not max(1e-11 * abs(low), 1e-150) < high - low < MAX_MAGNITUDE:
                 return
+        if self.embedded:  # the view's bounds are in other units
+            self._move_to(bounds)
+        else:
+            self.session.set_view(bounds=tuple(map(float, bounds)))
+
+    def _move_to(self, bounds: Bounds) -> None:
         self._glide.stop()
         self.target = replace(self.target, bounds=bounds)
-        if not self.embedded:
-            self._home = bounds
         if self.shown.shapes is self.target.shapes:
-            super().set_bounds(bounds)
+            self.set_bounds(bounds)
         else:
             self.show_scene(self.target)
 
@@ -172,27 +163,24 @@ class SceneView(PlotView):
         x, y = area.units(np.array([area.width, area.height]) / 2 if pixel is None else pixel)
         fixed = np.array([x, x, y, y])
         left, right, bottom, top = fixed + (np.array(area.bounds) - fixed) / factor
-        self.set_bounds((float(left), float(right), float(bottom), float(top)))
+        self.look_at((float(left), float(right), float(bottom), float(top)))
 
-    def _report_bounds(self) -> None:
-        """A figure or a saved file then shows what the screen does."""
-        resting = self._glide.state() is QVariantAnimation.State.Stopped or all(
-            map(math.isclose, self.shown.bounds, self.target.bounds)
-        )
-        if resting and self._inputs and not self.embedded and not self._fit_waits:
-            left, right, bottom, top = map(float, self.area.bounds)
-            if self._reported != (left, right, bottom, top):
-                self._renaming.start()
-            self._reported = left, right, bottom, top
-            self.session.set_view(bounds=self._reported)
-            if self.isVisible():
-                self._map.follow(self.area)
+    def _follow_viewport(self) -> None:
+        self._renaming.start()
+        self._ask_for_map()
+
+    def _ask_for_map(self) -> None:
+        if self.isVisible():
+            self._map.follow(
+                replace(self.area, bounds=self._on_screen(self.session.display.picture))
+            )
 
     def _rename(self) -> None:
-        session, gliding = self.session, self._glide.state() is QVariantAnimation.State.Running
-        if not gliding and (session.view.show_names or len(session.document) <= MARKER_LIMIT):
-            self._inputs = (*self._inputs[:2], None)
-            self.redraw()
+        picture, gliding = self._drawn, self._glide.state() is QVariantAnimation.State.Running
+        if picture is None or gliding or self.embedded:
+            return
+        if picture.view.show_names or len(picture.document) <= MARKER_LIMIT:
+            self._draw(picture)
 
     def _begin_afresh(self) -> None:
         self._map.raster = None

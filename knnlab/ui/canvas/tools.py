@@ -18,7 +18,7 @@ from knnlab.ui.canvas import feedback
 from knnlab.ui.canvas.picking import rows_along, rows_in_box
 
 if TYPE_CHECKING:
-    from knnlab.ui.canvas.view import Canvas
+    from knnlab.ui.canvas.mouse import Canvas
 
 Gesture = Generator[None, bool, None]
 
@@ -55,7 +55,7 @@ def pan(canvas: "Canvas", pointer: Pointer) -> Gesture:
     def slide() -> None:
         dx, dy = (pointer.origin - pointer.pixel) / area.scale
         left, right, bottom, top = area.bounds
-        canvas.set_bounds((left + dx, right + dx, bottom + dy, top + dy))
+        canvas.look_at((left + dx, right + dx, bottom + dy, top + dy))
 
     canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
     yield from _follow(slide)
@@ -83,7 +83,7 @@ def _move_points(canvas: "Canvas", pointer: Pointer, rows: Ints) -> Gesture:
 
 
 def _move_centre(canvas: "Canvas", pointer: Pointer, index: int) -> Gesture:
-    """The centres on show become the start, with this one in hand."""
+    """The centres on show become the start, with this one being dragged."""
     session, area, centres = canvas.session, canvas.area, canvas.centres()
 
     def move() -> None:
@@ -136,7 +136,7 @@ def _placing(title: Message, role: Role) -> Callable[["Canvas", Pointer], Gestur
             values = canvas.new_values(pointer.origin)
             session.select()
             session.edit(
-                title, edits.add_points(session.document, values, canvas.tool_state.label, role)
+                title, edits.add_points(session.document, values, session.display.label, role)
             )
         elif row is not None:
             yield from _move_points(canvas, pointer, np.array([row]))
@@ -154,7 +154,7 @@ def spray(canvas: "Canvas", pointer: Pointer) -> Gesture:
         radii = SPRAY_RADIUS * rng.random(len(spots)) ** 0.6
         spots = spots + radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
         sprayed = edits.add_points(
-            session.document, canvas.new_values(spots), canvas.tool_state.label
+            session.document, canvas.new_values(spots), session.display.label
         )
         session.edit(msg("Spray points"), sprayed, pointer)
 

@@ -1,6 +1,5 @@
 """Clustering methods side by side. The window stays usable, and the comparison follows it."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -33,7 +32,7 @@ class CompareDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Compare methods"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._view = session, session.view
+        self._session = session
         self.outcomes: dict[str, Outcome] = {}  # of the document as it is now
         self.boxes: dict[str, QCheckBox] = {}
         self.cards: dict[str, Card] = {}
@@ -50,8 +49,8 @@ class CompareDialog(QDialog):
         footer.setStretch(0, 1)
         self.setLayout(column(self._method_boxes(), area, footer, margin=12))
         self.resize(self.screen().availableSize().boundedTo(parent.window().size()) * 0.94)
-        session.document_changed.connect(self._forget)
-        session.view_changed.connect(self._follow_view)
+        session.watch(self._forget, "document")
+        session.watch(self._show_outcomes, "view.show_names", "projection")
         self._arrange()
 
     def _method_boxes(self) -> QGridLayout:
@@ -90,14 +89,12 @@ class CompareDialog(QDialog):
 
     def _forget(self) -> None:
         self.outcomes = {}
-        self._refresh()
+        if self.isVisible():
+            self._refresh()
 
-    def _follow_view(self) -> None:
-        view = replace(self._session.view, bounds=self._view.bounds)
-        if view != self._view:
-            self._view = view
-            for key, outcome in self.outcomes.items():
-                self.cards[key].show_outcome(outcome, view)
+    def _show_outcomes(self) -> None:
+        for key, outcome in self.outcomes.items():
+            self.cards[key].show_outcome(outcome, self._session.display)
 
     def _refresh(self) -> None:
         """Run the next method that has no outcome yet; the baseline comes first."""
@@ -118,7 +115,7 @@ class CompareDialog(QDialog):
     def _receive(self, outcome: Outcome) -> None:
         key = outcome.run.document.settings.algorithm
         self.outcomes[key] = outcome
-        self.cards[key].show_outcome(outcome, self._view)
+        self.cards[key].show_outcome(outcome, self._session.display)
         self._refresh()
 
     def _failed(self, error: InputError) -> None:
@@ -142,7 +139,7 @@ class CompareDialog(QDialog):
     def _export(self) -> None:
         from knnlab.ui.dialogs.export import export_scenes
 
-        outcomes, view = [self.outcomes[key] for key in self._chosen], self._view
+        outcomes, view = [self.outcomes[key] for key in self._chosen], self._session.view
 
         def build(appearance: Appearance) -> list[Scene]:
             return [figure_scene(outcome, view, appearance) for outcome in outcomes]
@@ -150,6 +147,5 @@ class CompareDialog(QDialog):
         export_scenes(self._session, self, build, tr("comparison"))
 
     def done(self, result: int) -> None:
-        self._session.document_changed.disconnect(self._forget)
         self._session.jobs.drop(KIND)
         super().done(result)

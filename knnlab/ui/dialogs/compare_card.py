@@ -11,8 +11,10 @@ from knnlab.document.view import View
 from knnlab.i18n import Text, joined, msg, number
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.canvas import canvas_scene
+from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Axis, Scene
 from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.state.display import Display
 from knnlab.ui.widgets import column, describe, empty, label, row, set_tone
 
 _BARE = Axis(ticks=())
@@ -20,9 +22,18 @@ _BLANK = Scene(shapes=(), bounds=(0, 1, 0, 1), x_axis=_BARE, y_axis=_BARE)
 _SMALL = 0.65  # the size of markers and lines, against the canvas's
 
 
-def outcome_scene(outcome: Outcome, view: View, appearance: Appearance) -> Scene:
+def outcome_scene(
+    outcome: Outcome, view: View, appearance: Appearance, projection: Projection | None = None
+) -> Scene:
     run, small = outcome.run, replace(appearance, zoom=appearance.zoom * _SMALL)
-    return canvas_scene(run.document, replace(view, bounds=None), small, run=run, step=outcome.step)
+    return canvas_scene(
+        run.document,
+        replace(view, bounds=None),
+        small,
+        projection=projection,
+        run=run,
+        step=outcome.step,
+    )
 
 
 def figure_scene(outcome: Outcome, view: View, appearance: Appearance) -> Scene:
@@ -84,8 +95,9 @@ class Card(QWidget):
         empty(self.scores)
         self._say(why, "muted")
 
-    def show_outcome(self, outcome: Outcome, view: View) -> None:
-        run, scene = outcome.run, outcome_scene(outcome, view, self.plot.appearance)
+    def show_outcome(self, outcome: Outcome, display: Display) -> None:
+        run = outcome.run
+        scene = outcome_scene(outcome, display.view, self.plot.appearance, display.projection)
         self.plot.show_scene(replace(scene, x_axis=_BARE, y_axis=_BARE, legend=(), remark=""))
         empty(self.scores)
         for line, (name, value) in enumerate(_scores(outcome)):

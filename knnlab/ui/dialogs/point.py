@@ -7,19 +7,18 @@ from knnlab.document import edits
 from knnlab.i18n import listing, msg, tr
 from knnlab.ui.dialogs.form import FormDialog
 from knnlab.ui.state.session import Session
-from knnlab.ui.state.tool import ToolState
 from knnlab.ui.typed import typed_point
 from knnlab.ui.widgets import choose, combo
 
 _QUERY = -2
 
 
-def add_point(session: Session, tool_state: ToolState, parent: QWidget) -> FormDialog:
+def add_point(session: Session, parent: QWidget) -> FormDialog:
     document = session.document
     coordinates = QLineEdit(placeholderText=str(listing(document.features)))
     kinds = {**dict(enumerate(document.class_names)), -1: tr("No class"), _QUERY: tr("Query")}
     kind = combo(tr("Class"), "", kinds, lambda _: None)
-    choose(kind, _QUERY if tool_state.tool == "query" else tool_state.label)
+    choose(kind, _QUERY if session.display.tool == "query" else session.display.label)
 
     def apply() -> None:
         values = typed_point(coordinates.text(), document.features)

@@ -7,10 +7,10 @@ from knnlab.document import edits
 from knnlab.document.model import PointClass
 from knnlab.i18n import msg, tr
 from knnlab.scene.appearance import class_symbol
+from knnlab.ui.canvas.icons import marker_icon
 from knnlab.ui.dialogs.form import FormDialog
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button
-from knnlab.ui.window.class_bar import marker_icon
 
 
 def edit_class(session: Session, index: int, parent: QWidget) -> FormDialog:

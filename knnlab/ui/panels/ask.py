@@ -1,9 +1,10 @@
 """The "Ask me" tab: it proposes a pair, and turns the answer into a link."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 from knnlab.core.asking.curve import why_no_questions
 from knnlab.core.asking.knowledge import Pair
 from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES, Question, next_question
-from knnlab.core.clustering import ClusterParameters
+from knnlab.core.clustering import cluster_count
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Pairs, Stroke
@@ -35,15 +36,22 @@ KIND = "question"
 _STRATEGY_SETTING = "ask/strategy"
 
 
+@dataclass(frozen=True)
+class AskState:
+    skipped: tuple[Pair, ...] = ()  # by point id
+
+
 def _question_for(
-    run: Run, strategy: str, skipped: list[Pair], control: Control
+    run: Run, strategy: str, skipped: tuple[Pair, ...], control: Control
 ) -> Question | None:
     """`skipped` holds point ids; the question speaks of document rows."""
     prepared, parameters = run.prepared, run.document.settings.parameters
-    assert isinstance(run.result, Clustering) and isinstance(parameters, ClusterParameters)
+    assert isinstance(run.result, Clustering)
     ids, gone = run.document.ids[prepared.rows], np.array(skipped, dtype=int).reshape(-1, 2)
     pairs = np.searchsorted(ids, gone[np.isin(gone, ids).all(axis=1)]).tolist()
-    found = next_question(prepared.problem, parameters.k, strategy, run.result, control, pairs)
+    found = next_question(
+        prepared.problem, cluster_count(parameters), strategy, run.result, control, pairs
+    )
     if found is None:
         return None
     return Question(int(prepared.rows[found.row]), int(prepared.rows[found.other]), found.reason)
@@ -88,11 +96,7 @@ class AskPanel(QWidget):
         super().__init__()
         self._session = session
         self.question: Question | None = None  # about the document as it is now
-        self._skipped: list[Pair] = []
         self._lit: Items | None = None
-        # The runner hears of an edit after the panels do, so its state is read a moment later.
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._seek)
 
         titles = {key: each.title for key, each in STRATEGIES.items()}
         tip = joined((f"{each.title} — {each.summary}" for each in STRATEGIES.values()), "\n")
@@ -118,9 +122,11 @@ class AskPanel(QWidget):
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)
         self._rest("")
-        session.opened.connect(self._forget_skipped)
-        session.document_changed.connect(self._refresh)
-        session.run_changed.connect(self._refresh)
+        session.watch(self._refresh, "document", "picture.run", "run_state", AskState)
+
+    @property
+    def _skipped(self) -> tuple[Pair, ...]:
+        return self._session.panel_state(AskState).skipped
 
     def _answer_button(self, text: str, key: str, tip: str, same: bool | None) -> QPushButton:
         widget = button(f"{text} ({key})", tip, partial(self._answer, same))
@@ -139,17 +145,15 @@ class AskPanel(QWidget):
         """Withdraw the question at once, so that no answer can land on an outdated pair."""
         self.question = None
         self._session.jobs.drop(KIND)
-        if self._lit is not None:
-            if self._session.highlight is self._lit:
+        lit, self._lit = self._lit, None
+        if lit is not None:
+            if self._session.highlight is lit:
                 self._session.light()
             self._session.set_probe(())
-            self._lit = None
         if self.isVisible():
-            self._soon.start()
+            self._seek()
 
     def _seek(self) -> None:
-        if not self.isVisible():
-            return
         session, document = self._session, self._session.document
         useless = why_no_questions(document.settings.method)
         unlabelled = None if (document.labels >= 0).any() else msg("No point has a class.")
@@ -163,13 +167,11 @@ class AskPanel(QWidget):
         elif session.run.error is not None:
             self._failed(session.run.error)
         else:
-            work = partial(
-                _question_for, session.run, self.strategy.currentData(), [*self._skipped]
-            )
+            work = partial(_question_for, session.run, self.strategy.currentData(), self._skipped)
             session.jobs.submit(KIND, work, self._ask, failed=self._failed)
 
     def _await_run(self) -> None:
-        state = self._session.runner.state
+        state = self._session.display.run_state
         if state is RunState.CANCELLED:
             self._rest(msg("The run was cancelled. Press Run to go on with the questions."))
             return
@@ -211,9 +213,8 @@ class AskPanel(QWidget):
             return
         session, document = self._session, self._session.document
         if same is None:
-            ids = document.ids
-            self._skipped.append((int(ids[question.row]), int(ids[question.other])))
-            self._refresh()
+            first, second = document.ids[[question.row, question.other]].tolist()
+            session.set_panel_state(AskState((*self._skipped, (first, second))))
             return
         session.player.last()
         title = msg("Answer “same”") if same else msg("Answer “different”")
@@ -224,8 +225,7 @@ class AskPanel(QWidget):
         self._refresh()
 
     def _forget_skipped(self) -> None:
-        self._skipped = []
-        self._refresh()
+        self._session.set_panel_state(AskState())
 
     def _show_curve(self) -> None:
         from knnlab.ui.dialogs.curve import show_curve

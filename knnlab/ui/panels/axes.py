@@ -1,9 +1,12 @@
 """Above the canvas, for a table of many columns: which two to show."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame
 
 from knnlab.i18n import plural, tr
+from knnlab.scene.projections import REDUCTIONS
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import choose, combo, describe, enable, label, on_click, row
 
@@ -16,30 +19,40 @@ class AxesBar(QFrame):
         self._features: tuple[str, ...] = ()
         self.across = combo(tr("Across"), tr("The column on the horizontal axis."), {}, self._pick)
         self.up = combo(tr("Up"), tr("The column on the vertical axis."), {}, self._pick)
-        self.pca = QCheckBox(tr("PCA"))
-        describe(
-            self.pca, tr("PCA"), tr("Show the plane that keeps most of the spread of all columns.")
-        )
-        on_click(self.pca, self._pick)
+        self.reductions = {key: QCheckBox(str(each.title)) for key, each in REDUCTIONS.items()}
+        for key, check in self.reductions.items():
+            describe(check, REDUCTIONS[key].title, REDUCTIONS[key].summary)
+            on_click(check, partial(self._reduce, key))
         self._remark = label(tone="muted")
         self._remark.setMinimumWidth(1)
         self._remark.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         layout = row(
-            label(tr("Across")), self.across, label(tr("Up")), self.up, self.pca, None, self._remark
+            label(tr("Across")),
+            self.across,
+            label(tr("Up")),
+            self.up,
+            *self.reductions.values(),
+            None,
+            self._remark,
         )
         for box in (self.across, self.up):
             box.setMinimumContentsLength(14)
         layout.setContentsMargins(12, 6, 10, 0)
         self.setLayout(layout)
-        session.document_changed.connect(self._refresh)
-        session.view_changed.connect(self._refresh)
+        session.watch(self._refresh, "document.features", "view.axes", "view.reduction")
         self._refresh()
 
     def _pick(self, _: object = None) -> None:
         across, up = self.across.currentIndex(), self.up.currentIndex()
         if across == up:
             up, across = self._session.view.axes or (1, 0)
-        self._session.set_view(axes=None if self.pca.isChecked() else (across, up), bounds=None)
+        self._session.set_view(axes=(across, up), bounds=None)
+
+    def _reduce(self, key: str) -> None:
+        if self.reductions[key].isChecked():
+            self._session.set_view(axes=None, reduction=key, bounds=None)
+        else:
+            self._pick()
 
     def _refresh(self) -> None:
         features, axes = self._session.document.features, self._session.view.axes
@@ -54,7 +67,8 @@ class AxesBar(QFrame):
             choose(box, box.currentIndex() or side if axes is None else axes[side])
             enable(box, tr("Switch PCA off to choose columns.") if axes is None else None)
         self._features = features
-        self.pca.setChecked(axes is None)
+        for key, check in self.reductions.items():
+            check.setChecked(axes is None and key == self._session.view.reduction)
         self._remark.setText(
             str(
                 plural(

@@ -23,7 +23,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, label, on_click, row, set_tone
 
 MEASURES = "link measures"
-# The measures take many runs, so they wait for the hand to rest.
+# The measures take many runs, so they wait for the edits to pause.
 REST_MILLISECONDS = 150
 
 
@@ -36,12 +36,12 @@ class ConstraintsPanel(QWidget):
         self._rest = QTimer(self, singleShot=True, interval=REST_MILLISECONDS)
         self._rest.timeout.connect(self._measure)
         self._build()
-        session.document_changed.connect(self._follow_document)
-        session.run_changed.connect(self._refresh)
-        session.selection_changed.connect(self._follow_selection)
-        session.view_changed.connect(self._follow_view)
+        session.watch(self._follow_document, "document")
+        session.watch(self._refresh, "picture.run")
+        session.watch(self._follow_selection, "document", "selection")
+        session.watch(self._follow_view, "view.show_implied")
+        session.watch(self._show_verdict, "notices")
         session.jobs.changed.connect(self._show_verdict)
-        session.notices_changed.connect(self._show_verdict)
 
     def _build(self) -> None:
         self.verdict, self.summary = label(), label(tone="muted", wrap=True)
@@ -121,7 +121,7 @@ class ConstraintsPanel(QWidget):
         if not self.isVisible():
             return
         session, document = self._session, self._session.document
-        notice, tone = session.notices.get(FEASIBILITY), ""
+        notice, tone = session.display.notices.get(FEASIBILITY), ""
         text: Text = plural("{count} link", "{count} links", len(document.links))
         if notice is not None and len(notice.items.links):
             text, tone = msg("{links}: impossible", links=text), "bad"

@@ -1,5 +1,6 @@
 """The list of links as a table model that reads the document's arrays, a cell at a time."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
@@ -23,7 +24,7 @@ Flag = Qt.ItemFlag
 _NO_PARENT = QModelIndex()
 
 
-class Column(IntEnum):
+class LinkColumn(IntEnum):
     LINK = 0
     WEIGHT = 1
     OUTCOME = 2
@@ -31,24 +32,30 @@ class Column(IntEnum):
     COHERENCE = 4
 
 
+@dataclass(frozen=True)
+class LinkSorting:
+    column: LinkColumn = LinkColumn.LINK
+    direction: Qt.SortOrder = Qt.SortOrder.AscendingOrder
+
+
 _HEADERS = {
-    Column.LINK: (
+    LinkColumn.LINK: (
         msg("Link"),
         msg("= is a must-link, ≠ a cannot-link. Untick a link to switch it off."),
     ),
-    Column.WEIGHT: (
+    LinkColumn.WEIGHT: (
         msg("Weight"),
         msg("What breaking the link costs a soft method. Hard methods keep every link."),
     ),
-    Column.OUTCOME: (
+    LinkColumn.OUTCOME: (
         msg("Result"),
         msg("Whether the result keeps the link. One that a soft method breaks may be wrong."),
     ),
-    Column.INFORMATIVENESS: (
+    LinkColumn.INFORMATIVENESS: (
         msg("Inform."),
         msg("Informativeness: the share of 20 runs without links that break this one."),
     ),
-    Column.COHERENCE: (
+    LinkColumn.COHERENCE: (
         msg("Coher."),
         msg("Coherence: the share of links of the other kind that this one does not overlap."),
     ),
@@ -61,9 +68,8 @@ class LinkModel(QAbstractTableModel):
         self._session = session
         self.document = session.document
         self.order: Ints = np.arange(len(self.document.links))  # the link on each line
-        self._values: dict[Column, Floats] = {}  # one a link; NaN where there is none
+        self._values: dict[LinkColumn, Floats] = {}  # one a link; NaN where there is none
         self._outdated = False
-        self._sorting = Column.LINK, Qt.SortOrder.AscendingOrder
         self._sorted_by: Floats | None = None
         self._run: Run | None = None
 
@@ -74,39 +80,39 @@ class LinkModel(QAbstractTableModel):
         same_pairs = np.array_equal(before.links.pairs, links.pairs)
         if not same_pairs:
             self._values = {}
-        self._values[Column.WEIGHT] = links.weights
+        self._values[LinkColumn.WEIGHT] = links.weights
         self._follow_run()
         self._outdated = measures is None or not measures.are_of(self.document)
         if measures is not None and not self._outdated:
-            self._values[Column.INFORMATIVENESS] = measures.each_informativeness
-            self._values[Column.COHERENCE] = measures.each_coherence
+            self._values[LinkColumn.INFORMATIVENESS] = measures.each_informativeness
+            self._values[LinkColumn.COHERENCE] = measures.each_coherence
         self._arrange(keep_order=same_pairs)
 
     def _follow_run(self) -> None:
         run = self._session.run
         if run is None or run.result is None or not self.document.settings.method.gives_labels:
-            self._values.pop(Column.OUTCOME, None)
-        elif run is not self._run or Column.OUTCOME not in self._values:
+            self._values.pop(LinkColumn.OUTCOME, None)
+        elif run is not self._run or LinkColumn.OUTCOME not in self._values:
             links, labels = self.document.links, run.prepared.by_document_row(run.result.labels)
             first, second = (labels >= 0)[links.pairs].T
             judged = links.active & first & second
-            self._values[Column.OUTCOME] = np.where(judged, links.broken_by(labels), np.nan)
+            self._values[LinkColumn.OUTCOME] = np.where(judged, links.broken_by(labels), np.nan)
         self._run = run
 
     @property
     def broken(self) -> Ints:
-        return np.flatnonzero(self._values.get(Column.OUTCOME, np.empty(0)) == 1)
+        return np.flatnonzero(self._values.get(LinkColumn.OUTCOME, np.empty(0)) == 1)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = Column(max(column, 0)), order
+        self._session.set_panel_state(LinkSorting(LinkColumn(max(column, 0)), order))
         self._arrange(keep_order=False)
 
     def _arrange(self, *, keep_order: bool) -> None:
         """Lines do not move while the values that they are sorted by are being computed."""
-        column, direction = self._sorting
+        sorting = self._session.panel_state(LinkSorting)
         count = len(self.document.links)
-        sign = 1 if direction is Qt.SortOrder.AscendingOrder else -1
-        values = self._values.get(column)
+        sign = 1 if sorting.direction is Qt.SortOrder.AscendingOrder else -1
+        values = self._values.get(sorting.column)
         if values is not None and np.isnan(values).all():
             values = None
         if keep_order and (values is None or values is self._sorted_by):
@@ -121,64 +127,64 @@ class LinkModel(QAbstractTableModel):
             self.order = order
             self.endResetModel()
         elif count:
-            self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(Column) - 1))
+            self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(LinkColumn) - 1))
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.order)
 
     def columnCount(self, parent: Index = _NO_PARENT) -> int:
-        return 0 if parent.isValid() else len(Column)
+        return 0 if parent.isValid() else len(LinkColumn)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation is Qt.Orientation.Vertical:
             return None
-        title, tip = _HEADERS[Column(section)]
+        title, tip = _HEADERS[LinkColumn(section)]
         if role == Role.DisplayRole:
             return str(title)
-        if role == Role.InitialSortOrderRole and section != Column.LINK:
+        if role == Role.InitialSortOrderRole and section != LinkColumn.LINK:
             return Qt.SortOrder.DescendingOrder.value  # the broken and the informative come first
         return tooltip(tip) if role == Role.ToolTipRole else None
 
     def flags(self, index: Index) -> Flag:
         flags = Flag.ItemIsEnabled | Flag.ItemIsSelectable
-        if index.column() == Column.LINK:
+        if index.column() == LinkColumn.LINK:
             return flags | Flag.ItemIsUserCheckable
-        return flags | Flag.ItemIsEditable if index.column() == Column.WEIGHT else flags
+        return flags | Flag.ItemIsEditable if index.column() == LinkColumn.WEIGHT else flags
 
     def data(self, index: Index, role: int = 0) -> Any:
-        position, column = int(self.order[index.row()]), Column(index.column())
+        position, column = int(self.order[index.row()]), LinkColumn(index.column())
         links = self.document.links
         match role:
             case Role.DisplayRole:
                 return self._text(position, column)
-            case Role.EditRole if column is Column.WEIGHT:
+            case Role.EditRole if column is LinkColumn.WEIGHT:
                 return in_full(float(links.weights[position]))
-            case Role.CheckStateRole if column is Column.LINK:
+            case Role.CheckStateRole if column is LinkColumn.LINK:
                 return Qt.CheckState.Checked if links.active[position] else Qt.CheckState.Unchecked
             case Role.UserRole:
                 first, second = map(self.document.name, links.pairs[position])
                 return first, "=" if links.must[position] else "≠", second
-            case Role.ToolTipRole if column is Column.LINK:
+            case Role.ToolTipRole if column is LinkColumn.LINK:
                 return tooltip(self._in_words(position))
-            case Role.AccessibleTextRole if column is Column.LINK:
+            case Role.AccessibleTextRole if column is LinkColumn.LINK:
                 return str(self._in_words(position))
-            case Role.TextAlignmentRole if column is not Column.LINK:
+            case Role.TextAlignmentRole if column is not LinkColumn.LINK:
                 return Qt.AlignmentFlag.AlignCenter
             case Role.ForegroundRole:
                 return self._colour(position, column)
         return None
 
-    def _value(self, position: int, column: Column) -> float:
+    def _value(self, position: int, column: LinkColumn) -> float:
         return float(self._values[column][position]) if column in self._values else np.nan
 
-    def _text(self, position: int, column: Column) -> str:
-        if column is Column.LINK:
+    def _text(self, position: int, column: LinkColumn) -> str:
+        if column is LinkColumn.LINK:
             return link_name(self.document, position)
         if np.isnan(value := self._value(position, column)):
             return ""
-        if column is Column.OUTCOME:
+        if column is LinkColumn.OUTCOME:
             return tr("broken") if value else tr("kept")
-        return number(value, "" if column is Column.WEIGHT else ".0%")
+        return number(value, "" if column is LinkColumn.WEIGHT else ".0%")
 
     def _in_words(self, position: int) -> Text:
         a, b = (self.document.name(row) for row in self.document.links.pairs[position])
@@ -186,11 +192,11 @@ class LinkModel(QAbstractTableModel):
             return msg("Must-link: {a} and {b} belong in the same cluster.", a=a, b=b)
         return msg("Cannot-link: {a} and {b} belong in different clusters.", a=a, b=b)
 
-    def _colour(self, position: int, column: Column) -> QColor | None:
+    def _colour(self, position: int, column: LinkColumn) -> QColor | None:
         theme = self._session.appearance.theme
-        if column is Column.OUTCOME and self._value(position, column) == 1:
+        if column is LinkColumn.OUTCOME and self._value(position, column) == 1:
             return QColor(theme.bad)
-        outdated = self._outdated and column >= Column.INFORMATIVENESS
+        outdated = self._outdated and column >= LinkColumn.INFORMATIVENESS
         return QColor(theme.muted) if outdated or not self.document.links.active[position] else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 
 from knnlab.core.arrays import Bools
 from knnlab.i18n import tr
-from knnlab.ui.panels.constraints_model import Column, LinkModel
+from knnlab.ui.panels.constraints_model import LinkColumn, LinkModel, LinkSorting
 from knnlab.ui.panels.table import Index, LineTable
 from knnlab.ui.state.session import Session
 
@@ -55,17 +55,21 @@ class LinkTable(LineTable):
         links.setParent(self)
         self.links, self._session = links, session
         self.setAccessibleName(tr("Links"))
-        self.setItemDelegateForColumn(Column.WEIGHT, _WeightDelegate(self))
-        self.setItemDelegateForColumn(Column.LINK, _LinkDelegate(self))
+        self.setItemDelegateForColumn(LinkColumn.WEIGHT, _WeightDelegate(self))
+        self.setItemDelegateForColumn(LinkColumn.LINK, _LinkDelegate(self))
         self.setShowGrid(False)
         header = self.horizontalHeader()
-        header.setSectionResizeMode(Column.LINK, QHeaderView.ResizeMode.Stretch)
-        for column in list(Column)[1:]:
+        header.setSectionResizeMode(LinkColumn.LINK, QHeaderView.ResizeMode.Stretch)
+        for column in list(LinkColumn)[1:]:
             title = links.headerData(column, Qt.Orientation.Horizontal)
-            margin = 22 if column >= Column.INFORMATIVENESS else 12  # often sorted, with an arrow
+            margin = (
+                22 if column >= LinkColumn.INFORMATIVENESS else 12
+            )  # often sorted, with an arrow
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + margin)
-        header.setSortIndicator(Column.LINK, Qt.SortOrder.AscendingOrder)
+        sorting = session.panel_state(LinkSorting)
+        header.setSortIndicator(sorting.column, sorting.direction)
         self.setSortingEnabled(True)
+        session.watch(self._show_sorting, LinkSorting)
         self.picked.connect(self._share_selection)
         links.modelReset.connect(self.mirror_selection)
 
@@ -75,11 +79,15 @@ class LinkTable(LineTable):
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.ShortcutOverride
             and event.text().isdecimal()
-            and self.currentIndex().column() == Column.WEIGHT
+            and self.currentIndex().column() == LinkColumn.WEIGHT
         ):
             event.accept()
             return True
         return super().event(event)
+
+    def _show_sorting(self) -> None:
+        sorting = self._session.panel_state(LinkSorting)
+        self.horizontalHeader().setSortIndicator(sorting.column, sorting.direction)
 
     def _share_selection(self, lines: Bools) -> None:
         self._session.select(links=np.sort(self.links.order[lines]))

@@ -172,9 +172,9 @@ class DataPanel(QWidget):
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self.model.answered.connect(self._show_problem)
-        session.document_changed.connect(self._follow_document)
-        session.selection_changed.connect(self._follow_selection)
-        session.step_changed.connect(self._follow_step)
+        session.watch(self._follow_document, "document")
+        session.watch(self._follow_selection, "document", "selection")
+        session.watch(self._follow_step, "picture.run", "picture.step")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_document()

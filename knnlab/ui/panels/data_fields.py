@@ -20,7 +20,7 @@ ROLE_NAMES = {Role.DATA: msg("Data"), Role.VALIDATION: msg("Validation"), Role.Q
 
 
 @dataclass(frozen=True)
-class Field:
+class DataField:
     title: str
     read: Callable[[Document, int], str | float]
     write: Callable[[Document, int, str], Document] | None = None
@@ -30,24 +30,24 @@ class Field:
     is_result: bool = False
 
 
-def fields_of(session: Session) -> list[Field]:
+def fields_of(session: Session) -> list[DataField]:
     document = session.document
     features = [
-        Field(name, partial(_value, column), partial(_set_value, column), is_feature=True)
+        DataField(name, partial(_value, column), partial(_set_value, column), is_feature=True)
         for column, name in enumerate(document.features)
     ]
     others = [
-        Field(column.name, partial(_other, position))
+        DataField(column.name, partial(_other, position))
         for position, column in enumerate(document.other_columns)
     ]
     label = document.label_column or tr("Class")
     result = tr("Cluster") if document.settings.task is Task.CLUSTER else tr("Predicted")
     return [
-        Field(document.name_column or tr("Name"), Document.name, _rename),
+        DataField(document.name_column or tr("Name"), Document.name, _rename),
         *features,
-        Field(label, _class, _set_class, lambda each: ["", *each.class_names], is_class=True),
-        Field(result, partial(_result, session), is_result=True),
-        Field(tr("Role"), _role, _set_role, lambda _: _role_names()),
+        DataField(label, _class, _set_class, lambda each: ["", *each.class_names], is_class=True),
+        DataField(result, partial(_result, session), is_result=True),
+        DataField(tr("Role"), _role, _set_role, lambda _: _role_names()),
         *others,
     ]
 
@@ -105,7 +105,7 @@ def _result(session: Session, document: Document, row: int) -> str:
     space, position = run.prepared.space, run.prepared.problem_rows[row]
     found = NONE if position == NONE else int(step.labels[position])
     is_query = document.roles[row] == Role.QUERY and space.usable[row]
-    if is_query and session.player.at_end and isinstance(run.result, Clustering):
+    if is_query and session.display.playback.at_end and isinstance(run.result, Clustering):
         joined = nearest_cluster(run.result, space.scaler.apply(space.values[[row]]))
         found = NONE if joined is None else int(joined[0])
     if found == NONE:

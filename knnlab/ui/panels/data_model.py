@@ -11,11 +11,11 @@ from knnlab.core.arrays import NONE
 from knnlab.core.errors import InputError
 from knnlab.i18n import msg, number, tr
 from knnlab.scene.appearance import channels
+from knnlab.ui.canvas.icons import class_icon
 from knnlab.ui.panels.data_fields import fields_of
 from knnlab.ui.panels.table import Index, in_full
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tooltip
-from knnlab.ui.window.class_bar import class_icon
 
 Role, Flag, Align = Qt.ItemDataRole, Qt.ItemFlag, Qt.AlignmentFlag
 _NO_PARENT = QModelIndex()

@@ -1,6 +1,9 @@
 """The top of the side panel: the task, the algorithm, its options, and Run."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QStandardItemModel
@@ -8,12 +11,15 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from knnlab.core.algorithm import Algorithm, Task
 from knnlab.core.exhibits import Curve
-from knnlab.core.methods import DEFAULT_KEYS, algorithms
+from knnlab.core.methods import algorithms
 from knnlab.core.options import Option, Value
+from knnlab.core.problem import Clustering
 from knnlab.core.scaling import SCALES
 from knnlab.core.steps import Step
 from knnlab.document import edits
-from knnlab.i18n import msg, tr
+from knnlab.document.model import Document
+from knnlab.document.run import Run
+from knnlab.i18n import Message, Text, msg, tr
 from knnlab.ui.panels.options import Form
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
@@ -39,6 +45,30 @@ _SETTINGS = {
     ),
     "seed": Option(0, msg("Seed"), msg("The same seed gives the same random draws.")),
 }
+_GROUP = Option(
+    "",
+    msg("Keep together"),
+    msg("Rows with the same value in this column stay in one fold, like the frames of one video."),
+)
+
+
+def _groups(document: Document) -> tuple[str, ...]:
+    """The columns that may group the rows, and the chosen one even if it has gone."""
+    settings = document.settings
+    names = [*(column.name for column in document.other_columns), settings.group]
+    return tuple(dict.fromkeys(filter(None, names))) if settings.method.takes_groups else ()
+
+
+def _found(run: Run | None) -> dict[str, float | None]:
+    """What a run picked for the options that were left automatic."""
+    if run is None or run.result is None:
+        return {}
+    last = run.trace.entries[-1]
+    exhibits = last.exhibits if isinstance(last, Step) else ()
+    found = {e.sets: e.cursor for e in exhibits if isinstance(e, Curve) and e.sets}
+    if isinstance(run.result, Clustering):
+        found.setdefault("k", int(run.result.labels.max(initial=-1)) + 1)
+    return found
 
 
 class MethodPanel(QWidget):
@@ -48,7 +78,7 @@ class MethodPanel(QWidget):
         super().__init__()
         self._session = session
         self._algorithm: Algorithm | None = None
-        self._last_keys = dict(DEFAULT_KEYS)
+        self._groups: tuple[str, ...] = ()
         self.tasks = {
             Task.CLASSIFY: self._task_button(
                 Task.CLASSIFY,
@@ -65,7 +95,7 @@ class MethodPanel(QWidget):
             tr("Run"), tr("Run and play the steps."), self._run_or_cancel, "primary"
         )
         self.more_button = button(
-            tr("More options"), tr("Show the other options."), self._refresh, "flat"
+            tr("More options"), tr("Show the other options."), self._toggle_more, "flat"
         )
         self.more_button.setCheckable(True)
         self.new_start = button(
@@ -80,8 +110,7 @@ class MethodPanel(QWidget):
         actions = row(self.more_button, None, self.new_start, self.run_button)
         self.setLayout(column(tasks, self.picker, self._main, actions))
         self.picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        session.document_changed.connect(self._refresh)
-        session.run_changed.connect(self._refresh)
+        session.watch(self._refresh, "document", "picture.run", "run_state", "arrangement")
         self._refresh()
 
     def _task_button(self, task: Task, title: str, tip: str) -> QPushButton:
@@ -91,17 +120,21 @@ class MethodPanel(QWidget):
 
     def run(self) -> None:
         self.run_pressed.emit()  # the focus leaves a box being typed in, which commits it
-        self.more_button.setChecked(False)
+        self._session.arrange(more_options=False)
         self._session.start_run()
 
     def _run_or_cancel(self) -> None:
-        if self._session.runner.state is RunState.RUNNING:
-            self._session.runner.cancel()
+        if self._session.display.run_state is RunState.RUNNING:
+            self._session.cancel_run()
         else:
             self.run()
 
+    def _toggle_more(self) -> None:
+        self._session.arrange(more_options=self.more_button.isChecked())
+
     def _switch(self, task: Task) -> None:
-        self._pick(self._last_keys[task])
+        if task is not self._session.document.settings.task:
+            self._pick(self._session.display.last_methods[task])
         self._refresh()
 
     def _pick(self, key: str) -> None:
@@ -113,29 +146,30 @@ class MethodPanel(QWidget):
 
     def _set(self, name: str, value: Value, gesture: object) -> None:
         session = self._session
-        change = edits.configure if name in _SETTINGS else edits.set_options
+        if name == "group":
+            value = value or None
+        change = edits.configure if name in (*_SETTINGS, "group") else edits.set_options
         session.edit(msg("Change an option"), change(session.document, **{name: value}), gesture)
 
     def _refresh(self) -> None:
-        settings = self._session.document.settings
+        display = self._session.display
+        settings, groups = display.document.settings, _groups(display.document)
         algorithm = settings.method
-        self._last_keys[algorithm.task] = algorithm.key
         for task, widget in self.tasks.items():
             widget.setChecked(task is algorithm.task)
-        if algorithm is not self._algorithm:
+        if algorithm is not self._algorithm or groups != self._groups:
             if self._algorithm is None or self._algorithm.task is not algorithm.task:
                 self._list_algorithms(algorithm.task)
-            self._algorithm = algorithm
+            self._algorithm, self._groups = algorithm, groups
             self._build_forms(algorithm)
         values = vars(settings.parameters) | {name: getattr(settings, name) for name in _SETTINGS}
-        run = self._session.run
-        last = run.trace.entries[-1] if run is not None and run.result is not None else None
-        exhibits = last.exhibits if isinstance(last, Step) else ()
-        chosen = {e.sets: e.cursor for e in exhibits if isinstance(e, Curve) and e.sets}
+        values["group"] = settings.group or ""
+        found = _found(display.picture.run)
         for form in self.forms:
-            form.show_values(values, chosen)
-        running = self._session.runner.state is RunState.RUNNING
+            form.show_values(values, found)
+        running = self._session.display.run_state is RunState.RUNNING
         self.run_button.setText(tr("Cancel") if running else tr("Run"))
+        self.more_button.setChecked(display.arrangement.more_options)
         arrow = "arrow-up" if self.more_button.isChecked() else "arrow-down"
         self.more_button.setIcon(icon(arrow))
 
@@ -156,6 +190,9 @@ class MethodPanel(QWidget):
         choose(self.picker, algorithm.key)
         self.picker.setToolTip(tooltip(algorithm.summary))
         options = algorithm.parameters.options() | _SETTINGS
+        if self._groups:
+            choices: dict[str, Text] = {"": msg("No groups"), **{n: n for n in self._groups}}
+            options["group"] = replace(_GROUP, choices=cast(Mapping[str, Message], choices))
         main = {name: option for name, option in options.items() if option.main}
         others = {name: option for name, option in options.items() if name not in main}
         self.forms = Form(main, self._set), Form(others, self._set)

@@ -1,6 +1,6 @@
 """A lab's notes: a pupil reads them here, and a teacher writes them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
@@ -20,9 +20,15 @@ def with_notes(document: Document, code: str, notes: Notes) -> Document:
     return document if changed == document.notes else replace(document, notes=changed)
 
 
+@dataclass(frozen=True)
+class NotesState:
+    writing_in: str | None = None  # a language; None while they are only read
+
+
 class NotesPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self.setObjectName("notes")
         self._session = session
         self._gesture = object()  # what is typed in one sitting makes one undo
         self.heading = label(tone="heading", wrap=True)
@@ -44,23 +50,30 @@ class NotesPanel(QWidget):
         self.setLayout(column(top, self.title, self.text, margin=8))
         self.title.textEdited.connect(self._store)
         self.text.textChanged.connect(self._store)
-        session.document_changed.connect(self._show)
-        session.opened.connect(self._read)
-        self._read()
+        session.watch(self._show, "document.notes")
+        session.watch(self._arrange, NotesState)
+        self._arrange()
 
-    def _read(self) -> None:
-        self._set_writing(False)
+    @property
+    def _writing_in(self) -> str | None:
+        return self._session.panel_state(NotesState).writing_in
 
     def _toggle(self) -> None:
-        self._set_writing(not self._writing)
-        if self._writing:
-            self.text.setFocus()
+        if self._writing_in:
+            self._change_language(None)
+            return
+        written = (
+            code for code in (language(), *LANGUAGES) if code in self._session.document.notes
+        )
+        self._change_language(next(written, language()))
+        self.text.setFocus()
 
-    def _set_writing(self, writing: bool) -> None:
-        self._writing, self._gesture = writing, object()
-        notes = self._session.document.notes
-        written = [code for code in (language(), *LANGUAGES) if code in notes]
-        choose(self.language, written[0] if written else language())
+    def _change_language(self, code: str | None) -> None:
+        self._session.set_panel_state(NotesState(code))
+
+    def _arrange(self) -> None:
+        writing, self._gesture = self._writing_in is not None, object()
+        choose(self.language, self._writing_in or language())
         self.heading.setVisible(not writing)
         self.title.setVisible(writing)
         self.language.setVisible(writing)
@@ -77,14 +90,10 @@ class NotesPanel(QWidget):
             self.text.clearFocus()
         self._show()
 
-    def _change_language(self, _code: str) -> None:
-        self._gesture = object()
-        self._show()
-
     def _show(self) -> None:
         document = self._session.document
-        code = self.language.currentData()
-        notes = (document.notes.get(code) if self._writing else document.readable_notes) or Notes()
+        code = self._writing_in
+        notes = (document.notes.get(code) if code else document.readable_notes) or Notes()
         self.heading.setText(notes.title)
         # Setting the same text again would move the cursor and the scroll bar.
         if self.title.text() != notes.title:

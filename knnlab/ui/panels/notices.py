@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from knnlab.ui.state.selection import Fix, Notice
+from knnlab.ui.state.notices import Fix, Notice
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, empty, label
 
@@ -17,15 +17,14 @@ class Notices(QWidget):
         self._column = column()
         self.setLayout(self._column)
         self.hide()
-        session.notices_changed.connect(self.refresh)
-        session.run_changed.connect(self.refresh)
+        session.watch(self.refresh, "notices", "picture.run")
 
     def refresh(self) -> None:
-        session = self._session
-        notices, run = list(session.notices.values()), session.runner.shown_run
+        display = self._session.display
+        notices, run = list(display.notices.values()), display.picture.run
         # With steps on show, the caption is theirs; a notice with fixes says it better.
         if run is not None and run.error is not None and not any(n.blocking for n in notices):
-            notices += [Notice(run.error.message)] if session.player.step is not None else []
+            notices += [Notice(run.error.message)] if display.picture.step is not None else []
         if [_words(notice) for notice in notices] != [_words(notice) for notice in self.shown]:
             empty(self._column)
             for position, notice in enumerate(notices):

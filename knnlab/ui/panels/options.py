@@ -16,7 +16,7 @@ _SLIDER_STEPS = 100
 _LARGEST = 2**31 - 1
 
 
-class Field(QWidget):
+class OptionField(QWidget):
     """The control for one option."""
 
     def __init__(self, option: Option, set_value: Setter) -> None:
@@ -49,7 +49,7 @@ class Field(QWidget):
 
     def _add_number(self) -> None:
         option = self._option
-        whole = isinstance(option.default, int)
+        whole = option.is_whole
         self._notches = 1 if whole else _SLIDER_STEPS
         if option.slider is not None:
             self.slider = slider = QSlider(Qt.Orientation.Horizontal)
@@ -104,7 +104,7 @@ class Field(QWidget):
         if self.spin is not None and isinstance(value, int | float):
             shown = min(value, _LARGEST)
             self.spin.blockSignals(True)
-            self.spin.setValue(shown)  # type: ignore[arg-type]
+            self.spin.setValue(round(shown) if self._option.is_whole else shown)  # type: ignore[arg-type]
             self.spin.blockSignals(False)
             if self.slider is not None:
                 self.slider.blockSignals(True)
@@ -121,13 +121,13 @@ class Form(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, OptionField] = {}
         for name, option in options.items():
 
             def setter(value: Value, gesture: object, name: str = name) -> None:
                 set_value(name, value, gesture)
 
-            self.fields[name] = field = Field(option, setter)
+            self.fields[name] = field = OptionField(option, setter)
             if isinstance(option.default, bool):
                 layout.addRow(field)
             else:

@@ -20,12 +20,12 @@ class Pseudocode(QFrame):
         self._column.setSpacing(0)
         self.setLayout(self._column)
         self.setAccessibleName(tr("Pseudo-code"))
-        session.step_changed.connect(self._refresh)
+        session.watch(self._refresh, "picture.document", "picture.step")
         self._refresh()
 
     def _refresh(self) -> None:
-        session = self._session
-        algorithm, step = session.runner.shown_document.settings.method, session.player.step
+        picture = self._session.display.picture
+        algorithm, step = picture.document.settings.method, picture.step
         if algorithm is not self._algorithm:
             self._algorithm = algorithm
             empty(self._column)

@@ -1,17 +1,25 @@
 """The Result tab: the step's plot and, at the last step, the scores and what to beware of."""
 
+from dataclasses import dataclass
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from knnlab.core.methods import find
 from knnlab.core.problem import Clustering
 from knnlab.document import edits
 from knnlab.document.run import Run
 from knnlab.i18n import Text, listing, msg, plural, tr
 from knnlab.ui.panels.scores import ScoreTiles
-from knnlab.ui.panels.step_plot import StepPlot, plots_on_show
+from knnlab.ui.panels.step_plot import StepPlot
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, holder, icon, label, literal, row
+
+
+@dataclass(frozen=True)
+class ResultState:
+    notes_unfolded: bool = False
 
 
 class ResultPanel(QScrollArea):
@@ -25,15 +33,16 @@ class ResultPanel(QScrollArea):
         self.notes = label(wrap=True)
         self.notes.setObjectName("warning")
         self.notes.setMargin(6)
-        self.unfold = button("", tr("Show or hide what to know about this result."), self._refresh)
+        self.unfold = button("", tr("Show or hide what to know about this result."), self._unfold)
         self.unfold.setCheckable(True)
         self.unfold.setIcon(icon("warning", session.appearance.theme.bad))
         self.suggestion = button(
             "", tr("Take the value that scored best."), self._follow_suggestion
         )
+        self.alternative = button("", tr("Run this method instead."), self._use_alternative)
         self.plot = StepPlot(session)
         self._filler = QWidget()
-        self._buttons = holder(row(self.unfold, self.suggestion, None))
+        self._buttons = holder(row(self.unfold, self.suggestion, self.alternative, None))
         layout = column(
             self.summary, self.scores, self._buttons, self.notes, self.plot, self._filler
         )
@@ -41,7 +50,7 @@ class ResultPanel(QScrollArea):
         for widget in (self.plot, self._filler):
             layout.setStretchFactor(widget, 1)
         self.setWidget(holder(layout))
-        session.step_changed.connect(self._refresh)
+        session.watch(self._refresh, "picture.document", "picture.run", "picture.step", ResultState)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -49,9 +58,10 @@ class ResultPanel(QScrollArea):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        session = self._session
-        run = session.runner.shown_run if session.player.at_end else None
-        result, has_plot = None if run is None else run.result, bool(plots_on_show(session))
+        session, picture = self._session, self._session.display.picture
+        run = picture.run if session.display.playback.at_end else None
+        self.unfold.setChecked(session.panel_state(ResultState).notes_unfolded)
+        result, has_plot = None if run is None else run.result, bool(picture.plots)
         self.plot.setVisible(has_plot)
         self._filler.setVisible(not has_plot)
         self.scores.setVisible(isinstance(result, Clustering))
@@ -66,6 +76,7 @@ class ResultPanel(QScrollArea):
         self.notes.setVisible(bool(notes) and (self.unfold.isChecked() or not has_plot))
         suggested = {} if result is None else result.suggested
         values = listing(f"{name} = {value}" for name, value in suggested.items())
+        other = find(result.alternative).title if result and result.alternative else ""
         for widget, title, wanted in (
             (
                 self.unfold,
@@ -73,11 +84,21 @@ class ResultPanel(QScrollArea):
                 notes and has_plot,
             ),
             (self.suggestion, msg("Use {values}", values=values), suggested),
+            (self.alternative, msg("Use {values}", values=other), other),
         ):
             widget.setText(literal(title))
             widget.setAccessibleName(str(title))
             widget.setVisible(bool(wanted))
-        self._buttons.setVisible(not (self.unfold.isHidden() and self.suggestion.isHidden()))
+        self._buttons.setVisible(bool((notes and has_plot) or suggested or other))
+
+    def _unfold(self) -> None:
+        self._session.set_panel_state(ResultState(self.unfold.isChecked()))
+
+    def _use_alternative(self) -> None:
+        session, run = self._session, self._session.run
+        if run is not None and run.result is not None and run.result.alternative:
+            document = edits.configure(session.document, algorithm=run.result.alternative)
+            session.edit(msg("Change the algorithm"), document)
 
     def _follow_suggestion(self) -> None:
         session = self._session

@@ -1,13 +1,13 @@
-"""The side panel: the method, its pseudo-code, and the tabs of the current task."""
+"""The side panel: the method, its pseudo-code, and the tabs that the method can fill."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from knnlab.core.algorithm import Task
+from knnlab.core.algorithm import Algorithm, Task
 from knnlab.i18n import Message, msg, tr
 from knnlab.ui.panels.method import MethodPanel
 from knnlab.ui.panels.notices import Notices
@@ -15,28 +15,70 @@ from knnlab.ui.panels.pseudocode import Pseudocode
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, literal, soon
 
+# Each panel is imported when it is first shown, to keep the launch quick.
+
+
+def _result(session: Session) -> QWidget:
+    from knnlab.ui.panels.result import ResultPanel
+
+    return ResultPanel(session)
+
+
+def _probe(session: Session) -> QWidget:
+    from knnlab.ui.panels.probe import ProbePanel
+
+    return ProbePanel(session)
+
+
+def _risks(session: Session) -> QWidget:
+    from knnlab.ui.panels.risks import RisksPanel
+
+    return RisksPanel(session)
+
+
+def _constraints(session: Session) -> QWidget:
+    from knnlab.ui.panels.constraints import ConstraintsPanel
+
+    return ConstraintsPanel(session)
+
+
+def _ask(session: Session) -> QWidget:
+    from knnlab.ui.panels.ask import AskPanel
+
+    return AskPanel(session)
+
+
+def _data(session: Session) -> QWidget:
+    from knnlab.ui.panels.data import DataPanel
+
+    return DataPanel(session)
+
+
+def _clusters(method: Algorithm) -> bool:
+    return method.task is Task.CLUSTER
+
 
 @dataclass(frozen=True)
 class Tab:
     title: Message
-    panel: str  # a class of the module that has the tab's name
-    task: Task | None = None
+    build: Callable[[Session], QWidget]
+    serves: Callable[[Algorithm], bool] = lambda _: True
     steps: bool = False  # it goes with the steps, so the pseudo-code stays above it
     in_class: bool = True  # shown in presentation mode
 
 
 TABS = {
-    "result": Tab(msg("Result"), "ResultPanel", steps=True),
-    "probe": Tab(msg("Neighbours"), "ProbePanel", Task.CLASSIFY, steps=True),
-    "risks": Tab(msg("Risks"), "RisksPanel", Task.CLASSIFY),
-    "constraints": Tab(msg("Constraints"), "ConstraintsPanel", Task.CLUSTER),
-    "ask": Tab(msg("Ask me"), "AskPanel", Task.CLUSTER, in_class=False),
-    "data": Tab(msg("Data"), "DataPanel", in_class=False),
+    "result": Tab(msg("Result"), _result, steps=True),
+    "probe": Tab(msg("Neighbours"), _probe, lambda method: method.explains, steps=True),
+    "risks": Tab(msg("Risks"), _risks, lambda method: method.predictor is not None),
+    "constraints": Tab(msg("Constraints"), _constraints, _clusters),
+    "ask": Tab(msg("Ask me"), _ask, _clusters, in_class=False),
+    "data": Tab(msg("Data"), _data, in_class=False),
 }
 
 
 class _Page(QWidget):
-    """Loads and builds its panel when first needed, to keep the launch quick."""
+    """Builds its panel when first needed."""
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
@@ -49,8 +91,7 @@ class _Page(QWidget):
 
     def build(self) -> None:
         if self.panel is None:
-            module = import_module(f"knnlab.ui.panels.{self._name}")
-            self.panel = panel = getattr(module, TABS[self._name].panel)(self._session)
+            self.panel = panel = TABS[self._name].build(self._session)
             self.setLayout(layout := column(panel))
             panel.show()
             # The panel may have changed its own layout while being shown.
@@ -80,40 +121,43 @@ class SidePanel(QWidget):
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
         self.setMinimumWidth(340)
-        for signal in (
-            method.more_button.toggled,
-            self.tabs.currentChanged,
-            session.notices_changed,
-            session.run_changed,
-        ):
-            signal.connect(self._arrange)
-        session.opened.connect(self._show_steps_of_lesson)
+        self.tabs.currentChanged.connect(self._open_tab)
+        session.watch(self._arrange, "arrangement", "notices", "document")
         self.notices.refresh()
         self._arrange()
 
     def show_tab(self, name: str) -> QWidget | None:
-        self.tabs.setCurrentIndex(list(TABS).index(name))
+        self._session.arrange(tab=name)
         self.pages[name].build()
         return self.pages[name].panel
 
-    def _show_steps_of_lesson(self) -> None:
-        if self._session.document.notes:
-            self.method.more_button.setChecked(False)
-            self.tabs.setCurrentIndex(0)
+    def _open_tab(self, position: int) -> None:
+        self._session.arrange(tab=list(TABS)[position])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_more()
+
+    def _fit_more(self) -> None:
+        needed = self.method.forms[1].heightForWidth(self.method.width())
+        self.method.more.setFixedHeight(min(needed, 260))
 
     def _arrange(self) -> None:
-        task, tabs = self._session.document.settings.task, list(TABS.values())
-        if tabs[self.tabs.currentIndex()].task not in (None, task):
-            self.tabs.setCurrentIndex(0)
-        wanted = [tab.task in (None, task) and (tab.in_class or not self._minimal) for tab in tabs]
-        for position, shown in enumerate(wanted):
-            if self.tabs.isTabVisible(position) != shown:
-                self.tabs.setTabVisible(position, shown)
-        self._stack.setCurrentIndex(self.tabs.currentIndex())
-        more = self.method.more_button.isChecked()
+        display = self._session.display
+        method, more = display.document.settings.method, display.arrangement.more_options
+        offered = [
+            name
+            for name, tab in TABS.items()
+            if tab.serves(method) and (tab.in_class or not self._minimal)
+        ]
+        current = display.arrangement.tab if display.arrangement.tab in offered else offered[0]
+        with QSignalBlocker(self.tabs):
+            for position, name in enumerate(TABS):
+                if self.tabs.isTabVisible(position) != (name in offered):
+                    self.tabs.setTabVisible(position, name in offered)
+            self.tabs.setCurrentIndex(list(TABS).index(current))
+        self._stack.setCurrentWidget(self.pages[current])
         self.method.more.setVisible(more)
         if more:
-            needed = self.method.forms[1].heightForWidth(self.method.width())
-            self.method.more.setFixedHeight(min(needed, 260))
-        blocked = any(notice.blocking for notice in self._session.notices.values())
-        self.pseudocode.setHidden(more or blocked or not tabs[self.tabs.currentIndex()].steps)
+            self._fit_more()
+        blocked = any(notice.blocking for notice in display.notices.values())
+        self.pseudocode.setHidden(more or blocked or not TABS[current].steps)

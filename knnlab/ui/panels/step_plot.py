@@ -1,6 +1,6 @@
 """The plots of the step on show, one at a time. A click on one sets an option or lights points."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -17,9 +17,9 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, combo, describe
 
 
-def plots_on_show(session: Session) -> list[Plot]:
-    step = session.player.step
-    return [] if step is None else [each for each in step.exhibits if isinstance(each, Plot)]
+@dataclass(frozen=True)
+class PlotState:
+    preferred: str = ""  # the kind of plot that the user last picked
 
 
 def _kind(plot: Plot) -> str:
@@ -31,7 +31,6 @@ class StepPlot(QWidget):
     def __init__(self, session: Session, *, roomy: bool = False) -> None:
         super().__init__()
         self._session, self._roomy = session, roomy
-        self._preferred = ""  # the kind of plot that the user last picked
         self._lit: tuple[Items, tuple[int, int]] | None = None  # a cell's points, and the cell
         self.view = PlotView(session.appearance)
         self.view.setMinimumHeight(130)
@@ -39,25 +38,20 @@ class StepPlot(QWidget):
         describe(self.view, tr("Plot"), tr("F6 enlarges the plot, and puts it back."))
         self.picker = combo(tr("Plot"), tr("Which plot to show."), {}, self._prefer)
         self.setLayout(column(self.picker, self.view))
-        session.step_changed.connect(self._follow_step)
-        session.opened.connect(self._forget_preference)
+        session.watch(self._follow_step, "picture.step", PlotState)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     @property
     def _plot(self) -> Plot | None:
-        plots = plots_on_show(self._session)
+        plots, state = self._session.display.picture.plots, self._session.panel_state(PlotState)
         return next(
-            (plot for plot in plots if _kind(plot) == self._preferred), next(iter(plots), None)
+            (plot for plot in plots if _kind(plot) == state.preferred), next(iter(plots), None)
         )
 
-    def _forget_preference(self) -> None:
-        self._preferred = ""
-
     def _prefer(self, kind: str) -> None:
-        self._preferred = kind
-        self._follow_step()
+        self._session.set_panel_state(PlotState(kind))
 
     def _follow_step(self) -> None:
         if self._lit is not None and self._session.highlight is self._lit[0]:
@@ -69,7 +63,7 @@ class StepPlot(QWidget):
         session, plot = self._session, self._plot
         if plot is None or not self.isVisible():
             return
-        plots = plots_on_show(session)
+        plots = session.display.picture.plots
         self.picker.setVisible(len(plots) > 1)
         self.picker.clear()
         for each in plots:
@@ -77,7 +71,7 @@ class StepPlot(QWidget):
         self.picker.setCurrentIndex(plots.index(plot))
         if isinstance(plot, Matrix) and self._lit is not None:
             plot = replace(plot, lit=(self._lit[1],))
-        classes = session.runner.shown_document.classes
+        classes = session.display.picture.document.classes
         scene = plot_scene(plot, session.appearance, classes, roomy=self._roomy)
         self.view.show_scene(replace(scene, title="") if len(plots) > 1 else scene)
         clickable = getattr(plot, "sets", None) or getattr(plot, "cell_of_point", None) is not None

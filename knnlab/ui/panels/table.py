@@ -33,7 +33,6 @@ class LineTable(QTableView):
     def __init__(self, model: QAbstractTableModel) -> None:
         super().__init__()
         self._chosen: Bools = np.zeros(0, dtype=bool)
-        self._busy = False
         self._partial = False  # Qt does not hold the whole of `_chosen`
         self.setModel(model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -51,7 +50,7 @@ class LineTable(QTableView):
 
     def show_selection(self, chosen: Bools) -> None:
         """Select these lines, and bring the first into sight unless the cursor is on one."""
-        if self._busy:
+        if np.array_equal(chosen, self._chosen) and np.array_equal(chosen, self._selected()):
             return
         self._chosen, current = chosen, self.currentIndex()
         if chosen.any() and not (current.isValid() and chosen[current.row()]):
@@ -69,17 +68,18 @@ class LineTable(QTableView):
         model, selection = self.model(), QItemSelection()
         for top, end in runs[first:][:MOST_RANGES].tolist() if self._partial else runs.tolist():
             selection.select(model.index(top, 0), model.index(end - 1, model.columnCount() - 1))
-        self._busy = True
+        # Qt says the same whether the user or the program has selected.
+        self.selectionModel().selectionChanged.disconnect(self._share)
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        self._busy = False
+        self.selectionModel().selectionChanged.connect(self._share)
 
-    def _share(self) -> None:
-        if self._busy:
-            return
+    def _selected(self) -> Bools:
         chosen = np.zeros(self.model().rowCount(), dtype=bool)
         selection = self.selectionModel().selection()
         for part in map(selection.at, range(selection.size())):
             chosen[part.top() : part.bottom() + 1] = True
-        self._busy, self._partial = True, False
-        self.picked.emit(chosen)
-        self._busy = False
+        return chosen
+
+    def _share(self) -> None:
+        self._chosen, self._partial = self._selected(), False
+        self.picked.emit(self._chosen)

@@ -7,7 +7,6 @@ from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.i18n import Message, msg
 from knnlab.ui.state.session import Session
-from knnlab.ui.state.tool import ToolState
 
 
 def needs_points(session: Session) -> Message | None:
@@ -59,18 +58,18 @@ def remove_links(session: Session) -> None:
     session.edit(msg("Delete all links"), edits.delete_links(session.document, every_link))
 
 
-def add_class(session: Session, tool_state: ToolState) -> None:
+def add_class(session: Session) -> None:
     session.edit(msg("Add a class"), edits.add_class(session.document))
-    tool_state.choose_class(len(session.document.classes) - 1)
+    session.choose_class(len(session.document.classes) - 1)
 
 
-def choose_class(session: Session, tool_state: ToolState, label: int) -> None:
+def choose_class(session: Session, label: int) -> None:
     """Make it the current class, and that of the selected points."""
     if label >= len(session.document.classes):
         session.say(msg("There is no class {number} yet. The + button adds one.", number=label + 1))
         return
-    tool_state.choose_class(label)
-    if tool_state.tool == "select":
+    session.choose_class(label)
+    if session.display.tool == "select":
         relabel_selection(session, label)
 
 

@@ -10,15 +10,18 @@ from knnlab.core.constraints.feasibility import IMPOSSIBLE, UNDECIDED, Feasibili
 from knnlab.core.constraints.groups import distinct
 from knnlab.core.control import Control
 from knnlab.document import edits
+from knnlab.document.changes import PROSE, differences
 from knnlab.document.model import Document
 from knnlab.i18n import Text, joined, msg, plural
-from knnlab.ui.state.selection import Fix, Implied, Items, Notice
+from knnlab.ui.state.notices import Fix, Notice
+from knnlab.ui.state.selection import Implied, Items
 from knnlab.ui.state.session import Session
 
 # The kinds of the two jobs; the first is also the source of the notice.
 FEASIBILITY, PROPAGATION = "feasibility", "propagation"
 MOST_IMPLIED = 2000
 MOST_REMOVALS = 3
+_NOT_READ = PROSE | {"start", "labels", "classes"}
 
 
 def has_links_to_study(document: Document) -> bool:
@@ -26,8 +29,7 @@ def has_links_to_study(document: Document) -> bool:
 
 
 def _asks_the_same(before: Document | None, after: Document) -> bool:
-    parts = ("ids", "roles", "links", "settings", "values", "names")
-    return before is not None and all(getattr(before, p) is getattr(after, p) for p in parts)
+    return before is not None and not differences(before, after, _NOT_READ)
 
 
 def _notice_for(document: Document, control: Control) -> Notice | None:
@@ -68,15 +70,15 @@ class LinkWatch(QObject):
         self._session = session
         self._checked: Document | None = None
         self._propagated: Document | None = None
-        session.opened.connect(self._forget)
-        session.document_changed.connect(self._check)
-        session.document_changed.connect(self._propagate)
-        session.view_changed.connect(self._propagate)
+        session.watch(self._begin, "lab_number")
+        session.watch(self._check, "document")
+        session.watch(self._propagate, "document", "view.show_implied")
+        self._begin()
+
+    def _begin(self) -> None:
+        self._checked = self._propagated = None
         self._check()
         self._propagate()
-
-    def _forget(self) -> None:
-        self._checked = self._propagated = None
 
     def _check(self) -> None:
         session, document = self._session, self._session.document

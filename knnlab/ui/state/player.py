@@ -20,15 +20,31 @@ class Verdict:
     right: bool
 
 
+@dataclass(frozen=True)
+class Playback:
+    index: int
+    count: int
+    playing: bool
+    speed: float
+    quiz: bool
+    question: Step | None  # the next step, hidden until it is predicted
+    verdict: Verdict | None
+
+    @property
+    def at_end(self) -> bool:
+        return self.index >= self.count - 1
+
+
 class Player(QObject):
-    moved = Signal()  # another step is on show, or the quiz has changed
-    playing_changed = Signal()
+    """`reset`, `load`, `stop` and `set_level` are parts of the session's commands, and silent."""
+
+    changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.speed = 1.0
         self.quiz = False
-        self.question: Step | None = None  # the next step, hidden until it is predicted
+        self.question: Step | None = None
         self.verdict: Verdict | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
@@ -36,7 +52,7 @@ class Player(QObject):
 
     def reset(self, level: Level, index: int | None) -> None:
         """Forget the run. The next one opens at step `index`, or at its last."""
-        self.pause()
+        self.stop()
         self.level = level
         self._run: Run | None = None
         self._trace = Trace()
@@ -53,7 +69,7 @@ class Player(QObject):
         if run is self._run or (run is not None and run.trace is self._trace):
             self._run = run
             return
-        self.pause()
+        self.stop()
         self._run, self._trace = run, Trace() if run is None else run.trace
         self.timeline = Timeline(self._trace, self.level)
         last = max(len(self.timeline) - 1, 0)
@@ -61,7 +77,7 @@ class Player(QObject):
             (index, play), self._expected = self._expected, None
             self._go(last if index is None or run.error else min(index, last))
             if play and not self.at_end:
-                self.play()
+                self._timer.start(self.interval)
         elif run and self._paused_on and self._paused_on[0] == run.document.settings.algorithm:
             self._show(self.timeline.like(self._paused_on[1]) if len(self.timeline) else 0)
         else:
@@ -70,6 +86,11 @@ class Player(QObject):
     @property
     def at_end(self) -> bool:
         return self.index >= len(self.timeline) - 1
+
+    @property
+    def playback(self) -> Playback:
+        position = self.index, len(self.timeline)
+        return Playback(*position, self.playing, self.speed, self.quiz, self.question, self.verdict)
 
     @property
     def playing(self) -> bool:
@@ -87,15 +108,15 @@ class Player(QObject):
         return round(_MILLISECONDS[self.level] / self.speed)
 
     def seek(self, index: int) -> None:
-        self.pause()
+        self.stop()
         self._go(min(max(index, 0), len(self.timeline) - 1))
-        self.moved.emit()
+        self.changed.emit()
 
     def back(self) -> None:
         self.seek(self.index if self.question else self.index - 1)
 
     def forward(self) -> None:
-        self.pause()
+        self.stop()
         self._advance()
 
     def first(self) -> None:
@@ -107,18 +128,21 @@ class Player(QObject):
     def play(self) -> None:
         if len(self.timeline) > 1 and not self.question:
             if self.at_end:
-                self.first()
+                self._go(0)
             self._timer.start(self.interval)
-            self.playing_changed.emit()
+            self.changed.emit()
 
     def pause(self) -> None:
-        if self.playing:
-            self._timer.stop()
-            self.playing_changed.emit()
+        self.stop()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        self._timer.stop()
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
         self._timer.setInterval(self.interval)
+        self.changed.emit()
 
     def set_level(self, level: Level) -> None:
         if level is not self.level:
@@ -126,12 +150,11 @@ class Player(QObject):
             self.timeline = Timeline(self._trace, level)
             self._timer.setInterval(self.interval)
             self._go(self.timeline.same_moment(earlier, self.index) if len(earlier) else 0)
-            self.moved.emit()
 
     def set_quiz(self, quiz: bool) -> None:
         self.quiz = quiz
         self._show(self.index)
-        self.moved.emit()
+        self.changed.emit()
 
     def answer(self, guess: int) -> None:
         """Reveal the step that `question` held back."""
@@ -139,7 +162,7 @@ class Player(QObject):
         if asked is not None and asked.labels is not None:
             self._go(self.index + 1)
             self.verdict = Verdict(guess, bool(asked.labels[asked.decides] == guess))
-            self.moved.emit()
+            self.changed.emit()
 
     def _advance(self) -> None:
         if not self.at_end:
@@ -148,9 +171,9 @@ class Player(QObject):
                 self.question, self.verdict = following, None
             else:
                 self._go(self.index + 1)
-            self.moved.emit()
         if self.at_end or self.question:
-            self.pause()
+            self.stop()
+        self.changed.emit()
 
     def _go(self, index: int) -> None:
         self._show(max(index, 0))

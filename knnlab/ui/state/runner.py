@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.document.changes import PROSE, differences
 from knnlab.document.model import Document, new_document
 from knnlab.document.run import Run, run_document
 from knnlab.ui.state.jobs import Jobs
@@ -34,23 +35,23 @@ def _timed_run(document: Document, control: Control) -> tuple[Run, float]:
 
 
 class Runner(QObject):
-    """`shown_run` is always a run of `shown_document`: a result never meets other data."""
+    """`run` is always a run of `document`, which may lag behind the latest edit."""
 
-    changed = Signal()
+    changed = Signal()  # by itself: after a call, the caller knows
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs = jobs
-        self._document = self.shown_document = new_document()
-        self.shown_run: Run | None = None
+        self._latest = self.document = new_document()
+        self.run: Run | None = None
         self.state = RunState.NOT_RUN
         self.live = False  # Run has been pressed, so edits rerun
         self._too_slow: set[str] = set()
         self._hold = QTimer(self, singleShot=True, interval=HOLD_MILLISECONDS)
-        self._hold.timeout.connect(self._show_running)
+        self._hold.timeout.connect(self._stop_holding)
 
     def reset(self, document: Document, *, live: bool) -> None:
-        self._document, self.live = document, live
+        self._latest, self.live = document, live
         self._too_slow.clear()
         self._jobs.drop(KIND)
         if live:
@@ -67,14 +68,14 @@ class Runner(QObject):
 
     def follow(self, document: Document) -> None:
         # Passing from classifying to clustering begins another exercise.
-        if not self.live or document.settings.task is not self._document.settings.task:
+        if not self.live or document.settings.task is not self._latest.settings.task:
             self.reset(document, live=False)
             return
-        before, self._document = self._document, document
+        before, self._latest = self._latest, document
         if (
-            (run := self.shown_run)
+            (run := self.run)
             and run.document is before
-            and document.differs_in_notes_only(before)
+            and not differences(before, document, PROSE)
         ):
             self._show(
                 replace(run, prepared=replace(run.prepared, document=document)), RunState.DONE
@@ -85,7 +86,7 @@ class Runner(QObject):
             self._show(None, RunState.OUT_OF_DATE)
             return
         self._submit()
-        if self.shown_run is None:
+        if self.run is None:
             self._show_running()
         elif not self._hold.isActive():
             self._hold.start()
@@ -93,7 +94,7 @@ class Runner(QObject):
     def _submit(self) -> None:
         self._jobs.submit(
             KIND,
-            partial(_timed_run, self._document),
+            partial(_timed_run, self._latest),
             self._finished,
             failed=self._failed,
             cancelled=self._cancelled,
@@ -106,26 +107,32 @@ class Runner(QObject):
         if seconds > LIVE_SECONDS:
             self._too_slow.add(key)
         self._show(run, RunState.DONE)
+        self.changed.emit()
 
     def _finished_late(self, reply: tuple[Run, float]) -> None:
         """In a drag, the picture of a moment ago is shown whole while the next is computed."""
         if self._hold.isActive():
             self._show(reply[0], RunState.DONE)
             self._hold.start()
+            self.changed.emit()
 
     def _failed(self, error: InputError) -> None:
         self._cancelled()
         self._jobs.refused.emit(error)
 
     def _cancelled(self) -> None:
-        self._too_slow.add(self._document.settings.algorithm)
+        self._too_slow.add(self._latest.settings.algorithm)
         self._show(None, RunState.CANCELLED)
+        self.changed.emit()
+
+    def _stop_holding(self) -> None:
+        self._show_running()
+        self.changed.emit()
 
     def _show_running(self) -> None:
         self._show(None, RunState.RUNNING)
 
     def _show(self, run: Run | None, state: RunState) -> None:
         self._hold.stop()
-        self.shown_document = self._document if run is None else run.document
-        self.shown_run, self.state = run, state
-        self.changed.emit()
+        self.document = self._latest if run is None else run.document
+        self.run, self.state = run, state

@@ -1,10 +1,11 @@
-"""What the window points at or warns of. Rows and links here are the document's."""
+"""What the window points at. Rows and links here are the document's."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from knnlab.core.arrays import Ints
 from knnlab.core.exhibits import Pairs, Stroke
@@ -24,6 +25,10 @@ class Items:
     rows: Ints = field(default_factory=_nothing)
     links: Ints = field(default_factory=_nothing)
 
+    @classmethod
+    def of(cls, rows: ArrayLike, links: ArrayLike) -> "Items":
+        return cls(np.asarray(rows, dtype=int), np.asarray(links, dtype=int))
+
     def __bool__(self) -> bool:
         return bool(len(self.rows) or len(self.links))
 
@@ -35,24 +40,6 @@ class Items:
         if len(links) and not np.array_equal(before.links.pairs, after.links.pairs):
             links = _nothing()
         return self if rows is self.rows and links is self.links else Items(rows, links)
-
-
-@dataclass(frozen=True)
-class Fix:
-    """A button under a notice: one undoable edit of the current document."""
-
-    title: Text
-    edit: Callable[[Document], Document]
-
-
-@dataclass(frozen=True, eq=False)
-class Notice:
-    """A problem with the data, shown in the panel with its items lit on the canvas."""
-
-    message: Text
-    items: Items = field(default_factory=Items)
-    fixes: tuple[Fix, ...] = ()
-    blocking: bool = True  # False for a warning
 
 
 @dataclass(frozen=True, eq=False)

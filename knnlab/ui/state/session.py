@@ -1,17 +1,18 @@
-"""The state of one window. Widgets change it through its methods, and follow its signals."""
+"""The state of one window. Widgets send it commands, and read the display that it publishes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
 from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Overlay
-from knnlab.core.steps import Step
+from knnlab.core.steps import Level, Step
+from knnlab.document.changes import PROSE, differences
 from knnlab.document.history import History
 from knnlab.document.model import Document, PointClass, new_document
 from knnlab.document.run import Run
@@ -19,11 +20,21 @@ from knnlab.document.start import carry_start
 from knnlab.document.view import Lab, View
 from knnlab.i18n import Text
 from knnlab.scene.appearance import Appearance
+from knnlab.scene.projection import fitted_bounds
+from knnlab.ui.state.display import Arrangement, Display, Picture
 from knnlab.ui.state.jobs import Jobs
+from knnlab.ui.state.notices import Notice
 from knnlab.ui.state.origin import Origin
 from knnlab.ui.state.player import Player
-from knnlab.ui.state.runner import Runner
-from knnlab.ui.state.selection import Implied, Items, Notice
+from knnlab.ui.state.projector import Projector
+from knnlab.ui.state.runner import Runner, RunState
+from knnlab.ui.state.selection import Implied, Items
+from knnlab.ui.state.watcher import Watcher
+
+T = TypeVar("T")
+
+# Through a change of these, notices stay until they are checked again: a drag must not flicker.
+_KEEPS_NOTICES = PROSE | {"values", "start", "labels", "classes", "names"}
 
 
 def blank_lab() -> Lab:
@@ -31,45 +42,135 @@ def blank_lab() -> Lab:
 
 
 class Session(QObject):
-    opened = Signal()  # another lab took the place of this one; the signals below fire too
-    document_changed = Signal()
-    view_changed = Signal()
-    file_changed = Signal()  # `path` or `modified`
-    run_changed = Signal()  # `run`, or the state of `runner`
-    step_changed = Signal()  # `step`; also fires with `run_changed`
-    selection_changed = Signal()
-    highlight_changed = Signal()
-    notices_changed = Signal()
-    overlays_changed = Signal()  # `probe` or `implied`
-    pointer_moved = Signal()
+    published = Signal()  # `display` is another; widgets use `watch`
     said = Signal(object)  # a Text for the status bar
     open_requested = Signal(object)  # a Lab, to open once unsaved work is safe
+    # OLD
+    opened = Signal()
+    document_changed = Signal()
+    file_changed = Signal()
+    run_changed = Signal()
+    step_changed = Signal()
+    selection_changed = Signal()
+    pointer_moved = Signal()
+
+    def _follow_old(self) -> None:
+        for signal, parts in (
+            (self.opened, ["lab_number"]),
+            (self.document_changed, ["document", "lab_number"]),
+            (self.file_changed, ["document", "path", "modified", "lab_number"]),
+            (self.selection_changed, ["document", "selection"]),
+            (self.run_changed, ["picture.run", "run_state", "document"]),
+            (self.step_changed, ["picture.run", "picture.step", "playback", "document"]),
+            (self.pointer_moved, ["pointer", "pointer_row"]),
+        ):
+            self.watch(_Relay(self, signal).send, *parts)
+
+    pointer: Any = property(lambda self: self.display.pointer)
+    pointer_row: Any = property(lambda self: self.display.pointer_row)
+    probe: Any = property(lambda self: self.display.probe)
+    implied: Any = property(lambda self: self.display.implied)
+    # END
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.appearance = Appearance()
         self.jobs = Jobs(self)
-        self.runner = Runner(self.jobs, self)
         self.player = Player(self)
-        self.runner.changed.connect(self._follow_runner)
-        self.player.moved.connect(self.step_changed)
-        self.open(blank_lab())
+        self._runner = Runner(self.jobs, self)
+        self._projector = Projector(self.jobs, self)
+        self.display = self._begin(blank_lab(), None, unsaved=False, origin=None)
+        for signal in (self._runner.changed, self.player.changed, self._projector.finished):
+            signal.connect(self._publish)
+        self._projector.abandoned.connect(self._show_columns)
+        self._follow_old()
 
-    # The document
+    # Publishing
+
+    def watch(self, slot: Callable[[], object], *parts: str | type) -> None:
+        """Call a QObject's method after each change to one of these parts of the display.
+
+        A part is the name of an attribute, such as "picture.step", or a kind of panel state.
+        """
+        getters = [attrgetter(part) for part in parts if isinstance(part, str)]
+        kinds = [part for part in parts if isinstance(part, type)]
+
+        def read() -> list[object]:
+            return [*(get(self.display) for get in getters), *map(self.display.panels.get, kinds)]
+
+        self.published.connect(Watcher(read, slot).check)
+
+    def _publish(self, **changes: Any) -> None:
+        view = changes.pop("view", self.view)
+        self.display = replace(self.display, **changes, **self._derived(view, self.display.picture))
+        self.published.emit()
+
+    def _derived(self, view: View, earlier: Picture | None) -> dict[str, Any]:
+        """The fields of the display that the history and the workers decide."""
+        document, shown, run = self.document, self._runner.document, self._runner.run
+        self.player.load(run, current=shown is document)
+        projection = shown_projection = self._projector.follow(document, view)
+        bounds = view.bounds
+        if shown is not document and earlier is not None:
+            bounds = bounds or earlier.view.bounds
+            unchanged = shown is earlier.document and view.axes == earlier.view.axes
+            shown_projection = (
+                earlier.projection if unchanged else self._projector.at_once(shown, view)
+            )
+        fitted = replace(view, bounds=bounds or fitted_bounds(shown, shown_projection))
+        return {
+            "document": document,
+            "view": view,
+            "projection": projection,
+            "picture": Picture(shown, fitted, shown_projection, run, self.player.step),
+            "run_state": self._runner.state,
+            "playback": self.player.playback,
+            "modified": document is not self._saved,
+        }
+
+    # What commands act on
 
     @property
     def document(self) -> Document:
         return self.history.document
 
     @property
-    def lab(self) -> Lab:
-        """What a save would write now, with the step on show."""
-        step = None if self.player.at_end else self.player.index
-        return Lab(self.document, replace(self.view, has_run=self.runner.live, step=step))
+    def view(self) -> View:
+        return self.display.view
+
+    @property
+    def selection(self) -> Items:
+        return self.display.selection
+
+    @property
+    def highlight(self) -> Items:
+        return self.display.highlight
+
+    @property
+    def path(self) -> Path | None:
+        return self.display.path
 
     @property
     def modified(self) -> bool:
-        return self.document is not self._saved
+        return self.display.modified
+
+    @property
+    def run(self) -> Run | None:
+        """The picture's run, unless the document has moved on and its rows may be others."""
+        picture = self.display.picture
+        return picture.run if picture.document is self.document else None
+
+    @property
+    def step(self) -> Step | None:
+        return self.display.picture.step if self.run is not None else None
+
+    @property
+    def lab(self) -> Lab:
+        """What a save would write now, with the step on show."""
+        step = None if self.player.at_end else self.player.index
+        return Lab(self.document, replace(self.view, has_run=self._runner.live, step=step))
+
+    # The document
 
     def open(
         self,
@@ -80,146 +181,167 @@ class Session(QObject):
         origin: Origin | None = None,
     ) -> None:
         """Replace the work without asking. `path` is the lab file that Save would write."""
-        self.history = History(lab.document)
-        self.view: View = lab.view
-        self.path, self.origin = path, origin or Origin()
+        earlier, is_lesson = self.display, bool(lab.document.notes)
+        arrangement = Arrangement() if is_lesson else earlier.arrangement
+        self.display = replace(
+            self._begin(lab, path, unsaved=unsaved, origin=origin),
+            lab_number=earlier.lab_number + 1,
+            chosen_class=earlier.chosen_class,
+            arrangement=replace(arrangement, notes=is_lesson, plot_enlarged=False),
+        )
+        self.published.emit()
+
+    def _begin(
+        self, lab: Lab, path: Path | None, *, unsaved: bool, origin: Origin | None
+    ) -> Display:
+        self.history, self.origin = History(lab.document), origin or Origin()
         self._saved = None if unsaved else lab.document
-        self.selection = self.highlight = Items()
-        self.notices: dict[str, Notice] = {}
-        self.probe: Sequence[Overlay] = ()
-        self.implied: Implied | None = None
-        # The feature values under the mouse, and the point there; None when there is none.
-        self.pointer: Floats | None = None
-        self.pointer_row: int | None = None
         self.player.reset(lab.view.level, lab.view.step)
-        self.runner.reset(lab.document, live=lab.view.has_run)
-        self.opened.emit()
-        self._announce_document()
-        self.view_changed.emit()
+        self._runner.reset(lab.document, live=lab.view.has_run)
+        self._projector.forget()
+        # A first click on someone's data must not add a row to it.
+        tool = "select" if len(lab.document) else "point"
+        return Display(lab_number=0, path=path, tool=tool, **self._derived(lab.view, None))
 
     def request_open(self, lab: Lab) -> None:
         """Open a sample, an example or a lesson, after offering to save the current work."""
         self.open_requested.emit(lab)
 
     def mark_saved(self, document: Document, path: Path) -> None:
-        self._saved, self.path = document, path
-        self.file_changed.emit()
+        self._saved = document
+        self._publish(path=path)
 
     def edit(self, title: Text, document: Document, gesture: object = None) -> None:
         """The one way to change the document. Edits that share a `gesture` make one undo."""
-        before = self.document
-        if document is not before:
-            self.history.push(carry_start(before, document, self.run), title, gesture)
-            self._follow_history(before)
+        if document is not self.document:
+            self.history.push(carry_start(self.document, document, self.run), title, gesture)
+            self._follow_history()
 
     def abandon(self, gesture: object) -> None:
-        before = self.document
         self.history.abandon(gesture)
-        self._follow_history(before)
+        self._follow_history()
 
     def undo(self) -> None:
-        before = self.document
         self.history.undo()
-        self._follow_history(before)
+        self._follow_history()
 
     def redo(self) -> None:
-        before = self.document
         self.history.redo()
-        self._follow_history(before)
+        self._follow_history()
 
-    def _follow_history(self, before: Document) -> None:
-        after = self.document
+    def _follow_history(self) -> None:
+        display, before, after = self.display, self.display.document, self.document
         if after is before:
             return
-        self.selection = self.selection.carried(before, after)
-        self.highlight = self.highlight.carried(before, after)
-        self.probe, self.pointer_row = (), None
-        if any(
-            getattr(before, part) is not getattr(after, part)
-            for part in ("ids", "roles", "links", "settings")
-        ):
-            self.notices, self.implied = {}, None
-        if after.features != before.features:
-            self.view, self.pointer = replace(self.view, axes=(0, 1), bounds=None), None
-        elif after.settings.scale != before.settings.scale:
-            self.view = replace(self.view, bounds=None)
-        self.player.pause()
-        self._announce_document()
-        self.runner.follow(self.document)
-
-    def _announce_document(self) -> None:
-        for signal in (
-            self.document_changed,
-            self.file_changed,
-            self.selection_changed,
-            self.highlight_changed,
-            self.notices_changed,
-        ):
-            signal.emit()
+        changed, view = differences(before, after), display.view
+        changes: dict[str, Any] = {"probe": (), "pointer_row": None}
+        if changed - _KEEPS_NOTICES:
+            changes |= {"notices": {}, "implied": None}
+        if "features" in changed:
+            view, changes["pointer"] = replace(view, axes=(0, 1), bounds=None), None
+        elif "scale" in changed:
+            view = replace(view, bounds=None)
+        elif display.picture.document is before and not display.projection.pending:
+            view = display.picture.view  # a fit ends here, or the view would chase the points
+        self.player.stop()
+        self._runner.follow(after)
+        self._publish(
+            view=view,
+            selection=display.selection.carried(before, after),
+            highlight=display.highlight.carried(before, after),
+            last_methods={**display.last_methods, before.settings.task: before.settings.algorithm},
+            **changes,
+        )
 
     # The run
-
-    @property
-    def run(self) -> Run | None:
-        """The run of the document as it is now; None while there is none, or only an old one."""
-        run = self.runner.shown_run
-        return run if run is not None and run.document is self.document else None
-
-    @property
-    def step(self) -> Step | None:
-        """The step of `run` on show."""
-        return self.player.step if self.run is not None else None
 
     def start_run(self, *, play: bool = True) -> None:
         """Run, however slow, then play from the first step or show the last."""
         self.player.expect(play=play)
-        self.runner.start()
+        self._runner.start()
+        self._publish()
 
-    def _follow_runner(self) -> None:
-        self.player.load(self.runner.shown_run, current=self.run is not None)
-        self.run_changed.emit()
-        self.step_changed.emit()
+    def cancel_run(self) -> None:
+        self._runner.cancel()
+
+    def play_or_pause(self) -> None:
+        if self.player.playing:
+            self.player.pause()
+        elif self.run is not None:
+            self.player.play()
+        elif self._runner.state is not RunState.RUNNING:
+            self.start_run()
+
+    def set_quiz(self, quiz: bool) -> None:
+        self.player.set_quiz(quiz)
+        if quiz and self.run and not self.player.has_questions:
+            self.set_view(level=Level.POINT)
 
     # What is looked at
 
     def set_view(self, **changes: Any) -> None:
         view = replace(self.view, **changes)
         if view != self.view:
-            self.view = view
             self.player.set_level(view.level)
-            self.view_changed.emit()
+            self._publish(view=view)
+
+    def _show_columns(self) -> None:
+        self.set_view(axes=(0, 1), bounds=None)
+
+    def take_tool(self, tool: str) -> None:
+        self._publish(tool=tool)
+
+    def choose_class(self, label: int) -> None:
+        self._publish(chosen_class=label)
+
+    def arrange(self, **changes: Any) -> None:
+        self._publish(arrangement=replace(self.display.arrangement, **changes))
+
+    def panel_state(self, kind: type[T]) -> T:
+        """A panel's own frozen dataclass. It outlives the widgets, until another lab is opened."""
+        state: T = self.display.panels.get(kind) or kind()
+        return state
+
+    def set_panel_state(self, state: object) -> None:
+        self._publish(panels={**self.display.panels, type(state): state})
 
     def select(self, rows: ArrayLike = (), links: ArrayLike = ()) -> None:
-        self.selection = Items(np.asarray(rows, dtype=int), np.asarray(links, dtype=int))
-        self.selection_changed.emit()
+        self._publish(selection=Items.of(rows, links))
 
     def light(self, rows: ArrayLike = (), links: ArrayLike = ()) -> None:
         """Point some items out on the canvas without selecting them; nothing puts the light out."""
-        self.highlight = Items(np.asarray(rows, dtype=int), np.asarray(links, dtype=int))
-        self.highlight_changed.emit()
+        self._publish(highlight=Items.of(rows, links))
 
     def set_notice(self, source: str, notice: Notice | None) -> None:
-        """Notices and `implied` are dropped when the rows, roles, links or settings change."""
-        self.notices.pop(source, None)
-        if notice is not None:
-            self.notices[source] = notice
-        self.notices_changed.emit()
+        """Notices and implied links are dropped by an edit that may have outdated them."""
+        others = {key: each for key, each in self.display.notices.items() if key != source}
+        self._publish(notices=others if notice is None else {**others, source: notice})
 
     def set_implied(self, implied: Implied | None) -> None:
         """Drawn while `view.show_implied` is on."""
-        self.implied = implied
-        self.overlays_changed.emit()
+        self._publish(implied=implied)
 
     def set_probe(self, overlays: Sequence[Overlay]) -> None:
         """Exhibits in document rows and the algorithm's space, dropped at each edit."""
-        if overlays or self.probe:
-            self.probe = overlays
-            self.overlays_changed.emit()
+        if overlays or self.display.probe:
+            self._publish(probe=overlays)
 
     def point_at(self, values: Floats | None, row: int | None = None) -> None:
-        self.pointer, self.pointer_row = values, row
-        self.pointer_moved.emit()
+        self._publish(pointer=values, pointer_row=row)
 
     def say(self, message: Text) -> None:
         """A passing remark, in the status bar."""
         self.said.emit(message)
+
+
+# OLD
+class _Relay(QObject):
+    def __init__(self, parent: QObject, signal: Any) -> None:
+        super().__init__(parent)
+        self._signal = signal
+
+    def send(self) -> None:
+        self._signal.emit()
+
+
+# END

@@ -3,43 +3,25 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from knnlab.core.arrays import NONE
 from knnlab.document.model import PointClass
 from knnlab.i18n import tr
-from knnlab.scene.appearance import Appearance, class_symbol
-from knnlab.scene.shapes import MarkerStyle
-from knnlab.ui.canvas.painter import draw_marker
+from knnlab.ui.canvas.icons import class_icon
 from knnlab.ui.state import editing
 from knnlab.ui.state.session import Session
-from knnlab.ui.state.tool import ToolState
 from knnlab.ui.widgets import describe, empty, icon, literal, on_click, row
 
 _MOST_BUTTONS = 12
 _LONGEST_NAME = 110  # pixels
 
 
-def marker_icon(symbol: str, fill: str) -> QIcon:
-    pixmap = QPixmap(64, 64)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_marker(painter, MarkerStyle(symbol, 44, fill), 32, 32)
-    return QIcon(pixmap)
-
-
-def class_icon(appearance: Appearance, classes: tuple[PointClass, ...], label: int) -> QIcon:
-    if label == NONE:
-        return marker_icon("circle", appearance.theme.unlabelled)
-    return marker_icon(class_symbol(label), appearance.class_colour(classes, label))
-
-
 class ClassBar(QWidget):
-    def __init__(self, session: Session, tool_state: ToolState, add: QAction) -> None:
+    def __init__(self, session: Session, add: QAction) -> None:
         super().__init__()
-        self._session, self._tool_state = session, tool_state
+        self._session = session
         self._classes: tuple[PointClass, ...] | None = None
         self.buttons: dict[int, QToolButton] = {}
         self._row = row()
@@ -56,8 +38,7 @@ class ClassBar(QWidget):
         for box in (layout, self._row):
             box.setSpacing(2)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        session.document_changed.connect(self._refresh)
-        tool_state.changed.connect(self._refresh)
+        session.watch(self._refresh, "document.classes", "label")
         self._refresh()
 
     def minimumSizeHint(self) -> QSize:
@@ -72,7 +53,7 @@ class ClassBar(QWidget):
         return tr("No class") if label == NONE else self._session.document.classes[label].name
 
     def _refresh(self) -> None:
-        classes, current = self._session.document.classes, self._tool_state.label
+        classes, current = self._session.document.classes, self._session.display.label
         if classes != self._classes or current not in self.buttons:
             self._classes = classes
             empty(self._row)
@@ -110,10 +91,11 @@ class ClassBar(QWidget):
             menu.addAction(picture, literal(self._name(label)), partial(self._pick, label))
 
     def _pick(self, label: int) -> None:
-        session, tool_state = self._session, self._tool_state
-        relabels = tool_state.tool == "select" and len(session.selection.rows) > 0
-        again = label == tool_state.label != NONE and not relabels
-        editing.choose_class(session, tool_state, label)
+        session = self._session
+        relabels = session.display.tool == "select" and len(session.selection.rows) > 0
+        again = label == session.display.label != NONE and not relabels
+        editing.choose_class(session, label)
+        self._refresh()  # a click on the checked button has unchecked it
         if again:
             from knnlab.ui.dialogs.point_class import edit_class
 

@@ -3,7 +3,6 @@
 import traceback
 from dataclasses import replace
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
@@ -27,7 +26,6 @@ from knnlab.document.view import Lab
 from knnlab.i18n import language, set_language, tr
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
-from knnlab.ui.state.tool import ToolState
 from knnlab.ui.widgets import icon, soon, tell
 from knnlab.ui.window.menus import Menus
 from knnlab.ui.window.status import StatusBar
@@ -50,7 +48,6 @@ class Window(QMainWindow):
         self.preferences = preferences
         self.presenting = False
         self.session = session = session or Session(self)
-        self.tool_state = ToolState(session)
         self._path = path
         self._painted = False
         self._recovery: Recovery | None = None
@@ -67,7 +64,7 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
         elif self.size() != _USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        session.file_changed.connect(self._show_title)
+        session.watch(self._show_title, "document", "path", "modified", "lab_number")
         session.open_requested.connect(self._open_when_safe)
         session.jobs.refused.connect(self._show_refusal)
 
@@ -96,8 +93,8 @@ class Window(QMainWindow):
 
     def _load_libraries(self) -> None:
         def load(_: Control) -> None:
-            import_module("scipy.spatial")
-            import_module("scipy.sparse.csgraph")
+            import scipy.sparse.csgraph
+            import scipy.spatial  # noqa: F401
 
         self.session.jobs.submit("libraries", load, lambda _: None)
 
@@ -119,13 +116,11 @@ class Window(QMainWindow):
         soon(self, self._rebuild)
 
     def _rebuild(self) -> None:
-        notes_shown = self.workspace.notes_shown
         self.removeToolBar(self.toolbar)
         self.takeCentralWidget()
         for part in (self.toolbar, self.menus, self.workspace):
             delete(part)
         self._build()
-        self.workspace.show_notes(notes_shown)
         # Qt would show them only after painting an empty window.
         for widget in (self.toolbar, self.menus, self.workspace, self.statusBar()):
             widget.show()
@@ -141,14 +136,14 @@ class Window(QMainWindow):
             application.installTranslator(self._qt_words)
         session.appearance = self.preferences.appearance(presenting=self.presenting)
         apply_appearance(application, session.appearance)
-        self.workspace = Workspace(session, self.tool_state, minimal=self.presenting)
+        self.workspace = Workspace(session, minimal=self.presenting)
         self.workspace.canvas.motion = self.preferences.motion
         self.setCentralWidget(self.workspace)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        self.toolbar = Toolbar(session, self.tool_state, self.menus.actions_by_name)
+        self.toolbar = Toolbar(session, self.menus.actions_by_name)
         self.addToolBar(self.toolbar)
-        self.setStatusBar(StatusBar(session, self.tool_state))
+        self.setStatusBar(StatusBar(session))
         self.workspace.canvas.setFocus()
         self._show_title()
 
@@ -165,7 +160,7 @@ class Window(QMainWindow):
         if self.workspace.canvas.cancel_gesture():
             return
         if session.jobs.control("run") is not None:
-            session.runner.cancel()
+            session.cancel_run()
         elif session.selection or session.highlight:
             session.select()
             session.light()

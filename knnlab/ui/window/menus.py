@@ -41,9 +41,7 @@ class Menus(QMenuBar):
             self._fill(self.addMenu(str(menu.title)), menu)
         self._add_class_keys()
         self.refresh()
-        session = window.session
-        for signal in (session.selection_changed, session.run_changed, window.tool_state.changed):
-            signal.connect(self.refresh)
+        self._session.watch(self.refresh, "document", "selection", "picture.run", "tool")
         window.workspace.canvas.menu_requested.connect(self._show_selection_menu)
 
     def _fill(self, widget: QMenu, menu: Menu) -> None:
@@ -92,14 +90,13 @@ class Menus(QMenuBar):
     def _run(self, command: Command) -> None:
         commit_editors(self._window)
         command.run()
+        self.refresh()  # Qt has flipped the action's tick, whatever the command did
 
     def _add_class_keys(self) -> None:
         for digit, azerty in enumerate(_AZERTY_DIGITS):
             action = QAction(self)
             action.setShortcuts([QKeySequence(str(digit)), QKeySequence(ord(azerty.upper()))])
-            choose = partial(
-                editing.choose_class, self._session, self._window.tool_state, digit - 1
-            )
+            choose = partial(editing.choose_class, self._session, digit - 1)
             action.triggered.connect(lambda _=False, choose=choose: choose())
             self._window.addAction(action)
 

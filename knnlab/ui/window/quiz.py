@@ -8,36 +8,41 @@ from PySide6.QtWidgets import QWidget
 from knnlab.core.algorithm import Task
 from knnlab.core.problem import cluster_name
 from knnlab.i18n import tr
+from knnlab.ui.canvas.icons import class_icon, marker_icon
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, combo, empty, row
-from knnlab.ui.window.class_bar import class_icon, marker_icon
 
 _MOST_BUTTONS = 6
 
 
 def _clusters(session: Session) -> bool:
-    return session.document.settings.task is Task.CLUSTER
+    return session.display.picture.document.settings.task is Task.CLUSTER
 
 
 def _answer_name(session: Session, label: int) -> str:
-    return cluster_name(label) if _clusters(session) else session.document.classes[label].name
+    return (
+        cluster_name(label)
+        if _clusters(session)
+        else session.display.picture.document.classes[label].name
+    )
 
 
 def quiz_sentence(session: Session) -> tuple[str, str] | None:
     """The words and their tone, if the quiz has something to say."""
-    run, step, player = session.run, session.step, session.player
+    picture, playback = session.display.picture, session.display.playback
+    run, step = picture.run, picture.step
     if run is None or step is None:
         return None
-    if player.question is not None and player.question.decides is not None:
-        name = run.prepared.problem.name(player.question.decides)
+    if playback.question is not None and playback.question.decides is not None:
+        name = run.prepared.problem.name(playback.question.decides)
         if _clusters(session):
             return tr("Which cluster will {name} join?", name=name), "heading"
         return tr("Which class will {name} get?", name=name), "heading"
-    if player.verdict is None:
+    if playback.verdict is None:
         return None
-    if player.verdict.right:
+    if playback.verdict.right:
         return tr("Right! {reason}", reason=step.message), "good"
-    guess = _answer_name(session, player.verdict.guess)
+    guess = _answer_name(session, playback.verdict.guess)
     return tr("No, not {guess}. {reason}", guess=guess, reason=step.message), "bad"
 
 
@@ -47,16 +52,18 @@ class QuizButtons(QWidget):
         self._session = session
         self._row = row()
         self.setLayout(self._row)
-        session.step_changed.connect(self._refresh)
+        session.watch(self._refresh, "playback.question")
         self._refresh()
 
     def _refresh(self) -> None:
-        session, asked = self._session, self._session.player.question
+        session, asked = self._session, self._session.display.playback.question
         empty(self._row)
-        self.setVisible(asked is not None and session.run is not None)
-        if asked is None or session.run is None:
+        self.setVisible(asked is not None)
+        if asked is None:
             return
-        count = len(session.document.classes if asked.centres is None else asked.centres)
+        count = len(
+            session.display.picture.document.classes if asked.centres is None else asked.centres
+        )
         names = {label: _answer_name(session, label) for label in range(count)}
         tip = tr("Predict this, and see what happens.")
         if count > _MOST_BUTTONS:
@@ -75,4 +82,4 @@ class QuizButtons(QWidget):
         session = self._session
         if _clusters(session):
             return marker_icon("plus", session.appearance.cluster_colour(label))
-        return class_icon(session.appearance, session.document.classes, label)
+        return class_icon(session.appearance, session.display.picture.document.classes, label)

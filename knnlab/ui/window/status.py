@@ -9,7 +9,6 @@ from knnlab.i18n import Text, plural, tr
 from knnlab.ui.canvas.tools import TOOLS
 from knnlab.ui.state.jobs import Job
 from knnlab.ui.state.session import Session
-from knnlab.ui.state.tool import ToolState
 from knnlab.ui.widgets import button, label, set_tone, show_progress, tooltip
 
 _REMARK_MILLISECONDS = 7000
@@ -17,9 +16,9 @@ _WORTH_SHOWING_SECONDS = 0.25
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, session: Session, tool_state: ToolState) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._session, self._tool_state = session, tool_state
+        self._session = session
         self.remark, self._counts = label(tone="muted"), label(tone="muted")
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._activity, self._progress = label(), QProgressBar(textVisible=False)
@@ -34,16 +33,16 @@ class StatusBar(QStatusBar):
         self._expiry.timeout.connect(self._show_hint)
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(self._show_job)
-        tool_state.changed.connect(self._show_hint)
+        session.watch(self._show_hint, "tool", "chosen_class", "lab_number")
         session.said.connect(self._show_remark)
-        session.selection_changed.connect(self._show_counts)
+        session.watch(self._show_counts, "document", "selection")
         session.jobs.changed.connect(self._show_job)
         self._show_hint()
         self._show_counts()
         self._show_job()
 
     def _show_hint(self) -> None:
-        self._show_remark(TOOLS[self._tool_state.tool].hint)
+        self._show_remark(TOOLS[self._session.display.tool].hint)
         self._expiry.stop()
         set_tone(self.remark, "muted")
 

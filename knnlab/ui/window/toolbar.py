@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QToolBar, QToolButton
 from knnlab.i18n import tr
 from knnlab.ui.canvas.tools import TOOLS
 from knnlab.ui.state.session import Session
-from knnlab.ui.state.tool import ToolState
 from knnlab.ui.window.class_bar import ClassBar
 
 _ROOM_FOR_CLASSES = 340
@@ -22,15 +21,13 @@ _STYLES = (
 
 
 class Toolbar(QToolBar):
-    def __init__(
-        self, session: Session, tool_state: ToolState, actions: Mapping[str, QAction]
-    ) -> None:
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__(tr("Tools"), movable=False)
         side = round(20 * (1 + (session.appearance.zoom - 1) / 2))
         self.setIconSize(QSize(side, side))
         self._tools = [self._add(actions[name]) for name in TOOLS]
         self.addSeparator()
-        self.classes = ClassBar(session, tool_state, actions["add"])
+        self.classes = ClassBar(session, actions["add"])
         self.addWidget(self.classes)
         self.addSeparator()
         others = [self._add(actions[name]) for name in ("undo", "redo", "fit", "export")]

@@ -83,7 +83,7 @@ class Transport(QFrame):
             for name, title, slot in (
                 ("first", tr("First step"), player.first),
                 ("back", tr("Step back"), player.back),
-                ("play", tr("Play or pause"), self.play_or_pause),
+                ("play", tr("Play or pause"), session.play_or_pause),
                 ("forward", tr("Step forward"), player.forward),
                 ("last", tr("Last step"), player.last),
             )
@@ -100,7 +100,7 @@ class Transport(QFrame):
         self.position.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest))
         speeds = {speed: f"{number(speed)}×" for speed in SPEEDS}
         speed = combo(tr("Speed"), tr("How fast the steps play."), speeds, player.set_speed)
-        choose(speed, player.speed)
+        choose(speed, session.display.playback.speed)
         self.level = combo(
             tr("Step size"),
             tr("How much one step shows: one point, one phase, or a whole iteration."),
@@ -113,9 +113,8 @@ class Transport(QFrame):
         self.quiz = QToolButton()
         self.quiz.setText(tr("Quiz"))
         self.quiz.setCheckable(True)
-        self.quiz.setChecked(player.quiz)
         describe(self.quiz, tr("Quiz"), tr("Hide each decision until it has been predicted."))
-        on_click(self.quiz, self._switch_quiz)
+        on_click(self.quiz, lambda: session.set_quiz(self.quiz.isChecked()))
         words = holder(column(self.caption, self.answers, self._progress))
         words.setFixedHeight(round(58 * zoom))
         buttons = row(*self.buttons.values())
@@ -125,8 +124,15 @@ class Transport(QFrame):
         layout.setContentsMargins(12, 6, 10, 6)
         layout.setSpacing(3)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        for signal in (session.step_changed, session.view_changed, player.playing_changed):
-            signal.connect(self._refresh)
+        session.watch(
+            self._refresh,
+            "playback",
+            "run_state",
+            "view.level",
+            "picture.document",
+            "picture.run",
+            "picture.step",
+        )
         self._refresh()
 
     def _button(self, name: str, title: str, slot: Callable[[], None]) -> QToolButton:
@@ -138,51 +144,37 @@ class Transport(QFrame):
         on_click(button, slot)
         return button
 
-    def play_or_pause(self) -> None:
-        session = self._session
-        if session.player.playing:
-            session.player.pause()
-        elif session.run is not None:
-            session.player.play()
-        elif session.runner.state is not RunState.RUNNING:
-            session.start_run()
-
-    def _switch_quiz(self) -> None:
-        session = self._session
-        session.player.set_quiz(self.quiz.isChecked())
-        if session.player.quiz and session.run and not session.player.has_questions:
-            session.set_view(level=Level.POINT)
-
     def _refresh(self) -> None:
-        session, player = self._session, self._session.player
-        count, step = len(player.timeline), player.step
+        session, playback = self._session, self._session.display.playback
+        count, step = playback.count, session.display.picture.step
+        self.quiz.setChecked(playback.quiz)
         self.caption.say(*self._sentence())
         self._show_progress()
         not_run = None if count else tr("Run an algorithm first.")
-        at_start = tr("This is the first step.") if player.index == 0 else None
-        at_end = tr("This is the last step.") if player.at_end else None
+        at_start = tr("This is the first step.") if playback.index == 0 else None
+        at_end = tr("This is the last step.") if playback.at_end else None
         for name, reason in (("first", at_start), ("back", at_start)):
             enable(self.buttons[name], not_run or reason)
         for name, reason in (("forward", at_end), ("last", at_end)):
             enable(self.buttons[name], not_run or reason)
         enable(self.scrubber, not_run)
-        picture = icon("pause" if player.playing else "play", session.appearance.theme.paper)
+        picture = icon("pause" if playback.playing else "play", session.appearance.theme.paper)
         self.buttons["play"].setIcon(picture)
         self.scrubber.blockSignals(True)
         self.scrubber.setRange(0, max(count - 1, 0))
-        self.scrubber.setValue(player.index)
+        self.scrubber.setValue(playback.index)
         self.scrubber.blockSignals(False)
-        position = f"{number(player.index + 1)}/{number(count)}" if count else ""
+        position = f"{number(playback.index + 1)}/{number(count)}" if count else ""
         if step is not None and step.iteration and session.document.settings.task is Task.CLUSTER:
             position = tr(
                 "Iteration {iteration} · {position}", iteration=step.iteration, position=position
             )
         self.position.setText(position)
-        choose(self.level, int(player.level))
+        choose(self.level, int(session.view.level))
 
     def _show_progress(self) -> None:
         control = self._session.jobs.control(KIND)
-        running = self._session.runner.state is RunState.RUNNING
+        running = self._session.display.run_state is RunState.RUNNING
         self._progress.setVisible(running)
         if running and control is not None:
             show_progress(self._progress, control.share)
@@ -191,7 +183,7 @@ class Transport(QFrame):
 
     def _sentence(self) -> tuple[str, str]:
         session = self._session
-        step, run = session.player.step, session.runner.shown_run
+        step, run = session.display.picture.step, session.display.picture.run
         if step is not None:
             return quiz_sentence(session) or (str(step.message), "")
         if run is not None and run.error is not None:
@@ -206,4 +198,6 @@ class Transport(QFrame):
             RunState.OUT_OF_DATE: tr(
                 "The result is out of date: this run is too slow to follow each edit. Press Run."
             ),
-        }.get(session.runner.state, tr("Press Run to watch the algorithm step by step.")), "muted"
+        }.get(
+            session.display.run_state, tr("Press Run to watch the algorithm step by step.")
+        ), "muted"

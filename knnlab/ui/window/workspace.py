@@ -4,12 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QSplitter, QStackedWidget, QWidget
 
-from knnlab.core.exhibits import Plot
-from knnlab.ui.canvas.view import Canvas
+from knnlab.ui.canvas.mouse import Canvas
 from knnlab.ui.panels.axes import AxesBar
 from knnlab.ui.panels.side import SidePanel
 from knnlab.ui.state.session import Session
-from knnlab.ui.state.tool import ToolState
 from knnlab.ui.widgets import column, holder
 from knnlab.ui.window.transport import Transport
 
@@ -17,15 +15,14 @@ _NOTES_WIDTH, _PANEL_WIDTH = 270, 390
 
 
 class Workspace(QSplitter):
-    def __init__(self, session: Session, tool_state: ToolState, *, minimal: bool) -> None:
+    def __init__(self, session: Session, *, minimal: bool) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._session = session
         self._notes: QWidget | None = None
         self._widen = 1 + (session.appearance.zoom - 1) / 4
-        self.canvas = Canvas(session, tool_state)
+        self.canvas = Canvas(session)
         self.transport = Transport(session)
         self.panel = SidePanel(session, minimal=minimal)
-        self.plot_enlarged = False
         self._pictures = QStackedWidget()
         self._pictures.addWidget(self.canvas)
         middle = column(AxesBar(session), self._pictures, self.transport)
@@ -37,40 +34,29 @@ class Workspace(QSplitter):
         self.panel.method.run_pressed.connect(self._focus_canvas)
         # Or Qt would focus a button of the new tab, and Space would press it instead of playing.
         self.panel.tabs.tabBarClicked.connect(self._focus_canvas)
-        session.opened.connect(self._show_notes_if_any)
-        session.opened.connect(self._focus_canvas)
-        session.opened.connect(self._end_enlargement)
-        session.step_changed.connect(self._place_plot)
-        self._show_notes_if_any()
+        session.watch(self._focus_canvas, "lab_number")
+        session.watch(self._place_notes, "arrangement.notes")
+        session.watch(self._place_plot, "arrangement.plot_enlarged", "picture.step")
+        self._place_notes()
+        self._place_plot()
 
     def _focus_canvas(self) -> None:
         (self._pictures.currentWidget() or self.canvas).setFocus()
 
-    def enlarge_plot(self, enlarged: bool) -> None:
-        """Show the plots in the canvas's place, for the steps that have one."""
-        if self._pictures.count() == 1:
+    def _place_plot(self) -> None:
+        """Enlarged, the plots take the canvas's place, for the steps that have one."""
+        display = self._session.display
+        enlarged = display.arrangement.plot_enlarged and bool(display.picture.plots)
+        if enlarged and self._pictures.count() == 1:
             from knnlab.ui.panels.step_plot import StepPlot
 
             self._pictures.addWidget(StepPlot(self._session, roomy=True))
-        self.plot_enlarged = enlarged
-        self._place_plot()
-
-    def _end_enlargement(self) -> None:
-        self.plot_enlarged = False
-        self._place_plot()
-
-    def _place_plot(self) -> None:
-        step = self._session.player.step
-        has_plot = step is not None and any(isinstance(each, Plot) for each in step.exhibits)
-        if self._pictures.currentIndex() != (index := int(self.plot_enlarged and has_plot)):
-            self._pictures.setCurrentIndex(index)
+        if self._pictures.currentIndex() != enlarged:
+            self._pictures.setCurrentIndex(int(enlarged))
             self._focus_canvas()
 
-    @property
-    def notes_shown(self) -> bool:
-        return self._notes is not None and not self._notes.isHidden()
-
-    def show_notes(self, shown: bool) -> None:
+    def _place_notes(self) -> None:
+        shown = self._session.display.arrangement.notes
         if self._notes is None and shown:
             from knnlab.ui.panels.notes import NotesPanel
 
@@ -82,14 +68,11 @@ class Workspace(QSplitter):
         if self._notes is not None:
             self._notes.setVisible(shown)
 
-    def _show_notes_if_any(self) -> None:
-        self.show_notes(bool(self._session.document.notes))
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Not shortcuts, so that a focused button, slider or table keeps these keys."""
         player = self._session.player
         keys = {
-            Qt.Key.Key_Space: self.transport.play_or_pause,
+            Qt.Key.Key_Space: self._session.play_or_pause,
             Qt.Key.Key_Left: player.back,
             Qt.Key.Key_Right: player.forward,
             Qt.Key.Key_Home: player.first,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from knnlab.core.algorithm import Task
@@ -12,7 +11,7 @@ from knnlab.i18n import Text, msg
 from knnlab.ui.state.session import Session
 from knnlab.ui.window.commands.edit import edit_commands
 from knnlab.ui.window.commands.file import file_commands
-from knnlab.ui.window.commands.kinds import Command, Item, Menu, dialog
+from knnlab.ui.window.commands.kinds import Command, Item, Menu
 from knnlab.ui.window.commands.view import view_commands
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ def _needs_clustering(session: Session) -> Text | None:
 
 def _data(window: "Window") -> list[Item]:
     from knnlab.examples.samples import SAMPLES
-    from knnlab.ui.dialogs.sample import open_sample
+    from knnlab.ui.dialogs.sample import ask_sample, open_sample
 
     def samples(real: bool) -> list[Item]:
         return [
@@ -52,7 +51,7 @@ def _data(window: "Window") -> list[Item]:
 
     return [
         *samples(real=False),
-        Command(msg("Another size or seed…"), dialog(window, "sample", "ask_sample")),
+        Command(msg("Another size or seed…"), partial(ask_sample, window.session, window)),
         None,
         *samples(real=True),
     ]
@@ -65,6 +64,16 @@ def _run(window: "Window") -> list[Item]:
         # Shown beside the title only: the workspace handles these keys.
         return Command(f"{title}\t{key}", run)
 
+    def compare() -> None:
+        from knnlab.ui.dialogs.compare import show_compare
+
+        show_compare(session, window)
+
+    def learning_curve() -> None:
+        from knnlab.ui.dialogs.curve import show_curve
+
+        show_curve(session, window)
+
     return [
         Command(msg("Run"), window.workspace.panel.method.run, ("Ctrl+R",)),
         Command(msg("Cancel the gesture or the run"), window.escape, ("Esc",)),
@@ -74,20 +83,14 @@ def _run(window: "Window") -> list[Item]:
             ("N",),
         ),
         None,
-        stepping(msg("Play or pause"), msg("Space"), window.workspace.transport.play_or_pause),
+        stepping(msg("Play or pause"), msg("Space"), session.play_or_pause),
         stepping(msg("Step back"), "←", player.back),
         stepping(msg("Step forward"), "→", player.forward),
         stepping(msg("First step"), msg("Home"), player.first),
         stepping(msg("Last step"), msg("End"), player.last),
         None,
-        Command(
-            msg("Compare methods…"),
-            dialog(window, "compare", "show_compare"),
-            unless=_needs_clustering,
-        ),
-        Command(
-            msg("Learning curve…"), dialog(window, "curve", "show_curve"), unless=_needs_clustering
-        ),
+        Command(msg("Compare methods…"), compare, unless=_needs_clustering),
+        Command(msg("Learning curve…"), learning_curve, unless=_needs_clustering),
     ]
 
 
@@ -95,11 +98,16 @@ def _examples(window: "Window") -> list[Item]:
     from knnlab.examples.link_examples import EXAMPLES
     from knnlab.examples.samples import course_example
 
+    def gallery() -> None:
+        from knnlab.ui.dialogs.gallery import show_gallery
+
+        show_gallery(window.session, window)
+
     def example(title: Text, make: Callable[[], Lab], tip: Text = "") -> Command:
         return Command(title, lambda: window.session.request_open(make()), tip=tip)
 
     return [
-        Command(msg("Gallery of lessons…"), dialog(window, "gallery", "show_gallery")),
+        Command(msg("Gallery of lessons…"), gallery),
         None,
         example(msg("The KNN course’s example"), course_example),
         None,
@@ -108,10 +116,17 @@ def _examples(window: "Window") -> list[Item]:
 
 
 def _help(window: "Window") -> list[Item]:
-    def show(function: str) -> Callable[[], object]:
-        return lambda: getattr(import_module("knnlab.ui.dialogs.help"), function)(window)
+    def shortcuts() -> None:
+        from knnlab.ui.window.commands.help import show_shortcuts
+
+        show_shortcuts(menus(window), window)
+
+    def about() -> None:
+        from knnlab.ui.window.commands.help import show_about
+
+        show_about(window)
 
     return [
-        Command(msg("Keyboard and mouse"), show("show_shortcuts"), ("F1",)),
-        Command(msg("About knnlab"), show("show_about")),
+        Command(msg("Keyboard and mouse"), shortcuts, ("F1",)),
+        Command(msg("About knnlab"), about),
     ]

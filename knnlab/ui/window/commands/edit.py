@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from knnlab.core.problem import Role
@@ -56,14 +55,19 @@ def selection_commands(window: "Window") -> list[Item]:
 
 
 def edit_commands(window: "Window") -> list[Item]:
-    session, tool_state = window.session, window.tool_state
+    session = window.session
+
+    def add_point() -> None:
+        from knnlab.ui.dialogs.point import add_point
+
+        add_point(session, window)
 
     def tool(name: str) -> Command:
         return Command(
             TOOLS[name].title,
-            partial(tool_state.take, name),
+            partial(session.take_tool, name),
             (TOOLS[name].key,),
-            checked=lambda: tool_state.tool == name,
+            checked=lambda: session.display.tool == name,
             tip=TOOLS[name].hint,
             name=name,
         )
@@ -85,12 +89,8 @@ def edit_commands(window: "Window") -> list[Item]:
         ),
         None,
         Menu(msg("Tool"), [tool(name) for name in TOOLS]),
-        Command(
-            msg("Add a point…"),
-            lambda: import_module("knnlab.ui.dialogs.point").add_point(session, tool_state, window),
-            ("Ins", "Ctrl+I"),
-        ),
-        Command(msg("Add a class"), partial(editing.add_class, session, tool_state), name="add"),
+        Command(msg("Add a point…"), add_point, ("Ins", "Ctrl+I")),
+        Command(msg("Add a class"), partial(editing.add_class, session), name="add"),
         Command(msg("Select all"), partial(editing.select_all, session), ("Ctrl+A",)),
         None,
         *selection_commands(window),

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def view_commands(window: "Window") -> list[Item]:
-    session, workspace, canvas = window.session, window.workspace, window.workspace.canvas
+    session, canvas = window.session, window.workspace.canvas
 
     def switch(title: Text, field: str) -> Command:
         def flip() -> None:
@@ -52,15 +52,15 @@ def view_commands(window: "Window") -> list[Item]:
         Menu(msg("Point names"), names),
         Command(
             msg("Enlarge the plot"),
-            lambda: workspace.enlarge_plot(not workspace.plot_enlarged),
+            lambda: session.arrange(plot_enlarged=not session.display.arrangement.plot_enlarged),
             ("F6",),
-            checked=lambda: workspace.plot_enlarged,
+            checked=lambda: session.display.arrangement.plot_enlarged,
         ),
         Command(
             msg("Lesson notes"),
-            lambda: workspace.show_notes(not workspace.notes_shown),
+            lambda: session.arrange(notes=not session.display.arrangement.notes),
             ("F9",),
-            checked=lambda: workspace.notes_shown,
+            checked=lambda: session.display.arrangement.notes,
         ),
         None,
         Command(

@@ -1,20 +1,15 @@
 """The list of shortcuts, and the About box."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QMessageBox
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QMessageBox, QWidget
 
 import knnlab
 from knnlab.i18n import tr
 from knnlab.ui.widgets import column, icon, label
-from knnlab.ui.window.commands import menus
 from knnlab.ui.window.commands.kinds import Item, Menu
-
-if TYPE_CHECKING:
-    from knnlab.ui.window.main_window import Window
 
 _COLUMNS = 3
 
@@ -31,9 +26,9 @@ def _shortcuts(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
                 yield key, title.rstrip("…")
 
 
-def show_shortcuts(window: "Window") -> QDialog:
+def show_shortcuts(menus: Sequence[Menu], window: QWidget) -> QDialog:
     lines = [
-        *_shortcuts(menus(window)),
+        *_shortcuts(menus),
         ("1 – 9", tr("Choose a class")),
         ("0", tr("No class")),
         ("S, D, I", tr("Ask me: same, different, skip")),
@@ -57,7 +52,7 @@ def show_shortcuts(window: "Window") -> QDialog:
     return dialog
 
 
-def show_about(window: "Window") -> QMessageBox:
+def show_about(window: QWidget) -> QMessageBox:
     box = QMessageBox(window)
     box.setWindowTitle(tr("About knnlab"))
     box.setIconPixmap(icon("knnlab").pixmap(64))

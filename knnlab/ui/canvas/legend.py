@@ -8,7 +8,7 @@ from knnlab.scene.shapes import LegendEntry, Scene
 from knnlab.ui.canvas.painter import colour, draw_marker, pen
 
 
-class Heading:
+class LegendLines:
     def __init__(self, scene: Scene, appearance: Appearance, width: float, most_lines: int) -> None:
         self._appearance = appearance
         self._line = 20 * appearance.zoom

@@ -1,4 +1,4 @@
-"""The canvas: the stage, and the mouse on it."""
+"""The canvas: the scene view, and the mouse on it."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -15,7 +15,6 @@ from knnlab.ui.canvas.picking import pair_near, rows_near
 from knnlab.ui.canvas.scene_view import SceneView
 from knnlab.ui.state.selection import Items
 from knnlab.ui.state.session import Session
-from knnlab.ui.state.tool import ToolState
 from knnlab.ui.widgets import tooltip
 
 _REACH, _SNAP, _LINK_REACH = 9, 22, 5  # pixels
@@ -25,11 +24,10 @@ _MOST_HOVERED_LINKS = 20_000
 class Canvas(SceneView):
     menu_requested = Signal()
 
-    def __init__(self, session: Session, tool_state: ToolState) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tool_state = tool_state
         self._gesture: tuple[tools.Gesture, tools.Pointer, Qt.MouseButton] | None = None
-        self._resuming = False
+        self._gesture_began_on = session.document
         self._mouse: Floats | None = None
         self._sketch: tuple[Shape, ...] = ()
         self._hovered = Items()
@@ -37,17 +35,12 @@ class Canvas(SceneView):
         self.setAccessibleName(tr("Canvas"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 200)
-        session.document_changed.connect(self._follow_document)
-        tool_state.changed.connect(self._follow_hand)
-        for signal in (
-            session.selection_changed,
-            session.highlight_changed,
-            session.notices_changed,
-            session.step_changed,
-            session.view_changed,
-        ):
-            signal.connect(self._draw_feedback)
-        self._follow_hand()
+        session.watch(self._follow_document, "document")
+        session.watch(self._show_tool, "tool")
+        session.watch(
+            self._draw_feedback, "selection", "highlight", "notices", "picture", "projection"
+        )
+        self._show_tool()
         self.redraw()
 
     # What the tools ask
@@ -82,7 +75,7 @@ class Canvas(SceneView):
             return None
         rivals = (
             markers.xy
-            if row is None or self.tool_state.tool == "centre"
+            if row is None or self.session.display.tool == "centre"
             else (np.vstack([markers.xy, self.xy[row]]))
         )
         near = rows_near(rivals, self.area, pixel, 1.3 * _REACH * self.appearance.zoom)
@@ -129,7 +122,7 @@ class Canvas(SceneView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         start = {
-            Qt.MouseButton.LeftButton: tools.TOOLS[self.tool_state.tool].gesture,
+            Qt.MouseButton.LeftButton: tools.TOOLS[self.session.display.tool].gesture,
             Qt.MouseButton.MiddleButton: tools.pan,
             Qt.MouseButton.RightButton: tools.pan_or_menu,
         }.get(event.button())
@@ -140,6 +133,7 @@ class Canvas(SceneView):
             keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
             pointer = tools.Pointer(pixel, pixel, bool(event.modifiers() & keys))
             self._gesture = start(self, pointer), pointer, event.button()
+            self._gesture_began_on = self.session.document
             self._hover(None)
             self.session.light()
             self._resume(None)
@@ -162,11 +156,14 @@ class Canvas(SceneView):
             if not np.array_equal(self.pixel_of(event.position()), self._gesture[1].pixel):
                 self.mouseMoveEvent(event)
             self._resume(False)
+            # The screen shows more than the bounds ask for, and a point may now be in that margin.
+            if self.session.document is not self._gesture_began_on and not self.embedded:
+                self.look_at(self.area.bounds)
 
     def _resume(self, held: bool | None) -> None:
         if self._gesture is None:
             return
-        self._resuming, finished = True, True
+        finished = True
         try:
             self._gesture[0].send(held)  # type: ignore[arg-type]
             finished = False
@@ -175,13 +172,12 @@ class Canvas(SceneView):
         except InputError as refusal:
             self.session.say(refusal.message)
         finally:
-            self._resuming = False
             if finished:
                 self._end_gesture()
 
     def _end_gesture(self) -> None:
         self._gesture, self._sketch = None, ()
-        self._follow_hand()
+        self._show_tool()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._gesture is None:
@@ -190,7 +186,7 @@ class Canvas(SceneView):
     # Hovering
 
     def _hover(self, pixel: Floats | None) -> None:
-        session, tool = self.session, tools.TOOLS[self.tool_state.tool]
+        session, tool = self.session, tools.TOOLS[self.session.display.tool]
         self._hovered, self._explained = Items(), ""
         if pixel is None or tool.brush:
             session.point_at(None)
@@ -201,13 +197,14 @@ class Canvas(SceneView):
             self._hovered = Items(rows=np.array([row]))
         elif few_links:
             self._hovered = self.items_at(pixel)
-        if not self._hovered and session.implied is not None and session.view.show_implied:
-            pairs = session.implied.links.pairs
+        if not self._hovered and session.display.implied is not None and session.view.show_implied:
+            pairs = session.display.implied.links.pairs
             if (implied := pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH)) is not None:
-                self._explained, given = session.implied.explain(implied)
+                self._explained, given = session.display.implied.explain(implied)
                 self._hovered = Items(pairs[implied], given)
                 session.say(self._explained)
-        whole = self.projection.is_whole and self.projection.editable and not self.embedded
+        projection = session.display.projection
+        whole = projection.is_whole and projection.editable and not self.embedded
         session.point_at(self.feature_shift(self.area.units(pixel)) if whole else None, row)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -233,16 +230,16 @@ class Canvas(SceneView):
     def _follow_document(self) -> None:
         self._hovered, self._explained = Items(), ""
         # An undo or a shortcut in mid-drag may have removed the rows that the gesture holds.
-        if self._gesture is not None and not self._resuming:
+        if self._gesture is not None and self.session.history.gesture is not self._gesture[1]:
             self._end_gesture()
 
-    def _follow_hand(self) -> None:
-        self.setCursor(tools.TOOLS[self.tool_state.tool].cursor)
+    def _show_tool(self) -> None:
+        self.setCursor(tools.TOOLS[self.session.display.tool].cursor)
         self._draw_feedback()
 
     def _draw_feedback(self) -> None:
         session, appearance, shapes = self.session, self.appearance, list(self._sketch)
-        lit = [(notice.items, appearance.theme.bad) for notice in session.notices.values()]
+        lit = [(notice.items, appearance.theme.bad) for notice in session.display.notices.values()]
         lit += [
             (self._hovered, appearance.theme.muted),
             (session.highlight, appearance.theme.accent),
@@ -250,6 +247,6 @@ class Canvas(SceneView):
         for items, colour in (*lit, (session.selection, appearance.theme.accent)):
             if items:
                 shapes += feedback.glow(items, self.xy, session.document.links, colour, appearance)
-        if self._mouse is not None and (radius := tools.TOOLS[self.tool_state.tool].brush):
+        if self._mouse is not None and (radius := tools.TOOLS[self.session.display.tool].brush):
             shapes.append(feedback.brush(self.area.units(self._mouse), radius, appearance))
         self.set_foreground(tuple(shapes))
