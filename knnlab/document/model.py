@@ -39,6 +39,15 @@ class Column:
 
 
 @dataclass(frozen=True)
+class PixelGrid:
+    """The features are a picture's pixels: row by row from the top, channels side by side."""
+
+    width: int
+    height: int
+    channels: int = 1  # 3 for red, green and blue
+
+
+@dataclass(frozen=True)
 class Settings:
     algorithm: str = "knn"
     # Only the options that the user has set, by task.
@@ -85,6 +94,16 @@ class Document:
     name_column: str | None = None
     other_columns: tuple[Column, ...] = ()
     column_order: tuple[str, ...] = ()  # of the table that it came from, to write it back so
+    # By feature, the names of its categories. Its values are then positions among them.
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    text_column: str | None = None  # one of `other_columns`: the text that each row is
+    # If the features are the words of that text, the inverse document frequency of each.
+    word_weights: Floats | None = None
+    pictures: NDArray[np.object_] | None = None  # the bytes of each row's thumbnail, or b""
+    grid: PixelGrid | None = None
+    # By the id of a point, the user's name for whichever cluster holds it.
+    cluster_names: Mapping[int, str] = field(default_factory=dict)
+    skipped: tuple[tuple[int, int], ...] = ()  # the ids of the pairs that the user would not judge
     start: Floats | None = None  # (m, d) starting centres, in the user's units
     settings: Settings = field(default_factory=Settings)
     notes: Mapping[str, Notes] = field(default_factory=dict)  # by language code

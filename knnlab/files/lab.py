@@ -22,6 +22,7 @@ from knnlab.i18n import msg
 
 SUFFIX = ".knnlab"
 _SIGNATURE = re.compile(rb'"format"\s*:\s*"knnlab"')
+_PICTURE_CELLS = 100  # a thumbnail takes about as long to write as this many numbers
 _SMALL = 10_000  # values and links
 
 
@@ -79,6 +80,14 @@ def _head(lab: Lab) -> dict[str, Any]:
             for column in document.other_columns
         ],
         "column_order": document.column_order,
+        "categories": document.categories,
+        "text_column": document.text_column,
+        "word_weights": None if document.word_weights is None else plain(document.word_weights),
+        "grid": document.grid and asdict(document.grid),
+        "cluster_names": [
+            {"id": key, "name": name} for key, name in document.cluster_names.items()
+        ],
+        "skipped": document.skipped,
         "classes": [asdict(each) for each in document.classes],
         "start": None if document.start is None else plain(document.start),
         "settings": vars(document.settings),
@@ -101,7 +110,8 @@ def _pieces(lab: Lab, control: Control) -> Iterator[str]:
         return ("," if first else "") + "\n    {\n" + lines(fields, " " * 6) + "\n    }"
 
     yield "{\n" + lines(_head(lab), "  ") + ',\n  "points": ['
-    for rows in slices(len(document), len(document.features) + len(document.other_columns) + 2):
+    width = len(document.features) + len(document.other_columns) + 2
+    for rows in slices(len(document), width + _PICTURE_CELLS * (document.pictures is not None)):
         yield block(point_block(document, rows), rows.start, rows.start)
     yield '\n  ],\n  "links": ['
     for rows in slices(len(links), 4):

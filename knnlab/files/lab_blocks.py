@@ -1,5 +1,6 @@
 """The points and links of a lab file, in blocks that each take a few milliseconds."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -11,12 +12,12 @@ from numpy.typing import NDArray
 from knnlab.core.arrays import NONE, Floats, Ints, Texts
 from knnlab.core.links import Links
 from knnlab.document.model import Document
-from knnlab.files.lab_checks import codes, integers, items, numbers, record, require
+from knnlab.files.lab_checks import codes, damaged, integers, items, numbers, record, require
 
 BLOCK_CELLS = 8000
 ROLE_WORDS = ("data", "validation", "query")  # in the order of `Role`
 _KIND_WORDS = ("CL", "ML")
-_MAX_ID = 2**53
+MAX_ID = 2**53
 
 
 def plain(cells: NDArray[Any]) -> list[Any]:
@@ -33,7 +34,7 @@ def slices(count: int, width: int) -> Iterator[slice]:
 
 
 def point_block(document: Document, rows: slice) -> dict[str, Any]:
-    return {
+    block: dict[str, Any] = {
         "ids": plain(document.ids[rows]),
         "values": plain(document.values[rows]),
         "labels": plain(document.labels[rows]),
@@ -41,6 +42,9 @@ def point_block(document: Document, rows: slice) -> dict[str, Any]:
         "names": None if document.names is None else plain(document.names[rows]),
         "cells": [plain(column.cells[rows]) for column in document.other_columns],
     }
+    if document.pictures is not None:
+        block["pictures"] = [b64encode(each).decode() for each in document.pictures[rows]]
+    return block
 
 
 def link_block(links: Links) -> dict[str, Any]:
@@ -61,11 +65,13 @@ class Points:
     roles: Ints
     names: Texts | None
     cells: list[NDArray[Any]]
+    pictures: NDArray[np.object_] | None
 
 
 def read_points(block: dict[str, Any]) -> Points:
+    pictures = block.pop("pictures", None)
     record(block, "points", ("ids", "values", "labels", "roles", "names", "cells"))
-    ids = integers(block["ids"], "points.ids", 0, _MAX_ID)
+    ids = integers(block["ids"], "points.ids", 0, MAX_ID)
     count = len(ids)
     rows = items(block["values"], "points.values", list, count=count)
     require(len(set(map(len, rows))) == 1, "points.values")
@@ -78,7 +84,16 @@ def read_points(block: dict[str, Any]) -> Points:
         codes(block["roles"], "points.roles", ROLE_WORDS, count),
         None if block["names"] is None else _texts(block["names"], "points.names", count),
         [_cells(each, count) for each in items(block["cells"], "points.cells", list)],
+        None if pictures is None else _pictures(pictures, count),
     )
+
+
+def _pictures(value: Any, count: int) -> NDArray[np.object_]:
+    texts = items(value, "points.pictures", str, count=count)
+    try:
+        return np.array([b64decode(text, validate=True) for text in texts], dtype=object)
+    except ValueError as error:
+        raise damaged("points.pictures") from error
 
 
 def _texts(value: Any, key: str, count: int) -> Texts:
@@ -95,9 +110,9 @@ def _cells(value: list[Any], count: int) -> NDArray[Any]:
 
 def read_links(block: dict[str, Any]) -> Links:
     record(block, "links", ("i", "j", "kinds", "weights", "active"))
-    first = integers(block["i"], "links.i", 0, _MAX_ID)
+    first = integers(block["i"], "links.i", 0, MAX_ID)
     count = len(first)
-    second = integers(block["j"], "links.j", 0, _MAX_ID, count)
+    second = integers(block["j"], "links.j", 0, MAX_ID, count)
     weights = numbers(block["weights"], "links.weights", count)
     require((weights > 0).all(), "links.weights")
     return Links.of(

@@ -12,9 +12,13 @@ from knnlab.files.limits import MAX_MAGNITUDE
 from knnlab.i18n import msg
 
 
+def damaged(key: str) -> InputError:
+    return InputError(msg("The lab file is damaged: “{key}” is not valid.", key=key))
+
+
 def require(condition: object, key: str) -> None:
     if not condition:
-        raise InputError(msg("The lab file is damaged: “{key}” is not valid.", key=key))
+        raise damaged(key)
 
 
 def typed(value: Any, key: str, *types: type) -> Any:
@@ -27,7 +31,7 @@ def record(value: Any, key: str, names: Collection[str]) -> dict[str, Any]:
     """An object with just these keys."""
     found: dict[str, Any] = typed(value, key, dict)
     for name in sorted(found.keys() ^ set(names)):
-        require(False, f"{key}.{name[:40]}".lstrip("."))
+        raise damaged(f"{key}.{name[:40]}".lstrip("."))
     return found
 
 

@@ -5,6 +5,7 @@ from types import NoneType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Floats
@@ -14,17 +15,25 @@ from knnlab.core.options import Option, Value
 from knnlab.core.problem import Role
 from knnlab.core.scaling import SCALES
 from knnlab.core.steps import Level
-from knnlab.document.model import MISSING_RULES, Column, Document, Notes, PointClass, Settings
+from knnlab.document.model import (
+    MISSING_RULES,
+    Column,
+    Document,
+    Notes,
+    PixelGrid,
+    PointClass,
+    Settings,
+)
 from knnlab.document.view import Lab, View
 from knnlab.files import limits
-from knnlab.files.lab_blocks import Points, join_links
+from knnlab.files.lab_blocks import MAX_ID, Points, join_links
 from knnlab.files.lab_checks import choice, integers, items, numbers, record, require, typed
 
 # Spelled out, not taken from the dataclasses: a released version stays as it is when they grow.
 _KEYS = (
     "format", "version", "notes", "credit", "features", "label_column", "name_column",
     "other_columns", "classes", "start", "settings", "view", "points", "links",
-    "column_order",
+    "column_order", "categories", "text_column", "word_weights", "grid", "cluster_names", "skipped",
 )  # fmt: skip
 _VIEW_KEYS = ("axes", "reduction", "bounds", "show_names", "level", "step")
 _REDUCTIONS = ("pca", "tsne")
@@ -42,6 +51,12 @@ def lab_from(fields: dict[str, Any]) -> Lab:
         **_rows(blocks, len(features)),
         other_columns=_other_columns(fields["other_columns"], blocks),
         column_order=tuple(items(fields["column_order"], "column_order", str)),
+        categories=_categories(fields["categories"], features),
+        text_column=typed(fields["text_column"], "text_column", str, NoneType),
+        word_weights=_word_weights(fields["word_weights"], len(features)),
+        grid=_grid(fields["grid"], len(features)),
+        cluster_names=_cluster_names(fields["cluster_names"]),
+        skipped=_skipped(fields["skipped"]),
         classes=_classes(fields["classes"]),
         links=join_links(items(fields["links"], "links", Links)),
         label_column=typed(fields["label_column"], "label_column", str, NoneType),
@@ -56,19 +71,30 @@ def lab_from(fields: dict[str, Any]) -> Lab:
     require((document.labels < len(document.classes)).all(), "points.labels")
     require((document.labels[document.roles == Role.QUERY] == NONE).all(), "points.labels")
     require((document.links.pairs < len(document)).all(), "links")
+    require(
+        document.text_column in (None, *(c.name for c in document.other_columns)), "text_column"
+    )
+    for feature, names in document.categories.items():
+        codes = document.values[:, features.index(feature)]
+        require((np.isin(codes, range(len(names))) | np.isnan(codes)).all(), "points.values")
     return Lab(document, _view(fields["view"], len(features)))
 
 
 def _rows(blocks: list[Points], width: int) -> dict[str, Any]:
     require(all(block.values.shape[1] == width for block in blocks), "points.values")
-    names = [block.names for block in blocks if block.names is not None]
-    require(len(names) in (0, len(blocks)), "points.names")
+
+    def in_all_or_none(key: str) -> NDArray[Any] | None:
+        parts = [part for block in blocks if (part := getattr(block, key)) is not None]
+        require(len(parts) in (0, len(blocks)), f"points.{key}")
+        return np.concatenate(parts) if parts else None
+
     return {
         "values": np.concatenate([np.empty((0, width)), *(block.values for block in blocks)]),
         "ids": np.concatenate([np.empty(0, np.int64), *(block.ids for block in blocks)]),
         "labels": np.concatenate([np.empty(0, np.int32), *(block.labels for block in blocks)]),
         "roles": np.concatenate([np.empty(0, np.int8), *(block.roles for block in blocks)]),
-        "names": np.concatenate(names) if names else None,
+        "names": in_all_or_none("names"),
+        "pictures": in_all_or_none("pictures"),
     }
 
 
@@ -83,6 +109,35 @@ def _other_columns(value: Any, blocks: list[Points]) -> tuple[Column, ...]:
         cells = np.concatenate([np.empty(0, dtype), *parts])
         columns.append(Column(typed(column["name"], key, str), cells))
     return tuple(columns)
+
+
+def _categories(value: Any, features: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    require(typed(value, "categories", dict).keys() <= set(features), "categories")
+    return {feature: tuple(items(names, "categories", str)) for feature, names in value.items()}
+
+
+def _word_weights(value: Any, width: int) -> Floats | None:
+    return None if value is None else numbers(value, "word_weights", width)
+
+
+def _grid(value: Any, width: int) -> PixelGrid | None:
+    if value is None:
+        return None
+    record(value, "grid", ("width", "height", "channels"))
+    sides = integers(list(value.values()), "grid", 1, width + 1)
+    require(sides.prod() == width and value["channels"] in (1, 3), "grid")
+    return PixelGrid(**value)
+
+
+def _cluster_names(value: Any) -> dict[int, str]:
+    key = "cluster_names"
+    entries = [record(each, key, ("id", "name")) for each in typed(value, key, list)]
+    return {typed(each["id"], key, int): typed(each["name"], key, str) for each in entries}
+
+
+def _skipped(value: Any) -> tuple[tuple[int, int], ...]:
+    pairs = (integers(pair, "skipped", 0, MAX_ID, 2) for pair in typed(value, "skipped", list))
+    return tuple((int(first), int(second)) for first, second in pairs)
 
 
 def _classes(value: Any) -> tuple[PointClass, ...]:

@@ -38,6 +38,12 @@ def _from_version_1(fields: Fields) -> Fields:
         options = options | {"cluster": {"k": 3} | given}
     return fields | {
         "column_order": [],
+        "categories": {},
+        "text_column": None,
+        "word_weights": None,
+        "grid": None,
+        "cluster_names": [],
+        "skipped": [],
         "settings": settings | {"options": options, "group": None},
         "view": typed(fields.get("view"), "view", dict) | {"reduction": "pca"},
     }

@@ -10,7 +10,15 @@ from knnlab.core.algorithm import Task
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.core.steps import Level
-from knnlab.document.model import Column, Document, Notes, PointClass, Settings, new_document
+from knnlab.document.model import (
+    Column,
+    Document,
+    Notes,
+    PixelGrid,
+    PointClass,
+    Settings,
+    new_document,
+)
 from knnlab.document.view import Lab, View
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.files.opening import open_data
@@ -64,6 +72,14 @@ EVERYTHING = Lab(
     replace(
         ALL_OF_VERSION_1.document,
         settings=replace(ALL_OF_VERSION_1.document.settings, group="team"),
+        values=np.array([[1.5, 1, 0.1], [np.nan, 0, 1e-7], [5, np.nan, 7], [8, 1, 10]]),
+        categories={"weight": ("light", "heavy")},
+        text_column="team",
+        word_weights=np.array([1.0, 1.5, 2.25]),
+        pictures=np.array([b"\x89PNG\0", b"", b"\xff\xd8", b""], dtype=object),
+        grid=PixelGrid(3, 1),
+        cluster_names={2: "Forwards"},
+        skipped=((0, 3),),
         column_order=("id", "player", "team", "height", "weight", "âge", "position"),
     ),
     replace(ALL_OF_VERSION_1.view, reduction="tsne"),
@@ -133,6 +149,26 @@ def test_a_damaged_foreign_or_newer_file(file_of, old, new, message):
     text = VERSION_1.read_text(encoding="utf-8")
     assert old in text
     with pytest.raises(InputError, match=message):
+        read_lab(file_of(text.replace(old, new), "a.knnlab"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "key"),
+    [
+        ('"light", "heavy"', '"light"', "points.values"),
+        ('{"weight"', '{"mass"', "categories"),
+        ('"text_column": "team"', '"text_column": "club"', "text_column"),
+        ("1.5, 2.25]", "1.5]", "word_weights"),
+        ('"width": 3', '"width": 2', "grid"),
+        ("/9g=", "/9g", "points.pictures"),
+        ("[[0, 3]]", "[[0]]", "skipped"),
+        ('"tsne"', '"umap"', "view.reduction"),
+    ],
+)
+def test_a_damaged_file_of_version_2(file_of, old, new, key):
+    text = VERSION_2.read_text(encoding="utf-8")
+    assert old in text
+    with pytest.raises(InputError, match=f"“{key}”"):
         read_lab(file_of(text.replace(old, new), "a.knnlab"))
 
 
