@@ -1,5 +1,6 @@
 """Mistakes, languages, and the terminal."""
 
+import argparse
 import os
 import subprocess
 import sys
@@ -159,3 +160,8 @@ def test_a_narrow_code_page_cannot_crash_a_command_and_no_command_loads_qt(knnla
     done = launch("-c", script, PYTHONIOENCODING="cp850")
     assert done.returncode == 0
     assert "猫" in done.stdout.decode()
+
+
+def test_other_programs_keep_their_own_argparse(knnlab):
+    knnlab("inspect --lang fr")
+    assert argparse.ArgumentParser("other").format_usage().startswith("usage: other")

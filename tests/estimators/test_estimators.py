@@ -1,3 +1,4 @@
+import io
 import pickle
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
+from sklearn.model_selection import cross_validate
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
@@ -147,3 +149,52 @@ def test_the_shares_agree_with_the_winner_of_a_tie():
     assert model.predict_proba([[0]]).argmax() == 1
     with pytest.raises(ValueError, match="only 2 training points"):
         model.set_params(n_neighbors=3).predict([[0]])
+
+
+@pytest.mark.parametrize("kind", [KNNClassifier, *dict.fromkeys(ESTIMATORS.values())])
+def test_a_pickle_names_no_class_of_knnlab_but_the_estimator(kind):
+    class Reader(pickle.Unpickler):
+        def find_class(self, module, name):
+            assert module.startswith("numpy") or name == kind.__name__, f"{module}.{name}"
+            return super().find_class(module, name)
+
+    model = kind(2).fit(LINE, [0, 0, 0, 1, 1, 1])
+    again = Reader(io.BytesIO(pickle.dumps(model))).load()
+    assert again.get_params() == model.get_params()
+    if hasattr(model, "predict"):
+        assert again.predict(LINE + 4.5).tolist() == model.predict(LINE + 4.5).tolist()
+
+
+def test_links_with_a_table_whose_index_is_not_its_positions_are_warned_of(recwarn):
+    class Frame:
+        def __init__(self, index):
+            self.index = np.array(index)
+
+        def __array__(self, dtype=None, copy=None):
+            return LINE
+
+    COPKMeans(2).fit(Frame(range(6)), must_link=[(0, 1)])
+    COPKMeans(2).fit(Frame([0, 1, 3, 4, 5, 6]), same=[1, 1, None, None, None, None])
+    assert not recwarn
+    with pytest.warns(UserWarning, match="positions"):
+        COPKMeans(2).fit(Frame([0, 1, 3, 4, 5, 6]), must_link=[(0, 1)])
+
+
+def test_same_and_apart_stay_on_their_rows_through_cross_validation():
+    same, apart = [None] * 60, [None] * 60
+    same[10] = same[20] = same[55] = "track"
+    apart[20] = apart[21] = apart[40] = 7
+    folds = cross_validate(
+        COPKMeans(3),
+        CLOUD,
+        scoring=lambda *_: 0,
+        params={"same": same, "apart": apart},
+        return_estimator=True,
+        return_indices=True,
+    )
+    for model, rows in zip(folds["estimator"], folds["indices"]["train"], strict=True):
+        assert len(set(model.labels_[np.isin(rows, [10, 20, 55])])) == 1
+        parted = model.labels_[np.isin(rows, [20, 21, 40])]
+        assert len(set(parted)) == len(parted)
+    with pytest.raises(ValueError, match="one value for each row"):
+        COPKMeans(3).fit(CLOUD, same=[(0, 1)])

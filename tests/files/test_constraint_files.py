@@ -5,7 +5,7 @@ from knnlab import i18n
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.document.model import new_document
-from knnlab.files.constraints import read_constraints, write_constraints
+from knnlab.files.constraints import LinkFile, read_constraints, write_constraints
 from tests.files.workbooks import xlsx
 
 NAMES = np.array(["Anna", "Léo B", "Max", "Zoé", "Max2"], dtype=object)
@@ -55,7 +55,7 @@ def test_the_index_base_is_said_and_can_be_changed(file_of):
         assert str(said) == "The constraints count rows from 0."
     assert read_constraints(file_of("1 2 1"), FIVE, 1).links.triples() == [(0, 1, "ML")]
     found = read_constraints(file_of("1 5 -1"), FIVE)
-    assert (found.index_base, found.links.triples()) == (1, [(0, 4, "ML")])
+    assert (found.index_base, found.links.triples()) == (1, [(0, 4, "CL")])
     assert "from 1" in str(found.guesses[0])
 
 
@@ -123,3 +123,74 @@ def test_a_name_that_starts_like_a_comment_is_a_name(tmp_path):
     (path := tmp_path / "links.csv").write_text("# ours\n#1,#2,ML\nMax,#1,CL\n#2,Max,CL\n")
     links = read_constraints(path, document).links
     assert links.triples() == [(0, 1, "ML"), (2, 0, "CL"), (1, 2, "CL")]
+
+
+@pytest.mark.parametrize("must", [True, False])
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [
+        ("0 1\n1 3", 1),
+        ("0 1 1\n1 3 1", 1),
+        ("0 1 1\n1 3 2", 2),
+        ("0;1\n1;3;0,5", 0.5),
+        ("i,j\n0,1\n1,3", 1),
+        ("from,to\n0,1\n1,3", 1),
+        (",a,b\n0,0,1\n1,1,3", 1),
+        ("j,i,weight\n1,0,1\n3,1,4", 4),
+        ("i,j,kind\n0,1,\n1,3,", 1),
+        ("i,j,kind\n0,1,1\n1,3,1", 1),
+        ("a,b\nAnna,Léo B\nLéo B,Zoé", 1),
+        (MATRIX.replace("-1", "1"), 1),
+    ],
+)
+def test_a_file_of_one_kind(file_of, text, weight, must):
+    read, kind = read_constraints([LinkFile(file_of(text), must)], FIVE), "ML" if must else "CL"
+    assert read.links.triples() == [(0, 1, kind), (1, 3, kind)]
+    assert (read.links.weights.tolist(), read.doubts) == ([1, weight], [])
+
+
+@pytest.mark.parametrize(
+    "text", ["0 1 -1\n1 3 1", "0,1,0\n1,3,1", "0,1,CL\n1,3,ML", '{"ml": [[0, 1]]}']
+)
+def test_the_kind_given_never_overrules_the_file(file_of, text):
+    with pytest.raises(InputError, match=r"(Line 2|Link 1) is a must-link"):
+        read_constraints([LinkFile(file_of(text), False)], FIVE)
+
+
+@pytest.mark.parametrize("text", ["0 3 1\n1 4 1", "i,j,type\n0,3,1", MATRIX.replace("-1", "1")])
+def test_nothing_but_ones_leaves_the_kind_in_doubt(file_of, text):
+    read = read_constraints(file_of(text), FIVE)
+    assert read.links.must.all()
+    assert "--cannot-link" in str(read.doubts[0]) and read.doubts[0] in read.cautions
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0 3\n1 4", "Line 1: a link needs"),
+        ("0 1 1\n3 4 2", "Line 2: “2” is not a kind"),
+        ("i,j,weight\n0,1,1", "Line 2: a link needs"),
+        ("i,j,kind\n0,1,\n1,2,", "Line 2: the column “kind” is empty"),
+        ("a;b;Type;poids\n0;1;ML;1\n1;2;;2", "Line 3: the column “Type” is empty"),
+    ],
+)
+def test_a_file_without_kinds_asks_for_one(file_of, text, message):
+    with pytest.raises(InputError, match=f"{message}.*--must-link or --cannot-link"):
+        read_constraints(file_of(text), FIVE)
+
+
+def test_zero_is_a_cannot_link_unless_something_else_is(file_of):
+    read = read_constraints(file_of("0,1,1\n0,3,0"), FIVE)
+    assert read.links.triples() == [(0, 1, "ML"), (0, 3, "CL")]
+    assert "0 for a cannot-link" in str(read.cautions[0])
+    with pytest.raises(InputError, match="Line 2: “0” is unclear"):
+        read_constraints(file_of("0,1,1\n0,3,0\n1,3,-1"), FIVE)
+
+
+def test_several_files_share_one_base_and_a_fault_names_its_file(file_of):
+    must, cannot = LinkFile(file_of("1 2", "a.txt"), True), LinkFile(file_of("1 5", "b.txt"), False)
+    read = read_constraints([must, cannot, LinkFile(file_of("", "c.txt"), True)], FIVE)
+    assert (read.index_base, read.links.triples()) == (1, [(0, 1, "ML"), (0, 4, "CL")])
+    assert str(read.cautions[-1]) == "[c.txt] The file holds no links."
+    with pytest.raises(InputError, match=r"“b\.txt”: Line 1: there is no row 5"):
+        read_constraints([LinkFile(file_of("0 2", "d.txt"), True), cannot], FIVE)
