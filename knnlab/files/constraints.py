@@ -18,6 +18,7 @@ from knnlab.files.lab_blocks import join_links
 from knnlab.files.link_forms import Listed, from_json, from_rows, link_keys
 from knnlab.files.reading import about_file, decode, read_bytes
 from knnlab.files.tables.delimited import delimited_source
+from knnlab.files.tables.formats import refuse_unreadable
 from knnlab.files.tables.spreadsheets import is_spreadsheet, spreadsheet_source
 from knnlab.i18n import Message, joined, msg, plural
 
@@ -97,6 +98,7 @@ def _listed(file: LinkFile, document: Document, control: Control) -> Listed:
     content = read_bytes(path, limits.MAX_TABLE_BYTES, control)
     if is_spreadsheet(content):
         return from_rows(spreadsheet_source(content, None, control), document, file.must, control)
+    refuse_unreadable(content)
     text = decode(content)
     if not text[:1000].lstrip().startswith("{"):
         return from_rows(delimited_source(text, None, control), document, file.must, control)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike, fspath
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -22,8 +22,8 @@ from knnlab.i18n import msg
 from knnlab.library.inputs import FilePath, Inputs, LinkSources, read_inputs
 from knnlab.library.reports import in_words
 
-T = TypeVar("T")
-Several = T | Iterable[T] | None
+Files = FilePath | Iterable[FilePath] | None
+Columns = str | Iterable[str] | None
 
 
 def class_of_each_row(document: Document) -> Texts:
@@ -41,7 +41,7 @@ class Dataset:
     feature_names, names : of the columns of X, and of the rows
     roles : "data", "validation" or "query"
     rows : the number of each row in the file
-    notes : what the reader guessed
+    notes : what the reader guessed, skipped or doubted
     """
 
     def __init__(self, inputs: Inputs, columns: LinkColumns, rows: Ints | None = None) -> None:
@@ -103,31 +103,32 @@ def load(
     no_label: bool = False,
     labels: FilePath | None = None,
     features: Sequence[str] | None = None,
-    ignore: Several[str] = None,
+    ignore: Columns = None,
     name_column: str | None = None,
     sheet: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
-    constraints: Several[FilePath] = None,
-    must_link: Several[FilePath] = None,
-    cannot_link: Several[FilePath] = None,
+    constraints: Files = None,
+    must_link: Files = None,
+    cannot_link: Files = None,
     index_base: int | None = None,
-    same: Several[str] = None,
-    apart: Several[str] = None,
+    same: Columns = None,
+    apart: Columns = None,
     link_labels: bool = False,
 ) -> Dataset:
     """Read a table or a lab file. The arguments are the flags of `knnlab inspect`."""
     options = ReadOptions(
         label=label,
         no_label=no_label,
+        labels=labels,
         features=features,
+        ignore=_several("ignore", ignore),
         name_column=name_column,
         sheet=sheet,
         separator=separator,
         decimal=decimal,
         header=header,
-        **({"labels": labels, "ignore": _several("ignore", ignore)} if labels or ignore else {}),
     )
     links = LinkSources(
         constraints=_several("constraints", constraints),

@@ -35,7 +35,13 @@ def test_files_of_links_add_up_and_only_constraints_replace_a_lab_s(knnlab):
 
 @pytest.mark.parametrize(
     "command",
-    ["inspect", "cluster -k 2", "constraints -k 2", "curve -k 2 --questions 0", "figure --out a.svg"],
+    [
+        "inspect",
+        "cluster -k 2",
+        "constraints -k 2",
+        "curve -k 2 --questions 0",
+        "figure --out a.svg",
+    ],
 )
 def test_a_doubt_about_the_links_is_in_the_notes_and_said_once(knnlab, command):
     outcome = knnlab(f"{command} line.csv --constraints ones.txt --json")

@@ -40,7 +40,12 @@ def estimator(request, other_methods, monkeypatch):
 
 @pytest.mark.parametrize(
     "command",
-    ["constraints --out a.csv --implied", "curve --questions 2", "figure --out a.svg", "animate --out a.html"],
+    [
+        "constraints --out a.csv --implied",
+        "curve --questions 2",
+        "figure --out a.svg",
+        "animate --out a.html",
+    ],
 )
 def test_every_command_runs_it_without_k(knnlab, estimator, command):
     outcome = knnlab(f"{command} --algorithm islands line.csv --constraints links.csv --json")

@@ -31,7 +31,9 @@ def test_the_links_say_what_every_pair_would_and_none_is_spare(same, apart, clas
                 return False
         return not any(column[i] == column[j] >= 0 for column in (apart if together else same))
 
-    expected = [all(holds(each, *pair) for pair in combinations(range(N), 2)) for each in PARTITIONS]
+    expected = [
+        all(holds(each, *pair) for pair in combinations(range(N), 2)) for each in PARTITIONS
+    ]
     links = links_of(N, same=same, apart=apart, classes=classes)
     assert allowed_by(links) == expected
     for spare in range(len(links) * any(expected)):
