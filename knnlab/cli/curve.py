@@ -6,7 +6,15 @@ from pathlib import Path
 
 from knnlab.cli.inputs import declare_data, read_data
 from knnlab.cli.method import declare_method, with_clusterer
-from knnlab.cli.outputs import declare_json, declare_out, declare_save, save, show, table
+from knnlab.cli.outputs import (
+    declare_json,
+    declare_out,
+    declare_save,
+    save,
+    show,
+    table,
+    table_path,
+)
 from knnlab.cli.parser import Parser, at_least
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Ints
@@ -58,10 +66,20 @@ def declare(parser: Parser) -> None:
         metavar="N",
         help=tr("How many seeds to try, counting up from --seed."),
     )
-    declare_out(parser, tr("Write the scores as a table, or as a .png, .svg or .pdf figure."))
+    declare_out(
+        parser, tr("Write the scores as a table, or as a .png, .svg or .pdf figure."), _path
+    )
     declare_save(parser)
     declare_json(parser)
     declare_method(parser, _keys())
+
+
+def _is_figure(path: Path) -> bool:
+    return path.suffix.lower()[1:] in FORMATS
+
+
+def _path(text: str) -> Path:
+    return Path(text) if _is_figure(Path(text)) else table_path(text)
 
 
 def execute(arguments: Namespace, control: Control) -> None:
@@ -102,7 +120,7 @@ def _report(interview: Interview, rows: Ints) -> Report:
 
 
 def _write(done: Sequence[Interview], rows: Ints, path: Path, control: Control) -> None:
-    if path.suffix.lower()[1:] in FORMATS:
+    if _is_figure(path):
         style = PRESETS["slide"]
         scene = plot_scene(learning_curve(done), style.appearance, (), roomy=True)
         save_figure([scene], path, style, control=control)

@@ -26,9 +26,9 @@ def allowed_by(links):
 def test_the_links_say_what_every_pair_would_and_none_is_spare(same, apart, classes):
     def holds(labels, i, j):
         together = labels[i] == labels[j]
-        if classes is not None and min(classes[i], classes[j]) >= 0:
-            if together != (classes[i] == classes[j]):
-                return False
+        are_labelled = classes is not None and min(classes[i], classes[j]) >= 0
+        if are_labelled and together != (classes[i] == classes[j]):
+            return False
         return not any(column[i] == column[j] >= 0 for column in (apart if together else same))
 
     expected = [
