@@ -93,7 +93,7 @@ def _relabelled(document: Document, name: str, cells: Cells, control: Control) -
 
 
 def _cells(column: Column) -> Cells:
-    parts = (cell_texts(column.cells[rows], ".") for rows in slices(len(column.cells), 1))
+    parts = (cell_texts(column.cells[rows], ".", str) for rows in slices(len(column.cells), 1))
     return Cells([JOINT.join(text.replace(JOINT, "") for text in part) for part in parts])
 
 

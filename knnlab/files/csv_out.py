@@ -1,9 +1,8 @@
 """CSV that Excel opens as it should: UTF-8 with a mark, and the separators of the language."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import count
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -18,8 +17,11 @@ from knnlab.document.model import Column, Document
 from knnlab.document.run import Run
 from knnlab.files.atomic import atomic_path
 from knnlab.files.lab_blocks import ROLE_WORDS, slices
-from knnlab.files.tables.text import guarded
+from knnlab.files.tables.delimited import COMMENT_MARKS
+from knnlab.files.tables.text import disarmed, guarded, no_class_marks, unused_name
 from knnlab.i18n import language, msg
+
+Guard = Callable[[str], str]
 
 
 def _marks(path: Path | str) -> tuple[str, str]:
@@ -37,21 +39,21 @@ def _writer(path: Path | str, encoding: str = "utf-8-sig") -> Iterator[Any]:
         yield csv.writer(file, delimiter=_marks(path)[0])
 
 
-def _cell_text(value: object, decimal: str) -> str:
+def _cell_text(value: object, decimal: str, guard: Guard = guarded) -> str:
     if value is None or value != value:
         return ""
     if isinstance(value, Integral):
         return str(int(value))
     if isinstance(value, Real):
         return repr(float(value)).removesuffix(".0").replace(".", decimal)
-    return guarded(str(value))
+    return guard(str(value))
 
 
-def cell_texts(cells: NDArray[Any], decimal: str) -> list[str]:
+def cell_texts(cells: NDArray[Any], decimal: str, guard: Guard = guarded) -> list[str]:
     """Numbers with every digit, text that no spreadsheet will run, and nothing for NaN."""
     values = cells.tolist()
     if cells.dtype == object:
-        written = {value: _cell_text(value, decimal) for value in set(values)}
+        written = {value: _cell_text(value, decimal, guard) for value in set(values)}
         return list(map(written.__getitem__, values))
     text = "\n".join(map(repr, values)) + "\n"
     return text.replace(".0\n", "\n").replace("nan", "").replace(".", decimal).split("\n")[:-1]
@@ -68,17 +70,26 @@ def write_rows(
 
 
 def write_columns(
-    path: Path | str, columns: Sequence[Column], control: Control, encoding: str = "utf-8-sig"
+    path: Path | str,
+    columns: Sequence[Column],
+    control: Control,
+    encoding: str = "utf-8-sig",
+    guards: Mapping[Column, Guard] | None = None,
 ) -> None:
-    size, decimal = len(columns[0].cells), _marks(path)[1]
+    size, decimal, guards = len(columns[0].cells), _marks(path)[1], guards or {}
     with _writer(path, encoding) as writer:
         writer.writerow(guarded(column.name) for column in columns)
         for rows in slices(size, len(columns)):
             control.report(rows.start / size, msg("Saving"))
-            texts = [cell_texts(column.cells[rows], decimal) for column in columns]
-            # An empty row would be skipped on the way back, and the row numbers would shift.
-            lines = zip(*texts, strict=True)
-            writer.writerows(row if any(row) else ["NA"] * len(row) for row in lines)
+            texts = [cell_texts(c.cells[rows], decimal, guards.get(c, guarded)) for c in columns]
+            writer.writerows(map(_never_skipped, zip(*texts, strict=True)))
+
+
+def _never_skipped(row: Sequence[str]) -> Sequence[str]:
+    """An empty row or a comment would be skipped on the way back, and shift the row numbers."""
+    if (not row[0] or row[0].startswith(COMMENT_MARKS)) and not any(row[1:]):
+        return [cell or "NA" for cell in row]
+    return row
 
 
 def _named(codes: Ints, names: Sequence[str]) -> Texts:
@@ -103,17 +114,29 @@ def write_table(
     result: Column | None = None,
     control: Control | None = None,
 ) -> None:
-    """Every row in order, with every column of the user's table, then the result."""
-    columns = [*document.other_columns, *map(Column, document.features, document.values.T)]
+    """Every row in order, with every column of the user's table, then the result.
+
+    A table that was imported keeps the order of its columns and the spelling of its texts, so
+    that the export can be joined to it.
+    """
+    texts = list(document.other_columns)
     if document.names is not None:
-        columns.insert(0, Column(document.name_column or "name", document.names))
-    added = [] if result is None else [result]
-    if document.roles.any():
-        added.insert(0, Column("role", _named(document.roles, ROLE_WORDS)))
+        texts.insert(0, Column(document.name_column or "name", document.names))
+    columns = [*texts, *map(Column, document.features, document.values.T)]
+    guards: dict[Column, Guard] = dict.fromkeys(texts, disarmed)
+
+    def add(column: Column) -> None:
+        name = unused_name(column.name, {each.name for each in columns})
+        columns.append(Column(name, column.cells))
+        guards[columns[-1]] = lambda text: (guarded if text in missing else disarmed)(text)
+
+    missing = no_class_marks(set(document.class_names))
     if document.classes or document.label_column is not None:
-        added.insert(0, label_column(document))
-    for column in added:
-        taken = {each.name for each in columns}
-        names = (column.name if copy == 1 else f"{column.name} ({copy})" for copy in count(1))
-        columns.append(Column(next(name for name in names if name not in taken), column.cells))
-    write_columns(path, columns, control or Control())
+        add(label_column(document))
+    if document.roles.any():
+        add(Column("role", _named(document.roles, ROLE_WORDS)))
+    place = {name: at for at, name in enumerate(document.column_order)}
+    columns.sort(key=lambda column: place.get(column.name, len(place)))
+    if result is not None:
+        add(result)
+    write_columns(path, columns, control or Control(), guards=guards if place else None)

@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from knnlab import i18n
 from knnlab.document import edits
-from knnlab.document.model import PointClass, new_document
+from knnlab.document.model import Column, PointClass, new_document
 from knnlab.document.run import run_document
 from knnlab.files.csv_out import result_column, write_rows, write_table
 from knnlab.files.opening import open_data
@@ -57,7 +57,7 @@ def test_the_result_is_a_new_column_and_rows_keep_their_place(read, tmp_path):
     run = run_document(edits.set_options(document, k=2))
     write_table(document, path := tmp_path / "out.csv", result_column(run))
     header, *rows = cells(path)
-    assert header == ["cluster", "x", "cluster (2)"]
+    assert header == ["x", "cluster", "cluster (2)"]
     first, missing, near, far = (row[2] for row in rows)
     assert missing == "" and first == near and {first, far} == {"0", "1"}
 
@@ -71,3 +71,20 @@ def test_general_rows(tmp_path):
     i18n.set_language("fr")
     write_rows(path := tmp_path / "out.csv", ["a", "=b"], [(np.int64(3), -0.5), (None, "-x")])
     assert cells(path, ";") == [["a", "'=b"], ["3", "-0,5"], ["", "'-x"]]
+
+
+def test_a_table_comes_back_as_it_came(read, file_of, tmp_path):
+    text = (
+        "x,lot,class,version,y,note,name\n"
+        "0.5,0000,1-41,1.10,2,NA,# 2\n0.25,0007,NA?,1.2,3,-,007\n9,0012,1-41,,8,+33 1,=1+1\n"
+    )
+    document = read(text, ignore=["version"])
+    write_table(document, path := tmp_path / "out.csv", Column("cluster", np.zeros(3)))
+    assert [row[:-1] for row in cells(path)] == cells(file_of(text.replace("=", "'=")))
+
+
+def test_a_row_named_like_a_comment_comes_back(read, tmp_path):
+    names = np.array(["A", "# 2", "% 3"], dtype=object)
+    document = new_document([[1, 2], [np.nan, np.nan], [3, 5]], names=names)
+    write_table(document, path := tmp_path / "out.csv")
+    assert list(open_data(path).lab.document.names) == list(names)

@@ -61,6 +61,7 @@ def build_document(
             for column, use in zip(table.columns, roles.uses, strict=True)
             if use is Use.IGNORED
         ),
+        column_order=tuple(table.names),
         settings=Settings(DEFAULT_KEYS[Task.CLUSTER if label is None else Task.CLASSIFY]),
     )
     remarks = [*oddities(table, document), *_remarks(document, features)]

@@ -10,7 +10,6 @@ from knnlab.files.tables.words import COORDINATE_WORDS, ID_WORDS, LABEL_WORDS
 
 _FEW_ROWS = 6
 _ID_NAME = re.compile(r"(?i:id[ _.].*|.*[ _.]id|n°.*)|.*[a-z]I[dD]")
-_PADDED = re.compile(r"0\d+")
 # Digits and a capital, other than the O and I that are typed for 0 and 1.
 _CODE = re.compile(r"(?=.*\d)(?=.*[A-HJ-NP-Z])")
 
@@ -28,7 +27,7 @@ def is_id(each: Profile, profiles: list[Profile]) -> bool:
     """Whether it numbers the rows: in a file sorted by class, that gives the classes away."""
     if not (others := _other_numbers(each, profiles)):
         return False
-    if _ID_NAME.fullmatch(each.column.name):
+    if _ID_NAME.fullmatch(each.column.name) or _is_padded(each, digits=4):
         return True
     if not each.varied:
         return False
@@ -86,8 +85,10 @@ def code_among(each: Profile, profiles: list[Profile]) -> str | None:
     return codes[0] if 2 * len(codes) > len(odd) and (is_key or len(codes) > 1) else None
 
 
-def _is_padded(each: Profile) -> bool:
-    return any(_PADDED.fullmatch(cell.strip()) for cell in each.column.cells.first(200))
+def _is_padded(each: Profile, digits: int = 2) -> bool:
+    """With zeros in front, as codes are. Two digits may also be an hour or a month."""
+    padded = re.compile(rf" *0\d{{{digits - 1},}} *")
+    return any(map(padded.fullmatch, each.column.cells.first(200)))
 
 
 def _dwarfs(each: Profile, others: list[Profile], times: int) -> bool:

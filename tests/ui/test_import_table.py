@@ -1,0 +1,53 @@
+"""The preview's choice of an array, and of a file of classes."""
+
+import numpy as np
+import pytest
+
+from knnlab.core.control import Control
+from knnlab.files.tables.options import Given, ReadOptions
+from knnlab.files.tables.read import sheets_or_arrays
+from knnlab.ui.dialogs.import_table import ImportTable
+from tests.files.test_formats import LABELLED, X
+from tests.ui.dialog_user import user_of_dialogs
+
+
+@pytest.fixture
+def user(qtbot, settle):
+    yield from user_of_dialogs(qtbot, settle)
+
+
+@pytest.fixture
+def preview(session, user):
+    def show(content, **options):
+        given = Given("file", content, sheets_or_arrays(content, Control()), ReadOptions(**options))
+        dialog = ImportTable(session, given, user.widget)
+        dialog.imported.connect(session.open)
+        dialog.open()
+        return user.sees(ImportTable)
+
+    return show
+
+
+def test_another_array_can_be_chosen(session, user, preview):
+    dialog = preview(LABELLED["split"])
+    assert dialog.sheet.currentText() == "X_train" and not dialog.decimal.isVisible()
+    user.picks(dialog.sheet, "X_test")
+    user.clicks(dialog.confirm)
+    np.testing.assert_array_equal(session.document.values, X + 1)
+
+
+def test_classes_from_a_file_replace_the_label(session, user, preview, tmp_path):
+    (short := tmp_path / "short.txt").write_text("u\nu\n")
+    (whole := tmp_path / "whole.txt").write_text("u\nu\nv\n")
+    dialog = preview(b"x,y,class\n1.5,2,A\n3,4,B\n5,7,B", ignore=["y"])
+    user.clicks(dialog.choose_labels)
+    user.chooses(short)
+    assert "the table has 3 rows" in dialog.summary.text() and not dialog.confirm.isEnabled()
+    user.picks(dialog.role_menu(2), "Label")
+    assert dialog.confirm.isEnabled() and not dialog.drop_labels.isVisible()
+    user.clicks(dialog.choose_labels)
+    user.chooses(whole)
+    user.clicks(dialog.confirm)
+    document = session.document
+    assert (document.features, document.class_names) == (("x",), ("u", "v"))
+    assert [column.name for column in document.other_columns] == ["y", "class"]
