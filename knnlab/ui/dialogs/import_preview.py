@@ -27,7 +27,7 @@ _KIND = "preview"
 _MOST_REMARKS = 8
 
 
-class Preview(QDialog):
+class ImportPreview(QDialog):
     """Its first button is enabled only while what is shown can be imported."""
 
     def __init__(self, session: Session, title: str, action: str, parent: QWidget) -> None:
@@ -93,3 +93,6 @@ class Preview(QDialog):
     def done(self, result: int) -> None:
         self.session.jobs.drop(_KIND)
         super().done(result)
+
+
+Preview = ImportPreview

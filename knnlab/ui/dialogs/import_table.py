@@ -19,7 +19,7 @@ from knnlab.files.tables.roles import Roles, guess_roles
 from knnlab.files.tables.text import excerpt
 from knnlab.i18n import joined, msg, plural, tr
 from knnlab.ui import widgets
-from knnlab.ui.dialogs.import_preview import Preview
+from knnlab.ui.dialogs.import_preview import ImportPreview
 from knnlab.ui.dialogs.questions import ask_path
 from knnlab.ui.state.session import Session
 
@@ -71,7 +71,7 @@ class _FirstRows(QAbstractTableModel):
         return tr("Line {n}", n=str(self._table.lines[section - 1])) if section else tr("Role")
 
 
-class ImportTable(Preview):
+class ImportTable(ImportPreview):
     imported = Signal(object)  # the Lab
 
     def __init__(
