@@ -116,10 +116,6 @@ class Document:
         given = "" if self.names is None else str(self.names[row])
         return given or point_name(int(self.ids[row]))
 
-    def differs_in_notes_only(self, other: "Document") -> bool:
-        changed = [name for name, part in vars(self).items() if part is not getattr(other, name)]
-        return changed == ["notes"]
-
     @property
     def class_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.classes)
