@@ -1,7 +1,8 @@
 """A run as a GIF, an HTML player, or a folder of numbered frames."""
 
+import os
 import re
-import tempfile
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -122,12 +123,18 @@ def _write_folder(folder: Path, names: list[str], frames: Iterator[bytes]) -> No
         folder = folder.resolve()
         earlier = _earlier_frames(folder, Path(names[0]).suffix)
         home = folder if folder.is_dir() else folder.parent
-        with tempfile.TemporaryDirectory(prefix=".frames-", dir=home) as aside:
+        # Not `tempfile`: on Windows it retries for hours in a folder that cannot be written,
+        # and what is made in its folders stays private to its owner.
+        aside = home / f".frames-{os.urandom(4).hex()}"
+        aside.mkdir()
+        try:
             for name, frame in zip(names, frames, strict=True):
-                Path(aside, name).write_bytes(frame)
+                (aside / name).write_bytes(frame)
             folder.mkdir(exist_ok=True)
             for name in names:
-                Path(aside, name).replace(folder / name)
+                (aside / name).replace(folder / name)
+        finally:
+            shutil.rmtree(aside, ignore_errors=True)
         for name in earlier - set(names):
             (folder / name).unlink()
     except OSError as error:

@@ -42,7 +42,7 @@ def check_output(path: Path, inputs: Iterable[Path | str]) -> None:
             raise InputError(
                 msg("This would overwrite the lab “{path}”. Choose another name.", path=str(path))
             )
-        if not holds_lab and any(same_file(path, each) for each in inputs):
+        if any(same_file(path, each) and not is_lab(each) for each in inputs):
             raise InputError(
                 msg(
                     "This would overwrite “{path}”, which the data came from. Choose another name.",

@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.files.lab import read_lab
+from knnlab.ui.dialogs.export_tables import export_links, export_table
 from knnlab.ui.dialogs.import_links import ImportLinks
 from knnlab.ui.dialogs.import_table import ImportTable
 from knnlab.ui.window.file_controller import FileController
+from knnlab.ui.window.recent_files import recent_files
 from tests.files.workbooks import xlsx
 from tests.ui.dialog_user import draw, user_of_dialogs
 
@@ -27,10 +29,10 @@ def file_controller(session, user):
 
 def test_save_then_open(session, file_controller, user, tmp_path):
     draw(session)
-    file_controller.save()
+    file_controller.saver.save()
     user.types(tmp_path / "work")
     path = tmp_path / "work.knnlab"
-    assert (session.path, session.modified, file_controller.recent()) == (path, False, [path])
+    assert (session.path, session.modified, recent_files()) == (path, False, [path])
     file_controller.new()
     assert len(session.document) == 0
     file_controller.open()
@@ -65,7 +67,7 @@ def test_a_failed_save_says_so_and_goes_no_further(session, file_controller, use
 def test_an_edit_during_a_save_is_still_unsaved(session, file_controller, user, tmp_path):
     session.path = tmp_path / "a.knnlab"
     draw(session)
-    file_controller.save()
+    file_controller.saver.save()
     draw(session)
     user.settle()
     assert session.modified and len(read_lab(session.path).document) == 3
@@ -76,7 +78,7 @@ def test_a_damaged_file_leaves_the_work_alone(session, file_controller, user, tm
     (path := tmp_path / "a.knnlab").write_text('{"format": "knnlab", "ver')
     file_controller.open_path(path)
     assert "damaged" in user.sees(QMessageBox).text()
-    assert len(session.document) == 3 and file_controller.recent() == []
+    assert len(session.document) == 3 and recent_files() == []
 
 
 def test_the_preview_shows_the_guess_and_takes_corrections(
@@ -125,7 +127,7 @@ def test_links_in_and_out(session, file_controller, user, tmp_path):
     user.picks(dialog.base, "Rows count from 1")
     assert dialog.grid.model().index(0, 0).data() == "X1"
     user.clicks(dialog.confirm)
-    file_controller.export_links()
+    export_links(session, user.widget)
     user.types(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text().split() == ["i,j,kind", "2,3,ML", "0,1,CL"]
     file_controller.import_links_from(path)
@@ -145,7 +147,7 @@ def test_queries_in_and_predictions_out(session, file_controller, user, tmp_path
     assert session.document.roles[-1] == Role.QUERY
     session.start_run(play=False)
     user.settle()
-    file_controller.export_table()
+    export_table(session, user.widget)
     user.types(tmp_path / "out.csv")
     lines = (tmp_path / "out.csv").read_text(encoding="utf-8-sig").split()
     assert (lines[0], lines[-1]) == ("x,y,class,role,prediction", "2.5,1,,query,A")

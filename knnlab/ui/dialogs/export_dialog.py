@@ -1,4 +1,4 @@
-"""What the export dialogs share: a live preview, the choice of a file, and the saving job."""
+"""What the export dialogs share: the form, a live preview and the buttons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,18 +11,17 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QDialog, QWidget
-from shiboken6 import isValid
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.export.page import Page
 from knnlab.export.style import PRESETS, FigureStyle
-from knnlab.i18n import Text, msg, tr
+from knnlab.i18n import Text, tr
 from knnlab.scene.projection import Projection
+from knnlab.ui.dialogs.export_files import ask_output, export_name, start_export
 from knnlab.ui.dialogs.export_form import StyleForm
-from knnlab.ui.dialogs.questions import Role, ask, ask_path
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, enable, label, row, tell
+from knnlab.ui.widgets import button, column, enable, label, row
 
 PageMaker = Callable[[FigureStyle, Control], Page]
 Saver = Callable[[Path, FigureStyle, Control], object]
@@ -165,46 +164,24 @@ class ExportDialog(QDialog):
     def _ask(self) -> None:
         style = self.form.figure_style()
         request = self.request(style)
-        lab = self.session.path
-        filters = {f"{name} (*{suffix})": suffix for suffix, name in request.formats.items()}
-        chooser = ask_path(
+        ask_output(
+            self.session,
             self,
             self.windowTitle(),
-            list(filters),
-            lambda path: self._check(path, filters.get(chooser.selectedNameFilter()), style),
-            save_as=Path(f"{lab.stem}-{request.name}" if lab else request.name),
-            default_suffix=False,
+            request.formats,
+            export_name(self.session, request.name),
+            partial(self._save, style),
+            lambda path: path.suffix.lower() in request.other_suffixes,
         )
 
-    def _check(self, path: Path, suffix: str | None, style: FigureStyle) -> None:
-        """A typed suffix picks the format. Any other name gets that of the chosen filter."""
+    def _save(self, style: FigureStyle, path: Path) -> None:
         request = self.request(style)
-        if path.suffix.lower() in {*request.formats, *request.other_suffixes} - {""}:
-            self._save(path, request, style)
-            return
-        path = path.with_name(path.name + (suffix or next(iter(request.formats))))
-        if not path.is_file():
-            self._save(path, request, style)
-            return
-        # The file chooser asked about the name as typed, which is not this one.
-        question = tr("“{name}” already exists. Replace it?", name=path.name)
-        replace_it = msg("Replace"), Role.AcceptRole, partial(self._save, path, request, style)
-        ask(
-            self, self.windowTitle(), question, [(msg("Cancel"), Role.RejectRole, None), replace_it]
-        )
 
-    def _save(self, path: Path, request: Request, style: FigureStyle) -> None:
-        session, window, title = self.session, self.parentWidget(), self.windowTitle()
-        _last_styles.setdefault(session, {})[self._preset] = replace(style, title="")
-        session.jobs.submit(
-            "export",
-            partial(request.save, path, style),
-            lambda _: session.say(msg("Exported to “{name}”.", name=path.name)),
-            failed=partial(_tell_failure, window, title),
-            cancelled=lambda: session.say(msg("The export was cancelled. No file was written.")),
-            title=msg("Exporting “{name}”", name=path.name),
-            essential=True,
-        )
+        def write(path: Path, control: Control) -> None:
+            request.save(path, style, control)
+
+        _last_styles.setdefault(self.session, {})[self._preset] = replace(style, title="")
+        start_export(self.session, self.parentWidget(), self.windowTitle(), write, path)
         self.accept()
 
 
@@ -220,8 +197,3 @@ def _shows_every_point(session: Session) -> bool:
 def _reading_order(widget: QWidget, dialog: QWidget) -> tuple[int, int]:
     middle = widget.mapTo(dialog, widget.rect().center())
     return middle.y(), middle.x()
-
-
-def _tell_failure(window: QWidget | None, title: str, error: InputError) -> None:
-    # A change of language or theme may have rebuilt the widgets during a long export.
-    tell(window if window is not None and isValid(window) else None, title, error.message)

@@ -1,9 +1,10 @@
 """Asking for a path or a decision without blocking: the answer comes to a callback."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from knnlab.i18n import Text, tr
@@ -13,6 +14,17 @@ Answer = tuple[Text, Role, Callable[[], object] | None]
 _FOLDER = "files/folder"
 
 
+def remember_folder(folder: Path) -> None:
+    QSettings().setValue(_FOLDER, str(folder))
+
+
+def _starting_folder() -> Path:
+    """Never the working folder: started from an icon, that is the program’s own."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = (str(QSettings().value(_FOLDER, "")), documents)
+    return Path(next(filter(os.path.isdir, folders), Path.home()))
+
+
 def ask_path(
     parent: QWidget,
     title: Text,
@@ -20,11 +32,9 @@ def ask_path(
     then: Callable[[Path], object],
     *,
     save_as: Path | None = None,
-    default_suffix: bool = True,
 ) -> QFileDialog:
     """A file to read; or, with `save_as` as the suggestion, one to write."""
-    folder = Path(str(QSettings().value(_FOLDER, "")))
-    dialog = QFileDialog(parent, str(title), str(folder.absolute()))
+    dialog = QFileDialog(parent, str(title), str(_starting_folder()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(list(filters))
     # Qt’s own French catalogue lacks these two.
@@ -34,11 +44,10 @@ def ask_path(
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     else:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(save_as.suffix[1:] if default_suffix else "")
         dialog.selectFile(str(save_as))
 
     def chosen(name: str) -> None:
-        QSettings().setValue(_FOLDER, str(Path(name).parent))
+        remember_folder(Path(name).parent)
         then(Path(name))
 
     dialog.fileSelected.connect(chosen)

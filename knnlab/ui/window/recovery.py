@@ -3,14 +3,17 @@
 Each window locks its copy. One whose lock can be taken was left by a window that died.
 """
 
+import json
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QStandardPaths, QTimer
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -19,14 +22,15 @@ from knnlab.files.atomic import atomic_path
 from knnlab.files.lab import SUFFIX, read_lab, save_lab
 from knnlab.files.reading import READING
 from knnlab.i18n import language, msg, tr
-from knnlab.ui.dialogs.questions import ask
+from knnlab.ui.dialogs.questions import Role, ask
+from knnlab.ui.editors import commit_editors
+from knnlab.ui.state.origin import Origin, work_name
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tell
 
 _KIND = "autosave"
 _DELAY_MS = 1000
 _VALUES_PER_MS = 50  # a large lab waits longer, so that copying it takes a small share of the time
-_Button = QMessageBox.ButtonRole
 
 
 def recovery_folder() -> Path:
@@ -34,8 +38,8 @@ def recovery_folder() -> Path:
     return Path(QStandardPaths.writableLocation(place)) / "recovery"
 
 
-class _Copy:
-    """A lab file, the path of the user's own file beside it, and their lock."""
+class _RecoveryCopy:
+    """A lab file, a record of the user's own files beside it, and their lock."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._origin = path, path.with_suffix(".origin")
@@ -52,21 +56,28 @@ class _Copy:
     def release(self) -> None:
         self._lock.unlock()
 
-    @property
-    def origin(self) -> Path | None:
-        with suppress(OSError, ValueError):
-            if name := self._origin.read_bytes():
-                return Path(os.fsdecode(name))
-        return None
+    def files(self) -> tuple[Path | None, Origin]:
+        """The lab file that Save would write, and where the work came from."""
+        try:
+            record = os.fsdecode(self._origin.read_bytes())
+        except (OSError, ValueError):
+            record = ""
+        try:
+            path, source, inputs, digests = json.loads(record)
+        except (ValueError, TypeError):  # the first release wrote the path alone
+            path, source, inputs, digests = record, None, [], {}
+        origin = Origin(Path(source) if source else None, list(map(Path, inputs)), digests)
+        return Path(path) if path else None, origin
 
-    def write(self, lab: Lab, origin: Path | None, control: Control) -> None:
+    def write(self, lab: Lab, path: Path | None, origin: Origin, control: Control) -> None:
         with self._writing:
             if not self._ended:
                 # Work is never paired with another lab's path, which Save would overwrite.
-                if origin != self.origin:
+                if path != self.files()[0]:
                     self._erase()
+                record = [path, origin.source, origin.inputs, dict(origin.digests)]
                 with atomic_path(self._origin) as temporary:
-                    temporary.write_bytes(os.fsencode(origin or ""))
+                    temporary.write_text(json.dumps(record, default=str), encoding="ascii")
                 save_lab(lab, self.path, control)
 
     def erase(self, _: Control) -> None:
@@ -97,11 +108,14 @@ class Recovery(QObject):
     def __init__(self, session: Session, parent_widget: QWidget) -> None:
         super().__init__(parent_widget)
         self._session, self._widget = session, parent_widget
-        self._copy = _Copy(recovery_folder() / f"{os.urandom(8).hex()}{SUFFIX}")
+        self._copy = _RecoveryCopy(recovery_folder() / f"{os.urandom(8).hex()}{SUFFIX}")
         self._in_use = self._warned = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._autosave)
         session.file_changed.connect(self._follow)
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.commitDataRequest.connect(self.copy_now)
 
     def _follow(self) -> None:
         if not self._session.modified:
@@ -118,10 +132,20 @@ class Recovery(QObject):
         if self._session.jobs.control(_KIND) is not None:
             self._timer.start()
             return
+        self._session.jobs.submit(_KIND, self._copying(), _ignore, failed=self._warn)
+
+    def _copying(self) -> Callable[[Control], None]:
         self._copy.claim()
-        self._in_use = True
-        work = partial(self._copy.write, self._session.lab, self._session.path)
-        self._session.jobs.submit(_KIND, work, _ignore, failed=self._warn)
+        self._in_use, session = True, self._session
+        return partial(self._copy.write, session.lab, session.path, session.origin)
+
+    def copy_now(self, *_: object) -> None:
+        """At log-off, since the system may end the program without letting it ask."""
+        commit_editors(self._widget)
+        if self._session.modified:
+            self._session.jobs.cancel(_KIND)
+            with suppress(InputError):
+                self._copying()(Control())
 
     def _warn(self, error: InputError) -> None:
         if not self._warned:
@@ -137,7 +161,7 @@ class Recovery(QObject):
     def offer(self) -> None:
         """Offer the latest work that a dead window left, if there is any."""
         paths = sorted(recovery_folder().glob(f"[!.]*{SUFFIX}"), key=_modified, reverse=True)
-        copies = (_Copy(path) for path in paths if path != self._copy.path)
+        copies = (_RecoveryCopy(path) for path in paths if path != self._copy.path)
         left = next((copy for copy in copies if copy.claim() and copy.path.exists()), None)
         if left is None:
             return
@@ -148,21 +172,21 @@ class Recovery(QObject):
             tr("Recover unsaved work"),
             tr(
                 "knnlab stopped before “{name}” was saved. Recover it as it was on {time}?",
-                name=left.origin.stem if left.origin else tr("Untitled"),
+                name=work_name(*left.files()) or tr("Untitled"),
                 time=locale.toString(moment, QLocale.FormatType.ShortFormat),
             ),
             [
-                (tr("Recover"), _Button.AcceptRole, partial(self._restore, left)),
-                (tr("Discard"), _Button.DestructiveRole, partial(self._discard, left)),
-                (tr("Later"), _Button.RejectRole, left.release),
+                (tr("Recover"), Role.AcceptRole, partial(self._restore, left)),
+                (tr("Discard"), Role.DestructiveRole, partial(self._discard, left)),
+                (tr("Later"), Role.RejectRole, left.release),
             ],
         )
 
-    def _discard(self, left: _Copy) -> None:
+    def _discard(self, left: _RecoveryCopy) -> None:
         left.end()
         self.offer()
 
-    def _restore(self, left: _Copy) -> None:
+    def _restore(self, left: _RecoveryCopy) -> None:
         self._session.jobs.submit(
             "recover",
             partial(read_lab, left.path),
@@ -172,7 +196,7 @@ class Recovery(QObject):
             title=READING,
         )
 
-    def _restored(self, left: _Copy, lab: Lab) -> None:
+    def _restored(self, left: _RecoveryCopy, lab: Lab) -> None:
         if self._session.modified:
             left.release()
             self._session.say(msg("This window has new work. The old is kept for the next start."))
@@ -180,9 +204,10 @@ class Recovery(QObject):
         # The window takes the copy over, so the work is never without one.
         self._copy.end()
         self._copy, self._in_use = left, True
-        self._session.open(lab, left.origin, unsaved=True)
+        path, origin = left.files()
+        self._session.open(lab, path, unsaved=True, origin=origin)
 
-    def _not_restored(self, left: _Copy, error: InputError) -> None:
+    def _not_restored(self, left: _RecoveryCopy, error: InputError) -> None:
         left.release()
         tell(self._widget, tr("The work could not be recovered"), error.message)
 

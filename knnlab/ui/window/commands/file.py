@@ -1,83 +1,114 @@
-"""The File menu."""
+"""The File menu. What a command needs is imported on first use, so that the window opens sooner."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from knnlab.i18n import Text, msg
 from knnlab.ui.state.session import Session
-from knnlab.ui.window.commands.kinds import Command, Item, Menu, dialog, needs_any_link
+from knnlab.ui.window.commands.kinds import Command, Item, Menu, needs_any_link
+from knnlab.ui.window.recent_files import recent_files
 
 if TYPE_CHECKING:
-    from knnlab.ui.window.main_window import Window
+    from knnlab.ui.window.file_controller import FileController
+
+
+def file_commands(
+    session: Session, window: QWidget, files: Callable[[], "FileController"]
+) -> list[Item]:
+    def recent() -> list[Item]:
+        return [
+            Command(path.name, partial(files().open_path, path), tip=str(path))
+            for path in recent_files()
+        ] or [Command(msg("No recent files"), lambda: None, unless=lambda _: "")]
+
+    return [
+        Command(msg("New"), lambda: files().new(), ("Ctrl+N",)),
+        Command(msg("Open…"), lambda: files().open(), ("Ctrl+O",)),
+        Menu(msg("Open recent"), recent),
+        Command(msg("Paste a table…"), lambda: files().paste(), ("Ctrl+V",)),
+        Command(msg("Import links…"), lambda: files().import_links()),
+        Command(msg("Import queries…"), lambda: files().import_queries()),
+        Command(msg("Import a validation set…"), lambda: files().import_validation()),
+        None,
+        Command(msg("Save"), lambda: files().saver.save(), ("Ctrl+S",)),
+        Command(msg("Save as…"), lambda: files().saver.save_as(), ("Ctrl+Shift+S",)),
+        None,
+        *_export_commands(session, window),
+        None,
+        Command(msg("Quit"), window.close, ("Ctrl+Q",)),
+    ]
+
+
+def _export_commands(session: Session, window: QWidget) -> list[Item]:
+    def figure() -> None:
+        from knnlab.ui.dialogs.export import export_figure
+
+        export_figure(session, window)
+
+    def animation() -> None:
+        from knnlab.ui.dialogs.export_animation import export_animation
+
+        export_animation(session, window)
+
+    def table() -> None:
+        from knnlab.ui.dialogs.export_tables import export_table
+
+        export_table(session, window)
+
+    def links() -> None:
+        from knnlab.ui.dialogs.export_tables import export_links
+
+        export_links(session, window)
+
+    def copy_figure() -> None:
+        from knnlab.ui.dialogs.export import copy_figure
+        from knnlab.ui.dialogs.export_files import after_run
+
+        after_run(session, partial(copy_figure, session))
+
+    def copy_script() -> None:
+        from knnlab.ui.dialogs.export_files import after_run
+
+        after_run(session, partial(_copy_script, session))
+
+    return [
+        Command(msg("Export a figure…"), figure, ("Ctrl+E",), name="export"),
+        Command(msg("Export an animation…"), animation, ("Ctrl+Shift+E",), unless=_needs_step),
+        Command(msg("Export the table…"), table),
+        Command(msg("Export the links…"), links, unless=needs_any_link),
+        Command(msg("Copy the figure"), copy_figure, ("Ctrl+Shift+C",)),
+        Command(msg("Copy as Python"), copy_script, unless=_needs_result),
+    ]
+
+
+def _needs_step(session: Session) -> Text | None:
+    return None if session.step else msg("Run an algorithm first.")
 
 
 def _needs_result(session: Session) -> Text | None:
     return None if session.run and session.run.result else msg("Run an algorithm first.")
 
 
-def file_commands(window: "Window") -> list[Item]:
-    session = window.session
-
-    def recent() -> list[Item]:
-        file_controller = window.file_controller
-        paths = file_controller.recent()
-        return [
-            Command(p.name, partial(file_controller.open_path, p), tip=str(p)) for p in paths
-        ] or [Command(msg("No recent files"), lambda: None, unless=lambda _: "")]
-
-    def copy_figure() -> None:
-        from knnlab.ui.dialogs.export import copy_figure
-
-        copy_figure(session)
-
-    return [
-        Command(msg("New"), lambda: window.file_controller.new(), ("Ctrl+N",)),
-        Command(msg("Open…"), lambda: window.file_controller.open(), ("Ctrl+O",)),
-        Menu(msg("Open recent"), recent),
-        Command(msg("Paste a table…"), lambda: window.file_controller.paste(), ("Ctrl+V",)),
-        Command(msg("Import links…"), lambda: window.file_controller.import_links()),
-        Command(msg("Import queries…"), lambda: window.file_controller.import_queries()),
-        Command(
-            msg("Import a validation set…"), lambda: window.file_controller.import_validation()
-        ),
-        None,
-        Command(msg("Save"), lambda: window.file_controller.save(), ("Ctrl+S",)),
-        Command(msg("Save as…"), lambda: window.file_controller.save_as(), ("Ctrl+Shift+S",)),
-        None,
-        Command(
-            msg("Export a figure…"),
-            dialog(window, "export", "export_figure"),
-            ("Ctrl+E",),
-            name="export",
-        ),
-        Command(
-            msg("Export an animation…"),
-            dialog(window, "export_animation", "export_animation"),
-            ("Ctrl+Shift+E",),
-            unless=lambda s: None if s.step else msg("Run an algorithm first."),
-        ),
-        Command(msg("Export the table…"), lambda: window.file_controller.export_table()),
-        Command(
-            msg("Export the links…"),
-            lambda: window.file_controller.export_links(),
-            unless=needs_any_link,
-        ),
-        Command(msg("Copy the figure"), copy_figure, ("Ctrl+Shift+C",)),
-        Command(msg("Copy as Python"), partial(_copy_script, session), unless=_needs_result),
-        None,
-        Command(msg("Quit"), window.close, ("Ctrl+Q",)),
-    ]
-
-
 def _copy_script(session: Session) -> None:
     from knnlab.library.script import python_script
+
+    run, origin = session.run, session.origin
+    path = None if session.modified else session.path
+    if run is None or run.result is None:
+        session.say(msg("Run an algorithm first."))
+        return
+
+    def write(_: object) -> str:
+        # The script may read the lab file only while that holds what is on show.
+        stale = path is None or origin.vanished(path) or origin.changed(path)
+        return python_script(run, None if stale else path)
 
     def copy(script: str) -> None:
         QGuiApplication.clipboard().setText(script)
         session.say(msg("The script is on the clipboard."))
 
-    if (run := session.run) is not None:
-        path = None if session.modified else session.path
-        session.jobs.submit("script", lambda _: python_script(run, path), copy)
+    session.jobs.submit("script", write, copy)
