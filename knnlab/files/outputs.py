@@ -54,7 +54,7 @@ def check_output(path: Path, inputs: Iterable[Path | str]) -> None:
 def same_file(one: Path | str, other: Path | str) -> bool:
     """Sees through links, and through letter case where the disk ignores it."""
     try:
-        return os.path.samefile(one, other)
+        return Path(one).samefile(other)
     except OSError:
         return os.path.realpath(one) == os.path.realpath(other)
 

@@ -44,7 +44,7 @@ def draw_image(make: PageMaker, style: FigureStyle, control: Control) -> QImage:
     return QImage(rgba.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
 
 
-class Preview(QWidget):
+class FigurePreview(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._theme = session.appearance.theme
@@ -99,7 +99,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session, self._preset, self._own_rows = session, preset, 0
-        self.preview, self.form = Preview(session), StyleForm(last_style(session, preset))
+        self.preview, self.form = FigurePreview(session), StyleForm(last_style(session, preset))
         self.form.setFixedWidth(round(370 * self.fontMetrics().height() / 16))
         self.form.fit.setChecked(_shows_every_point(session))
         self.status = label(tone="bad", wrap=True)
