@@ -1,11 +1,15 @@
 // Steps through a run. The pages come laid out, in pixels from the bottom left; a number in
-// place of a value is an index into the pool.
+// place of a value is an index into the pool. Phones have pages and a pool of their own.
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { outlines, steps, pool } = JSON.parse(byId("run").textContent);
+const { outlines, clips, pools } = JSON.parse(byId("run").textContent);
 const GLIDE_MILLISECONDS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 400;
 const CAP_HEIGHT = 0.72;
+const SMALLEST_TEXT = 10; // in pixels of the screen, unless the picture is a mere thumbnail
 const images = new Map();
+let clip, steps;
+let pool; // that of the page being painted
+let smallestText = 0; // in pixels of that page
 let current = 0;
 let glide = null;
 let timer = null;
@@ -24,7 +28,8 @@ function finish(pen, [colour, width, dashes], fill) {
 }
 
 function write(pen, shape, xy, turn) {
-  const [size, bold, colour, halo, offset, anchor] = pool[shape.font];
+  const [laidOut, bold, colour, halo, offset, anchor] = pool[shape.font];
+  const size = Math.max(laidOut, Math.min(smallestText, 1.25 * laidOut));
   pen.font = `${bold ? "bold " : ""}${size}px system-ui, "Segoe UI", sans-serif`;
   pen.textAlign = ["left", "center", "right"][Math.round(2 * anchor[0])];
   pen.setLineDash([]);
@@ -72,14 +77,13 @@ const painters = {
     finish(pen, shape.pen, shape.fill);
   },
   image(pen, shape) {
-    if (!images.has(shape.url)) {
-      images.set(shape.url, Object.assign(new Image(), { onload: redraw, src: pool[shape.url] }));
-    }
+    const src = pool[shape.url];
+    if (!images.has(src)) images.set(src, Object.assign(new Image(), { onload: redraw, src }));
     const [left, right, bottom, top] = shape.box;
     pen.save();
     pen.imageSmoothingEnabled = false;
     pen.scale(1, -1);
-    pen.drawImage(images.get(shape.url), left, -top, right - left, top - bottom);
+    pen.drawImage(images.get(src), left, -top, right - left, top - bottom);
     pen.restore();
   },
   labels: (pen, shape, xy) => write(pen, shape, xy, 0),
@@ -105,6 +109,7 @@ function paint(canvas, page, earlier = [], share = 1) {
   const scale = Math.min(width / page.size[0], height / page.size[1]);
   pen.translate((width - scale * page.size[0]) / 2, (height + scale * page.size[1]) / 2);
   pen.scale(scale, -scale);
+  smallestText = (SMALLEST_TEXT * devicePixelRatio) / scale;
   pen.lineJoin = "round";
   for (const group of groupsOf(page)) {
     pen.save();
@@ -121,42 +126,100 @@ function paint(canvas, page, earlier = [], share = 1) {
   }
 }
 
+// The phone's page is taken when the usual one would shrink too much to be read.
+function pagesFor(canvas, step) {
+  const [width, height] = pools[0][step.canvas].size;
+  const cramped = Math.min(canvas.clientWidth / width, canvas.clientHeight / height) < 0.65;
+  return cramped && pools[1][step.phone] ? [pools[1], "phone"] : [pools[0], "canvas"];
+}
+
 function redraw() {
   const step = steps[current];
-  const time = glide ? (performance.now() - glide.start) / GLIDE_MILLISECONDS : 1;
-  if (time < 1) {
-    paint(byId("canvas"), pool[step.canvas], glide.from, time * time * (3 - 2 * time));
+  const time = glide ? (performance.now() - glide.start) / glide.milliseconds : 1;
+  let kind;
+  [pool, kind] = pagesFor(byId("canvas"), step);
+  if (time < 1 && pool[glide.from[kind]]) {
+    const earlier = groupsOf(pool[glide.from[kind]]).flatMap(shapesOf);
+    paint(byId("canvas"), pool[step[kind]], earlier, time * time * (3 - 2 * time));
     cancelAnimationFrame(glide.request);
     glide.request = requestAnimationFrame(redraw);
   } else {
-    paint(byId("canvas"), pool[step.canvas]);
+    paint(byId("canvas"), pool[step[kind]]);
   }
+  pool = pools[0];
   paint(byId("plot"), pool[step.plot]);
+}
+
+function counterText(step, index) {
+  const count = `${clip.first + index + 1} / ${clip.total}`;
+  return step.stage ? `${step.stage} · ${count}` : count;
+}
+
+// Only the list scrolls: `scrollIntoView` would also pull a reader away from the plot.
+function revealLitLine() {
+  const list = byId("code");
+  const line = list.querySelector("[aria-current]");
+  if (!line) return;
+  const least = line.offsetTop + line.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(line.offsetTop, Math.max(list.scrollTop, least));
 }
 
 function show(index) {
   index = Math.max(0, Math.min(steps.length - 1, index));
-  const glides = GLIDE_MILLISECONDS && Math.abs(index - current) === 1;
-  const from = groupsOf(pool[steps[current].canvas]).flatMap(shapesOf);
+  const milliseconds = GLIDE_MILLISECONDS / Math.max(1, byId("speed").value);
+  const glides = milliseconds && Math.abs(index - current) === 1;
   cancelAnimationFrame(glide && glide.request);
-  glide = glides ? { from, start: performance.now() } : null;
+  glide = glides ? { from: steps[current], start: performance.now(), milliseconds } : null;
   current = index;
 
   const step = steps[index];
-  const count = `${index + 1} / ${steps.length}`;
   byId("sentence").textContent = step.sentence;
-  byId("counter").textContent = step.stage ? `${step.stage} · ${count}` : count;
+  byId("caption").scrollTop = 0;
+  byId("counter").textContent = counterText(step, index);
   byId("scrubber").value = index;
   byId("plot-box").style.visibility = step.plot === null ? "hidden" : "visible";
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", index === 0);
   for (const id of ["forward", "last"]) {
     byId(id).setAttribute("aria-disabled", index === steps.length - 1);
   }
-  for (const line of document.querySelectorAll("li")) {
+  for (const line of byId("code").children) {
     if (line.dataset.line === step.line) line.setAttribute("aria-current", "step");
     else line.removeAttribute("aria-current");
   }
+  revealLitLine();
   redraw();
+  rememberPlace();
+}
+
+// So that the browser's Back returns here. It waits, as browsers ration changes of history.
+let remembering = null;
+function rememberPlace() {
+  clearTimeout(remembering);
+  const place = () => ({ clip: clips.indexOf(clip), step: current });
+  remembering = setTimeout(() => history.replaceState(place(), ""), 300);
+}
+
+function codeLine([key, depth, text]) {
+  const line = Object.assign(document.createElement("li"), { textContent: text });
+  line.dataset.line = key;
+  line.style.setProperty("--depth", depth);
+  return line;
+}
+
+function load(number, index = 0) {
+  play(false);
+  clip = clips[number] || clips[0];
+  steps = clip.steps;
+  const longest = (texts) => texts.reduce((one, other) => (other.length > one.length ? other : one));
+  byId("caption").dataset.longest = longest(steps.map((step) => step.sentence));
+  byId("place").dataset.longest = longest(steps.map(counterText));
+  byId("code").replaceChildren(...clip.code.map(codeLine));
+  byId("extract").textContent = clip.extract;
+  byId("notes").textContent = clip.notes;
+  byId("plot-box").hidden = steps.every((step) => step.plot === null);
+  byId("scrubber").max = steps.length - 1;
+  current = Math.min(index, steps.length - 1);
+  show(current);
 }
 
 function play(isOn) {
@@ -166,7 +229,7 @@ function play(isOn) {
     timer = setTimeout(() => {
       show(current + 1);
       play(true);
-    }, steps[current].milliseconds);
+    }, steps[current].milliseconds / byId("speed").value);
   }
   byId("play").setAttribute("aria-pressed", timer !== null);
 }
@@ -203,13 +266,20 @@ for (const [id, action] of Object.entries(actions)) {
   // A clicked button keeps no focus, so Space goes on meaning "play".
   byId(id).onmousedown = (event) => event.preventDefault();
 }
-byId("scrubber").max = steps.length - 1;
+byId("speed").onchange = () => play(timer !== null);
 byId("scrubber").oninput = (event) => go(Number(event.target.value));
 addEventListener("keydown", (event) => {
-  const pressesButton = event.key === " " && event.target.matches("button, summary");
+  const pressesButton = event.key === " " && event.target.matches("button");
   if (!keys[event.key] || pressesButton || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   actions[keys[event.key]]();
 });
-addEventListener("resize", redraw);
-show(0);
+// Firefox folds the notes when Space is released. Enter still does.
+addEventListener("keyup", (event) => {
+  if (event.key === " " && event.target.matches("summary")) event.preventDefault();
+});
+addEventListener("pagehide", () => play(false));
+load(history.state?.clip, history.state?.step);
+new ResizeObserver(revealLitLine).observe(byId("code"));
+const redrawing = new ResizeObserver(redraw);
+for (const id of ["canvas", "plot"]) redrawing.observe(byId(id));

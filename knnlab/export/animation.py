@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,11 +15,12 @@ from knnlab.document.run import Run
 from knnlab.document.view import View
 from knnlab.export.figure import FORMATS, page_bytes
 from knnlab.export.gif import check_gif_size, write_gif
-from knnlab.export.player import player_html
+from knnlab.export.lettering import typeface_notes
+from knnlab.export.player import Clip, player_html
 from knnlab.export.steps import StepPages
 from knnlab.export.style import PRESETS, FigureStyle
 from knnlab.files.atomic import atomic_path, cause_of
-from knnlab.i18n import msg
+from knnlab.i18n import Message, msg
 
 MOST_STEPS = 2000
 
@@ -35,10 +36,12 @@ def save_animation(
     last: int | None = None,
     frame_format: str = "png",
     control: Control | None = None,
+    on_note: Callable[[Message], None] = lambda _: None,
 ) -> int:
     """Write the steps `first` to `last` of one step size, counted from 0, and say how many.
 
     `path` ends in .gif or .html; without a suffix it is a folder of `frame_format` files.
+    `on_note` is given what the user should know about the result.
     """
     control, timeline = control or Control(), Timeline(run.trace, level)
     kind = _kind_of(path, frame_format)
@@ -61,13 +64,16 @@ def save_animation(
         frames = (page_bytes(pages.page(step), drawn, kind, control) for step in steps())
         digits = max(len(str(numbers[-1])), 3)
         _write_folder(path, [f"step-{n:0{digits}}.{kind}" for n in numbers], frames)
-        return len(numbers)
-    with atomic_path(path) as temporary:
-        if kind == "gif":
-            write_gif(temporary, pages, steps(), len(numbers), control)
-        else:
-            temporary.write_text(player_html(pages, steps(), style.title), encoding="utf-8")
-        control.check()
+    else:
+        with atomic_path(path) as temporary:
+            if kind == "gif":
+                write_gif(temporary, pages, steps(), len(numbers), control)
+            else:
+                clip = Clip(pages, steps(), numbers[0], len(timeline))
+                temporary.write_text(player_html([clip], style.title), encoding="utf-8")
+            control.check()
+    for note in typeface_notes(pages.letters, kind):
+        on_note(note)
     return len(numbers)
 
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.export.lettering import typeface_notes
 from knnlab.export.page import Page, lay_out
 from knnlab.export.style import FigureStyle
 from knnlab.files.atomic import atomic_path
-from knnlab.i18n import msg
+from knnlab.i18n import Message, msg
 from knnlab.scene.shapes import Scene
 
 FORMATS = ("png", "svg", "pdf")
@@ -29,11 +30,13 @@ def page_bytes(page: Page, style: FigureStyle, kind: str, control: Control) -> b
     return paint_file(page, style, kind, control)
 
 
-def save_page(page: Page, path: Path, style: FigureStyle, control: Control) -> None:
+def save_page(page: Page, path: Path, style: FigureStyle, control: Control) -> list[Message]:
+    """Gives what the user should know about the file."""
     kind = format_of(path)
     with atomic_path(path) as temporary:
         temporary.write_bytes(page_bytes(page, style, kind, control))
         control.check()
+    return typeface_notes(page.letters(), kind)
 
 
 def save_figure(
@@ -42,6 +45,6 @@ def save_figure(
     style: FigureStyle,
     caption: str = "",
     control: Control | None = None,
-) -> None:
-    """One scene or a grid of them, built with `style.look`. The suffix gives the format."""
-    save_page(lay_out(scenes, style, caption), path, style, control or Control())
+) -> list[Message]:
+    """One scene or a grid of them, built with `style.appearance`. The suffix gives the format."""
+    return save_page(lay_out(scenes, style, caption), path, style, control or Control())

@@ -2,8 +2,10 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+
+from knnlab.i18n import Message, msg
 
 # matplotlib ships this face, so a figure is the same on every machine.
 FACE = "DejaVu Sans"
@@ -19,7 +21,8 @@ def printable(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _advance(letter: str, bold: bool) -> float:
+def _advance(letter: str, bold: bool) -> float | None:
+    """None for a letter that the typeface lacks."""
     from matplotlib.font_manager import FontProperties, findfont, get_font
 
     with MATPLOTLIB_LOCK:
@@ -28,12 +31,25 @@ def _advance(letter: str, bold: bool) -> float:
         )
         font.set_size(100, 72)
         if not font.get_char_index(ord(letter)):
-            return 1.0
+            return None
         return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return size * sum(_advance(letter, bold) for letter in printable(text))
+    advances = (_advance(letter, bold) for letter in printable(text))
+    return size * sum(1.0 if advance is None else advance for advance in advances)
+
+
+def typeface_notes(letters: Iterable[str], kind: str) -> list[Message]:
+    """SVG and HTML files leave the typeface to their viewer, so they lack nothing."""
+    if kind in ("svg", "html"):
+        return []
+    missing = sorted(each for each in printable("".join(letters)) if _advance(each, False) is None)
+    note = msg(
+        "Some characters, such as {letters}, are drawn as boxes. An SVG or HTML export shows them.",
+        letters=" ".join(missing[:3]),
+    )
+    return [note] if missing else []
 
 
 def fitted(text: str, room: float, size: float, bold: bool = False) -> str:

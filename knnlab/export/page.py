@@ -13,7 +13,7 @@ from knnlab.export.lettering import text_width, wrapped
 from knnlab.export.panel import Box, Group, Panel, text_at
 from knnlab.export.style import FigureStyle
 from knnlab.scene.appearance import Theme
-from knnlab.scene.shapes import LegendEntry, Lines, Markers, Scene, Shape
+from knnlab.scene.shapes import Labels, LegendEntry, Lines, Markers, Scene, Shape
 
 _PAD = 12
 _LEGEND_SIZE = 12.0
@@ -32,6 +32,16 @@ class Page:
         for panel in self.panels:
             yield from panel.groups(pixel_ratio)
         yield Group(self.furniture)
+
+    def letters(self) -> set[str]:
+        texts, shapes = [], list(self.furniture)
+        for panel in self.panels:
+            scene = panel.scene
+            texts += [scene.x_axis.label, scene.y_axis.label, scene.remark]
+            texts += [text for _, text in (*panel.x_ticks, *panel.y_ticks)]
+            shapes += scene.shapes
+        texts += [text for shape in shapes if isinstance(shape, Labels) for text in shape.texts]
+        return set("".join(texts))
 
     def showing(self, scene: Scene) -> "Page":
         """The same page of one panel, with other shapes in it."""

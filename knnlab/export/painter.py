@@ -1,6 +1,7 @@
 """A page through matplotlib. This module is slow to load, so the others import it when needed."""
 
 import io
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -215,7 +216,9 @@ def _figure(artist: _PageArtist, style: FigureStyle) -> Iterator[Figure]:
     # The user's own matplotlibrc must not reach in: it could turn on TeX, or crop the page.
     settings: Any = {**matplotlib.rcParamsDefault, **_SETTINGS}
     del settings["backend"]
-    with MATPLOTLIB_LOCK, matplotlib.rc_context(settings):
+    # Its warning for each missing letter gives way to `typeface_notes`.
+    with MATPLOTLIB_LOCK, matplotlib.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+ .* missing|.* support \w+ natively")
         # A hair more, or a size such as 8.5 cm would lose its last pixel to rounding.
         width, height = ((side + 0.01) / style.dpi for side in style.pixels)
         paper = "none" if style.transparent else style.appearance.theme.paper

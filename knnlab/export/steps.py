@@ -1,5 +1,6 @@
 """The figure of a document at a step: the canvas, its decision map, and the step's sentence."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from knnlab.document.view import Bounds, View
 from knnlab.export.figure import format_of, save_page
 from knnlab.export.page import Page, caption_lines, lay_out
 from knnlab.export.style import PRESETS, FigureStyle
+from knnlab.i18n import Message
 from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.decision import decision_map
 from knnlab.scene.projection import Projection
@@ -49,7 +51,14 @@ class StepPages:
         self._overlays = overlays
         self._legend: tuple[LegendEntry, ...] | None = None
         self._caption_room = 0
+        self.letters: set[str] = set()  # those of the pages so far
         self._maps: dict[Bounds, Raster | None] = {}
+
+    def restyled(self, style: FigureStyle) -> "StepPages":
+        """The same steps and legend at another size."""
+        other = copy.copy(self)
+        other.style, other._maps = style, {}
+        return other
 
     def scene(self, step: Step | None, background: Raster | None = None) -> Scene:
         appearance = self.style.appearance
@@ -81,6 +90,7 @@ class StepPages:
 
     def page(self, step: Step | None) -> Page:
         page = lay_out([self.scene(step)], self.style, self.caption(step), self._caption_room)
+        self.letters |= page.letters()
         background = self._map(page)
         return page if background is None else page.showing(self.scene(step, background))
 
@@ -110,8 +120,10 @@ def save_step_figure(
     run: Run | None = None,
     step: Step | None = None,
     control: Control | None = None,
-) -> None:
+) -> list[Message]:
     """The suffix gives the format. Without a step, the figure is of the data alone."""
     format_of(path)
     control = control or Control()
-    save_page(StepPages(document, view, style, run, control).page(step), path, style, control)
+    return save_page(
+        StepPages(document, view, style, run, control).page(step), path, style, control
+    )

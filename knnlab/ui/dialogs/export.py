@@ -15,7 +15,7 @@ from knnlab.export.figure import save_page
 from knnlab.export.page import Page, lay_out
 from knnlab.export.steps import StepPages
 from knnlab.export.style import CM_PER_INCH, FigureStyle
-from knnlab.i18n import Text, msg, tr
+from knnlab.i18n import Message, Text, msg, tr
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.plots import plot_scene
 from knnlab.scene.shapes import Scene
@@ -92,8 +92,8 @@ def _copy(session: Session, make: PageMaker, style: FigureStyle) -> None:
     session.jobs.submit("copy figure", work, deliver, title=msg("Copying the figure"))
 
 
-def _save(make: PageMaker, path: Path, style: FigureStyle, control: Control) -> None:
-    save_page(make(style, control), path, style, control)
+def _save(make: PageMaker, path: Path, style: FigureStyle, control: Control) -> list[Message]:
+    return save_page(make(style, control), path, style, control)
 
 
 class FigureDialog(ExportDialog):

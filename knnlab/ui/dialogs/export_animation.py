@@ -15,7 +15,7 @@ from knnlab.export.figure import FORMATS
 from knnlab.export.page import Page
 from knnlab.export.steps import StepPages
 from knnlab.export.style import FigureStyle
-from knnlab.i18n import msg, tr
+from knnlab.i18n import Message, msg, tr
 from knnlab.ui.dialogs.export import figure_view
 from knnlab.ui.dialogs.export_dialog import ExportDialog, Request
 from knnlab.ui.state.session import Session
@@ -105,8 +105,9 @@ class AnimationDialog(ExportDialog):
             style = replace(style, caption=style.caption or kind == "html")
             return StepPages(run.document, view, style, run, control).page(timeline[previewed])
 
-        def save(path: Path, style: FigureStyle, control: Control) -> int:
-            return save_animation(
+        def save(path: Path, style: FigureStyle, control: Control) -> list[Message]:
+            notes: list[Message] = []
+            save_animation(
                 run,
                 view,
                 path,
@@ -116,7 +117,9 @@ class AnimationDialog(ExportDialog):
                 last=last,
                 frame_format=kind if kind in FORMATS else "png",
                 control=control,
+                on_note=notes.append,
             )
+            return notes
 
         suffix = "" if kind in FORMATS else f".{kind}"
         return Request(preview, save, tr("animation"), {suffix: _KINDS[kind]}, (".gif", ".html"))

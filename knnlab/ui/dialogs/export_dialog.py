@@ -16,7 +16,7 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.export.page import Page
 from knnlab.export.style import PRESETS, FigureStyle
-from knnlab.i18n import Text, tr
+from knnlab.i18n import Message, Text, tr
 from knnlab.scene.projection import Projection
 from knnlab.ui.dialogs.export_files import ask_output, export_name, start_export
 from knnlab.ui.dialogs.export_form import StyleForm
@@ -24,7 +24,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, enable, label, row
 
 PageMaker = Callable[[FigureStyle, Control], Page]
-Saver = Callable[[Path, FigureStyle, Control], object]
+Saver = Callable[[Path, FigureStyle, Control], list[Message]]
 
 _PREVIEW = "export preview"
 # A series of figures should match, so each window remembers its last choices, by kind of dialog.
@@ -177,8 +177,8 @@ class ExportDialog(QDialog):
     def _save(self, style: FigureStyle, path: Path) -> None:
         request = self.request(style)
 
-        def write(path: Path, control: Control) -> None:
-            request.save(path, style, control)
+        def write(path: Path, control: Control) -> list[Message]:
+            return request.save(path, style, control)
 
         _last_styles.setdefault(self.session, {})[self._preset] = replace(style, title="")
         start_export(self.session, self.parentWidget(), self.windowTitle(), write, path)

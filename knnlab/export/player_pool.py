@@ -1,0 +1,130 @@
+"""Laid-out pages as the compact JSON that the HTML player paints."""
+
+import base64
+import io
+import json
+from typing import Any
+
+import numpy as np
+
+from knnlab.core.arrays import Floats
+from knnlab.core.errors import InputError
+from knnlab.export.greys import grey_colour, grey_image
+from knnlab.export.lettering import printable
+from knnlab.export.page import Page
+from knnlab.export.panel import Upright
+from knnlab.i18n import msg
+from knnlab.scene.shapes import Colour, Labels, Lines, Markers, MarkerStyle, Path, Raster, Shape
+
+MOST_BYTES = 50 * 10**6
+
+
+class ShapePool:
+    """Steps share most of what they show, so each value is written once and named by its place."""
+
+    def __init__(self, greyscale: bool) -> None:
+        self._greyscale = greyscale
+        self._places: dict[str, int] = {}
+        self._images: dict[int, int] = {}
+        self.size = 0
+
+    def __str__(self) -> str:
+        return f"[{','.join(self._places)}]"
+
+    def add(self, value: object) -> int:
+        text = script_json(value)
+        if text not in self._places:
+            self._places[text] = len(self._places)
+            self.size += len(text)
+        if self.size > MOST_BYTES:
+            raise InputError(
+                msg(
+                    "The player would weigh more than {most} MB. "
+                    "Choose a larger step size or a shorter range.",
+                    most=MOST_BYTES // 10**6,
+                )
+            )
+        return self._places[text]
+
+    def page(self, page: Page) -> int:
+        groups = [
+            {
+                "clip": group.clip and list(vars(group.clip).values()),
+                "shapes": [self.add(self._shape(shape)) for shape in group.shapes],
+            }
+            for group in page.groups(1.0)
+        ]
+        return self.add({"size": page.size, "groups": [self.add(group) for group in groups]})
+
+    def _positions(self, xy: Floats) -> int:
+        """In tenths of a pixel."""
+        return self.add(np.rint(10 * xy).astype(int).ravel().tolist())
+
+    def _colour(self, colour: Colour | None) -> Colour | None:
+        return grey_colour(colour) if colour and self._greyscale else colour
+
+    def _marker(self, style: MarkerStyle) -> list[object]:
+        fill, edge = self._colour(style.fill), self._colour(style.edge)
+        return [
+            style.symbol,
+            round(style.size, 1),
+            fill,
+            edge,
+            round(style.edge_width, 2),
+            style.offset,
+        ]
+
+    def _shape(self, shape: Shape) -> dict[str, Any]:
+        match shape:
+            case Markers():
+                return {
+                    "kind": "markers",
+                    "key": shape.key,
+                    "xy": self._positions(shape.xy),
+                    "styles": self.add([self._marker(style) for style in shape.styles]),
+                    "of": self.add([] if shape.style_of is None else shape.style_of.tolist()),
+                }
+            case Lines():
+                return {
+                    "kind": "lines",
+                    "key": shape.key,
+                    "xy": self._positions(np.hstack([shape.starts, shape.ends])),
+                    "pen": [self._colour(shape.colour), shape.width, shape.dashes],
+                }
+            case Path():
+                return {
+                    "kind": "path",
+                    "xy": self._positions(shape.xy),
+                    "pen": [self._colour(shape.colour), shape.width, shape.dashes],
+                    "fill": self._colour(shape.fill),
+                    "closed": shape.closed,
+                }
+            case Raster():
+                return {"kind": "image", "url": self._image(shape), "box": shape.bounds}
+            case Labels():
+                colours = self._colour(shape.colour), self._colour(shape.halo)
+                font = [shape.size, shape.bold, *colours, shape.offset, shape.anchor]
+                return {
+                    "kind": "upright" if isinstance(shape, Upright) else "labels",
+                    "key": shape.key,
+                    "xy": self._positions(shape.xy),
+                    "texts": self.add([printable(text) for text in shape.texts]),
+                    "font": self.add(font),
+                }
+
+    def _image(self, raster: Raster) -> int:
+        from PIL import Image
+
+        rgba = grey_image(raster.rgba) if self._greyscale else raster.rgba
+        content = hash((rgba.shape, rgba.tobytes()))
+        if content not in self._images:
+            file = io.BytesIO()
+            Image.fromarray(rgba[::-1]).save(file, "PNG")
+            url = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+            self._images[content] = self.add(url)
+        return self._images[content]
+
+
+def script_json(value: object) -> str:
+    """Safe inside a script element, whatever users have named things."""
+    return json.dumps(value, separators=(",", ":"), default=float).replace("<", "\\u003c")
