@@ -17,7 +17,7 @@ from knnlab.export.style import PRESETS, FigureStyle
 from knnlab.i18n import Message
 from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.decision import decision_map
-from knnlab.scene.projection import Projection
+from knnlab.scene.projections import project
 from knnlab.scene.shapes import LegendEntry, Raster, Scene
 
 _FINEST_MAP = 1600  # pixels along the page’s longer side; more would be slow, and not be seen
@@ -46,7 +46,7 @@ class StepPages:
             view,
             show_names=view.show_names if style.names is None else style.names,
             # A figure need not apologise for a map that it could never have.
-            show_map=view.show_map and Projection.of(document, view).is_whole,
+            show_map=view.show_map and project(document, view, control).is_whole,
         )
         self._overlays = overlays
         self._legend: tuple[LegendEntry, ...] | None = None

@@ -56,7 +56,7 @@ def test_unsaved_work_is_asked_about(session, file_controller, user, tmp_path):
 
 
 def test_a_failed_save_says_so_and_goes_no_further(session, file_controller, user, tmp_path):
-    session.path = tmp_path / "gone" / "a.knnlab"
+    session.mark_saved(session.document, tmp_path / "gone" / "a.knnlab")
     draw(session)
     file_controller.new()
     user.answers("Save")
@@ -65,7 +65,7 @@ def test_a_failed_save_says_so_and_goes_no_further(session, file_controller, use
 
 
 def test_an_edit_during_a_save_is_still_unsaved(session, file_controller, user, tmp_path):
-    session.path = tmp_path / "a.knnlab"
+    session.mark_saved(session.document, tmp_path / "a.knnlab")
     draw(session)
     file_controller.saver.save()
     draw(session)

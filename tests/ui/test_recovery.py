@@ -22,7 +22,7 @@ app.setOrganizationName("knnlab")
 app.setApplicationName(sys.argv[1])
 session, widget = Session(), QWidget()
 recovery = Recovery(session, widget)
-session.path = Path("lesson.knnlab")
+session.mark_saved(session.document, Path("lesson.knnlab"))
 session.edit("add", add_points(session.document, [[7, 8]]))
 app.exec()
 """

@@ -62,13 +62,16 @@ def copy_figure(session: Session) -> None:
 
 def figure_view(session: Session, fit: bool = False) -> View:
     """A quiz hides the map, which would give the answers away."""
-    view = replace(session.view, show_map=session.view.show_map and not session.player.quiz)
-    return replace(view, bounds=None) if fit else view
+    view = replace(
+        session.view, show_map=session.view.show_map and not session.display.playback.quiz
+    )
+    return replace(view, bounds=None if fit else session.display.picture.view.bounds)
 
 
 def _canvas(session: Session, view: View) -> PageMaker:
     document, run, step = session.document, session.run, session.step
-    overlays = session.implied.overlays if session.implied and view.show_implied else ()
+    implied = session.display.implied
+    overlays = implied.overlays if implied and view.show_implied else ()
 
     def make(style: FigureStyle, control: Control) -> Page:
         return StepPages(document, view, style, run, control, overlays).page(step)
@@ -110,7 +113,7 @@ class FigureDialog(ExportDialog):
         tip = tr("Put the picture on the clipboard.")
         self.buttons.insertWidget(0, button(tr("Copy"), tip, self._copy))
         # A run that ends while the dialog is open brings its last step.
-        session.step_changed.connect(self._follow_step)
+        session.watch(self._follow_step, "picture.step", "picture.run")
         self._follow_step()
 
     def _plots(self) -> list[Plot]:

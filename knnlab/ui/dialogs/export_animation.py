@@ -56,7 +56,7 @@ class AnimationDialog(ExportDialog):
         self.add_row(tr("Step size"), self.level)
         self.add_row(tr("Steps"), holder(row(self.first, label("–"), self.last, None)))
         self._run: Run | None = None
-        session.run_changed.connect(self._follow_run)
+        session.watch(self._follow_run, "picture.run", "run_state")
         self._follow_run()
 
     def _follow_run(self) -> None:

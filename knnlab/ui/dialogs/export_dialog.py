@@ -17,7 +17,6 @@ from knnlab.core.errors import InputError
 from knnlab.export.page import Page
 from knnlab.export.style import PRESETS, FigureStyle
 from knnlab.i18n import Message, Text, tr
-from knnlab.scene.projection import Projection
 from knnlab.ui.dialogs.export_files import ask_output, export_name, start_export
 from knnlab.ui.dialogs.export_form import StyleForm
 from knnlab.ui.state.session import Session
@@ -190,7 +189,7 @@ def _shows_every_point(session: Session) -> bool:
     if session.view.bounds is None:
         return True
     left, right, bottom, top = session.view.bounds
-    x, y = Projection.of(session.document, session.view).xy.T
+    x, y = session.display.projection.xy.T
     return not ((x < left) | (x > right) | (y < bottom) | (y > top)).any()
 
 

@@ -20,6 +20,7 @@ from knnlab.document.view import Lab
 from knnlab.files import limits
 from knnlab.files.lab import SUFFIX, is_lab
 from knnlab.files.reading import READING, about_file, read_bytes
+from knnlab.files.tables.formats import SUFFIXES
 from knnlab.files.tables.options import GUESS, Given, ReadOptions
 from knnlab.i18n import Message, joined, msg, plural, tr
 from knnlab.ui.dialogs.questions import ask_path
@@ -33,19 +34,22 @@ from knnlab.ui.window.saving import LabSaver
 if TYPE_CHECKING:
     from knnlab.files.opening import Opened
 
-_TABLES = "*.csv *.tsv *.txt *.data *.dat *.tab *.arff *.xlsx *.xls *.ods *.gz"
+
+def _file_filters() -> list[str]:
+    patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
+    return [tr("Labs and tables") + f" ({patterns})", tr("All files") + " (*)"]
 
 
 def _load(path: Path, options: ReadOptions, origin: Origin, control: Control) -> Lab | Given:
     from knnlab.files.opening import open_data
-    from knnlab.files.tables.spreadsheets import sheet_names
+    from knnlab.files.tables.read import sheets_or_arrays
 
     with about_file(path):
         if is_lab(path):
             origin.record(path)  # first, so that a change during the reading is noticed
             return open_data(path, options, control).lab
         content = read_bytes(path, limits.MAX_TABLE_BYTES, control)
-        return Given(path.name, content, sheet_names(content, control), options)
+        return Given(path.name, content, sheets_or_arrays(content, control), options)
 
 
 class FileController(QObject):
@@ -56,12 +60,15 @@ class FileController(QObject):
         self.closing = Closing(session, parent_widget, self.saver)
         self.when_safe = self.saver.when_safe
 
+    @property
+    def source(self) -> Path | None:
+        return self._session.origin.source
+
     def new(self) -> None:
         self.when_safe(partial(self._session.open, blank_lab()))
 
     def open(self) -> None:
-        kinds = [tr("Labs and tables") + f" (*{SUFFIX} {_TABLES})", tr("All files") + " (*)"]
-        ask_path(self._widget, tr("Open"), kinds, self.open_path)
+        ask_path(self._widget, tr("Open"), _file_filters(), self.open_path)
 
     def open_path(self, path: Path | str, options: ReadOptions = GUESS) -> None:
         self._read(Path(path).absolute(), options, None)
@@ -138,8 +145,7 @@ class FileController(QObject):
         self._ask_rows(msg("Import a validation set"), Role.VALIDATION)
 
     def _ask_rows(self, title: Message, role: Role) -> None:
-        kinds = [tr("Labs and tables") + f" (*{SUFFIX} {_TABLES})", tr("All files") + " (*)"]
-        ask_path(self._widget, title, kinds, partial(self._append, title, role))
+        ask_path(self._widget, title, _file_filters(), partial(self._append, title, role))
 
     def _append(self, title: Message, role: Role, path: Path) -> None:
         from knnlab.files.opening import append_table

@@ -112,7 +112,7 @@ class Recovery(QObject):
         self._in_use = self._warned = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._autosave)
-        session.file_changed.connect(self._follow)
+        session.watch(self._follow, "document", "path", "modified")
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
         application.commitDataRequest.connect(self.copy_now)
