@@ -11,6 +11,7 @@ from knnlab.core.arrays import NONE, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError, UnsatisfiedError
 from knnlab.core.problem import Problem, Result, Role
+from knnlab.core.scaling import require_directions
 from knnlab.core.scaling_hint import scaling_hint
 from knnlab.core.trace import Trace
 from knnlab.document.groups import blanks, fold_groups, group_column, require_group_column
@@ -56,6 +57,12 @@ class Prepared:
             fold_groups=None if groups is None else groups[rows],
         )
         return cls(document, space, rows, problem)
+
+    def check(self) -> None:
+        """Refuse settings that the data cannot serve. The error speaks of the problem's rows."""
+        require_group_column(self.document)
+        if self.space.scaler.to_unit:
+            require_directions(self.problem.points, self.problem.name)
 
     @cached_property
     def problem_rows(self) -> Ints:
@@ -151,14 +158,16 @@ class Run:
 def run_document(document: Document, control: Control | None = None, *, record: bool = True) -> Run:
     prepared, trace, settings = Prepared.of(document), Trace(), document.settings
     try:
-        require_group_column(document)
+        prepared.check()
         steps = settings.method.steps(prepared.problem, settings.parameters, control or Control())
         while True:
             entry = next(steps)
             if record:
                 trace.append(entry)
     except StopIteration as end:
-        hint = scaling_hint(prepared.problem) if settings.method.gives_labels else None
+        method = settings.method
+        matters = method.gives_labels and method.feels_ranges(settings.parameters)
+        hint = scaling_hint(prepared.problem) if matters else None
         return Run(prepared, trace, result=end.value, hint=hint)
     except InputError as error:
         return Run(prepared, trace, error=prepared.in_document_rows(error))

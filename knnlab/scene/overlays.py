@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -266,8 +267,8 @@ def _band(centre: Floats, radius: float, projection: Projection) -> Floats:
 
 def _ball(ball: Ball, projection: Projection, appearance: Appearance) -> Layer:
     metric = METRICS[ball.metric]
-    if metric.outline is None:
-        return Layer()
+    if metric.outline is None or (metric.is_angle and projection.is_line):
+        return Layer(remarks=(msg("This distance has no ball to draw."),))
     if not projection.is_whole:
         remark = msg(
             "Distances use all {count} features, so no circle is drawn.",
@@ -277,7 +278,11 @@ def _ball(ball: Ball, projection: Projection, appearance: Appearance) -> Layer:
     if projection.is_line:
         outline = _band(ball.centre, ball.radius, projection)
     else:
-        outline = projection.from_space(metric.outline(ball.centre, ball.radius))
+        corners = projection.to_space(
+            np.array(list(product(*np.reshape(projection.bounds, (2, 2)))))
+        )
+        reach = np.hypot(*np.abs([*corners, ball.centre]).max(axis=0))
+        outline = projection.from_space(metric.outline(ball.centre, ball.radius, 20 * reach))
     return Layer(under=(_region(outline, appearance.theme.accent, appearance),))
 
 

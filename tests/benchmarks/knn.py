@@ -7,18 +7,23 @@ the inside of each region, so its worst case, listed without a target, is classe
 everywhere. Shading by vote share and weighted votes are also listed without a target.
 
 Choice of k: k = 1 to 49 over the same five folds as `GridSearchCV`, without its final refit.
+
+Wide tables: `fit` then `predict` on both sides, on ten overlapping Gaussian classes.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 
+from knnlab import KNNClassifier
 from knnlab.core.methods.choose_k.folds import held_out_rows
 from knnlab.core.methods.choose_k.solver import score_ks
+from knnlab.core.neighbours.metrics import METRICS
 from knnlab.document import edits
 from knnlab.document.run import Prepared, run_document
 from knnlab.document.view import View
@@ -29,6 +34,19 @@ from tests.benchmarks.harness import Line, best_time, duration
 
 BOUNDS = (0.0, 10.0, 0.0, 10.0)
 SIDE = 512
+# Rows, features, queries, k, and at most how many times scikit-learn's time.
+WIDE_TABLES = (
+    (20_000, 784, 1000, 5, 1),
+    (10_000, 384, 2000, 15, 1),
+    (2000, 784, 200, 49, 3),
+    (300, 5000, 60, 49, 3),
+    (4000, 64, 300, 5, 3, "one cell at 1e12"),
+    (300, 5000, 60, 49, None, "0 and 1"),
+    (300, 5000, 60, 49, None, "weighted"),
+    (10_000, 384, 2000, 15, None, "cosine"),
+    (2000, 784, 200, 5, None, "hamming"),
+    (2000, 784, 200, 5, None, "manhattan"),
+)
 
 
 def run(shared: Path | None) -> Iterator[Line]:
@@ -43,6 +61,8 @@ def run(shared: Path | None) -> Iterator[Line]:
     mixed = replace(course, labels=np.random.default_rng(0).permutation(course.labels))
     yield from _map("classes at random, 10,000 points", mixed)
     yield from _choice_of_k(course)
+    for case in WIDE_TABLES:
+        yield from _wide_table(*case)
 
 
 def _map(title, document, view=None, target=None):
@@ -84,3 +104,27 @@ def _ratio(work, ours, baseline, target):
     if target is None:
         return Line(work, duration(ours), duration(baseline), f"{baseline / ours:.2g}× faster")
     return Line.faster(work, ours, baseline, target)
+
+
+def _wide_table(rows, features, queries, k, target, kind="blobs"):
+    rng = np.random.default_rng(0)
+    labels = rng.integers(10, size=rows + queries)
+    values = rng.normal(size=(10, features))[labels] / 4 + rng.normal(size=(len(labels), features))
+    if kind == "one cell at 1e12":
+        values[7, 3] = 1e12
+    elif kind == "0 and 1":
+        values = (values > 1).astype(float)
+    metric = kind if kind in METRICS else "euclidean"
+    weights = "distance" if kind == "weighted" else "uniform"
+    ours = KNNClassifier(k, metric=metric, weights=weights, ties="first")
+    peer = KNeighborsClassifier(k, metric=metric, weights=weights)
+
+    def answers(model):
+        return model.fit(values[:rows], labels[:rows]).predict(values[rows:])
+
+    title = f"Fit and predict: {rows:,} × {features:,}, {kind}, {queries:,} queries, k = {k}"
+    times = [best_time(partial(answers, model), 3) for model in (ours, peer)]
+    yield _ratio(title, *times, None) if target is None else Line.at_most(title, *times, target)
+    if target is not None:
+        differ = np.count_nonzero(answers(ours) != answers(peer))
+        yield Line.figure(f"{title}: answers that differ", differ, at_most=0)

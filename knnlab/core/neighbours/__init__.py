@@ -1,7 +1,8 @@
 """Exact nearest neighbours, their votes and their decision regions, for `knn` and `choose_k`.
 
 parameters         the options that both have
-metrics, search    the k nearest points
+metrics            the distances
+search, scan       the k nearest points, by a tree or without
 votes              the class that they elect
 classifier         the two together, without steps
 answers            the classes of all of a problem’s queries

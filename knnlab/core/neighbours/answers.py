@@ -10,10 +10,17 @@ from knnlab.core.arrays import NONE, Bools, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.neighbours.classifier import Classifier, Prediction
 from knnlab.core.neighbours.explanation import Explanation
+from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import Neighbours
 from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Problem, Result, Role
+from knnlab.core.scaling import require_directions
+
+
+def require_angles(problem: Problem, rule: KNNParameters) -> None:
+    if METRICS[rule.metric].is_angle:
+        require_directions(problem.points, problem.name)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,12 @@ import numpy as np
 from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.neighbours.blocks import blocks
 from knnlab.core.neighbours.parameters import KNNParameters
-from knnlab.core.neighbours.search import Neighbours, PointIndex, blocks
+from knnlab.core.neighbours.search import Neighbours, PointIndex
 from knnlab.core.neighbours.votes import Ballot, Vote, vote_strengths
-from knnlab.core.predictor import TrainingSet, labels_of, rows_with
+from knnlab.core.predictor import TrainingSet
 from knnlab.i18n import Message, plural
-
-__all__ = ["Classifier", "Prediction", "labels_of", "rows_with", "too_large_k"]
 
 
 class Prediction(NamedTuple):
@@ -75,12 +74,19 @@ class Classifier:
         return replace(rule, k=min(rule.k, len(self)))
 
     def neighbours(
-        self, queries: Floats, rule: KNNParameters, control: Control | None = None
+        self,
+        queries: Floats,
+        rule: KNNParameters,
+        control: Control | None = None,
+        *,
+        measured: bool = True,
     ) -> Neighbours:
         """Their `rows` are positions among the stored points."""
         if rule.k > len(self):
             raise InputError(too_large_k(rule.k, len(self)))
-        return self.index.nearest(queries, rule.k, rule.metric, control or Control())
+        return self.index.nearest(
+            queries, rule.k, rule.metric, control or Control(), measured=measured
+        )
 
     def vote(self, neighbours: Neighbours, rule: KNNParameters) -> Vote:
         strengths = vote_strengths(neighbours.distances, rule.weights)
@@ -109,5 +115,7 @@ class Classifier:
     ) -> Iterator[tuple[slice, Neighbours, Vote]]:
         for block in blocks(len(queries), rule.k + len(self.class_names), control):
             control.report(block.start / len(queries))
-            neighbours = self.neighbours(queries[block], rule, control)
+            neighbours = self.neighbours(
+                queries[block], rule, control, measured=rule.weighs_distances
+            )
             yield block, neighbours, self.vote(neighbours, rule)

@@ -3,7 +3,7 @@
 Each takes points along the last axis of two arrays, whose other axes broadcast.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
 
@@ -11,11 +11,24 @@ import numpy as np
 
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
+from knnlab.core.scaling import by_largest, unit_rows
 from knnlab.i18n import Message, msg
 
 LARGEST_COORDINATE = 1e150  # beyond this, a sum of squares could overflow
 UNDERFLOW = 1e-150  # a smaller gap loses digits when it is squared
+ROUNDING = 1e-10  # more than the relative rounding error of any distance
+_FEW_FEATURES = 32
 _MAGNIFIER = 2.0**600  # a power of two changes no digit
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A Minkowski distance, between points that may be moved first, that ranks as a metric does."""
+
+    order: float
+    place: Callable[[Floats], Floats] = np.asarray
+    distance: Callable[[Floats], Floats] = np.asarray  # the metric's, from the tree's
+    slack: float = UNDERFLOW  # how far off that can be, beyond `ROUNDING`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,35 +37,63 @@ class Metric:
 
     title: Message
     between: Callable[[Floats, Floats], Floats]
-    tree_order: float | None  # the p of a k-d tree that measures the same, if there is one
-    outline: Callable[[Floats, float], Floats] | None  # of a ball in the plane: centre, radius
+    tree: Tree | None
+    # Of a ball in the plane, from its centre, its radius and the farthest place worth drawing.
+    outline: Callable[[Floats, float, float], Floats] | None
     skips_cells: bool  # no distance changes by more than a cell's radius across it; needs a tree
+    feels_ranges: bool  # a feature counts for more when its values are larger
+    is_angle: bool  # so a row of zeros cannot be measured
 
 
-def _gaps(first: Floats, second: Floats) -> Iterator[Floats]:
+def _over_features(
+    join: np.ufunc, term: Callable[[Floats, Floats], Floats], first: Floats, second: Floats
+) -> Floats:
     """One feature after another: NumPy's own sum goes pairwise, which rounds otherwise."""
-    return (first[..., feature] - second[..., feature] for feature in range(first.shape[-1]))
+    if first.shape[-1] > _FEW_FEATURES:
+        terms = term(first, second)
+        return join.accumulate(terms, axis=-1, out=terms)[..., -1].copy()
+    return reduce(join, (term(first[..., i], second[..., i]) for i in range(first.shape[-1])))
+
+
+def _gap(first: Floats, second: Floats) -> Floats:
+    return np.abs(first - second)
+
+
+def _squared_gap(first: Floats, second: Floats) -> Floats:
+    return (first - second) ** 2
+
+
+def _magnified_squared_gap(first: Floats, second: Floats) -> Floats:
+    return ((first - second) * _MAGNIFIER) ** 2
 
 
 def _euclidean(first: Floats, second: Floats) -> Floats:
-    found = np.asarray(np.sqrt(sum(gap * gap for gap in _gaps(first, second))))
+    found = np.asarray(np.sqrt(_over_features(np.add, _squared_gap, first, second)))
     if (tiny := found < UNDERFLOW).any():
-        first, second = (each[tiny] for each in np.broadcast_arrays(first, second))
-        squares = (np.square(gap * _MAGNIFIER) for gap in _gaps(first, second))
-        found[tiny] = np.sqrt(sum(squares)) / _MAGNIFIER
+        ends = (each[tiny] for each in np.broadcast_arrays(first, second))
+        found[tiny] = np.sqrt(_over_features(np.add, _magnified_squared_gap, *ends)) / _MAGNIFIER
     return found
 
 
-def _manhattan(first: Floats, second: Floats) -> Floats:
-    return reduce(np.add, map(np.abs, _gaps(first, second)))
+def _cosine(first: Floats, second: Floats) -> Floats:
+    first, second = by_largest(first), by_largest(second)
+    dot = partial(_over_features, np.add, np.multiply)
+    cosine = dot(first, second) / np.sqrt(dot(first, first) * dot(second, second))
+    return np.clip(1 - cosine, 0, 2)
 
 
-def _chebyshev(first: Floats, second: Floats) -> Floats:
-    return reduce(np.maximum, map(np.abs, _gaps(first, second)))
+def _hamming(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.count_nonzero(first != second, axis=-1), dtype=float)
 
 
-def _around(shape: Floats, centre: Floats, radius: float) -> Floats:
+def _around(shape: Floats, centre: Floats, radius: float, _reach: float) -> Floats:
     return centre + radius * shape
+
+
+def _sector(centre: Floats, radius: float, reach: float) -> Floats:
+    """The directions within an angle of the centre's, as seen from the origin."""
+    turn = np.arctan2(centre[1], centre[0]) + np.arccos(1 - radius) * np.linspace(-1, 1, 90)
+    return np.vstack([(0, 0), reach * np.column_stack([np.cos(turn), np.sin(turn)])])
 
 
 _TURN = np.linspace(0, 2 * np.pi, 180, endpoint=False)
@@ -64,23 +105,47 @@ METRICS = {
     "euclidean": Metric(
         title=msg("Euclidean"),
         between=_euclidean,
-        tree_order=2,
+        tree=Tree(2),
         outline=partial(_around, CIRCLE),
         skips_cells=True,
+        feels_ranges=True,
+        is_angle=False,
     ),
     "manhattan": Metric(
         title=msg("Manhattan"),
-        between=_manhattan,
-        tree_order=1,
+        between=partial(_over_features, np.add, _gap),
+        tree=Tree(1),
         outline=partial(_around, _DIAMOND),
         skips_cells=True,
+        feels_ranges=True,
+        is_angle=False,
     ),
     "chebyshev": Metric(
         title=msg("Chebyshev"),
-        between=_chebyshev,
-        tree_order=np.inf,
+        between=partial(_over_features, np.maximum, _gap),
+        tree=Tree(np.inf),
         outline=partial(_around, _SQUARE),
         skips_cells=True,
+        feels_ranges=True,
+        is_angle=False,
+    ),
+    "cosine": Metric(
+        title=msg("Cosine"),
+        between=_cosine,
+        tree=Tree(2, unit_rows, lambda chord: chord**2 / 2, ROUNDING),
+        outline=_sector,
+        skips_cells=False,
+        feels_ranges=True,
+        is_angle=True,
+    ),
+    "hamming": Metric(
+        title=msg("Hamming"),
+        between=_hamming,
+        tree=None,
+        outline=None,
+        skips_cells=False,
+        feels_ranges=False,
+        is_angle=False,
     ),
 }
 

@@ -1,8 +1,6 @@
 """The options that the two nearest-neighbour algorithms share."""
 
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Any
 
 from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.options import Parameters, option
@@ -27,7 +25,8 @@ class KNNParameters(Parameters):
         msg("Distance"),
         msg(
             "Euclidean is the straight line, Manhattan adds the gaps along the axes, "
-            "and Chebyshev takes the largest gap."
+            "and Chebyshev takes the largest gap. Cosine compares directions from the origin, "
+            "and Hamming counts the features that differ."
         ),
         choices={key: metric.title for key, metric in METRICS.items()},
     )
@@ -51,9 +50,9 @@ class KNNParameters(Parameters):
         },
     )
 
+    @property
+    def weighs_distances(self) -> bool:
+        return self.weights != "uniform"
 
-def __getattr__(name: str) -> Any:
-    """The old place of `ChooseKParameters`, until `library.script` has left it."""
-    if name != "ChooseKParameters":
-        raise AttributeError(name)
-    return import_module("knnlab.core.methods.choose_k.parameters").ChooseKParameters
+    def feels_ranges(self) -> bool:
+        return METRICS[self.metric].feels_ranges

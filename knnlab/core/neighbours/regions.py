@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from knnlab.core.arrays import NONE, Bools, Floats, Ints
 from knnlab.core.control import Control
+from knnlab.core.neighbours.blocks import blocks
 from knnlab.core.neighbours.classifier import Classifier
-from knnlab.core.neighbours.metrics import METRICS, UNDERFLOW, require_measurable
+from knnlab.core.neighbours.metrics import METRICS, ROUNDING, UNDERFLOW, require_measurable
 from knnlab.core.neighbours.parameters import KNNParameters
-from knnlab.core.neighbours.search import ROUNDING, blocks
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
 from knnlab.core.predictor import Grid, Regions
 
@@ -43,14 +43,16 @@ def decision_regions(
     metric = METRICS[rule.metric]
     for side in _SIDES if metric.skips_cells else (1,):
         (across, half_width), (up, half_height) = (_cut(offsets, side) for offsets in grid)
-        radius = metric.between(half_width, -half_height)
-        prover = _Prover(classifier, rule, with_support, float(radius), large_classes, control)
+        radius = float(metric.between(half_width, -half_height)) if side > 1 else 0
+        prover = _Prover(classifier, rule, with_support, radius, large_classes, control)
         labels = _split(labels, len(up), len(across))
         support = _split(support, len(up), len(across)) if with_support else support
         open_cells = np.flatnonzero(labels == NONE)
         for block in blocks(len(open_cells), 4 * rule.k + len(classifier.class_names), control):
             rows, columns = np.divmod(open_cells[block], len(across))
             centres = across.take(columns, axis=0) + up.take(rows, axis=0)
+            if metric.is_angle:  # a pixel right on the origin goes with those beside it
+                centres[~centres.any(axis=1)] = 1
             found = (
                 prover.answer(centres) if side > 1 else classifier.predict(centres, rule, control)
             )

@@ -1,11 +1,10 @@
 """Exact nearest neighbours: by distance, and among equal distances by row.
 
-A fast search only proposes candidates, with a floor under the distance of every other point.
+A tree only proposes candidates, with a floor under the distance of every other point.
 The candidates are measured again and put in order, and the search widens until the floor is
-clear of the k-th distance.
+clear of the k-th distance. Where a tree is of no use, `scan` does the work.
 """
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,12 +12,12 @@ import numpy as np
 
 from knnlab.core.arrays import TIE_TOLERANCE, Bools, Floats, Ints
 from knnlab.core.control import Control
-from knnlab.core.neighbours.metrics import METRICS, UNDERFLOW, require_measurable
+from knnlab.core.neighbours.blocks import blocks
+from knnlab.core.neighbours.metrics import METRICS, ROUNDING, Tree, require_measurable
+from knnlab.core.neighbours.scan import ProductSearch, measure_all
+from knnlab.core.scaling import require_directions
+from knnlab.i18n import msg
 
-# More than the relative rounding error of any distance.
-ROUNDING = 1e-10
-
-_BLOCK_NUMBERS = 200_000  # handled between two checks for cancellation
 _FEW_NUMBERS = 50_000  # quicker to measure them all than to load SciPy
 _SAMPLE = 500  # points looked at to tell whether many are copies
 _MANY_FEATURES = 16  # from here on, a tree visits most of its points
@@ -28,14 +27,6 @@ class Neighbours(NamedTuple):
     rows: Ints  # (m, k), nearest first
     distances: Floats  # (m, k)
     equidistant: Bools  # (m,): a point left out is as near as the k-th, to 12 digits
-
-
-def blocks(count: int, numbers_each: int, control: Control) -> Iterator[slice]:
-    """Cut work into parts that are small in memory and in time."""
-    size = max(1, _BLOCK_NUMBERS // numbers_each)
-    for start in range(0, count, size):
-        control.check()
-        yield slice(start, start + size)
 
 
 class PointIndex:
@@ -49,31 +40,48 @@ class PointIndex:
     def __len__(self) -> int:
         return len(self.points)
 
-    def nearest(self, queries: Floats, k: int, metric: str, control: Control) -> Neighbours:
-        """The k nearest points of each query; k is at most the number of points."""
+    def nearest(
+        self, queries: Floats, k: int, metric: str, control: Control, *, measured: bool = True
+    ) -> Neighbours:
+        """The k nearest points of each query; k is at most the number of points.
+
+        Unless `measured`, the distances may be estimates. The rest is exact either way.
+        """
         require_measurable(queries)
+        if METRICS[metric].is_angle:
+            require_directions(self.points, lambda row: msg("training row {row}", row=row))
+            require_directions(queries, lambda _: msg("a query"))
         if thinned := self._thinned(k):
-            found = thinned[0].nearest(queries, k, metric, control)
+            found = thinned[0].nearest(queries, k, metric, control, measured=measured)
             return found._replace(rows=thinned[1][found.rows])
-        return self._search(queries, k, metric, k + 1, control)
+        tree, is_small = METRICS[metric].tree, len(queries) * self.points.size <= _FEW_NUMBERS
+        if tree is None:
+            rows, distances = measure_all(self.points, queries, k, METRICS[metric], control)
+        elif tree.order == 2 and queries.shape[1] >= _MANY_FEATURES and not is_small:
+            search = self._product_search(metric)
+            rows, distances = search.nearest(queries, k, control, measured=measured)
+        else:
+            return self._search(queries, k, metric, k + 1, control)
+        equidistant = distances[:, k] <= distances[:, k - 1] * (1 + TIE_TOLERANCE)
+        return Neighbours(rows[:, :k], distances[:, :k], equidistant)
 
     def rough_nearest(self, queries: Floats, k: int, metric: str) -> tuple[Ints, Floats]:
-        """Rows and distances right to within `ROUNDING`, with ties in any order.
+        """By the metric's tree: right but for `ROUNDING` and its slack, with ties in any order.
 
         Places beyond the number of points have an infinite distance, and no valid row.
         """
         if thinned := self._thinned(k):
             rows, distances = thinned[0].rough_nearest(queries, k, metric)
             return thinned[1].take(rows, mode="clip"), distances
-        distances, rows = self._tree.query(queries, k, p=METRICS[metric].tree_order)
-        return rows.reshape(-1, k), distances.reshape(-1, k)
+        tree = _tree_of(metric)
+        distances, rows = self._kd_tree(tree).query(tree.place(queries), k, p=tree.order)
+        return rows.reshape(-1, k), tree.distance(distances).reshape(-1, k)
 
     def _search(
         self, queries: Floats, k: int, metric: str, width: int, control: Control
     ) -> Neighbours:
         count, features = queries.shape
-        is_small = 2 * width >= len(self) or count * self.points.size <= _FEW_NUMBERS
-        if is_small or METRICS[metric].tree_order is None:
+        if 2 * width >= len(self) or count * self.points.size <= _FEW_NUMBERS:
             width = len(self)
         found = Neighbours(np.empty((count, k), int), np.empty((count, k)), np.zeros(count, bool))
         settled = np.empty(count, dtype=bool)
@@ -86,7 +94,7 @@ class PointIndex:
             reach = distances[:, k - 1] * (1 + TIE_TOLERANCE)
             if width > k:
                 found.equidistant[block] = distances[:, k] <= reach
-            settled[block] = floor - UNDERFLOW > reach
+            settled[block] = floor > reach
         if not settled.all():
             wider = self._search(queries[~settled], k, metric, 3 * width, control)
             for whole, part in zip(found, wider, strict=True):
@@ -111,33 +119,24 @@ class PointIndex:
         """`width` rows for each query, and a distance that no other row is below."""
         if width == len(self):
             return np.tile(np.arange(width), (len(queries), 1)), np.full(len(queries), np.inf)
-        if metric == "euclidean" and queries.shape[1] >= _MANY_FEATURES:
-            return self._candidates_by_product(queries, width)
         rows, distances = self.rough_nearest(queries, width, metric)
-        return rows, distances[:, -1] * (1 - ROUNDING)
+        return rows, distances[:, -1] * (1 - ROUNDING) - _tree_of(metric).slack
 
-    def _candidates_by_product(self, queries: Floats, width: int) -> tuple[Ints, Floats]:
-        """|p − q|² = |p|² − 2 p·q + |q|² is quick but loses digits; the floor allows for that."""
-        mean, points, squares = self._centred
-        queries = queries - mean
-        partial = (-2 * queries) @ points.T
-        partial += squares * (1 - ROUNDING)
-        rows = np.argpartition(partial, width - 1, axis=1)[:, :width]
-        last = partial[np.arange(len(rows)), rows[:, -1]]
-        floor = last + np.einsum("ij,ij->i", queries, queries) * (1 - ROUNDING)
-        return rows, np.sqrt(np.maximum(floor, 0))
-
-    @cached_property
-    def _tree(self) -> Any:
+    def _kd_tree(self, tree: Tree) -> Any:
         from scipy.spatial import cKDTree
 
-        return cKDTree(self.points, balanced_tree=False)
+        if tree.place not in self._built:
+            self._built[tree.place] = cKDTree(tree.place(self.points), balanced_tree=False)
+        return self._built[tree.place]
+
+    def _product_search(self, metric: str) -> Any:
+        if metric not in self._built:
+            self._built[metric] = ProductSearch(self.points, METRICS[metric])
+        return self._built[metric]
 
     @cached_property
-    def _centred(self) -> tuple[Floats, Floats, Floats]:
-        mean = self.points.mean(axis=0)
-        points = self.points - mean
-        return mean, points, np.einsum("ij,ij->i", points, points)
+    def _built(self) -> dict[object, Any]:
+        return {}
 
     @cached_property
     def _copies(self) -> Ints | None:
@@ -145,7 +144,14 @@ class PointIndex:
         if len(self) <= 4 * _SAMPLE:
             return None
         sample = self.points[np.random.default_rng(0).choice(len(self), _SAMPLE, replace=False)]
-        return _earlier_copies(self.points) if _earlier_copies(sample).sum() > 2 else None
+        distinct = len({row.tobytes() for row in sample})
+        return _earlier_copies(self.points) if distinct < _SAMPLE - 1 else None
+
+
+def _tree_of(metric: str) -> Tree:
+    tree = METRICS[metric].tree
+    assert tree is not None, "only for a metric that has one"
+    return tree
 
 
 def _earlier_copies(points: Floats) -> Ints:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
+from knnlab.core.control import Control
 from knnlab.core.neighbours.classifier import Classifier
 from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.neighbours.parameters import KNNParameters
+from knnlab.core.neighbours.scan import distances_to_all
 from knnlab.core.neighbours.search import Neighbours
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
 
@@ -26,8 +28,8 @@ def distance_tie(
     """`neighbours` are those of this one query."""
     if not neighbours.equidistant[0]:
         return None
-    radius = neighbours.distances[0, -1]
-    distances = METRICS[rule.metric].between(query, classifier.index.points)
+    points, radius = classifier.index.points, neighbours.distances[0, -1]
+    distances = distances_to_all(points, query[None], METRICS[rule.metric], Control())[0]
     is_tied = (radius <= distances * (1 + TIE_TOLERANCE)) & (
         distances <= radius * (1 + TIE_TOLERANCE)
     )

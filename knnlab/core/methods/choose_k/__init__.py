@@ -4,6 +4,7 @@ from knnlab.core.algorithm import Algorithm, Line, Task
 from knnlab.core.methods.choose_k.narration import steps
 from knnlab.core.methods.choose_k.parameters import ChooseKParameters
 from knnlab.core.methods.choose_k.solver import ChosenK
+from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.predictor import NeighbourPredictor
 from knnlab.i18n import msg
 
@@ -26,6 +27,7 @@ ALGORITHM = Algorithm(
         "use": Line(msg("Classify the queries with that k")),
     },
     steps=steps,
+    feels_ranges=KNNParameters.feels_ranges,
     predictor=NeighbourPredictor,
     chooses=("k",),
     takes_groups=True,

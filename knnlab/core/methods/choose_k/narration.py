@@ -17,7 +17,7 @@ from knnlab.core.methods.choose_k.solver import (
     score_ks,
     training_error,
 )
-from knnlab.core.neighbours.answers import Answers
+from knnlab.core.neighbours.answers import Answers, require_angles
 from knnlab.core.neighbours.assessment import (
     about_queries,
     about_test,
@@ -38,6 +38,7 @@ Shown = tuple[Exhibit, ...]
 
 
 def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Steps[ChosenK]:
+    require_angles(problem, options)
     scores = score_ks(problem, options, control)
     narrator = _TrialNarrator(
         problem, options, scores, training_error(problem, options, scores.ks, control)

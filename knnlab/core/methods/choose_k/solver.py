@@ -19,11 +19,12 @@ from knnlab.core.methods.choose_k.folds import (
 )
 from knnlab.core.methods.choose_k.parameters import ChooseKParameters
 from knnlab.core.neighbours.answers import Classification
-from knnlab.core.neighbours.search import PointIndex, blocks
+from knnlab.core.neighbours.blocks import blocks
+from knnlab.core.neighbours.search import Neighbours, PointIndex
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
 from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Problem, Role
-from knnlab.core.scaling import Scaler
+from knnlab.core.scaling import FITTED_SCALES, Scaler
 from knnlab.i18n import Message, msg
 
 _MOST_PREDICTIONS = 500_000_000
@@ -77,7 +78,7 @@ def score_ks(problem: Problem, rule: ChooseKParameters, control: Control | None 
             tester.test(fold, np.setdiff1d(data, fold, assume_unique=True))
     else:
         tester.test_each_without_its_group(rows)
-        if problem.scale != "none":
+        if problem.scale in FITTED_SCALES:
             notes.append(msg("With so many points, the scaling is fitted once, on them all."))
 
     ends = np.cumsum([len(fold) for fold in held_out])
@@ -89,7 +90,7 @@ def score_ks(problem: Problem, rule: ChooseKParameters, control: Control | None 
 
 def _left_out_in_turn(problem: Problem, data: Ints) -> list[Ints] | None:
     """The folds of leave-one-out, or None if one search among all the points is to serve."""
-    is_rescaled = problem.scale != "none" and len(data) <= _MOST_POINTS_RESCALED
+    is_rescaled = problem.scale in FITTED_SCALES and len(data) <= _MOST_POINTS_RESCALED
     if (groups := groups_of(problem, data)) is None:
         return list(data[:, None]) if is_rescaled else None
     folds = [data[places] for places in rows_by_group(groups)]
@@ -154,7 +155,7 @@ class _Tester:
         index, labels = PointIndex(scaler.apply(known)), labels_of(problem)[training]
         for block in self._blocks(len(tested), 0):
             queries = scaler.apply(values[tested[block]])
-            found = index.nearest(queries, self._last_k, self._rule.metric, self._control)
+            found = self._nearest(index, queries, self._last_k)
             self._record(labels[found.rows], found.distances)
 
     def test_each_without_its_group(self, tested: Ints) -> None:
@@ -167,12 +168,16 @@ class _Tester:
         for block in self._blocks(len(rows), int(sizes.max())):
             own, k = places[block], self._last_k
             width = k + int(sizes[own].max())
-            found = index.nearest(index.points[own], width, self._rule.metric, self._control)
+            found = self._nearest(index, index.points[own], width)
             is_other = groups[found.rows] != groups[own, None]
             kept = is_other & (is_other.cumsum(axis=1) <= k)
             self._record(
                 labels[found.rows[kept]].reshape(-1, k), found.distances[kept].reshape(-1, k)
             )
+
+    def _nearest(self, index: PointIndex, queries: Floats, k: int) -> Neighbours:
+        rule = self._rule
+        return index.nearest(queries, k, rule.metric, self._control, measured=rule.weighs_distances)
 
     def _blocks(self, count: int, hidden: int) -> Iterator[slice]:
         return blocks(count, self._last_k + hidden + len(self._problem.class_names), self._control)

@@ -25,5 +25,6 @@ ALGORITHM = Algorithm(
         "done": Line(msg("Return the classes")),
     },
     steps=steps,
+    feels_ranges=KNNParameters.feels_ranges,
     predictor=NeighbourPredictor,
 )

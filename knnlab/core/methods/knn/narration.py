@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke, marked
-from knnlab.core.neighbours.answers import Answers, Classification
+from knnlab.core.neighbours.answers import Answers, Classification, require_angles
 from knnlab.core.neighbours.assessment import (
     about_queries,
     about_test,
@@ -26,6 +26,7 @@ _MOST_SEGMENTS = 300
 
 
 def steps(problem: Problem, options: KNNParameters, control: Control) -> Steps[Classification]:
+    require_angles(problem, options)
     classifier = Classifier.of(TrainingSet.of(problem))
     yield Step("learn", _about_learning(len(classifier)), Level.ITERATION)
 
