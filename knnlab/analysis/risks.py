@@ -86,7 +86,9 @@ class TestScores:
 
 def mark_test_sample(document: Document, control: Control | None = None) -> TestScores:
     """Classify the validation rows of a classification document, with its method and options."""
-    problem, settings = Prepared.of(document).problem, document.settings
+    prepared = Prepared.of(document)
+    prepared.check()
+    problem, settings = prepared.problem, document.settings
     tested = rows_with(problem, Role.VALIDATION)
     if not len(tested):
         raise InputError(msg("Set a test sample aside first."))

@@ -64,6 +64,15 @@ class Reasons(NamedTuple):
     overlays: tuple[Overlay, ...] = ()
 
 
+def every_pixel(grid: Grid, predict: Callable[[Floats], Ints], control: Control) -> Regions:
+    across, up = grid
+    lines = []
+    for offset in up:
+        control.check()
+        lines.append(predict(across + offset))
+    return Regions(np.array(lines))
+
+
 class Predictor(ABC):
     """Making one is the learning phase. Queries are in the space of the training points."""
 
@@ -76,12 +85,12 @@ class Predictor(ABC):
 
     def regions(self, grid: Grid, control: Control, *, with_support: bool) -> Regions:
         """The class of each pixel. Override it if there is a quicker way than asking at each."""
-        across, up = grid
-        lines = []
-        for offset in up:
-            control.check()
-            lines.append(self.predict(across + offset, control))
-        return Regions(np.array(lines))
+        return every_pixel(grid, lambda pixels: self.predict(pixels, control), control)
+
+    @staticmethod
+    def why_no_map(parameters: Any) -> Message | None:
+        """A sentence, if a map would mislead under these options."""
+        return None
 
 
 class ExplainingPredictor(Predictor):

@@ -5,16 +5,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knnlab.core.arrays import Ints
+from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.predictor import Grid, Predictor, Regions, TrainingSet
+from knnlab.core.predictor import Grid, Predictor, Regions, TrainingSet, every_pixel
+from knnlab.core.scaling import require_directions
 from knnlab.document.model import Document
 from knnlab.document.space import Space
 from knnlab.document.view import Bounds, View
+from knnlab.i18n import Message
 from knnlab.scene.appearance import Appearance, channels
 from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projection import Projection
+from knnlab.scene.projections import project
 from knnlab.scene.shapes import Raster
 
 _OPACITY = 0.2
@@ -55,14 +58,27 @@ def map_regions(
     """The map before it is coloured, the bottom row first. With one feature it has one row."""
     if document.settings.method.predictor is None or len(document.features) > 2 or min(size) < 1:
         return None
-    projection = Projection.of(document, view)
-    if not projection.is_whole:
+    control = control or Control()
+    projection = project(document, view, control)
+    if not projection.is_whole or why_no_map(document):
         return None
     try:
-        predictor, grid = trained(document)[0], _grid(projection, bounds, size)
-        return predictor.regions(grid, control or Control(), with_support=view.shade_map)
+        (predictor, space), grid = trained(document), _grid(projection, bounds, size)
+        if not space.scaler.to_unit:
+            return predictor.regions(grid, control, with_support=view.shade_map)
+
+        def predict(pixels: Floats) -> Ints:
+            return predictor.predict(space.scaler.apply(pixels), control)
+
+        return every_pixel(grid, predict, control)
     except InputError:  # no training points, or values too large: the run says which
         return None
+
+
+def why_no_map(document: Document) -> Message | None:
+    """Whatever the view."""
+    predictor = document.settings.method.predictor
+    return predictor.why_no_map(document.settings.parameters) if predictor else None
 
 
 def trained(document: Document) -> tuple[Predictor, Space]:
@@ -81,6 +97,8 @@ def _training_set(document: Document) -> tuple[TrainingSet, Space]:
     space = Space.of(document)
     rows = np.flatnonzero(space.training)
     points = space.scaler.apply(space.values[rows])
+    if space.scaler.to_unit:
+        require_directions(points, lambda place: document.name(int(rows[place])))
     return TrainingSet(points, document.labels[rows], document.class_names, rows), space
 
 

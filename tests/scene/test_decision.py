@@ -14,7 +14,7 @@ from knnlab.document.view import View
 from knnlab.examples.samples import make_sample
 from knnlab.scene.appearance import Appearance, channels
 from knnlab.scene.decision import decision_map, map_regions, trained
-from knnlab.scene.projection import Projection
+from knnlab.scene.projections import project
 from tests.core.knn_oracle import METRICS, NAMES, TIES, WEIGHTS, answer, labelled
 
 BOUNDS = (0.0, 10.0, 0.0, 10.0)
@@ -73,7 +73,7 @@ def test_the_map_follows_the_axes_and_the_scaling(axes, scale):
         replace(document, values=document.values * [1, 30] + 1e6), scale=scale
     )
     view, size = View(axes=axes), (70, 45)
-    projection = Projection.of(document, view)
+    projection = project(document, view)
     values = projection.space.scaler.undo(projection.to_space(pixels(projection.bounds, size)))
     labels = map_regions(document, view, projection.bounds, size).labels
     assert np.array_equal(labels.ravel(), as_queries(document, values).labels)

@@ -49,8 +49,8 @@ class PointIndex:
         """
         require_measurable(queries)
         if METRICS[metric].is_angle:
-            require_directions(self.points, lambda row: msg("training row {row}", row=row))
-            require_directions(queries, lambda _: msg("a query"))
+            require_directions(self.points, lambda _: msg("a training point"))
+            require_directions(queries, lambda _: msg("the query"))
         if thinned := self._thinned(k):
             found = thinned[0].nearest(queries, k, metric, control, measured=measured)
             return found._replace(rows=thinned[1][found.rows])

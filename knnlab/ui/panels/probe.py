@@ -22,19 +22,25 @@ from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Overlay, Table
 from knnlab.core.predictor import ExplainingPredictor
 from knnlab.core.problem import Role
+from knnlab.core.scaling import require_directions
 from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.i18n import Text, msg, number
 from knnlab.scene.decision import trained
 from knnlab.ui import widgets
+from knnlab.ui.canvas.icons import class_icon
 from knnlab.ui.state.session import Session
 from knnlab.ui.typed import typed_point
 from knnlab.ui.widgets import soon
-from knnlab.ui.window.class_bar import class_icon
 
 KIND = "probe"
 _LINES_IN_VIEW = 5  # however long the remarks under the table are
 Index = QModelIndex | QPersistentModelIndex
+
+
+@dataclass(frozen=True)
+class TypedQuery:
+    text: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +66,8 @@ def _probe(document: Document, place: Floats | int, control: Control) -> _Readin
     values = space.values[place] if isinstance(place, int) else place
     if np.isnan(values).any():
         raise InputError(msg("This point has a missing value."))
+    if space.scaler.to_unit:
+        require_directions(values[None], lambda _: msg("the query"))
     control.check()
     why = predictor.explain(space.scaler.apply(values), document.name)
     answer = document.classes[why.label].name
@@ -136,12 +144,16 @@ class ProbePanel(QScrollArea):
         parts = widgets.row(self.field, self.add), self.heading, self.table, self.remarks
         self.setWidget(widgets.holder(layout := widgets.column(*parts, None, margin=4)))
         layout.setStretchFactor(self.table, 100)
-        self.field.textChanged.connect(self._refresh)
+        self.field.setText(session.panel_state(TypedQuery).text)
+        self.field.textChanged.connect(self._keep_text)
         self.field.returnPressed.connect(self.add.click)
-        session.document_changed.connect(self._follow_document)
-        session.opened.connect(self._forget)
-        session.pointer_moved.connect(self._refresh)
-        session.step_changed.connect(self._refresh)
+        session.watch(self._forget, "lab_number")
+        session.watch(self._follow_document, "document")
+        step = "picture.step", "picture.run", "playback.quiz"
+        session.watch(self._refresh, "pointer", "pointer_row", *step, TypedQuery)
+
+    def _keep_text(self, text: str) -> None:
+        self._session.set_panel_state(TypedQuery(text))
 
     def _table_view(self) -> QTableView:
         view = QTableView(showGrid=False, wordWrap=False)
@@ -187,10 +199,11 @@ class ProbePanel(QScrollArea):
         )
         typed, fault = self._typed()
         widgets.enable(self.add, fault)
-        hovered = session.pointer if session.pointer_row is None else int(session.pointer_row)
+        display = session.display
+        hovered = display.pointer if display.pointer_row is None else int(display.pointer_row)
         if not document.settings.method.explains:
             self._show_now(_Reading())
-        elif session.player.quiz:  # the probe would give the answer away
+        elif display.playback.quiz:  # the probe would give the answer away
             self._show_now(self._of_step() or _Reading())
         elif hovered is not None:
             self._last_place = hovered

@@ -1,9 +1,9 @@
 """The Risks tab: spoil the training set, and see what it costs on a clean test sample."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
@@ -13,6 +13,7 @@ from knnlab.analysis import risks
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
+from knnlab.document.changes import PROSE, differences
 from knnlab.document.model import Document
 from knnlab.i18n import Message, Text, msg, plural, tr
 from knnlab.ui import widgets
@@ -32,16 +33,23 @@ class _Damage:
 
     def led_to(self, document: Document) -> bool:
         """The points are as this edit left them; the options may have changed since."""
-        parts = ("values", "labels", "roles")
-        return all(getattr(document, part) is getattr(self.after, part) for part in parts)
+        return not differences(self.after, document, PROSE | set(vars(document.settings)))
+
+
+@dataclass(frozen=True)
+class RisksState:
+    damages: tuple[_Damage, ...] = ()  # the last few, so that a redo finds its own again
+    wrong_share: int = 20
+    lost_share: int = 80
+    target: int = 0
 
 
 def _mark_each(documents: list[Document], control: Control) -> list[risks.TestScores]:
     return [risks.mark_test_sample(document, control) for document in documents]
 
 
-def _percentage(name: Text, tip: Text, value: int) -> QSpinBox:
-    box = QSpinBox(minimum=1, maximum=100, singleStep=5, value=value, suffix="\u00a0%")
+def _percentage(name: Text, tip: Text) -> QSpinBox:
+    box = QSpinBox(minimum=1, maximum=100, singleStep=5, suffix="\u00a0%")
     widgets.describe(box, name, tip)
     return box
 
@@ -50,7 +58,6 @@ class RisksPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._damages: deque[_Damage] = deque(maxlen=_EDITS_REMEMBERED)
         self._lit: Items | None = None
         self._obstacle: Message | None = None  # why nothing can be spoilt or measured
         self._class_names: tuple[str, ...] | None = None
@@ -78,9 +85,28 @@ class RisksPanel(QWidget):
         )
         layout.insertSpacing(3, 8)
         self.setLayout(layout)
-        session.opened.connect(self._forget)
-        session.document_changed.connect(self._follow_document)
-        session.selection_changed.connect(self._follow_selection)
+        self._follow_state()
+        self.wrong_share.valueChanged.connect(self._keep_wrong_share)
+        self.lost_share.valueChanged.connect(self._keep_lost_share)
+        session.watch(self._follow_document, "document", "lab_number")
+        session.watch(self._follow_selection, "selection")
+        session.watch(self._follow_state, RisksState)
+
+    @property
+    def _state(self) -> RisksState:
+        return self._session.panel_state(RisksState)
+
+    def _keep(self, **changes: Any) -> None:
+        self._session.set_panel_state(replace(self._state, **changes))
+
+    def _keep_wrong_share(self, share: int) -> None:
+        self._keep(wrong_share=share)
+
+    def _keep_lost_share(self, share: int) -> None:
+        self._keep(lost_share=share)
+
+    def _keep_target(self, target: int) -> None:
+        self._keep(target=target)
 
     def _damage_controls(self) -> QGridLayout:
         self.mislabel = widgets.button(
@@ -92,16 +118,16 @@ class RisksPanel(QWidget):
             self._thin,
         )
         self.wrong_share = _percentage(
-            msg("Share to mislabel"), msg("The share of the training points to mislabel."), 20
+            msg("Share to mislabel"), msg("The share of the training points to mislabel.")
         )
         self.lost_share = _percentage(
-            msg("Share to delete"), msg("The share of that class or region to delete."), 80
+            msg("Share to delete"), msg("The share of that class or region to delete.")
         )
         self.target = widgets.combo(
             msg("What to thin out"),
             msg("A class, or a region that you have selected on the canvas."),
             {},
-            self._follow_target,
+            self._keep_target,
         )
         grid = QGridLayout()
         grid.setSpacing(6)
@@ -150,14 +176,18 @@ class RisksPanel(QWidget):
             self._show_error(error)
             return False
         if harms:
-            self._damages.append(_Damage(before, after))
+            self._keep(damages=(*self._state.damages, _Damage(before, after))[-_EDITS_REMEMBERED:])
         self._session.edit(title, after)
         return True
 
     # What is shown
 
-    def _forget(self) -> None:
-        self._damages.clear()
+    def _follow_state(self) -> None:
+        state = self._state
+        self.wrong_share.setValue(state.wrong_share)
+        self.lost_share.setValue(state.lost_share)
+        self.target.setCurrentIndex(max(0, self.target.findData(state.target)))
+        self._enable_damages()
 
     def _follow_document(self) -> None:
         session, document = self._session, self._session.document
@@ -179,7 +209,7 @@ class RisksPanel(QWidget):
             self._obstacle = msg("Switch to Classification first.")
         elif not tested:
             self._obstacle = msg("Set a test sample aside first.")
-        self._enable_damages()
+        self._follow_state()
         self._measure()
 
     def _describe_phases(self, known: int, tested: int) -> None:
@@ -206,12 +236,8 @@ class RisksPanel(QWidget):
             self.target.addItem(tr("of the selection"), _SELECTION)
 
     def _follow_selection(self) -> None:
-        if self.isVisible():
-            if len(self._session.selection.rows) > 1:
-                widgets.choose(self.target, _SELECTION)
-            self._enable_damages()
-
-    def _follow_target(self, _target: int) -> None:
+        if self.isVisible() and len(self._session.selection.rows) > 1:
+            self._keep_target(_SELECTION)
         self._enable_damages()
 
     def _enable_damages(self) -> None:
@@ -228,7 +254,9 @@ class RisksPanel(QWidget):
             self._session.light()
 
     def _damage_on_show(self) -> _Damage | None:
-        return next((each for each in self._damages if each.led_to(self._session.document)), None)
+        return next(
+            (each for each in self._state.damages if each.led_to(self._session.document)), None
+        )
 
     def _measure(self) -> None:
         session, documents = self._session, [self._session.document]
