@@ -45,6 +45,7 @@ LABELLED = {
     "unnamed": saved(np.savez, X, Y),
     "texts": saved(np.savez, data=X, target=Y.astype("S"), ids=np.arange(5)),
     "split": saved(np.savez, X_train=X, X_test=X + 1, y_test=3 - Y, y_train=Y),
+    "one-hot": saved(np.savez, X=X, Y=np.eye(3)[Y]),
     "vectors": saved(np.savez, a=X[:, 0], b=X[:, 1], label=Y),
     "records": saved(np.save, np.rec.fromarrays([*X.T, Y], names="a,b,class")),
     "mat": saved(savemat, {"fea": X, "gnd": Y[:, None].astype(float)}),
@@ -80,7 +81,12 @@ def test_an_array_is_chosen_like_a_sheet(read, said):
 
 def test_a_vector_is_a_column_and_features_may_be_named(read):
     assert_array_equal(read(saved(np.save, X[:, 0])).values, X[:, :1])
+    assert_array_equal(read(saved(np.save, X[:1])).values, X[:1])
     assert read(saved(np.savez, X=X, feature_names=["u", "v"])).features == ("u", "v")
+
+
+def test_times_of_day_are_not_libsvm(read):
+    assert read("1.5 12:30\n2.5 13:45").values.tolist() == [[1.5], [2.5]]
 
 
 def test_a_second_libsvm_file_may_lack_features(read, file_of):

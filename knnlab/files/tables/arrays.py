@@ -67,6 +67,10 @@ def table_of(columns: Sequence[tuple[Heading, Array]], control: Control, **field
 def array_table(content: bytes, wanted: str | None, control: Control) -> RawTable:
     control.report(None, READING)
     arrays = read_arrays(content)
+    if len(arrays) > 1:
+        arrays |= {
+            n: a.argmax(axis=1) for n, a in arrays.items() if a is not None and _is_one_hot(n, a)
+        }
     name, main = _choose(arrays, wanted)
     vectors = {
         other: array.ravel()
@@ -84,7 +88,7 @@ def array_table(content: bytes, wanted: str | None, control: Control) -> RawTabl
         )
     if main.dtype.names:
         columns = [(Heading(field), main[field].ravel()) for field in main.dtype.names]
-    elif _is_vector(main):
+    elif main.shape in ((main.size,), (main.size, 1)):
         columns = [(Heading(name, unnamed=len(arrays) == 1), main.ravel())]
     else:
         main = _by_rows(main, list(vectors.values()), cautions)
@@ -105,6 +109,17 @@ def array_table(content: bytes, wanted: str | None, control: Control) -> RawTabl
 
 def _is_vector(array: Array) -> bool:
     return array.size == max(array.shape) and not array.dtype.names
+
+
+def _named_like_label(name: str) -> bool:
+    return not {"y", *LABEL_WORDS}.isdisjoint(folded(name).split())
+
+
+def _is_one_hot(name: str, array: Array) -> bool:
+    """Classes kept as a column each, with one 1 a row."""
+    if not _named_like_label(name) or array.ndim != 2 or array.dtype.kind not in "biuf":
+        return False
+    return bool(np.isin(array, (0, 1)).all() and (array.sum(axis=1) == 1).all())
 
 
 def _choose(arrays: Arrays, wanted: str | None) -> tuple[str, Array]:
@@ -158,11 +173,6 @@ def _headings(matrix: Array, vectors: dict[str, Array]) -> list[Heading]:
 
 def _label(main: str, vectors: dict[str, Array]) -> str | None:
     """One that is named like a label or has repeats: y_test for X_test, not y_train."""
-
-    def named(name: str) -> bool:
-        return bool({"y", *LABEL_WORDS}.intersection(folded(name).split()))
-
-    likely = [n for n, v in vectors.items() if named(n) or len(np.unique(v)) <= len(v) / 2]
-    return max(
-        likely, key=lambda n: (named(n), SequenceMatcher(None, main, n).ratio()), default=None
-    )
+    named = list(filter(_named_like_label, vectors))
+    likely = named or [n for n, each in vectors.items() if len(np.unique(each)) <= len(each) / 2]
+    return max(likely, key=lambda name: SequenceMatcher(None, main, name).ratio(), default=None)

@@ -197,7 +197,9 @@ def _with_header(head: Batch, at: int, content: list[int], shape: Shape) -> Layo
         raise ragged(int(line), used, len(names))
     width = max(shape.width, extent(names))
     headings = [heading_of(name.strip()) for name in [*names, *[""] * width][:width]]
-    return Layout(Shape(width, shape.numeric), start, headings, head.rows[at], skipped, guesses)
+    is_orange = any(heading.use or heading.nominal is not None for heading in headings)
+    shape = Shape(width, shape.numeric)
+    return Layout(shape, start, headings, head.rows[at], skipped, guesses, is_orange)
 
 
 def _are_row_names(cells: list[str]) -> bool:

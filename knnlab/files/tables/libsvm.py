@@ -16,12 +16,15 @@ from knnlab.files.tables.cells import Heading, RawTable, Use
 from knnlab.i18n import msg
 
 _LINE = re.compile(r"\s*[^\s:;\"]+(\s+(qid|0|[1-9]\d*):[^\s:;,]+)*+\s*")
+_TIMES = re.compile(r"\s*\S+(\s+\d\d?:[0-5]\d)++\s*")  # a time of day looks like a pair
 
 
 def is_libsvm(text: str) -> bool:
     """By most of its first lines, so that a slip in one of them is an error."""
     lines = [line.partition("#")[0] for line in text[:100_000].splitlines()[:50]]
     paired = [line for line in lines if len(line.split()) > 1]
+    if all(_TIMES.fullmatch(line) for line in paired):
+        return False
     return 2 * sum(bool(_LINE.fullmatch(line)) for line in paired) > len(paired)
 
 
