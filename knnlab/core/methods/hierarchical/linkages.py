@@ -1,0 +1,120 @@
+"""The distance between two clusters, from the distances between their points."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import numpy as np
+
+from knnlab.core.arrays import Floats
+from knnlab.core.centres import cluster_means, squared_gaps
+from knnlab.core.constraints.groups import Groups
+from knnlab.core.control import Control
+from knnlab.i18n import Message, msg
+
+_KEPT_CELLS = 2**25  # 256 MB of distances; any others are measured again when needed
+_BLOCK_CELLS = 2**24  # coordinates compared between two checks for cancellation
+
+
+@dataclass(frozen=True)
+class Linkage:
+    title: Message
+    meaning: Message
+    combine: np.ufunc  # of the distances between the two clusters' points
+    ward: bool = False  # which combines their squares
+
+
+LINKAGES = {
+    "average": Linkage(
+        msg("Average"),
+        msg("The distance between two clusters is the mean distance between their points."),
+        np.add,
+    ),
+    "complete": Linkage(
+        msg("Complete (farthest)"),
+        msg("The distance between two clusters is that of their two farthest points."),
+        np.maximum,
+    ),
+    "single": Linkage(
+        msg("Single (nearest)"),
+        msg("The distance between two clusters is that of their two nearest points."),
+        np.minimum,
+    ),
+    "ward": Linkage(
+        msg("Ward"),
+        msg("The distance between two clusters is √(2 × what merging them adds to the SSE)."),
+        np.add,
+        ward=True,
+    ),
+}
+
+
+class ClusterDistances:
+    """Clusters that merge, each known by its first row. They start as the groups.
+
+    No n × n matrix is built. A cluster in use keeps its combined distance to each point, and
+    those of two clusters combine when they merge.
+    """
+
+    def __init__(self, points: Floats, groups: Groups, linkage: Linkage, control: Control) -> None:
+        self._points, self._linkage, self._control = np.ascontiguousarray(points), linkage, control
+        self.of_point = groups.first[groups.of_point]
+        # Other rows keep a size of 1, so that nothing is divided by 0.
+        self._sizes = np.maximum(np.bincount(self.of_point, minlength=len(points)), 1.0)
+        self._gone = np.where(self.of_point == np.arange(len(points)), 0, np.inf)
+        near = points - points[self.of_point]
+        means = cluster_means(near, groups.of_point, groups.count)
+        squares = squared_gaps(near, groups.of_point, means)
+        self._sse = np.bincount(self.of_point, squares, len(points))
+        self._kept = OrderedDict[int, Floats]()
+
+    def from_cluster(self, cluster: int) -> Floats:
+        """(n,) to each other cluster, at its first row; ∞ elsewhere."""
+        self._control.check()
+        combine, to_points = self._linkage.combine, self._to_points(cluster)
+        distances = np.full(len(to_points), np.inf) if combine is np.minimum else self._gone.copy()
+        combine.at(distances, self.of_point, to_points)
+        size, sizes = self._sizes[cluster], self._sizes
+        if self._linkage.ward:
+            # Less the scatter within each, the squares add up to ab × |mean A − mean B|².
+            distances -= sizes * self._sse[cluster] + size * self._sse
+            distances = np.sqrt(2 * distances.clip(0) / (size + sizes))
+        elif combine is np.add:
+            distances /= size * sizes
+        distances[cluster] = np.inf
+        return distances
+
+    def merge(self, first: int, second: int, height: float, *, in_use: bool = True) -> None:
+        """`first` < `second`. Nothing is measured for a cluster that is not `in_use`."""
+        if in_use:
+            both = self._linkage.combine(self._to_points(first), self._to_points(second))
+            self._kept[first] = both
+        self._kept.pop(second, None)
+        self.of_point[self.of_point == second] = first
+        self._sizes[first] += self._sizes[second]
+        self._sse[first] += self._sse[second] + height**2 / 2
+        self._gone[second] = np.inf
+
+    def _to_points(self, cluster: int) -> Floats:
+        if cluster not in self._kept:
+            if len(self._kept) * len(self._points) > _KEPT_CELLS:
+                self._kept.popitem(last=False)
+            self._kept[cluster] = self._measured(cluster)
+        self._kept.move_to_end(cluster)
+        return self._kept[cluster]
+
+    def _measured(self, cluster: int) -> Floats:
+        from scipy.spatial.distance import cdist
+
+        points, combine = self._points, self._linkage.combine
+        metric = "sqeuclidean" if self._linkage.ward else "euclidean"
+        if self._sizes[cluster] == 1:
+            alone: Floats = cdist(points[cluster, None], points, metric)[0]
+            return alone
+        members = points[self.of_point == cluster]
+        step = max(_BLOCK_CELLS // (len(points) * (points.shape[1] + 16)), 1)
+        combined = np.full(len(points), np.inf if combine is np.minimum else 0.0)
+        for start in range(0, len(members), step):
+            self._control.check()
+            block = cdist(members[start : start + step], points, metric)
+            combine(combined, combine.reduce(block), out=combined)
+        return combined
