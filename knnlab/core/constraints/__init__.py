@@ -8,6 +8,6 @@ propagation   the implied links; `merging` is its rule that depends on k
 forest        the chains of links that explain a conflict or an implied link
 budget        the limit on the work of those searches
 measures      informativeness and coherence
-report        all of it together, for the command and the library
-random_links  links drawn from the classes
+link_matrix   the links as a sparse matrix; `soft` is what the soft methods share
+random_links  links drawn from the classes; `from_columns` makes them from a table
 """

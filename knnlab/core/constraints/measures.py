@@ -1,19 +1,12 @@
 """How useful links are: informativeness and coherence (Davidson, Wagstaff and Basu 2006)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from knnlab.core.algorithm import Algorithm
 from knnlab.core.arrays import Bools, Floats, Ints
-from knnlab.core.control import Control, Quiet
+from knnlab.core.control import Control
 from knnlab.core.links import Links
-from knnlab.core.methods import find
-from knnlab.core.options import Parameters
-from knnlab.core.problem import Problem
-from knnlab.core.steps import finish
-from knnlab.i18n import msg
 
 RUNS = 20
 MOST_PAIRS = 1_000_000
@@ -21,27 +14,6 @@ LEAST_SAMPLE = 50
 _BLOCK_CELLS = 100_000
 # Overlaps shorter than this share of a segment are rounding errors.
 _TOLERANCE = 1e-9
-
-
-def unconstrained_runs(
-    problem: Problem,
-    algorithm: Algorithm,
-    parameters: Parameters,
-    control: Control,
-    runs: int = RUNS,
-) -> list[Ints]:
-    """The labels found without any link: from the problem's own start, then from later seeds."""
-    if not algorithm.gives_labels:
-        algorithm = find("kmeans")
-        parameters = algorithm.parameters.from_settings(vars(parameters))
-    labelings: list[Ints] = []
-    for run in range(runs):
-        control.report(run / runs, msg("Clustering without the links"))
-        start = None if run else problem.start
-        free = replace(problem, links=Links.of(), seed=problem.seed + run, start=start)
-        found = finish(algorithm.steps(free, parameters, Quiet(control)))
-        labelings.append(found.labels.astype(np.min_scalar_type(found.labels.max())))
-    return labelings
 
 
 def informativeness(links: Links, labelings: Sequence[Ints]) -> tuple[float | None, Floats]:
