@@ -80,7 +80,7 @@ class ImportLinks(Preview):
         self.grid.verticalHeader().hide()
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.resize(700, 480)
-        session.document_changed.connect(self._read)
+        session.watch(self._read, "document")
         self._add_file(path)
 
     def _add_file(self, path: Path) -> None:
@@ -107,6 +107,8 @@ class ImportLinks(Preview):
         self._read()
 
     def _read(self) -> None:
+        if self.result():  # the edit is this dialog's own
+            return
         self._links = None
         self._model.setRowCount(0)
         add = self.mode.currentData() == "add"
@@ -132,7 +134,6 @@ class ImportLinks(Preview):
 
     def accept(self) -> None:
         if self._links is not None:
-            self.session.document_changed.disconnect(self._read)
             super().accept()
             self.session.edit(
                 msg("Import links"), replace(self.session.document, links=self._links)
