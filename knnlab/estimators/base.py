@@ -113,7 +113,8 @@ class CentreClusterer(Clusterer):
 
     def _keep(self, result: Clustering) -> None:
         super()._keep(result)
-        self.cluster_centers_ = result.centres
+        assert result.centres is not None
+        self.cluster_centers_: Floats = result.centres
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state.pop("_clustering", None)  # version 1.0 pickled its whole result

@@ -64,8 +64,8 @@ def read_constraints(
         with about_file(file.path):
             contents.append(_of_kind(_listed(file, document, control), file.must))
             limits.check_links(sum(len(each.links) for each in contents))
-    choices, cautions, doubts, parts = [], [], [], []
-    base = None
+    choices, cautions, doubts = list[Message](), list[Message](), list[Message]()
+    base, parts = None, []
     if numbered := [each for each in contents if each.numbered]:
         base, reason = _guess_base(numbered, size) if index_base is None else (index_base, None)
         if reason is not None:

@@ -37,7 +37,7 @@ def link_by_columns(document: Document, columns: LinkColumns, control: Control) 
     if columns.labels and (document.labels[rows] == NONE).all():
         raise InputError(msg("No row has a class, so the classes give no links."))
     # A row with a missing value may be left out of a run. It goes last, so no group hangs on it.
-    rows = rows[np.argsort(np.isnan(document.values).any(axis=1)[rows], kind="stable")]
+    rows = rows[np.argsort(np.isnan(document.values[rows]).any(axis=1), kind="stable")]
     links = links_from_columns(
         len(rows),
         same=[_codes(document, name)[rows] for name in columns.same],

@@ -159,9 +159,8 @@ def lacks_kind(line: int) -> Message:
 
 def _kind_column(words: list[str], rows: list[Row], must: bool | None) -> int | None:
     """`words` are those of the header. None if the user gives the kind and the file does not."""
-    for at, word in enumerate(words):
-        if word in _KIND_HEADERS:
-            return at
+    if named := [at for at, word in enumerate(words) if word in _KIND_HEADERS]:
+        return named[0]
     free = [at for at, word in enumerate(words) if word and word not in _WEIGHT_HEADERS]
     if words and len(free) < 3:  # the two points take two columns
         return None if must is not None else len(words)

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from knnlab.ui.dialogs.import_links import ImportLinks
 from tests.ui.dialog_user import draw, user_of_dialogs
@@ -23,6 +24,10 @@ def test_two_files_of_one_kind_each_share_a_base_and_an_undo(session, user, tmp_
     assert "choose that kind" in dialog.summary.text() and not dialog.confirm.isEnabled()
     user.picks(dialog.kinds[pairs], "All are must-links")
     assert dialog.base.currentData() == 1
+    user.clicks(dialog.another)
+    user.types(__file__)
+    assert not dialog.confirm.isEnabled()
+    user.clicks([each for each in dialog.findChildren(QPushButton) if each.text() == "Remove"][-1])
     user.clicks(dialog.confirm)
     assert session.document.links.triples() == [(0, 1, "CL"), (2, 3, "ML")]
     session.undo()

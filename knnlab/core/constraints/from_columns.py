@@ -80,7 +80,7 @@ def _spanning_pairs(count: int, columns: Sequence[Ints]) -> Ints:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import minimum_spanning_tree
 
-    keys = [np.empty(0, dtype=np.int64)]
+    keys: list[Ints] = [np.empty(0, dtype=np.int64)]
     for codes in columns:
         _, first, value = np.unique(codes, return_index=True, return_inverse=True)
         pairs = np.column_stack([first[value], np.arange(count)])

@@ -18,7 +18,7 @@ from knnlab.files.link_forms import link_keys
 from knnlab.files.tables.text import excerpt
 from knnlab.i18n import joined, msg, number, plural, tr
 from knnlab.ui import widgets
-from knnlab.ui.dialogs.import_preview import Preview
+from knnlab.ui.dialogs.import_preview import ImportPreview
 from knnlab.ui.dialogs.questions import ask_path
 from knnlab.ui.state.session import Session
 
@@ -40,7 +40,7 @@ def _read(
     return read, kept + read.links
 
 
-class ImportLinks(Preview):
+class ImportLinks(ImportPreview):
     def __init__(self, session: Session, path: Path, parent: QWidget) -> None:
         super().__init__(session, tr("Import “{name}”", name=path.name), tr("Import"), parent)
         self.kinds: dict[Path, QComboBox] = {}
@@ -97,9 +97,24 @@ class ImportLinks(Preview):
             lambda _: self._read(),
         )
         kind.setMinimumContentsLength(26)
-        self._files.addWidget(widgets.label(excerpt(path.name)), len(self.kinds), 0)
-        self._files.addWidget(kind, len(self.kinds), 1)
+        line: list[QWidget] = [widgets.label(excerpt(path.name)), kind]
+        if self.kinds:
+            remove = partial(self._remove_file, path, line)
+            line.append(
+                widgets.button(tr("Remove"), tr("Do not import this file."), remove, "flat")
+            )
+        row = self._files.rowCount() if self.kinds else 0
+        for column, widget in zip((0, 1, 3), line, strict=False):
+            self._files.addWidget(widget, row, column)
         self.kinds[path] = kind
+        self.session.origin.inputs.append(path)  # no export may overwrite it
+        kind.setFocus()
+        self._read()
+
+    def _remove_file(self, path: Path, line: list[QWidget]) -> None:
+        del self.kinds[path]
+        for widget in line:
+            widget.deleteLater()
         self._read()
 
     def _set_base(self, base: int) -> None:
@@ -131,6 +146,7 @@ class ImportLinks(Preview):
             plural("{count} cannot-link", "{count} cannot-links", len(read.links) - musts),
         ]
         self.show_ready(joined(counts, " · "), [*read.cautions, *read.choices])
+        widgets.set_tone(self.remarks, "" if read.cautions else "muted")
 
     def accept(self) -> None:
         if self._links is not None:
