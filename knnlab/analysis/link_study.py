@@ -16,9 +16,12 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.core.problem import Role
+from knnlab.document.changes import PROSE, differences
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared
 from knnlab.i18n import Message, joined, listing, msg
+
+_NOT_READ_BY_RUNS = PROSE | {"links", "labels", "classes", "names"}
 
 
 def link_name(document: Document, position: int) -> str:
@@ -145,10 +148,7 @@ class Measures:
         return cls(document, labelings, broken_share, clear_share, informative, coherent)
 
     def _has_runs_of(self, document: Document) -> bool:
-        return self.document.settings == document.settings and all(
-            getattr(self.document, part) is getattr(document, part)
-            for part in ("values", "roles", "start")
-        )
+        return not differences(self.document, document, _NOT_READ_BY_RUNS)
 
     def are_of(self, document: Document) -> bool:
         return self._has_runs_of(document) and all(

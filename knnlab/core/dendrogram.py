@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import by_first_row
 from knnlab.i18n import Text
 
 
@@ -59,7 +60,9 @@ class MergeTree:
     def places(self) -> Floats:
         """(nodes, 2): the i-th point from the left is at (i, 0), and a merge above its middle."""
         across = self.starts[: self.size].tolist()
-        for left, right in self.children.tolist():
+        groups = slice(self.size, self.size + self.forced)
+        across += (self.starts[groups] + (self.sizes[groups] - 1) / 2).tolist()
+        for left, right in self.children[self.forced :].tolist():
             across.append((across[left] + across[right]) / 2)
         return np.column_stack([across, np.pad(self.heights, (self.size, 0))])
 
@@ -75,6 +78,11 @@ class MergeTree:
         """The node that holds each point after so many merges."""
         nodes = self.clusters_after(merges)
         return np.repeat(nodes, self.sizes[nodes])[self.starts[: self.size]]
+
+    def labels(self, count: int) -> Ints:
+        """The clusters of a cut into `count`, numbered by their first row."""
+        nodes = np.unique(self.nodes_of_points(self.size - count), return_inverse=True)[1]
+        return by_first_row(nodes).argsort()[nodes].astype(np.int32)
 
     def count_at(self, height: float) -> int:
         """How many clusters a cut at this height gives."""
@@ -94,3 +102,4 @@ class Dendrogram:
     cut: int | None = None  # the number of clusters, once the tree is cut
     lit: int | None = None  # a node
     forbidden: tuple[int, int, float] | None = None  # two nodes that may not merge, and how high
+    cut_height: float | None = None  # while the cut is dragged

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Ints
-from knnlab.core.centres import by_first_row
 from knnlab.core.clustering import MAX_CLUSTERS
 from knnlab.core.constraints.feasibility import FEASIBLE, IMPOSSIBLE, check_feasibility
 from knnlab.core.control import Control
@@ -34,8 +33,7 @@ def cut_tree(problem: Problem, k: int | None, found: Agglomeration, control: Con
         if answer.status == IMPOSSIBLE:
             raise InfeasibleError(answer.message, problem.links[answer.conflict].triples())
         feasible = answer.status == FEASIBLE
-    labels = np.unique(tree.nodes_of_points(tree.size - count), return_inverse=True)[1]
-    return Cut(by_first_row(labels).argsort()[labels].astype(np.int32), count, k, gap, feasible)
+    return Cut(tree.labels(count), count, k, gap, feasible)
 
 
 def _largest_gap(found: Agglomeration) -> tuple[int, tuple[float, float] | None]:
