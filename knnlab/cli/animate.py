@@ -5,7 +5,7 @@ from pathlib import Path
 
 from knnlab.cli.drawing import declare_drawing, level_of, run_to_draw, style_of
 from knnlab.cli.inputs import declare_data
-from knnlab.cli.outputs import declare_out, save, show
+from knnlab.cli.outputs import declare_out, save, show, warn
 from knnlab.cli.parser import Parser, at_least
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -47,6 +47,7 @@ def execute(arguments: Namespace, control: Control) -> None:
         last=arguments.last,
         frame_format=arguments.frame_format or "png",
         control=control,
+        on_note=lambda note: warn(arguments, [note]),
     )
     save(arguments, lab, lab.document, control)
     done = plural(

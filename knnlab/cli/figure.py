@@ -5,7 +5,7 @@ from pathlib import Path
 
 from knnlab.cli.drawing import declare_drawing, level_of, run_to_draw, style_of
 from knnlab.cli.inputs import declare_data
-from knnlab.cli.outputs import declare_out, save, show
+from knnlab.cli.outputs import declare_out, save, show, warn
 from knnlab.cli.parser import Parser, at_least
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -52,9 +52,12 @@ def execute(arguments: Namespace, control: Control) -> None:
     step = timeline[number]
     if arguments.plot:
         scene = plot_scene(_plot_of(step), style.appearance, lab.document.classes, roomy=True)
-        save_figure([scene], path, style, str(step.message), control)
+        notes = save_figure([scene], path, style, str(step.message), control)
     else:
-        save_step_figure(lab.document, lab.view, path, style, run=run, step=step, control=control)
+        notes = save_step_figure(
+            lab.document, lab.view, path, style, run=run, step=step, control=control
+        )
+    warn(arguments, notes)
     save(arguments, lab, lab.document, control)
     done = msg("Step {step} (of 0 to {last}) is in “{path}”.", step=number, last=last, path=path)
     show(arguments, {"step": number, "steps": len(timeline), "notes": in_words(run.notes)}, [done])

@@ -161,19 +161,20 @@ def _kind_column(words: list[str], rows: list[Row], must: bool | None) -> int | 
     """`words` are those of the header. None if the user gives the kind and the file does not."""
     if named := [at for at, word in enumerate(words) if word in _KIND_HEADERS]:
         return named[0]
-    free = [at for at, word in enumerate(words) if word and word not in _WEIGHT_HEADERS]
-    if words and len(free) < 3:  # the two points take two columns
-        return None if must is not None else len(words)
     for row in rows:
-        at = kind_position(row)
-        if at is not None and abs(_kind(row[at])) > 1:
+        if (at := kind_position(row)) is not None and abs(_kind(row[at])) > 1:  # in words
             return at
-        if at is not None and (must is None or len(row) > 3 or _kind(row[at]) < 1):
-            break
-    else:
-        if must is not None:  # numbers that could all be weights
-            return None
-    return free[2] if words else 2
+    # A kind in figures follows the two points.
+    free = [at for at, word in enumerate(words) if word and word not in _WEIGHT_HEADERS]
+    ends = list(map(words.index, "ij")) if {"i", "j"} <= set(words) else free[:2]
+    after = [at for at in free if at > max(ends)] if words else [2]
+    if must is None:
+        return after[0] if after else len(words)
+    width = len(words) or 3
+    for row in rows if after else ():
+        if len(row) > width or (not _lacks(row, after[0]) and _kind(row[after[0]]) < 1):
+            return after[0]
+    return None  # numbers that could all be weights
 
 
 def _lacks(row: Row, at: int) -> bool:

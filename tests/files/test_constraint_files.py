@@ -134,6 +134,7 @@ def test_a_name_that_starts_like_a_comment_is_a_name(tmp_path):
         ("0 1 1\n1 3 2", 2),
         ("0;1\n1;3;0,5", 0.5),
         ("i,j\n0,1\n1,3", 1),
+        ("id,j,i\n0,1,0\n1,3,1", 1),
         ("from,to\n0,1\n1,3", 1),
         (",a,b\n0,0,1\n1,1,3", 1),
         ("j,i,weight\n1,0,1\n3,1,4", 4),
