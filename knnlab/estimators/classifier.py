@@ -25,7 +25,7 @@ class KNNClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     Parameters
     ----------
     n_neighbors : int, default=5
-    metric : {"euclidean", "manhattan", "chebyshev"}, default="euclidean"
+    metric : {"euclidean", "manhattan", "chebyshev", "cosine", "hamming"}, default="euclidean"
     weights : {"uniform", "distance"}, default="uniform"
         With "distance", rows at distance 0 share the whole vote.
     ties : {"nearest", "last", "first"}, default="nearest"

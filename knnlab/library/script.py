@@ -111,6 +111,9 @@ def _scaling(prepared: Prepared, training: str) -> Iterator[str]:
     scale, space = prepared.document.settings.scale, prepared.space
     if scale == "none":
         return
+    if scale == "unit":
+        yield "X = X / np.linalg.norm(X, axis=1, keepdims=True)"
+        return
     extent = f"np.ptp({training}, axis=0)"
     offset = f"{training}.{'mean' if scale == 'standard' else 'min'}(axis=0)"
     spread = f"{training}.std(axis=0)" if scale == "standard" else extent

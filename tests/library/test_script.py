@@ -11,7 +11,7 @@ from knnlab.core.links import Links
 from knnlab.core.methods import KEYS
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.document.model import PointClass
+from knnlab.document.model import Column, PointClass
 from knnlab.document.run import run_document
 from knnlab.document.view import Lab
 from knnlab.examples.samples import course_example, make_sample
@@ -83,6 +83,19 @@ def test_the_script_gives_the_result_again(tmp_path, key, scale, missing, saved)
         assert names["accuracy"] == result.answers.right / len(result.answers.tested)
     if key == "choose_k":
         assert names["scores"]["accuracy"] == result.accuracy
+
+
+@pytest.mark.parametrize("key", ["knn", "cop"])
+def test_rows_of_length_one_are_reproduced(key):
+    run = run_document(untidy_document(key, "unit", "mean"), record=False)
+    np.testing.assert_allclose(executed(run, None)["X"], run.prepared.problem.points)
+
+
+def test_folds_by_group_are_reproduced():
+    track = Column("track", np.arange(40.0) // 5)
+    document = replace(make_sample("course", 40), other_columns=(track,))
+    run = run_document(edits.configure(document, algorithm="choose_k", group="track"))
+    assert executed(run, None)["scores"]["accuracy"] == run.result.accuracy
 
 
 def test_the_course_is_reproduced_on_its_own_validation_set():
