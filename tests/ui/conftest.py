@@ -45,6 +45,7 @@ def settle(qtbot, session):
 def user(qapp, qtbot, session, settle):
     """Someone at the real window, with a mouse and a keyboard."""
     qapp.setStyle("Fusion")
+    earlier = set(qapp.topLevelWidgets())
     window = Window(Preferences(motion=False), session)
     window.showNormal()
     window.resize(1280, 720)
@@ -57,3 +58,6 @@ def user(qapp, qtbot, session, settle):
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     qapp.setStyleSheet("")
+    # Whatever the window has made must go with it.
+    leaked = set(qapp.topLevelWidgets()) - earlier
+    assert not [each for each in leaked if not each.inherits("QTipLabel")]

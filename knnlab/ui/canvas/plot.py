@@ -80,6 +80,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.setAcceptDrops(False)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.plotItem.hideButtons()
+        # Never shown, but made without a parent, so it would outlive the plot.
+        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self._box.disableAutoRange()
         self._box.setMouseEnabled(False, False)
         for side in ("left", "bottom"):

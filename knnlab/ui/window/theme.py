@@ -1,4 +1,4 @@
-"""A look applied to Qt's own widgets."""
+"""An appearance applied to Qt's own widgets."""
 
 from string import Template
 
