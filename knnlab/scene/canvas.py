@@ -18,6 +18,7 @@ from knnlab.document.view import View
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.centres import FEW_CENTRES, centre_layer, spoke_layer, trail_layer
+from knnlab.scene.decision import why_no_map
 from knnlab.scene.layers import Layer, stacked
 from knnlab.scene.links import broken_links, given_links
 from knnlab.scene.memo import cached_by_identity
@@ -221,7 +222,9 @@ def _left_unseen(document: Document, projection: Projection, view: View) -> Iter
             projection.hidden_count,
         )
     wants_map = view.show_map and document.settings.method.predictor and document.classes
-    if wants_map and not projection.is_whole:
+    if wants_map and (reason := why_no_map(document)):
+        yield reason
+    elif wants_map and not projection.is_whole:
         yield msg(
             "The map is hidden: this view shows only a slice of the {count} features.",
             count=len(document.features),

@@ -76,19 +76,19 @@ def query_rows(document: Document, projection: Projection) -> Ints:
 
 
 @dataclass(frozen=True)
-class _Palette:
+class _Pen:
     appearance: Appearance
     classes: tuple[PointClass, ...]
     size: float
     star_size: float
 
     @classmethod
-    def of(cls, document: Document, census: _Census, appearance: Appearance) -> "_Palette":
+    def of(cls, document: Document, census: _Census, appearance: Appearance) -> "_Pen":
         star_size = point_size(10 * len(census.queries), appearance) * 1.4
         return cls(appearance, document.classes, point_size(len(document), appearance), star_size)
 
     @property
-    def for_legend(self) -> "_Palette":
+    def for_legend(self) -> "_Pen":
         return replace(self, size=10 * self.appearance.zoom, star_size=10.5 * self.appearance.zoom)
 
     def colour(self, label: int) -> Colour:
@@ -143,26 +143,24 @@ def _stars_on_top(points: Markers, census: _Census) -> tuple[Markers, ...]:
 
 def given_points(document: Document, projection: Projection, appearance: Appearance) -> Layer:
     census = _census(document, projection.space.usable)
-    palette = _Palette.of(document, census, appearance)
-    points = Markers(projection.xy, _given_styles(palette, census), census.kind_of, "points")
-    return Layer(
-        over=_stars_on_top(points, census), keys=_given_keys(palette.for_legend, census, None)
-    )
+    pen = _Pen.of(document, census, appearance)
+    points = Markers(projection.xy, _given_styles(pen, census), census.kind_of, "points")
+    return Layer(over=_stars_on_top(points, census), keys=_given_keys(pen.for_legend, census, None))
 
 
 @cached_by_identity()
-def _given_styles(palette: _Palette, census: _Census) -> tuple[MarkerStyle, ...]:
-    return tuple(map(palette.given, census.kinds)) or (palette.star(None),)
+def _given_styles(pen: _Pen, census: _Census) -> tuple[MarkerStyle, ...]:
+    return tuple(map(pen.given, census.kinds)) or (pen.star(None),)
 
 
 @cached_by_identity()
-def _given_keys(palette: _Palette, census: _Census, colour: Colour | None) -> tuple[Key, ...]:
+def _given_keys(pen: _Pen, census: _Census, colour: Colour | None) -> tuple[Key, ...]:
     labels = sorted({kind.label for kind in census.kinds} - {NONE})
     keys = _capped(
         [
             Key(
-                shortened(palette.classes[label].name),
-                palette.given(_Kind(label, Role.DATA, False), colour),
+                shortened(pen.classes[label].name),
+                pen.given(_Kind(label, Role.DATA, False), colour),
             )
             for label in labels[: MOST_KEYS + 1]
         ],
@@ -170,12 +168,12 @@ def _given_keys(palette: _Palette, census: _Census, colour: Colour | None) -> tu
     )
     roles = {kind.role for kind in census.kinds}
     if colour is None and _Kind(NONE, Role.DATA, False) in census.kinds:
-        keys.append(Key(msg("No class"), palette.given(_Kind(NONE, Role.DATA, False))))
+        keys.append(Key(msg("No class"), pen.given(_Kind(NONE, Role.DATA, False))))
     if Role.VALIDATION in roles:
-        hollow = palette.given(_Kind(NONE, Role.VALIDATION, False), palette.appearance.theme.muted)
+        hollow = pen.given(_Kind(NONE, Role.VALIDATION, False), pen.appearance.theme.muted)
         keys.append(Key(msg("Validation point"), hollow))
     if Role.QUERY in roles:
-        keys.append(Key(msg("Query point"), palette.star(None)))
+        keys.append(Key(msg("Query point"), pen.star(None)))
     return tuple(keys)
 
 
@@ -192,12 +190,12 @@ def classified_points(
 ) -> Layer:
     """`predicted` holds a class or NONE for each document row."""
     census = _census(document, projection.space.usable)
-    palette = _Palette.of(document, census, appearance)
-    given, classes = _given_styles(palette, census), range(len(document.classes))
+    pen = _Pen.of(document, census, appearance)
+    given, classes = _given_styles(pen, census), range(len(document.classes))
     styles = (
         *given,
-        *(palette.star(palette.colour(label)) for label in classes),
-        *(palette.star(palette.colour(label), palette.size * 1.1) for label in classes),
+        *(pen.star(pen.colour(label)) for label in classes),
+        *(pen.star(pen.colour(label), pen.size * 1.1) for label in classes),
     )
     answered = census.open_rows[predicted[census.open_rows] != NONE]
     is_data = document.roles[answered] != Role.QUERY
@@ -209,18 +207,13 @@ def classified_points(
     differs = (predicted != document.labels) & (predicted != NONE) & (document.labels != NONE)
     tested = np.flatnonzero(differs if np.count_nonzero(differs) <= _MOST_BADGES else ())
     if len(tested):
-        corner = (-0.75 * palette.size, -0.7 * palette.size)
-        badges = (
-            replace(palette.star(palette.colour(c), palette.size * 0.7), offset=corner)
-            for c in classes
-        )
+        corner = (-0.75 * pen.size, -0.7 * pen.size)
+        badges = (replace(pen.star(pen.colour(c), pen.size * 0.7), offset=corner) for c in classes)
         shapes.append(Markers(projection.xy[tested], tuple(badges), predicted[tested]))
 
-    keys = list(_given_keys(palette.for_legend, census, None))
+    keys = list(_given_keys(pen.for_legend, census, None))
     if len(answered) or len(tested):
-        keys.append(
-            Key(msg("Predicted class"), palette.for_legend.star(appearance.theme.unlabelled))
-        )
+        keys.append(Key(msg("Predicted class"), pen.for_legend.star(appearance.theme.unlabelled)))
     return Layer(over=tuple(shapes), keys=tuple(keys))
 
 
@@ -237,46 +230,42 @@ def clustered_points(
     The legend lists the clusters only if `is_keyed`: named centres do that better.
     """
     census = _census(document, projection.space.usable)
-    palette = _Palette.of(document, census, appearance)
-    styles, style_of = _cluster_styles(palette, census)
-    count, palette = 0, len(appearance.theme.clusters)
+    pen = _Pen.of(document, census, appearance)
+    styles, style_of = _cluster_styles(pen, census)
+    listed: tuple[int, ...] = ()
+    palette = len(appearance.theme.clusters)
     if clusters is not None and len(clusters):
         count = int(clusters.max()) + 1
+        if is_keyed:
+            listed = tuple(np.flatnonzero(np.bincount(clusters + 1)[1:]).tolist())
         shades = clusters if count <= palette else np.fmod(clusters, palette)
         style_of = np.add(style_of, shades + 1, dtype=style_of.dtype, casting="unsafe")
     points = Markers(projection.xy, styles, style_of, "points")
     return Layer(
         over=_stars_on_top(points, census),
-        keys=_cluster_keys(palette.for_legend, census, count * is_keyed),
+        keys=_cluster_keys(pen.for_legend, census, listed),
     )
 
 
 @cached_by_identity()
-def _cluster_styles(palette: _Palette, census: _Census) -> tuple[tuple[MarkerStyle, ...], Ints]:
+def _cluster_styles(pen: _Pen, census: _Census) -> tuple[tuple[MarkerStyle, ...], Ints]:
     """A run of styles for each shape, grey then every colour, and where each row's run starts."""
     shapes = [
         replace(kind, label=kind.label % len(CLASS_SYMBOLS)) if kind.label != NONE else kind
         for kind in census.kinds
     ]
-    distinct, shades = (
-        list(dict.fromkeys(shapes)),
-        range(NONE, len(palette.appearance.theme.clusters)),
-    )
-    styles = tuple(palette.clustered(kind, shade) for kind in distinct for shade in shades)
+    distinct, shades = list(dict.fromkeys(shapes)), range(NONE, len(pen.appearance.theme.clusters))
+    styles = tuple(pen.clustered(kind, shade) for kind in distinct for shade in shades)
     first = np.array([distinct.index(kind) * len(shades) for kind in shapes], _small(len(styles)))
-    return styles or (palette.star(None),), first[census.kind_of]
+    return styles or (pen.star(None),), first[census.kind_of]
 
 
 @cached_by_identity()
-def _cluster_keys(palette: _Palette, census: _Census, count: int) -> tuple[Key, ...]:
+def _cluster_keys(pen: _Pen, census: _Census, clusters: tuple[int, ...]) -> tuple[Key, ...]:
     plain = _Kind(NONE, Role.DATA, False)
-    keys = [
-        Key(cluster_name(c), palette.clustered(plain, c)) for c in range(min(count, MOST_KEYS + 1))
-    ]
-    return (
-        *_capped(keys, count),
-        *_given_keys(palette, census, palette.appearance.theme.unlabelled),
-    )
+    keys = [Key(cluster_name(c), pen.clustered(plain, c)) for c in clusters[: MOST_KEYS + 1]]
+    given = _given_keys(pen, census, pen.appearance.theme.unlabelled)
+    return (*_capped(keys, len(clusters)), *given)
 
 
 @cached_by_identity(

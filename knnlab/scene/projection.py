@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -63,15 +62,6 @@ class Projection:
             xy[new] = self.xy[old]
         space = self.space if after is before else Space.of(after)
         return replace(self, xy=xy, space=space, columns=None, pending=True)
-
-    # OLD
-    @staticmethod
-    def of(document: Document, view: Any) -> "Projection":
-        from knnlab.scene.projections import project
-
-        return project(document, view)
-
-    # END
 
     @property
     def editable(self) -> bool:

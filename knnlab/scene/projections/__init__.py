@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
+from knnlab.core.scaling import FITTED_SCALES
 from knnlab.document.changes import PROSE, signature
 from knnlab.document.model import Document
 from knnlab.document.view import View
@@ -32,7 +33,7 @@ def what_matters(document: Document, view: View) -> tuple[Hashable, ...]:
 def _fitted_on(document: Document, view: View, *_: object) -> tuple[Hashable, ...]:
     settings = document.settings
     # The labels say which rows the scaling and the filling in are fitted on.
-    is_fitted = (settings.scale, settings.missing) != ("none", "omit")
+    is_fitted = settings.scale in FITTED_SCALES or settings.missing != "omit"
     ignored = _IGNORED if is_fitted and settings.task is Task.CLASSIFY else _IGNORED | {"labels"}
     return (*signature(document, ignored).values(), settings.task, view.axes or view.reduction)
 

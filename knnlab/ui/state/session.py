@@ -45,32 +45,6 @@ class Session(QObject):
     published = Signal()  # `display` is another; widgets use `watch`
     said = Signal(object)  # a Text for the status bar
     open_requested = Signal(object)  # a Lab, to open once unsaved work is safe
-    # OLD
-    opened = Signal()
-    document_changed = Signal()
-    file_changed = Signal()
-    run_changed = Signal()
-    step_changed = Signal()
-    selection_changed = Signal()
-    pointer_moved = Signal()
-
-    def _follow_old(self) -> None:
-        for signal, parts in (
-            (self.opened, ["lab_number"]),
-            (self.document_changed, ["document", "lab_number"]),
-            (self.file_changed, ["document", "path", "modified", "lab_number"]),
-            (self.selection_changed, ["document", "selection"]),
-            (self.run_changed, ["picture.run", "run_state", "document"]),
-            (self.step_changed, ["picture.run", "picture.step", "playback", "document"]),
-            (self.pointer_moved, ["pointer", "pointer_row"]),
-        ):
-            self.watch(_Relay(self, signal).send, *parts)
-
-    pointer: Any = property(lambda self: self.display.pointer)
-    pointer_row: Any = property(lambda self: self.display.pointer_row)
-    probe: Any = property(lambda self: self.display.probe)
-    implied: Any = property(lambda self: self.display.implied)
-    # END
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -83,7 +57,6 @@ class Session(QObject):
         for signal in (self._runner.changed, self.player.changed, self._projector.finished):
             signal.connect(self._publish)
         self._projector.abandoned.connect(self._show_columns)
-        self._follow_old()
 
     # Publishing
 
@@ -332,16 +305,3 @@ class Session(QObject):
     def say(self, message: Text) -> None:
         """A passing remark, in the status bar."""
         self.said.emit(message)
-
-
-# OLD
-class _Relay(QObject):
-    def __init__(self, parent: QObject, signal: Any) -> None:
-        super().__init__(parent)
-        self._signal = signal
-
-    def send(self) -> None:
-        self._signal.emit()
-
-
-# END

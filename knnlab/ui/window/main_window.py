@@ -53,7 +53,6 @@ class Window(QMainWindow):
         self._recovery: Recovery | None = None
         self._qt_words = QTranslator(self)
         self._fault: QMessageBox | None = None
-        self._may_close = False
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("knnlab"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -85,6 +84,7 @@ class Window(QMainWindow):
         from knnlab.ui.window.recovery import Recovery
 
         LinkWatch(self.session)
+        self.file_controller.closing.watch_log_off()
         self._recovery = Recovery(self.session, self)
         if self._path is not None:
             self.file_controller.open_path(self._path)
@@ -148,7 +148,7 @@ class Window(QMainWindow):
         self._show_title()
 
     def _show_title(self) -> None:
-        path = self.session.path or (self.file_controller.source if self._painted else None)
+        path = self.session.path or self.session.origin.source
         notes = self.session.document.readable_notes
         name = path.name if path is not None else (notes and notes.title) or tr("Untitled")
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – knnlab")
@@ -197,9 +197,8 @@ class Window(QMainWindow):
             self.file_controller.open_path(Path(paths[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.modified and not self._may_close:
+        if not self.file_controller.closing.may_close():
             event.ignore()
-            self.file_controller.when_safe(self._close_for_good)
             return
         QSettings().setValue("geometry", self.saveGeometry())
         self.session.player.pause()
@@ -207,7 +206,3 @@ class Window(QMainWindow):
         if self._recovery is not None:
             self._recovery.close()
         QGuiApplication.removeTranslator(self._qt_words)
-
-    def _close_for_good(self) -> None:
-        self._may_close = True
-        soon(self, self.close)

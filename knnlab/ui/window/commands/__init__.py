@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def menus(window: "Window") -> list[Menu]:
     return [
-        Menu(msg("&File"), file_commands(window)),
+        Menu(msg("&File"), file_commands(window.session, window, lambda: window.file_controller)),
         Menu(msg("&Edit"), edit_commands(window)),
         Menu(msg("&Data"), partial(_data, window)),
         Menu(msg("&Run"), _run(window)),

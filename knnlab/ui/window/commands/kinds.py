@@ -2,14 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING
 
 from knnlab.i18n import Text, msg
 from knnlab.ui.state.session import Session
-
-if TYPE_CHECKING:
-    from knnlab.ui.window.main_window import Window
 
 
 @dataclass(frozen=True)
@@ -31,13 +26,6 @@ class Menu:
 
 
 Item = Command | Menu | None
-
-
-def dialog(window: "Window", module: str, function: str) -> Callable[[], object]:
-    """Imported on first use, to keep the launch quick."""
-    return lambda: getattr(import_module(f"knnlab.ui.dialogs.{module}"), function)(
-        window.session, window
-    )
 
 
 def needs_any_link(session: Session) -> Text | None:
