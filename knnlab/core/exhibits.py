@@ -7,6 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.dendrogram import Dendrogram
 from knnlab.core.links import Links
 from knnlab.i18n import Text
 
@@ -129,7 +130,7 @@ class Table:
 
 
 Overlay = Marks | Segments | Pairs | Ball | Ellipses | Means  # drawn on the canvas
-Plot = Curve | Bars | Matrix  # drawn beside it; the first of a step is the one shown
+Plot = Curve | Bars | Matrix | Dendrogram  # drawn beside it; a step shows its first
 Exhibit = Overlay | Plot | Table
 
 

@@ -37,6 +37,7 @@ class TrainingSet:
     labels: Ints  # indexes into `class_names`
     class_names: tuple[str, ...]
     rows: Ints  # the numbers by which the caller knows the points
+    categorical: tuple[int, ...] = ()  # the columns that hold codes, which only agree or differ
 
     def __post_init__(self) -> None:
         if not len(self.points):
@@ -47,7 +48,8 @@ class TrainingSet:
     @classmethod
     def of(cls, problem: Problem) -> Self:
         rows = rows_with(problem, Role.DATA)
-        return cls(problem.points[rows], labels_of(problem)[rows], problem.class_names, rows)
+        points, labels = problem.points[rows], labels_of(problem)[rows]
+        return cls(points, labels, problem.class_names, rows, tuple(problem.categories))
 
 
 class Regions(NamedTuple):

@@ -40,11 +40,14 @@ class Problem:
     labels: Ints | None = None  # indexes into `class_names`
     roles: Ints | None = None
     class_names: tuple[str, ...] = ()
-    feature_names: tuple[str, ...] = ()
+    feature_names: tuple[str, ...] = ()  # of the columns of `points`
     scale: str = "none"  # how `unscaled` became `points`, for methods that refit it on each fold
     unscaled: Floats | None = None
     name: Callable[[int], str] = point_name
     fold_groups: Ints | None = None  # rows with one value here are never parted by a test split
+    # By column of `points`, the names that its codes stand for. A clustering problem has no codes:
+    # each category is a column, which is 0 or `INDICATOR_HEIGHT`.
+    categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
 
     def names(self, rows: Ints | Sequence[int], limit: int = 6) -> Message:
         """ "X1, X4 and X9", for a sentence."""

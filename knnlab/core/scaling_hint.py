@@ -1,10 +1,10 @@
 """The warning that one feature decides the distances almost alone."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from knnlab.core.arrays import Floats
-from knnlab.core.predictor import rows_with
-from knnlab.core.problem import Problem, Role
 from knnlab.core.scaling import varying_columns
 from knnlab.i18n import Message, msg
 
@@ -13,13 +13,14 @@ _FEWEST_IDS = 10
 _SHORTEST_CODE = 6  # digits
 
 
-def scaling_hint(problem: Problem) -> Message | None:
-    """If one feature's range would drown another's. Constant ones do not count."""
-    rows = rows_with(problem, Role.DATA)
-    if problem.scale != "none" or not problem.feature_names or not len(rows):
+def scaling_hint(
+    training: Floats, names: Sequence[str], categorical: Iterable[int]
+) -> Message | None:
+    """If one feature's range would drown another's. Constants and categories do not count."""
+    if not len(training):
         return None
-    training = problem.points if len(rows) == len(problem.points) else problem.points[rows]
     ranges = np.ptp(training, axis=0) * varying_columns(training)
+    ranges[list(categorical)] = 0
     if not ranges.any():
         return None
     wide, narrow = ranges.argmax(), np.where(ranges > 0, ranges, np.inf).argmin()
@@ -30,13 +31,13 @@ def scaling_hint(problem: Problem) -> Message | None:
         return msg(
             "“{name}” looks like an id, not a measurement, and it dominates the distances. "
             "If it is one, leave it out of the features.",
-            name=problem.feature_names[wide],
+            name=names[wide],
         )
     return msg(
         "The range of “{wide}” is {ratio} times that of “{narrow}”, so it dominates the "
         "distances. Standard or min-max scaling would let each feature count.",
-        wide=problem.feature_names[wide],
-        narrow=problem.feature_names[narrow],
+        wide=names[wide],
+        narrow=names[narrow],
         ratio=round(ratio, 0),
     )
 

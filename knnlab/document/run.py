@@ -16,7 +16,7 @@ from knnlab.core.scaling_hint import scaling_hint
 from knnlab.core.trace import Trace
 from knnlab.document.groups import blanks, fold_groups, group_column, require_group_column
 from knnlab.document.model import Document
-from knnlab.document.space import Space
+from knnlab.document.space import Space, categories_by_position, require_usable_categories
 from knnlab.i18n import Message, listing, plural
 
 
@@ -50,17 +50,19 @@ class Prepared:
             labels=labels,
             roles=roles,
             class_names=() if clusters else document.class_names,
-            feature_names=document.features,
+            feature_names=space.column_names(document),
             scale=settings.scale,
             unscaled=unscaled,
             name=lambda row: document.name(int(rows[row])),
             fold_groups=None if groups is None else groups[rows],
+            categories={} if clusters else categories_by_position(document),
         )
         return cls(document, space, rows, problem)
 
     def check(self) -> None:
         """Refuse settings that the data cannot serve. The error speaks of the problem's rows."""
         require_group_column(self.document)
+        require_usable_categories(self.document)
         if self.space.scaler.to_unit:
             require_directions(self.problem.points, self.problem.name)
 
@@ -165,9 +167,17 @@ def run_document(document: Document, control: Control | None = None, *, record: 
             if record:
                 trace.append(entry)
     except StopIteration as end:
-        method = settings.method
-        matters = method.gives_labels and method.feels_ranges(settings.parameters)
-        hint = scaling_hint(prepared.problem) if matters else None
-        return Run(prepared, trace, result=end.value, hint=hint)
+        return Run(prepared, trace, result=end.value, hint=_scaling_hint(prepared))
     except InputError as error:
         return Run(prepared, trace, error=prepared.in_document_rows(error))
+
+
+def _scaling_hint(prepared: Prepared) -> Message | None:
+    document, space = prepared.document, prepared.space
+    settings, method = document.settings, document.settings.method
+    if settings.scale != "none" or not (
+        method.gives_labels and method.feels_ranges(settings.parameters)
+    ):
+        return None
+    training = space.values if space.training.all() else space.values[space.training]
+    return scaling_hint(training, document.features, categories_by_position(document))

@@ -1,15 +1,20 @@
 """From a document's values to the points that an algorithm sees."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Bools, Floats
+from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
-from knnlab.core.scaling import Scaler
+from knnlab.core.scaling import FITTED_SCALES, Scaler, refuse_categories
 from knnlab.document.model import Document
+from knnlab.i18n import msg
+
+_MOST_INDICATOR_CELLS = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,22 +29,67 @@ class Space:
     @classmethod
     def of(cls, document: Document) -> Self:
         settings, values = document.settings, document.values
+        categories = categories_by_position(document)
         training = document.roles == Role.DATA
         if settings.task is Task.CLASSIFY:
             training &= document.labels >= 0
         usable = np.ones(len(values), dtype=bool)
         if np.isnan(values).any():
             if settings.missing != "omit":
-                values = np.where(
-                    np.isnan(values), _typical(values[training], settings.missing), values
-                )
+                typical = _typical(values[training], settings.missing, categories)
+                values = np.where(np.isnan(values), typical, values)
             usable &= ~np.isnan(values).any(axis=1)
         training &= usable
-        fitted_on = values[:0] if settings.scale == "none" else values[training]
-        return cls(values, usable, training, Scaler.fit(settings.scale, fitted_on))
+        fitted_on = values[training] if settings.scale in FITTED_SCALES else values[:0]
+        scaler = Scaler.fit(settings.scale, fitted_on, categories)
+        if categories and not scaler.to_unit:
+            counts = {feature: max(1, len(names)) for feature, names in categories.items()}
+            indicators = settings.task is Task.CLUSTER and not _has_too_many_categories(document)
+            scaler = replace(scaler, categories=counts, indicators=indicators)
+        return cls(values, usable, training, scaler)
+
+    def column_names(self, document: Document) -> tuple[str, ...]:
+        """Of the points: the features, or “sex = male” for an indicator."""
+        split = document.categories if self.scaler.indicators else {}
+        return tuple(
+            feature if category is None else f"{feature} = {category}"
+            for feature in document.features
+            for category in split.get(feature) or [None]
+        )
 
 
-def _typical(values: Floats, rule: str) -> Floats:
-    average = np.mean if rule == "mean" else np.median
-    present = (column[~np.isnan(column)] for column in values.T)
-    return np.array([average(column) if len(column) else np.nan for column in present])
+def categories_by_position(document: Document) -> dict[int, tuple[str, ...]]:
+    known = document.categories
+    return {place: known[name] for place, name in enumerate(document.features) if name in known}
+
+
+def require_usable_categories(document: Document) -> None:
+    categories = categories_by_position(document)
+    if document.settings.scale == "unit":
+        refuse_categories([document.features[place] for place in categories])
+    if document.settings.task is Task.CLUSTER and _has_too_many_categories(document):
+        place = max(categories, key=lambda place: len(categories[place]))
+        raise InputError(
+            msg(
+                "“{name}” has {count} categories, too many to cluster this many rows. "
+                "Leave it out of the features.",
+                name=document.features[place],
+                count=len(categories[place]),
+            )
+        )
+
+
+def _has_too_many_categories(document: Document) -> bool:
+    count = sum(map(len, categories_by_position(document).values()))
+    return count * len(document) > _MOST_INDICATOR_CELLS
+
+
+def _typical(values: Floats, rule: str, categorical: Collection[int]) -> Floats:
+    def of(feature: int, column: Floats) -> float:
+        if not len(column):
+            return np.nan
+        if feature in categorical:
+            return float(np.bincount(column.astype(int)).argmax())
+        return float(np.mean(column) if rule == "mean" else np.median(column))
+
+    return np.array([of(place, column[~np.isnan(column)]) for place, column in enumerate(values.T)])

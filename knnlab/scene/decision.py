@@ -1,6 +1,6 @@
 """The decision map: each pixel in the colour of the class that a query there would get."""
 
-from typing import Any
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,11 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.predictor import Grid, Predictor, Regions, TrainingSet, every_pixel
 from knnlab.core.scaling import require_directions
+from knnlab.document.changes import PROSE, signature
 from knnlab.document.model import Document
-from knnlab.document.space import Space
+from knnlab.document.space import Space, require_usable_categories
 from knnlab.document.view import Bounds, View
-from knnlab.i18n import Message
+from knnlab.i18n import Message, msg
 from knnlab.scene.appearance import Appearance, channels
 from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projection import Projection
@@ -60,10 +61,12 @@ def map_regions(
         return None
     control = control or Control()
     projection = project(document, view, control)
-    if not projection.is_whole or why_no_map(document):
+    if not projection.is_whole or why_no_map(document, projection):
         return None
     try:
         (predictor, space), grid = trained(document), _grid(projection, bounds, size)
+        if space.scaler.categories:
+            return _by_distinct_pixels(predictor, grid, control, view.shade_map)
         if not space.scaler.to_unit:
             return predictor.regions(grid, control, with_support=view.shade_map)
 
@@ -75,8 +78,10 @@ def map_regions(
         return None
 
 
-def why_no_map(document: Document) -> Message | None:
-    """Whatever the view."""
+def why_no_map(document: Document, projection: Projection) -> Message | None:
+    """The reason, if there is one other than a feature that the view hides."""
+    if projection.space.scaler.categories and projection.is_whole and not projection.columns:
+        return msg("The map is hidden: this view mixes categories with other features.")
     predictor = document.settings.method.predictor
     return predictor.why_no_map(document.settings.parameters) if predictor else None
 
@@ -87,19 +92,20 @@ def trained(document: Document) -> tuple[Predictor, Space]:
     return document.settings.method.trained(training, document.settings.parameters), space
 
 
-def _what_is_learnt(document: Document) -> tuple[Any, ...]:
-    arrays = document.values, document.labels, document.roles
-    return (*arrays, document.class_names, document.settings.scale, document.settings.missing)
+def _what_is_learnt(document: Document) -> Iterable[Hashable]:
+    return signature(document, PROSE | {"algorithm", "options", "seed", "group"}).values()
 
 
 @cached_by_identity(size=1, key=_what_is_learnt)
 def _training_set(document: Document) -> tuple[TrainingSet, Space]:
+    require_usable_categories(document)
     space = Space.of(document)
     rows = np.flatnonzero(space.training)
     points = space.scaler.apply(space.values[rows])
     if space.scaler.to_unit:
         require_directions(points, lambda place: document.name(int(rows[place])))
-    return TrainingSet(points, document.labels[rows], document.class_names, rows), space
+    labels, categorical = document.labels[rows], tuple(space.scaler.categories)
+    return TrainingSet(points, labels, document.class_names, rows, categorical), space
 
 
 def _grid(projection: Projection, bounds: Bounds, size: tuple[int, int]) -> Grid:
@@ -108,15 +114,25 @@ def _grid(projection: Projection, bounds: Bounds, size: tuple[int, int]) -> Grid
         low + (np.arange(count) + 0.5) * ((high - low) / count)
         for low, high, count in zip(bounds[::2], bounds[1::2], size, strict=True)
     )
-    if projection.columns is None:
+    if projection.columns is None or projection.space.scaler.to_unit:
         across, up = (projection.to_space(np.outer(v, a)) for v, a in ((x, [1, 0]), (y, [0, 1])))
         return across, up - projection.to_space(np.zeros(2))
     # The very arithmetic that a query placed there goes through, so that ties fall alike.
     scaler, axes = projection.space.scaler, np.eye(len(projection.columns))
-    across = scaler.apply(x[:, None]) * axes[projection.columns[0]]
+    across = scaler.apply(x[:, None].repeat(len(axes), 1)) * axes[projection.columns[0]]
     if projection.is_line:
         return across, np.zeros((1, 1))
-    return across, scaler.apply(y[:, None]) * axes[projection.columns[1]]
+    return across, scaler.apply(y[:, None].repeat(2, 1)) * axes[projection.columns[1]]
+
+
+def _by_distinct_pixels(
+    predictor: Predictor, grid: Grid, control: Control, with_support: bool
+) -> Regions:
+    """Along an axis of categories, a whole band of pixels is one query."""
+    (across, x), (up, y) = (np.unique(each, axis=0, return_inverse=True) for each in grid)
+    labels, support = predictor.regions((across, up), control, with_support=with_support)
+    pixels = np.ix_(y.ravel(), x.ravel())
+    return Regions(labels[pixels], None if support is None else support[pixels])
 
 
 def _borders(labels: Ints) -> NDArray[np.bool_]:

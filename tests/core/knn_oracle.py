@@ -20,6 +20,8 @@ def distance(a, b, metric):
         gap = abs(x - y)
         if metric == "chebyshev":
             total = max(total, gap)
+        elif metric == "hamming":
+            total += gap != 0
         else:
             total += gap if metric == "manhattan" else gap * gap
     return math.sqrt(total) if metric == "euclidean" else total

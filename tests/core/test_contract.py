@@ -300,7 +300,8 @@ def test_an_option_has_one_meaning_within_a_task(task):
     for method in algorithms(task):
         for name, option in method.parameters.options().items():
             bounds = option.minimum, option.maximum, tuple(option.choices or ())
-            meanings[name].add((str(option.label), type(option.default), *bounds))
+            kind = option.is_whole, isinstance(option.default, bool)
+            meanings[name].add((str(option.label), *kind, *bounds))
     assert {name: found for name, found in meanings.items() if len(found) > 1} == {}
 
 

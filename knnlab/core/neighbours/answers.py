@@ -15,11 +15,12 @@ from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import Neighbours
 from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Problem, Result, Role
-from knnlab.core.scaling import require_directions
+from knnlab.core.scaling import refuse_categories, require_directions
 
 
 def require_angles(problem: Problem, rule: KNNParameters) -> None:
     if METRICS[rule.metric].is_angle:
+        refuse_categories([problem.feature_names[column] for column in problem.categories])
         require_directions(problem.points, problem.name)
 
 

@@ -41,12 +41,18 @@ class Classifier:
 
     `labels` index `class_names`, whose sorted order the tie rules `first` and `last` follow.
     `rows` are the numbers by which the caller knows the points.
+    The columns `categorical` hold codes, which only agree or differ.
     """
 
     def __init__(
-        self, points: Floats, labels: Ints, class_names: Sequence[str], rows: Ints | None = None
+        self,
+        points: Floats,
+        labels: Ints,
+        class_names: Sequence[str],
+        rows: Ints | None = None,
+        categorical: Sequence[int] = (),
     ) -> None:
-        self.index = PointIndex(points)
+        self.index = PointIndex(points, categorical)
         self.labels = labels
         self.class_names = class_names
         self.rows = np.arange(len(points)) if rows is None else rows
@@ -54,7 +60,13 @@ class Classifier:
 
     @classmethod
     def of(cls, training: TrainingSet) -> Self:
-        return cls(training.points, training.labels, training.class_names, training.rows)
+        return cls(
+            training.points,
+            training.labels,
+            training.class_names,
+            training.rows,
+            training.categorical,
+        )
 
     def __len__(self) -> int:
         return len(self.index)

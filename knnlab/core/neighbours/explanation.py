@@ -30,6 +30,7 @@ class Explanation:
         self.tie = distance_tie(classifier, query, neighbours, rule)
         self._rule = rule
         self._name = name
+        self._has_categories = bool(classifier.index.categorical)
         self._class_names = classifier.class_names
         self._points = classifier.index.points[stored[:MOST_SHOWN]]
         self._classes = classifier.labels[stored]
@@ -44,8 +45,9 @@ class Explanation:
     @property
     def overlays(self) -> tuple[Overlay, ...]:
         shown = len(self._points)
+        ball = Ball(self.query, float(self.distances[-1]), self._rule.metric)
         overlays: tuple[Overlay, ...] = (
-            Ball(self.query, float(self.distances[-1]), self._rule.metric),
+            *(() if self._has_categories else (ball,)),
             Segments(self.query, self._points, Stroke.CHOSEN, self.distances[:shown]),
             Marks(self.rows[:shown], Mark.RELATED),
         )

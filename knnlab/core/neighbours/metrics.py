@@ -3,21 +3,22 @@
 Each takes points along the last axis of two arrays, whose other axes broadcast.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 
 import numpy as np
 
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
-from knnlab.core.scaling import by_largest, unit_rows
+from knnlab.core.scaling import by_largest, refuse_categories, unit_rows
 from knnlab.i18n import Message, msg
 
 LARGEST_COORDINATE = 1e150  # beyond this, a sum of squares could overflow
 UNDERFLOW = 1e-150  # a smaller gap loses digits when it is squared
 ROUNDING = 1e-10  # more than the relative rounding error of any distance
 _FEW_FEATURES = 32
+_MOST_INDICATORS = 300
 _MAGNIFIER = 2.0**600  # a power of two changes no digit
 
 
@@ -42,7 +43,7 @@ class Metric:
     outline: Callable[[Floats, float, float], Floats] | None
     skips_cells: bool  # no distance changes by more than a cell's radius across it; needs a tree
     feels_ranges: bool  # a feature counts for more when its values are larger
-    is_angle: bool  # so a row of zeros cannot be measured
+    is_angle: bool  # so neither a row of zeros nor a category can be measured
 
 
 def _over_features(
@@ -148,6 +149,30 @@ METRICS = {
         is_angle=False,
     ),
 }
+
+
+def with_categories(metric: Metric, points: Floats, columns: Sequence[int]) -> Metric:
+    """The same metric among `points`, but in these columns a gap is 0 or 1."""
+    if metric.is_angle:
+        refuse_categories([str(column) for column in columns])
+    is_code = np.isin(np.arange(points.shape[1]), columns)
+
+    def between(first: Floats, second: Floats) -> Floats:
+        gaps = np.where(is_code, first != second, first - second)
+        return metric.between(gaps, np.zeros(len(is_code)))
+
+    seen, tree = [np.unique(points[:, column]) for column in columns], None
+    if metric.tree is not None and sum(map(len, seen)) <= _MOST_INDICATORS:
+        height = 0.5 ** (1 / metric.tree.order)
+
+        def place(places: Floats) -> Floats:
+            """A column for each category, and one for all those never seen."""
+            lit = [places[:, [c]] == codes for c, codes in zip(columns, seen, strict=True)]
+            unseen = [~each.any(axis=1, keepdims=True) for each in lit]
+            return np.hstack([places[:, ~is_code], np.hstack([*lit, *unseen]) * height])
+
+        tree = replace(metric.tree, place=place)
+    return replace(metric, between=between, tree=tree, outline=None, skips_cells=False)
 
 
 def require_measurable(points: Floats) -> None:

@@ -15,7 +15,7 @@ from knnlab.core.arrays import NONE, Bools, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.neighbours.blocks import blocks
 from knnlab.core.neighbours.classifier import Classifier
-from knnlab.core.neighbours.metrics import METRICS, ROUNDING, UNDERFLOW, require_measurable
+from knnlab.core.neighbours.metrics import ROUNDING, UNDERFLOW, require_measurable
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
 from knnlab.core.predictor import Grid, Regions
@@ -40,7 +40,7 @@ def decision_regions(
     # building it is quicker than asking at every pixel.
     worth_trees = len(classifier) < 4 * len(grid[0]) * len(grid[1])
     large_classes = np.argsort(-classifier.class_sizes)[: _MOST_RIVAL_TREES * worth_trees]
-    metric = METRICS[rule.metric]
+    metric = classifier.index.metric(rule.metric)
     for side in _SIDES if metric.skips_cells else (1,):
         (across, half_width), (up, half_height) = (_cut(offsets, side) for offsets in grid)
         radius = float(metric.between(half_width, -half_height)) if side > 1 else 0

@@ -5,6 +5,7 @@ The candidates are measured again and put in order, and the search widens until 
 clear of the k-th distance. Where a tree is of no use, `scan` does the work.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,7 +14,14 @@ import numpy as np
 from knnlab.core.arrays import TIE_TOLERANCE, Bools, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.neighbours.blocks import blocks
-from knnlab.core.neighbours.metrics import METRICS, ROUNDING, Tree, require_measurable
+from knnlab.core.neighbours.metrics import (
+    METRICS,
+    ROUNDING,
+    Metric,
+    Tree,
+    require_measurable,
+    with_categories,
+)
 from knnlab.core.neighbours.scan import ProductSearch, measure_all
 from knnlab.core.scaling import require_directions
 from knnlab.i18n import msg
@@ -32,13 +40,25 @@ class Neighbours(NamedTuple):
 class PointIndex:
     """Points to search among, with any metric. Threads may share it."""
 
-    def __init__(self, points: Floats) -> None:
+    def __init__(self, points: Floats, categorical: Sequence[int] = ()) -> None:
         require_measurable(points)
         self.points = np.ascontiguousarray(points, dtype=float)
+        self.categorical = tuple(categorical)
         self._thinned_by_k: dict[int, tuple[PointIndex, Ints]] = {}  # the last few
+        self._metrics: dict[str, Metric] = {}
+        self._kd_trees: dict[object, Any] = {}
+        self._product_searches: dict[str, ProductSearch] = {}
 
     def __len__(self) -> int:
         return len(self.points)
+
+    def metric(self, key: str) -> Metric:
+        """The one that measures among these points."""
+        if not self.categorical:
+            return METRICS[key]
+        if key not in self._metrics:
+            self._metrics[key] = with_categories(METRICS[key], self.points, self.categorical)
+        return self._metrics[key]
 
     def nearest(
         self, queries: Floats, k: int, metric: str, control: Control, *, measured: bool = True
@@ -48,16 +68,16 @@ class PointIndex:
         Unless `measured`, the distances may be estimates. The rest is exact either way.
         """
         require_measurable(queries)
-        if METRICS[metric].is_angle:
+        if self.metric(metric).is_angle:
             require_directions(self.points, lambda _: msg("a training point"))
             require_directions(queries, lambda _: msg("the query"))
         if thinned := self._thinned(k):
             found = thinned[0].nearest(queries, k, metric, control, measured=measured)
             return found._replace(rows=thinned[1][found.rows])
-        tree, is_small = METRICS[metric].tree, len(queries) * self.points.size <= _FEW_NUMBERS
+        tree, is_small = self.metric(metric).tree, len(queries) * self.points.size <= _FEW_NUMBERS
         if tree is None:
-            rows, distances = measure_all(self.points, queries, k, METRICS[metric], control)
-        elif tree.order == 2 and queries.shape[1] >= _MANY_FEATURES and not is_small:
+            rows, distances = measure_all(self.points, queries, k, self.metric(metric), control)
+        elif tree.order == 2 and not is_small and tree.place(queries[:1]).size >= _MANY_FEATURES:
             search = self._product_search(metric)
             rows, distances = search.nearest(queries, k, control, measured=measured)
         else:
@@ -73,7 +93,7 @@ class PointIndex:
         if thinned := self._thinned(k):
             rows, distances = thinned[0].rough_nearest(queries, k, metric)
             return thinned[1].take(rows, mode="clip"), distances
-        tree = _tree_of(metric)
+        tree = self._tree(metric)
         distances, rows = self._kd_tree(tree).query(tree.place(queries), k, p=tree.order)
         return rows.reshape(-1, k), tree.distance(distances).reshape(-1, k)
 
@@ -88,7 +108,7 @@ class PointIndex:
         scanned = len(self) // 8 if features >= _MANY_FEATURES // 2 else 0
         for block in blocks(count, width * features + scanned, control):
             rows, floor = self._candidates(queries[block], width, metric)
-            distances = METRICS[metric].between(queries[block, None], self.points.take(rows, 0))
+            distances = self.metric(metric).between(queries[block, None], self.points.take(rows, 0))
             _put_in_order(rows, distances)
             found.rows[block], found.distances[block] = rows[:, :k], distances[:, :k]
             reach = distances[:, k - 1] * (1 + TIE_TOLERANCE)
@@ -110,7 +130,7 @@ class PointIndex:
             return None
         if (thinned := self._thinned_by_k.get(k)) is None:
             rows = np.flatnonzero(self._copies <= k)
-            thinned = PointIndex(self.points[rows]), rows
+            thinned = PointIndex(self.points[rows], self.categorical), rows
             thinned[0]._copies = None
             self._thinned_by_k = dict([*self._thinned_by_k.items()][-2:]) | {k: thinned}
         return thinned
@@ -120,23 +140,24 @@ class PointIndex:
         if width == len(self):
             return np.tile(np.arange(width), (len(queries), 1)), np.full(len(queries), np.inf)
         rows, distances = self.rough_nearest(queries, width, metric)
-        return rows, distances[:, -1] * (1 - ROUNDING) - _tree_of(metric).slack
+        return rows, distances[:, -1] * (1 - ROUNDING) - self._tree(metric).slack
 
     def _kd_tree(self, tree: Tree) -> Any:
         from scipy.spatial import cKDTree
 
-        if tree.place not in self._built:
-            self._built[tree.place] = cKDTree(tree.place(self.points), balanced_tree=False)
-        return self._built[tree.place]
+        if tree.place not in self._kd_trees:
+            self._kd_trees[tree.place] = cKDTree(tree.place(self.points), balanced_tree=False)
+        return self._kd_trees[tree.place]
 
-    def _product_search(self, metric: str) -> Any:
-        if metric not in self._built:
-            self._built[metric] = ProductSearch(self.points, METRICS[metric])
-        return self._built[metric]
+    def _product_search(self, metric: str) -> ProductSearch:
+        if metric not in self._product_searches:
+            self._product_searches[metric] = ProductSearch(self.points, self.metric(metric))
+        return self._product_searches[metric]
 
-    @cached_property
-    def _built(self) -> dict[object, Any]:
-        return {}
+    def _tree(self, metric: str) -> Tree:
+        tree = self.metric(metric).tree
+        assert tree is not None, "only for a metric that has one"
+        return tree
 
     @cached_property
     def _copies(self) -> Ints | None:
@@ -146,12 +167,6 @@ class PointIndex:
         sample = self.points[np.random.default_rng(0).choice(len(self), _SAMPLE, replace=False)]
         distinct = len({row.tobytes() for row in sample})
         return _earlier_copies(self.points) if distinct < _SAMPLE - 1 else None
-
-
-def _tree_of(metric: str) -> Tree:
-    tree = METRICS[metric].tree
-    assert tree is not None, "only for a metric that has one"
-    return tree
 
 
 def _earlier_copies(points: Floats) -> Ints:

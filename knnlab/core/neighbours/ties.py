@@ -7,7 +7,6 @@ import numpy as np
 from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.neighbours.classifier import Classifier
-from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.scan import distances_to_all
 from knnlab.core.neighbours.search import Neighbours
@@ -29,7 +28,9 @@ def distance_tie(
     if not neighbours.equidistant[0]:
         return None
     points, radius = classifier.index.points, neighbours.distances[0, -1]
-    distances = distances_to_all(points, query[None], METRICS[rule.metric], Control())[0]
+    distances = distances_to_all(
+        points, query[None], classifier.index.metric(rule.metric), Control()
+    )[0]
     is_tied = (radius <= distances * (1 + TIE_TOLERANCE)) & (
         distances <= radius * (1 + TIE_TOLERANCE)
     )

@@ -25,6 +25,7 @@ from knnlab.core.problem import Role
 from knnlab.core.scaling import require_directions
 from knnlab.document import edits
 from knnlab.document.model import Document
+from knnlab.document.space import Space, categories_by_position
 from knnlab.i18n import Text, msg, number
 from knnlab.scene.decision import trained
 from knnlab.ui import widgets
@@ -72,7 +73,10 @@ def _probe(document: Document, place: Floats | int, control: Control) -> _Readin
     why = predictor.explain(space.scaler.apply(values), document.name)
     answer = document.classes[why.label].name
     if not isinstance(place, int):
-        shown = _as_point(list(values))
+        parts: list[object] = list(values)
+        for feature, names in categories_by_position(document).items():
+            parts[feature] = names[int(space.scaler.with_whole_codes(values)[feature])]
+        shown = _as_point(parts)
         heading = msg("A query at ({place}) gets “{label}”.", place=shown, label=answer)
     elif space.training[place]:
         heading = msg("A query on {name} gets “{label}”.", name=document.name(place), label=answer)
@@ -295,7 +299,9 @@ class ProbePanel(QScrollArea):
     def _add_query(self) -> None:
         typed, _ = self._typed()
         if typed is not None:
-            document = edits.add_points(self._session.document, typed, role=Role.QUERY)
+            document = self._session.document
+            typed = Space.of(document).scaler.with_whole_codes(typed)
+            document = edits.add_points(document, typed, role=Role.QUERY)
             self._session.edit(msg("Add a query"), document)
             self._last_place = typed
             self.field.clear()

@@ -151,8 +151,9 @@ class _Tester:
         problem = self._problem
         values = problem.points if problem.unscaled is None else problem.unscaled
         known = values[training]
-        scaler = Scaler.fit(problem.scale, known)
-        index, labels = PointIndex(scaler.apply(known)), labels_of(problem)[training]
+        scaler = Scaler.fit(problem.scale, known, problem.categories)
+        index = PointIndex(scaler.apply(known), tuple(problem.categories))
+        labels = labels_of(problem)[training]
         for block in self._blocks(len(tested), 0):
             queries = scaler.apply(values[tested[block]])
             found = self._nearest(index, queries, self._last_k)
@@ -161,7 +162,8 @@ class _Tester:
     def test_each_without_its_group(self, tested: Ints) -> None:
         """Without groups, each point is a group of its own."""
         problem, rows = self._problem, np.sort(tested)
-        index, labels = PointIndex(problem.points[rows]), labels_of(problem)[rows]
+        index = PointIndex(problem.points[rows], tuple(problem.categories))
+        labels = labels_of(problem)[rows]
         places, groups = np.searchsorted(rows, tested), groups_of(problem, rows)
         groups = np.arange(len(rows)) if groups is None else groups
         sizes = np.bincount(groups)[groups]

@@ -58,7 +58,7 @@ def _use(answers: Answers, number: int) -> Iterator[Step | Sweep]:
     problem, rule, training = answers.problem, answers.rule, answers.classifier.rows
     row = int(answers.queries[number])
     name, query, why = problem.name(row), problem.points[row], answers.explain(number)
-    between = METRICS[rule.metric].between
+    between = answers.classifier.index.metric(rule.metric).between
     before, focus = answers.labels_after(number), marked(row)
 
     def step(line: str, message: Message, level: Level, *exhibits: Exhibit) -> Step:
