@@ -10,6 +10,7 @@ const images = new Map();
 let clip, steps;
 let pool; // that of the page being painted
 let smallestText = 0; // in pixels of that page
+let rightEdge = Infinity; // of the group being painted
 let current = 0;
 let glide = null;
 let timer = null;
@@ -36,7 +37,11 @@ function write(pen, shape, xy, turn) {
   pool[shape.texts].forEach((text, i) => {
     const drop = anchor[1] * CAP_HEIGHT * size;
     pen.save();
-    pen.translate(xy[2 * i] + offset[0], xy[2 * i + 1] + offset[1]);
+    // A name was placed for a wider picture, so near the edge it slides back in.
+    const x = xy[2 * i] + offset[0];
+    const beyond = x + (1 - anchor[0]) * pen.measureText(text).width - rightEdge;
+    const slide = xy[2 * i] < rightEdge ? Math.max(beyond, 0) : 0;
+    pen.translate(x - slide, xy[2 * i + 1] + offset[1]);
     pen.rotate(turn);
     pen.scale(1, -1);
     if (halo) {
@@ -113,6 +118,7 @@ function paint(canvas, page, earlier = [], share = 1) {
   pen.lineJoin = "round";
   for (const group of groupsOf(page)) {
     pen.save();
+    rightEdge = group.clip ? group.clip[1] : Infinity;
     if (group.clip) {
       const [left, right, bottom, top] = group.clip;
       pen.beginPath();

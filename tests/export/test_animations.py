@@ -101,3 +101,11 @@ def test_too_many_steps_or_none_are_refused(tmp_path):
     empty = run_document(edits.configure(new_document(np.empty((0, 2))), algorithm="kmeans"))
     with pytest.raises(InputError, match="no points"):
         save_animation(empty, View(), tmp_path / "run.html")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("name", "count"), [("a.gif", 1), ("frames", 1), ("a.html", 0)])
+def test_letters_that_the_typeface_lacks_give_one_note(tmp_path, run, name, count):
+    notes, run = [], run_document(edits.rename_point(run.document, 1, "東京"))
+    save_animation(run, View(), tmp_path / name, last=0, on_note=notes.append)
+    assert len(notes) == count and all("京 東" in str(note) for note in notes)

@@ -165,11 +165,69 @@ def test_the_player_steps_with_keys_and_buttons_offline(tmp_path, run, awkward_n
         assert requests == [path.as_uri()]
 
 
+PLACES = """JSON.stringify([...document.querySelectorAll("nav button, nav input, nav select")]
+    .map((each) => each.getBoundingClientRect()))"""
+IN_VIEW = """((each) => {
+    const box = each.getBoundingClientRect();
+    return [[box.left + 4, (box.top + box.bottom) / 2], [box.right - 4, (box.top + box.bottom) / 2]]
+        .every((spot) => each.contains(document.elementFromPoint(...spot)));
+})(document.querySelector("%s"))"""
+SMALLEST_TEXT = """(() => {
+    const pen = canvas.getContext("2d"), sizes = [];
+    pen.fillText = () => sizes.push(pen.font.match(/([\\d.]+)px/)[1] * pen.getTransform().a);
+    redraw();
+    delete pen.fillText;
+    return Math.min(...sizes.filter(Boolean));
+})()"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the debugging pipe needs a POSIX shell")
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on the PATH")
+def test_the_page_on_phones_and_after_back(tmp_path, run):
+    run = run_document(replace(run.document, notes={"en": Notes("Read", "A long line.\n" * 60)}))
+    path, total = tmp_path / "run.html", len(Timeline(run.trace, Level.POINT))
+    count = save_animation(run, View(), path, level=Level.POINT, first=2)
+
+    with browsing(path, tmp_path / "profile") as tab:
+        assert tab.read("extract.textContent") == f"Extract: steps 3 to {total} of {total}"
+        tab.click("lesson")
+        for width, height in [(390, 720), (844, 340), (320, 568), (1024, 768)]:
+            size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+            tab.call("Emulation.setDeviceMetricsOverride", **size)
+            tab.press("Home")
+            places = tab.read(PLACES)
+            tab.press("End")
+            assert tab.read(PLACES) == places and tab.read("scrubber.clientWidth") > 120
+            assert tab.read("document.documentElement.scrollHeight") == height
+            for part in ("#first", "#speed", "#counter", "#canvas", "summary", "[aria-current]"):
+                assert tab.read(IN_VIEW % part), (width, part)
+            assert tab.read(SMALLEST_TEXT) >= 9
+        assert tab.read("plot.clientHeight / plot.clientWidth") > 0.75
+
+        tab.read("speed.value = 30")
+        began = time.monotonic()
+        tab.press(" ")
+        assert tab.read("lesson.open && scrubber.value < scrubber.max - 0")
+        tab.wait_for("scrubber.value == scrubber.max")
+        usual = tab.read("steps.reduce((sum, step) => sum + step.milliseconds, 0)") / 1000
+        assert time.monotonic() - began < usual / 2
+
+        tab.click("back")
+        sentence = tab.read("sentence.textContent")
+        tab.wait_for(f"history.state?.step == {count - 2}")
+        tab.call("Page.navigate", url="about:blank")
+        tab.wait_for("location.href == 'about:blank'")
+        tab.read("history.back()")
+        tab.wait_for("window.sentence?.textContent && document.readyState == 'complete'")
+        assert tab.read("[+scrubber.value, sentence.textContent]") == [count - 2, sentence]
+
+
 def test_the_page_is_compact_and_users_text_cannot_close_its_script(tmp_path, run):
     count = save_animation(run, View(), tmp_path / "run.html", level=Level.POINT)
     page = (tmp_path / "run.html").read_text(encoding="utf-8")
     data = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
-    assert len(data["steps"]) == count and any("</script>" in s["sentence"] for s in data["steps"])
+    steps = data["clips"][0]["steps"]
+    assert len(steps) == count and any("</script>" in step["sentence"] for step in steps)
     assert (
         page.count("</script>") == 2
         and "<!--" not in page
