@@ -58,7 +58,8 @@ function write(pen, shape, xy, turn) {
 const painters = {
   markers(pen, shape, xy) {
     for (let i = 0; 2 * i < xy.length; i++) {
-      const [symbol, size, fill, edge, width, offset] = pool[shape.styles][pool[shape.of][i] || 0];
+      const style = pool[shape.styles][pool[shape.of][i] || 0];
+      const [symbol, size, fill, edge, width, offset] = pool[style];
       const x = xy[2 * i] + offset[0];
       const y = xy[2 * i + 1] + offset[1];
       pen.beginPath();
@@ -73,13 +74,13 @@ const painters = {
       pen.moveTo(xy[i], xy[i + 1]);
       pen.lineTo(xy[i + 2], xy[i + 3]);
     }
-    finish(pen, shape.pen);
+    finish(pen, pool[shape.pen]);
   },
   path(pen, shape, xy) {
     pen.beginPath();
     for (let i = 0; i < xy.length; i += 2) pen.lineTo(xy[i], xy[i + 1]);
     if (shape.closed) pen.closePath();
-    finish(pen, shape.pen, shape.fill);
+    finish(pen, pool[shape.pen], shape.fill);
   },
   image(pen, shape) {
     const src = pool[shape.url];
@@ -118,9 +119,10 @@ function paint(canvas, page, earlier = [], share = 1) {
   pen.lineJoin = "round";
   for (const group of groupsOf(page)) {
     pen.save();
-    rightEdge = group.clip ? group.clip[1] : Infinity;
-    if (group.clip) {
-      const [left, right, bottom, top] = group.clip;
+    const box = pool[group.clip];
+    rightEdge = box ? box[1] : Infinity;
+    if (box) {
+      const [left, right, bottom, top] = box;
       pen.beginPath();
       pen.rect(left, bottom, right - left, top - bottom);
       pen.clip();

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.core.arrays import Floats
+from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError
 from knnlab.export.greys import grey_colour, grey_image
 from knnlab.export.lettering import printable
@@ -32,7 +32,12 @@ class ShapePool:
         return f"[{','.join(self._places)}]"
 
     def add(self, value: object) -> int:
-        text = script_json(value)
+        return self._place(script_json(_compact(value)))
+
+    def _integers(self, values: Ints) -> int:
+        return self._place(script_json(values.ravel().tolist()))
+
+    def _place(self, text: str) -> int:
         if text not in self._places:
             self._places[text] = len(self._places)
             self.size += len(text)
@@ -49,7 +54,7 @@ class ShapePool:
     def page(self, page: Page) -> int:
         groups = [
             {
-                "clip": group.clip and list(vars(group.clip).values()),
+                "clip": group.clip and self.add(list(vars(group.clip).values())),
                 "shapes": [self.add(self._shape(shape)) for shape in group.shapes],
             }
             for group in page.groups(1.0)
@@ -58,7 +63,7 @@ class ShapePool:
 
     def _positions(self, xy: Floats) -> int:
         """In tenths of a pixel."""
-        return self.add(np.rint(10 * xy).astype(int).ravel().tolist())
+        return self._integers(np.rint(10 * xy).astype(int))
 
     def _colour(self, colour: Colour | None) -> Colour | None:
         return grey_colour(colour) if colour and self._greyscale else colour
@@ -81,21 +86,23 @@ class ShapePool:
                     "kind": "markers",
                     "key": shape.key,
                     "xy": self._positions(shape.xy),
-                    "styles": self.add([self._marker(style) for style in shape.styles]),
-                    "of": self.add([] if shape.style_of is None else shape.style_of.tolist()),
+                    "styles": self.add([self.add(self._marker(each)) for each in shape.styles]),
+                    "of": self.add([])
+                    if shape.style_of is None
+                    else self._integers(shape.style_of),
                 }
             case Lines():
                 return {
                     "kind": "lines",
                     "key": shape.key,
                     "xy": self._positions(np.hstack([shape.starts, shape.ends])),
-                    "pen": [self._colour(shape.colour), shape.width, shape.dashes],
+                    "pen": self.add([self._colour(shape.colour), shape.width, shape.dashes]),
                 }
             case Path():
                 return {
                     "kind": "path",
                     "xy": self._positions(shape.xy),
-                    "pen": [self._colour(shape.colour), shape.width, shape.dashes],
+                    "pen": self.add([self._colour(shape.colour), shape.width, shape.dashes]),
                     "fill": self._colour(shape.fill),
                     "closed": shape.closed,
                 }
@@ -123,6 +130,18 @@ class ShapePool:
             url = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
             self._images[content] = self.add(url)
         return self._images[content]
+
+
+def _compact(value: object) -> object:
+    """Without digits that no screen shows, nor entries that the script takes as empty anyway."""
+    match value:
+        case float():
+            return round(value, 2)
+        case dict():
+            return {key: _compact(each) for key, each in value.items() if each not in (None, "")}
+        case list() | tuple():
+            return [_compact(each) for each in value]
+    return value
 
 
 def script_json(value: object) -> str:
