@@ -96,8 +96,8 @@ const painters = {
   upright: (pen, shape, xy) => write(pen, shape, xy, Math.PI / 2),
 };
 
-const groupsOf = (page) => page.groups.map((index) => pool[index]);
-const shapesOf = (group) => group.shapes.map((index) => pool[index]);
+const groupsOf = (page) => page.slice(1).map((index) => pool[index]);
+const shapesOf = (group) => group.slice(1).map((index) => pool[index]);
 
 // Positions come in tenths of a pixel. A keyed shape glides from its namesake on the earlier page.
 function positions(shape, earlier, share) {
@@ -112,14 +112,15 @@ function paint(canvas, page, earlier = [], share = 1) {
   const height = (canvas.height = Math.round(canvas.clientHeight * devicePixelRatio));
   if (!page) return;
   const pen = canvas.getContext("2d");
-  const scale = Math.min(width / page.size[0], height / page.size[1]);
-  pen.translate((width - scale * page.size[0]) / 2, (height + scale * page.size[1]) / 2);
+  const size = pool[page[0]];
+  const scale = Math.min(width / size[0], height / size[1]);
+  pen.translate((width - scale * size[0]) / 2, (height + scale * size[1]) / 2);
   pen.scale(scale, -scale);
   smallestText = (SMALLEST_TEXT * devicePixelRatio) / scale;
   pen.lineJoin = "round";
   for (const group of groupsOf(page)) {
     pen.save();
-    const box = pool[group.clip];
+    const box = pool[group[0]];
     rightEdge = box ? box[1] : Infinity;
     if (box) {
       const [left, right, bottom, top] = box;
@@ -136,7 +137,7 @@ function paint(canvas, page, earlier = [], share = 1) {
 
 // The phone's page is taken when the usual one would shrink too much to be read.
 function pagesFor(canvas, step) {
-  const [width, height] = pools[0][step.canvas].size;
+  const [width, height] = pools[0][pools[0][step.canvas][0]];
   const cramped = Math.min(canvas.clientWidth / width, canvas.clientHeight / height) < 0.65;
   return cramped && pools[1][step.phone] ? [pools[1], "phone"] : [pools[0], "canvas"];
 }

@@ -52,14 +52,15 @@ class ShapePool:
         return self._places[text]
 
     def page(self, page: Page) -> int:
+        """A page is its size, then its groups; a group is its clip, then its shapes."""
         groups = [
-            {
-                "clip": group.clip and self.add(list(vars(group.clip).values())),
-                "shapes": [self.add(self._shape(shape)) for shape in group.shapes],
-            }
+            [
+                group.clip and self.add(list(vars(group.clip).values())),
+                *(self.add(self._shape(shape)) for shape in group.shapes),
+            ]
             for group in page.groups(1.0)
         ]
-        return self.add({"size": page.size, "groups": [self.add(group) for group in groups]})
+        return self.add([self.add(page.size), *map(self.add, groups)])
 
     def _positions(self, xy: Floats) -> int:
         """In tenths of a pixel."""

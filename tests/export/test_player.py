@@ -174,10 +174,13 @@ IN_VIEW = """((each) => {
 })(document.querySelector("%s"))"""
 SMALLEST_TEXT = """(() => {
     const pen = canvas.getContext("2d"), sizes = [];
-    pen.fillText = () => sizes.push(pen.font.match(/([\\d.]+)px/)[1] * pen.getTransform().a);
+    pen.fillText = () => {
+        const { a, b } = pen.getTransform();
+        sizes.push(pen.font.match(/([\\d.]+)px/)[1] * Math.hypot(a, b));
+    };
     redraw();
     delete pen.fillText;
-    return Math.min(...sizes.filter(Boolean));
+    return Math.min(...sizes);
 })()"""
 
 
@@ -207,7 +210,7 @@ def test_the_page_on_phones_and_after_back(tmp_path, run):
         tab.read("speed.value = 30")
         began = time.monotonic()
         tab.press(" ")
-        assert tab.read("lesson.open && scrubber.value < scrubber.max - 0")
+        assert tab.read("lesson.open && scrubber.value < scrubber.max")
         tab.wait_for("scrubber.value == scrubber.max")
         usual = tab.read("steps.reduce((sum, step) => sum + step.milliseconds, 0)") / 1000
         assert time.monotonic() - began < usual / 2
