@@ -30,7 +30,7 @@ function finish(pen, [colour, width, dashes], fill) {
 
 function write(pen, shape, xy, turn) {
   const [laidOut, bold, colour, halo, offset, anchor] = pool[shape.font];
-  const size = Math.max(laidOut, Math.min(smallestText, 1.25 * laidOut));
+  const size = Math.max(laidOut, Math.min(smallestText, 1.4 * laidOut));
   pen.font = `${bold ? "bold " : ""}${size}px system-ui, "Segoe UI", sans-serif`;
   pen.textAlign = ["left", "center", "right"][Math.round(2 * anchor[0])];
   pen.setLineDash([]);

@@ -137,7 +137,7 @@ def _compact(value: object) -> object:
     """Without digits that no screen shows, nor entries that the script takes as empty anyway."""
     match value:
         case float():
-            return round(value, 2)
+            return int(value) if value.is_integer() else round(value, 2)
         case dict():
             return {key: _compact(each) for key, each in value.items() if each not in (None, "")}
         case list() | tuple():

@@ -60,10 +60,6 @@ class FileController(QObject):
         self.closing = Closing(session, parent_widget, self.saver)
         self.when_safe = self.saver.when_safe
 
-    @property
-    def source(self) -> Path | None:
-        return self._session.origin.source
-
     def new(self) -> None:
         self.when_safe(partial(self._session.open, blank_lab()))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -16,11 +16,9 @@ if TYPE_CHECKING:
     from knnlab.ui.window.file_controller import FileController
 
 
-def file_commands(session: Any, window: Any = None, files: Any = None) -> list[Item]:
-    if files is None:
-        host: Any = session
-        session, window, files = host.session, host, lambda: host.file_controller
-
+def file_commands(
+    session: Session, window: QWidget, files: Callable[[], "FileController"]
+) -> list[Item]:
     def recent() -> list[Item]:
         return [
             Command(path.name, partial(files().open_path, path), tip=str(path))
