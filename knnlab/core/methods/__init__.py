@@ -19,6 +19,7 @@ KEYS = {
     "cop": Task.CLUSTER,
     "medoids": Task.CLUSTER,
     "spectral": Task.CLUSTER,
+    "hierarchical": Task.CLUSTER,
     "propagate": Task.CLUSTER,
     "pck": Task.CLUSTER,
     "mpck": Task.CLUSTER,
