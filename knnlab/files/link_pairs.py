@@ -25,7 +25,7 @@ ASK_FOR_KIND = msg(
     "If the file holds links of one kind, choose that kind (in a command, with --must-link or "
     "--cannot-link)."
 )
-_INDEX = re.compile(r"-?\d{1,15}(?:[.,]0*)?|\d\.\d{1,20}[eE]\+?(0?\d)")
+_INDEX = re.compile(r"-?\d{1,15}(?:[.,]0*)?|\d(?:[.,]\d{1,20})?[eE]\+?(0?\d)")
 
 
 def number_in(cell: str) -> float:

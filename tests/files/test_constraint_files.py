@@ -16,6 +16,7 @@ FORMS = {
     "no header": "0;1;ml\r\n1;3;cl\r\n\r\n",
     "signs": "0\t1\t1\n1\t3\t-1",
     "NumPy": "0.000e+00 1.000e+00 1.000e+00\n1.000e+00 3.000e+00 -1.000e+00",
+    "R": "0e+00,1,ML\n1e+00,3,CL",
     "kind first": "# links\nML 0 1\nCL 1 3",
     "other order": "Our links\n,kind,j,i\n0,must-link,1,0\n1,Cannot link,3,1",
     "matrix": MATRIX,
