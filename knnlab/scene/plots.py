@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from knnlab.core.arrays import Floats
+from knnlab.core.dendrogram import Dendrogram
 from knnlab.core.exhibits import Bars, Curve, Matrix, Plot, Series
 from knnlab.document.model import PointClass
 from knnlab.i18n import Text, number
 from knnlab.scene.appearance import Appearance, class_symbol, translucent
+from knnlab.scene.dendrogram import dendrogram_scene
 from knnlab.scene.matrix import matrix_scene, name_ticks, short_number
 from knnlab.scene.shapes import (
     Axis,
@@ -43,6 +45,8 @@ def plot_scene(
             return _bars_scene(plot, appearance, classes, roomy)
         case Matrix():
             return matrix_scene(plot, appearance, roomy)
+        case Dendrogram():
+            return dendrogram_scene(plot, appearance, roomy)
 
 
 def _extent(arrays: Sequence[Floats]) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from knnlab.document import edits
 from knnlab.i18n import msg, plural, tr
 from knnlab.scene.plots import plot_scene
 from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.panels.dendrogram_gestures import DendrogramGestures
 from knnlab.ui.state.selection import Items
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, combo, describe
@@ -34,6 +35,7 @@ class StepPlot(QWidget):
         self._lit: tuple[Items, tuple[int, int]] | None = None  # a cell's points, and the cell
         self.view = PlotView(session.appearance)
         self.view.setMinimumHeight(130)
+        self._dendrogram = DendrogramGestures(session, self.view, roomy, self._refresh)
         self.view.clicked.connect(self._click)
         describe(self.view, tr("Plot"), tr("F6 enlarges the plot, and puts it back."))
         self.picker = combo(tr("Plot"), tr("Which plot to show."), {}, self._prefer)
@@ -72,6 +74,7 @@ class StepPlot(QWidget):
         if isinstance(plot, Matrix) and self._lit is not None:
             plot = replace(plot, lit=(self._lit[1],))
         classes = session.display.picture.document.classes
+        plot = self._dendrogram.as_shown(plot)
         scene = plot_scene(plot, session.appearance, classes, roomy=self._roomy)
         self.view.show_scene(replace(scene, title="") if len(plots) > 1 else scene)
         clickable = getattr(plot, "sets", None) or getattr(plot, "cell_of_point", None) is not None
