@@ -23,7 +23,7 @@ def scaling_hint(
     ranges[list(categorical)] = 0
     if not ranges.any():
         return None
-    wide, narrow = ranges.argmax(), np.where(ranges > 0, ranges, np.inf).argmin()
+    wide, narrow = int(ranges.argmax()), int(np.where(ranges > 0, ranges, np.inf).argmin())
     ratio = float(ranges[wide]) / float(ranges[narrow])  # Python's floats overflow quietly
     if round(ratio, 9) < _UNEVEN_RANGES:
         return None

@@ -12,7 +12,7 @@ from knnlab.core.predictor import Grid, Predictor, Regions, TrainingSet, every_p
 from knnlab.core.scaling import require_directions
 from knnlab.document.changes import PROSE, signature
 from knnlab.document.model import Document
-from knnlab.document.space import Space, require_usable_categories
+from knnlab.document.space import Space, categories_by_position, require_usable_categories
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import Message, msg
 from knnlab.scene.appearance import Appearance, channels
@@ -78,9 +78,10 @@ def map_regions(
         return None
 
 
-def why_no_map(document: Document, projection: Projection) -> Message | None:
+def why_no_map(document: Document, projection: Projection | None = None) -> Message | None:
     """The reason, if there is one other than a feature that the view hides."""
-    if projection.space.scaler.categories and projection.is_whole and not projection.columns:
+    is_turned = projection and projection.is_whole and not projection.columns
+    if is_turned and categories_by_position(document):
         return msg("The map is hidden: this view mixes categories with other features.")
     predictor = document.settings.method.predictor
     return predictor.why_no_map(document.settings.parameters) if predictor else None

@@ -127,7 +127,7 @@ class ProductSearch:
 
 
 def _all_whole(points: Floats) -> bool:
-    parts = (points[part] for part in blocks(*points.shape, Control()))
+    parts = (points[part] for part in blocks(len(points), points.shape[1], Control()))
     return all((np.rint(part) == part).all() for part in parts)
 
 
