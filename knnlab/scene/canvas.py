@@ -222,7 +222,7 @@ def _left_unseen(document: Document, projection: Projection, view: View) -> Iter
             projection.hidden_count,
         )
     wants_map = view.show_map and document.settings.method.predictor and document.classes
-    if wants_map and (reason := why_no_map(document)):
+    if wants_map and (reason := why_no_map(document, projection)):
         yield reason
     elif wants_map and not projection.is_whole:
         yield msg(
