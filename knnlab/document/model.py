@@ -39,7 +39,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class PixelGrid:
+class PictureShape:
     """The features are a picture's pixels: row by row from the top, channels side by side."""
 
     width: int
@@ -100,7 +100,7 @@ class Document:
     # If the features are the words of that text, the inverse document frequency of each.
     word_weights: Floats | None = None
     pictures: NDArray[np.object_] | None = None  # the bytes of each row's thumbnail, or b""
-    grid: PixelGrid | None = None
+    grid: PictureShape | None = None
     # By the id of a point, the user's name for whichever cluster holds it.
     cluster_names: Mapping[int, str] = field(default_factory=dict)
     skipped: tuple[tuple[int, int], ...] = ()  # the ids of the pairs that the user would not judge

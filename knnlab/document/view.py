@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from knnlab.core.arrays import Floats
 from knnlab.core.steps import Level
 from knnlab.document.model import Document
 
@@ -9,16 +10,28 @@ from knnlab.document.model import Document
 Bounds = tuple[float, float, float, float]
 
 
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Where a slow reduction put the rows, kept so that it need not be computed again."""
+
+    digest: str  # of the points and the seed that it was computed from
+    xy: Floats  # (n, 2), with NaN for a row that is not drawn
+
+
 @dataclass(frozen=True, kw_only=True)
 class View:
     axes: tuple[int, int] | None = (0, 1)  # two features (with one, y is 0), or None to reduce
     reduction: str = "pca"  # how all the features are shown at once
+    places: Places | None = None
     bounds: Bounds | None = None  # None fits the points
     stretch: bool = False  # fill the canvas instead of keeping circles round
     show_map: bool = True
     shade_map: bool = False
     show_names: bool | None = None  # None: when the points are few
     show_implied: bool = False
+    show_links: bool = True
+    show_trails: bool = True
+    snap: bool = False  # points are placed on a grid
     level: Level = Level.PHASE
     has_run: bool = False  # the file opens with its run on show
     step: int | None = None  # at `level`; None is the last

@@ -66,7 +66,8 @@ def _readable(lab: Lab) -> Lab:
 
 
 def _head(lab: Lab) -> dict[str, Any]:
-    document = lab.document
+    document, view = lab.document, lab.view
+    places = view.places and {"digest": view.places.digest, "xy": plain(view.places.xy.ravel())}
     return {
         "format": "knnlab",
         "version": VERSION,
@@ -91,7 +92,7 @@ def _head(lab: Lab) -> dict[str, Any]:
         "classes": [asdict(each) for each in document.classes],
         "start": None if document.start is None else plain(document.start),
         "settings": vars(document.settings),
-        "view": vars(lab.view) | {"level": lab.view.level.name.lower()},
+        "view": vars(view) | {"level": view.level.name.lower(), "places": places},
     }
 
 

@@ -20,11 +20,11 @@ from knnlab.document.model import (
     Column,
     Document,
     Notes,
-    PixelGrid,
+    PictureShape,
     PointClass,
     Settings,
 )
-from knnlab.document.view import Lab, View
+from knnlab.document.view import Lab, Places, View
 from knnlab.files import limits
 from knnlab.files.lab_blocks import MAX_ID, Points, join_links
 from knnlab.files.lab_checks import choice, integers, items, numbers, record, require, typed
@@ -35,9 +35,18 @@ _KEYS = (
     "other_columns", "classes", "start", "settings", "view", "points", "links",
     "column_order", "categories", "text_column", "word_weights", "grid", "cluster_names", "skipped",
 )  # fmt: skip
-_VIEW_KEYS = ("axes", "reduction", "bounds", "show_names", "level", "step")
+_VIEW_KEYS = ("axes", "reduction", "places", "bounds", "show_names", "level", "step")
 _REDUCTIONS = ("pca", "tsne")
-_VIEW_FLAGS = ("stretch", "show_map", "shade_map", "show_implied", "has_run")
+_VIEW_FLAGS = (
+    "stretch",
+    "show_map",
+    "shade_map",
+    "show_implied",
+    "show_links",
+    "show_trails",
+    "snap",
+    "has_run",
+)
 _CELL_TYPES = {"text": object, "number": float}
 
 
@@ -120,13 +129,13 @@ def _word_weights(value: Any, width: int) -> Floats | None:
     return None if value is None else numbers(value, "word_weights", width)
 
 
-def _grid(value: Any, width: int) -> PixelGrid | None:
+def _grid(value: Any, width: int) -> PictureShape | None:
     if value is None:
         return None
     record(value, "grid", ("width", "height", "channels"))
     sides = integers(list(value.values()), "grid", 1, width + 1)
     require(sides.prod() == width and value["channels"] in (1, 3), "grid")
-    return PixelGrid(**value)
+    return PictureShape(**value)
 
 
 def _cluster_names(value: Any) -> dict[int, str]:
@@ -192,6 +201,15 @@ def _option(task: Task, name: str, value: object) -> Value:
     return None if value is None else declared.checked(name, value)
 
 
+def _places(value: Any) -> Places | None:
+    if value is None:
+        return None
+    record(value, "view.places", ("digest", "xy"))
+    xy = numbers(value["xy"], "view.places", gaps=True)
+    require(len(xy) % 2 == 0, "view.places")
+    return Places(typed(value["digest"], "view.places", str), xy.reshape(-1, 2))
+
+
 def _view(value: Any, width: int) -> View:
     record(value, "view", (*_VIEW_KEYS, *_VIEW_FLAGS))
     axes, bounds = value["axes"], value["bounds"]
@@ -206,6 +224,7 @@ def _view(value: Any, width: int) -> View:
     return View(
         axes=axes,
         reduction=choice(value["reduction"], "view.reduction", _REDUCTIONS),
+        places=_places(value["places"]),
         bounds=bounds,
         show_names=typed(value["show_names"], "view.show_names", bool, NoneType),
         level=Level[choice(value["level"], "view.level", levels).upper()],

@@ -12,6 +12,14 @@ VERSION = 2
 
 Fields = dict[str, Any]
 
+_VIEW_OF_VERSION_1 = {
+    "reduction": "pca",
+    "places": None,
+    "show_links": True,
+    "show_trails": True,
+    "snap": False,
+}
+
 
 def upgraded(fields: Fields) -> Fields:
     version = fields.get("version")
@@ -45,5 +53,5 @@ def _from_version_1(fields: Fields) -> Fields:
         "cluster_names": [],
         "skipped": [],
         "settings": settings | {"options": options, "group": None},
-        "view": typed(fields.get("view"), "view", dict) | {"reduction": "pca"},
+        "view": typed(fields.get("view"), "view", dict) | _VIEW_OF_VERSION_1,
     }

@@ -14,12 +14,12 @@ from knnlab.document.model import (
     Column,
     Document,
     Notes,
-    PixelGrid,
+    PictureShape,
     PointClass,
     Settings,
     new_document,
 )
-from knnlab.document.view import Lab, View
+from knnlab.document.view import Lab, Places, View
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.files.opening import open_data
 from tests.files.documents import contents, labs
@@ -77,12 +77,19 @@ EVERYTHING = Lab(
         text_column="team",
         word_weights=np.array([1.0, 1.5, 2.25]),
         pictures=np.array([b"\x89PNG\0", b"", b"\xff\xd8", b""], dtype=object),
-        grid=PixelGrid(3, 1),
+        grid=PictureShape(3, 1),
         cluster_names={2: "Forwards"},
         skipped=((0, 3),),
         column_order=("id", "player", "team", "height", "weight", "âge", "position"),
     ),
-    replace(ALL_OF_VERSION_1.view, reduction="tsne"),
+    replace(
+        ALL_OF_VERSION_1.view,
+        reduction="tsne",
+        places=Places("5e1f", np.array([[0.5, 1], [np.nan, np.nan], [2, 3], [4, 5]])),
+        show_links=False,
+        show_trails=False,
+        snap=True,
+    ),
 )
 
 
