@@ -11,6 +11,11 @@ not a dependency; without it, those lines are skipped. It runs in a process of i
 importing it changes NumPy's error mode. A seed on which it fails is left out of its figures.
 
 `pck` at a million points uses the data and the timing of the hard methods' benchmark.
+
+`pck` is also run without its pilot starts, which the peer does not have.
+
+Hard cases, by CPU time: `mpck` at k = 100 beside as many starts of `kmeans`, and `pck` on 500,000
+true links beside the same with one wrong link added.
 """
 
 import time
@@ -25,6 +30,7 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from knnlab.core.constraints.random_links import random_links
+from knnlab.core.links import Links
 from knnlab.core.problem import Problem
 from tests.benchmarks.hard_methods import timed_run
 from tests.benchmarks.harness import GB, Line, best_time, in_fresh_process, instances
@@ -72,6 +78,10 @@ def our_labels(problem: Problem):
     return solve("pck", problem, k=BLOBS).labels
 
 
+def unpiloted_labels(problem: Problem):
+    return solve("pck", problem, k=BLOBS, pilot=False).labels
+
+
 def peer_labels(problem: Problem):
     from active_semi_clustering.exceptions import EmptyClustersException
     from active_semi_clustering.semi_supervised.pairwise_constraints import PCKMeans
@@ -105,6 +115,8 @@ def pck_against_peer() -> Iterator[Line]:
     (peer_seconds, peer_ari), _ = in_fresh_process(on_blobs, peer_labels)
     yield Line.faster(work, seconds, peer_seconds, 30, peak)
     yield Line.figure(f"{work}: ARI", ari, at_least=peer_ari, baseline=peer_ari)
+    (_, unpiloted), _ = in_fresh_process(on_blobs, unpiloted_labels)
+    yield Line.figure(f"{work}: ARI without the pilot starts", unpiloted, baseline=peer_ari)
 
 
 def pck_scaling() -> Iterator[Line]:
@@ -115,6 +127,29 @@ def pck_scaling() -> Iterator[Line]:
     yield Line.figure("pck, memory at 1,000,000 points", peak / GB, at_most=2, unit="GB")
 
 
+def cpu_time(key: str, problem: Problem, **options) -> float:
+    solve(key, Problem(problem.points[:200], Links.of([(0, 1)])), k=2)  # loads the libraries
+    start = time.process_time()
+    solve(key, problem, **options)
+    return time.process_time() - start
+
+
+def hard_cases() -> Iterator[Line]:
+    points, truth = make_blobs(2000, n_features=10, centers=100, cluster_std=3, random_state=0)
+    problem = Problem(points, random_links(truth, 2000, 0))
+    ours, plain = (cpu_time(key, problem, k=100, restarts=10) for key in ("mpck", "kmeans"))
+    work = "mpck, k = 100, 2,000 points and 2,000 links, against kmeans"
+    yield Line.figure(work, ours, unit="s", baseline=plain)
+    points, truth = make_blobs(100_000, n_features=10, centers=BLOBS, cluster_std=4, random_state=0)
+    links = random_links(truth, 500_000, 0)
+    wrong = Links.of(links.must_pairs[:1], must=False)
+    ours, clean = (
+        cpu_time("pck", Problem(points, each), k=BLOBS) for each in (links + wrong, links)
+    )
+    work = "pck, one wrong link among 500,000, against none"
+    yield Line.figure(work, ours, unit="s", baseline=clean)
+
+
 def run(shared: Path | None) -> Iterator[Line]:
     if shared is None:
         yield Line.skipped("spectral on the published instances", "needs their folder")
@@ -123,3 +158,4 @@ def run(shared: Path | None) -> Iterator[Line]:
     yield from spectral_speed()
     yield from pck_against_peer()
     yield from pck_scaling()
+    yield from hard_cases()

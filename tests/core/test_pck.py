@@ -196,3 +196,22 @@ def test_mpck_gives_no_weight_to_rounding_noise():
     result = solve("mpck", Problem(points), k=2)
     assert result.feature_weights[1] == 0
     assert result.labels.tolist() == [0] * 10 + [1] * 10
+
+
+@pytest.mark.parametrize("implied", [False, True])
+def test_sparse_penalties_are_the_dense_ones_and_a_move_affects_no_other(implied, monkeypatch):
+    for seed in range(10):
+        rng, links = np.random.default_rng(seed), planted(seed, 60, 6, 90, must_share=1).links
+        links = Links.of(links.pairs, links.must, rng.random(len(links)) + 0.1)
+        propagation = propagate(60, links, 6, Control()) if implied else None
+        matrix = LinkMatrix.of(60, links, propagation, diluted=True)
+        labels = rng.integers(6, size=len(matrix.rows))
+        before = matrix.penalties(labels, 6)
+        labels[:2] = (labels[:2] + 1) % 6
+        after, affected = matrix.penalties(labels, 6), matrix.affected_by(np.arange(2))
+        with monkeypatch.context() as patch:
+            patch.setattr("knnlab.core.constraints.link_matrix._FEW_CELLS", 0)
+            patch.setattr("knnlab.core.constraints.link_matrix._FEW_CLUSTERS", 0)
+            before[affected] = matrix.penalties(labels, 6, affected)
+        assert len(affected) < len(labels)
+        assert before == pytest.approx(after)

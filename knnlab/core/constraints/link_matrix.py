@@ -12,6 +12,10 @@ from knnlab.core.constraints.propagation import Propagation
 from knnlab.core.links import Links
 
 _BATCH = 4096
+# A dense product with the clusters' indicators is the quicker way while it has this few cells,
+# in all or for each point that is asked about.
+_FEW_CELLS = 2**15
+_FEW_CLUSTERS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +68,51 @@ class LinkMatrix:
             image -= self._inner[:, None] * block
         return image
 
-    def penalties(self, labels: Ints, k: int) -> Floats:
-        """(linked points, k): the weight that each would break by moving alone to a cluster."""
-        chosen = np.zeros((len(labels), k))
-        chosen[np.arange(len(labels)), labels] = 1
-        broken: Floats = np.maximum(self.must_weights[:, None] - self.times(chosen), 0)
-        return broken
+    def penalties(self, labels: Ints, k: int, places: Ints | None = None) -> Floats:
+        """(places, k): the weight that each would break by moving alone to a cluster.
+
+        `places` are ascending positions in `rows`; by default, all of them.
+        """
+        count = len(labels)
+        places = np.arange(count) if places is None else places
+        if count * k <= max(_FEW_CELLS, _FEW_CLUSTERS * len(places)):
+            chosen = np.zeros((count, k))
+            chosen[np.arange(count), labels] = 1
+            sums = self.times(chosen)
+            sums = sums if len(places) == count else sums[places]
+        else:
+            sums = self._sums_by_cluster(labels, k, places)
+        np.subtract(self.must_weights[places, None], sums, out=sums)
+        return np.maximum(sums, 0, out=sums)
+
+    def _sums_by_cluster(self, labels: Ints, k: int, places: Ints) -> Floats:
+        """`times` the clusters' indicators, from the cells of these places alone."""
+        pairs, groups = self.by_pair, self.by_group
+        sums = np.zeros((len(places), k))
+        owners, cells = _cells_of(pairs.indptr, places)
+        np.add.at(sums.ravel(), owners * k + labels[pairs.indices[cells]], pairs.data[cells])
+        # A share is the members that one group has in one cluster.
+        shares, sizes = np.unique(self.group * k + labels, return_counts=True)
+        first_share = np.searchsorted(shares, np.arange(self.group_count + 1) * k)
+        wanted, group = np.unique(self.group[places], return_inverse=True)
+        owners, cells = _cells_of(groups.indptr, wanted)
+        cell, share = _cells_of(first_share, groups.indices[cells])
+        keys, slots = np.unique(owners[cell] * k + shares[share] % k, return_inverse=True)
+        implied = np.bincount(slots, groups.data[cells[cell]] * sizes[share])
+        place, slot = _cells_of(np.searchsorted(keys, np.arange(len(wanted) + 1) * k), group)
+        sums[place, keys[slot] % k] += implied[slot]
+        sums[np.arange(len(places)), labels[places]] -= self._inner[places]
+        return sums
+
+    def affected_by(self, movers: Ints) -> Ints:
+        """The places whose penalties may change when those of `movers` change cluster."""
+        reached = np.zeros(self.group_count, dtype=bool)
+        reached[self.group[movers]] = True
+        moved = np.flatnonzero(reached)
+        reached[self.by_group.indices[_cells_of(self.by_group.indptr, moved)[1]]] = True
+        affected = reached[self.group]
+        affected[self.by_pair.indices[_cells_of(self.by_pair.indptr, movers)[1]]] = True
+        return np.flatnonzero(affected)
 
     def between(self, first: Ints, second: Ints) -> Floats:
         """The cells of these pairs of points."""
@@ -157,6 +200,13 @@ def without_repeats(links: Links, n: int) -> Links:
     keys = 2 * pair_keys(links.pairs, n) + links.must
     order = np.lexsort((-links.weights, keys))
     return links[order[np.diff(keys[order], prepend=-1) > 0]]
+
+
+def _cells_of(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """For each stored cell of some CSR rows: its row's position in `rows`, and its own index."""
+    sizes = offsets[rows + 1] - offsets[rows]
+    owners = np.repeat(np.arange(len(rows)), sizes)
+    return owners, np.arange(len(owners)) + (offsets[rows] - np.cumsum(sizes) + sizes)[owners]
 
 
 def _implied(propagation: Propagation, rows: Ints, diluted: bool) -> tuple[Ints, Any]:

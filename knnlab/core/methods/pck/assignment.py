@@ -29,21 +29,24 @@ def _settled(
     matrix: LinkMatrix, costs: Floats, labels: Ints, control: Control
 ) -> tuple[Ints, Floats]:
     """Move points while that pays. Also gives the total cost of each component of links."""
-    labels, rows = labels.copy(), np.arange(len(labels))
+    labels, targets, stale = labels.copy(), labels.copy(), np.arange(len(labels))
+    own_penalties, own_totals, gains = np.empty((3, len(labels)))
     while True:
         control.check()
-        penalties = matrix.penalties(labels, costs.shape[1])
-        totals = costs + penalties
-        targets = totals.argmin(axis=1)
-        gains = totals[rows, labels] - totals[rows, targets]
-        movers = np.flatnonzero(gains > _ROUNDING * (totals[rows, labels] + matrix.strengths))
+        totals, each = matrix.penalties(labels, costs.shape[1], stale), np.arange(len(stale))
+        own_penalties[stale] = totals[each, labels[stale]]
+        totals += costs if len(stale) == len(costs) else costs[stale]
+        own_totals[stale], targets[stale] = totals[each, labels[stale]], totals.argmin(axis=1)
+        gains[stale] = own_totals[stale] - totals[each, targets[stale]]
+        movers = np.flatnonzero(gains > _ROUNDING * (own_totals + matrix.strengths))
         if not len(movers):
             # Each broken link is seen from both its ends.
-            shares = costs[rows, labels] + penalties[rows, labels] / 2
+            shares = costs[np.arange(len(labels)), labels] + own_penalties / 2
             return labels, np.bincount(matrix.component, shares).astype(float)
         movers = movers[np.argsort(gains[movers], kind="stable")]
         movers = movers[_unhindered(matrix, matrix.group[movers], targets[movers])]
         labels[movers] = targets[movers]
+        stale = matrix.affected_by(movers)
 
 
 def _unhindered(matrix: LinkMatrix, groups: Ints, targets: Ints) -> Bools:
