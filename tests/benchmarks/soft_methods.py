@@ -14,8 +14,8 @@ importing it changes NumPy's error mode. A seed on which it fails is left out of
 
 `pck` is also run without its pilot starts, which the peer does not have.
 
-Hard cases, by CPU time: `mpck` at k = 100 beside as many starts of `kmeans`, and `pck` on 500,000
-true links beside the same with one wrong link added.
+Hard cases, by CPU time: `mpck` at k = 100 beside as many starts of `kmeans`, and `pck` on every
+pair of 1,000 points, truly linked, beside the same with one wrong link added.
 """
 
 import time
@@ -140,13 +140,14 @@ def hard_cases() -> Iterator[Line]:
     ours, plain = (cpu_time(key, problem, k=100, restarts=10) for key in ("mpck", "kmeans"))
     work = "mpck, k = 100, 2,000 points and 2,000 links, against kmeans"
     yield Line.figure(work, ours, unit="s", baseline=plain)
-    points, truth = make_blobs(100_000, n_features=10, centers=BLOBS, cluster_std=4, random_state=0)
-    links = random_links(truth, 500_000, 0)
-    wrong = Links.of(links.must_pairs[:1], must=False)
+    points, truth = make_blobs(1000, n_features=10, centers=BLOBS, cluster_std=6, random_state=0)
+    pairs = np.column_stack(np.triu_indices(len(points), 1))
+    links = Links.of(pairs, truth[pairs[:, 0]] == truth[pairs[:, 1]])
+    wrong = Links.of(links.cannot_pairs[:1], must=True)
     ours, clean = (
         cpu_time("pck", Problem(points, each), k=BLOBS) for each in (links + wrong, links)
     )
-    work = "pck, one wrong link among 500,000, against none"
+    work = "pck, one wrong link among 499,500, against none"
     yield Line.figure(work, ours, unit="s", baseline=clean)
 
 

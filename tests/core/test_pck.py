@@ -215,3 +215,14 @@ def test_sparse_penalties_are_the_dense_ones_and_a_move_affects_no_other(implied
             before[affected] = matrix.penalties(labels, 6, affected)
         assert len(affected) < len(labels)
         assert before == pytest.approx(after)
+
+
+def test_updating_the_penalties_move_by_move_changes_nothing(monkeypatch):
+    for seed in range(6):
+        problem = planted(seed, 40, 3, 150, must_share=1)
+        problem = Problem(problem.points, problem.links + Links.of([(0, 1), (2, 3)], False), seed)
+        found = []
+        for dense in (0, 10**9):
+            monkeypatch.setattr("knnlab.core.methods.pck.assignment._DENSE", dense)
+            found.append(solve("pck", problem, k=3).labels)
+        assert np.array_equal(*found)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.constraints.groups import Groups, distinct, pair_keys
+from knnlab.core.constraints.groups import distinct, pair_keys
 from knnlab.core.constraints.propagation import Propagation
 from knnlab.core.links import Links
 
@@ -114,6 +114,13 @@ class LinkMatrix:
         affected[self.by_pair.indices[_cells_of(self.by_pair.indptr, movers)[1]]] = True
         return np.flatnonzero(affected)
 
+    def column(self, place: int) -> Floats:
+        """The cells of one linked point with each of the others."""
+        cells: Floats = _dense_row(self.by_group, self.group[place])[self.group]
+        cells += _dense_row(self.by_pair, place)
+        cells[place] = 0
+        return cells
+
     def between(self, first: Ints, second: Ints) -> Floats:
         """The cells of these pairs of points."""
         i, j = self.place[first], self.place[second]
@@ -166,19 +173,28 @@ class LinkMatrix:
         unsigned = replace(self, by_group=abs(self.by_group), by_pair=abs(self.by_pair))
         return unsigned.times(np.ones((len(self.rows), 1)))[:, 0]
 
-    @cached_property
-    def touching(self) -> tuple[Ints, Ints]:
-        """The pairs of groups with a link between them, in both orders."""
-        pairs, groups = self.by_pair.tocoo(), self.by_group.tocoo()
-        first = np.concatenate([self.group[pairs.row], groups.row])
-        second = np.concatenate([self.group[pairs.col], groups.col])
-        return first[first != second], second[first != second]
+    def touching(self, groups: Ints) -> tuple[Ints, Ints]:
+        """The pairs of one of these groups and another group that has a link with it."""
+        owners, cells = _cells_of(self._group_graph.indptr, groups)
+        return groups[owners], self._group_graph.indices[cells]
 
     @cached_property
     def component(self) -> Ints:
         """A number shared by the linked points that a path of links of any kind joins."""
-        joined = Groups.of(self.group_count, Links.of(np.column_stack(self.touching)))
-        return joined.of_point[self.group]
+        from scipy.sparse.csgraph import connected_components
+
+        of_group: Ints = connected_components(self._group_graph, directed=False)[1]
+        return of_group[self.group]
+
+    @cached_property
+    def _group_graph(self) -> Any:
+        from scipy.sparse import csr_array
+
+        pairs, groups = self.by_pair.tocoo(), self.by_group.tocoo()
+        first = np.concatenate([self.group[pairs.row], groups.row])
+        second = np.concatenate([self.group[pairs.col], groups.col])
+        ends = first[first != second], second[first != second]
+        return csr_array((np.ones(len(ends[0]), dtype=bool), ends), shape=self.by_group.shape)
 
     @cached_property
     def _members(self) -> Any:
@@ -207,6 +223,12 @@ def _cells_of(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
     sizes = offsets[rows + 1] - offsets[rows]
     owners = np.repeat(np.arange(len(rows)), sizes)
     return owners, np.arange(len(owners)) + (offsets[rows] - np.cumsum(sizes) + sizes)[owners]
+
+
+def _dense_row(matrix: Any, row: int) -> Floats:
+    cells, stored = np.zeros(matrix.shape[1]), slice(*matrix.indptr[row : row + 2])
+    cells[matrix.indices[stored]] = matrix.data[stored]
+    return cells
 
 
 def _implied(propagation: Propagation, rows: Ints, diluted: bool) -> tuple[Ints, Any]:

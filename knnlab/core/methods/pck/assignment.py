@@ -7,6 +7,7 @@ from knnlab.core.constraints.link_matrix import LinkMatrix
 from knnlab.core.control import Control
 
 _ROUNDING = 1e-12
+_DENSE = 32  # links a point, for each point that moves
 
 
 def cheapest_labels(
@@ -29,24 +30,32 @@ def _settled(
     matrix: LinkMatrix, costs: Floats, labels: Ints, control: Control
 ) -> tuple[Ints, Floats]:
     """Move points while that pays. Also gives the total cost of each component of links."""
-    labels, targets, stale = labels.copy(), labels.copy(), np.arange(len(labels))
-    own_penalties, own_totals, gains = np.empty((3, len(labels)))
+    labels, targets, rows = labels.copy(), labels.copy(), np.arange(len(labels))
+    penalties, gains = matrix.penalties(labels, costs.shape[1]), np.empty(len(labels))
+    stale = rows
     while True:
         control.check()
-        totals, each = matrix.penalties(labels, costs.shape[1], stale), np.arange(len(stale))
-        own_penalties[stale] = totals[each, labels[stale]]
-        totals += costs if len(stale) == len(costs) else costs[stale]
-        own_totals[stale], targets[stale] = totals[each, labels[stale]], totals.argmin(axis=1)
-        gains[stale] = own_totals[stale] - totals[each, targets[stale]]
+        totals = costs + penalties if len(stale) == len(rows) else costs[stale] + penalties[stale]
+        own_costs, own_penalties = costs[rows, labels], penalties[rows, labels]
+        own_totals, targets[stale] = own_costs + own_penalties, totals.argmin(axis=1)
+        gains[stale] = own_totals[stale] - totals[rows[: len(stale)], targets[stale]]
         movers = np.flatnonzero(gains > _ROUNDING * (own_totals + matrix.strengths))
         if not len(movers):
             # Each broken link is seen from both its ends.
-            shares = costs[np.arange(len(labels)), labels] + own_penalties / 2
+            shares = own_costs + own_penalties / 2
             return labels, np.bincount(matrix.component, shares).astype(float)
         movers = movers[np.argsort(gains[movers], kind="stable")]
         movers = movers[_unhindered(matrix, matrix.group[movers], targets[movers])]
-        labels[movers] = targets[movers]
+        sources, labels[movers] = labels[movers], targets[movers]
         stale = matrix.affected_by(movers)
+        # Among dense links few points can move at once, yet each affects nearly all the others.
+        if len(movers) * len(rows) * _DENSE <= matrix.by_pair.nnz:
+            for mover, source in zip(movers, sources, strict=True):
+                cells = matrix.column(mover)
+                penalties[:, source] += cells
+                penalties[:, labels[mover]] -= cells
+        else:
+            penalties[stale] = matrix.penalties(labels, costs.shape[1], stale)
 
 
 def _unhindered(matrix: LinkMatrix, groups: Ints, targets: Ints) -> Bools:
@@ -56,8 +65,9 @@ def _unhindered(matrix: LinkMatrix, groups: Ints, targets: Ints) -> Bools:
     """
     rank = np.full(matrix.group_count, -1)
     np.maximum.at(rank, groups, np.arange(len(groups)))
-    first, second = matrix.touching
     waits = np.zeros(matrix.group_count, dtype=bool)
+    waits[matrix.touching(groups[-1:])[1]] = True  # among dense links, this settles most
+    first, second = matrix.touching(np.flatnonzero((rank >= 0) & ~waits))
     waits[first[rank[second] > rank[first]]] = True
     free: Bools = ~waits[groups] & (targets == targets[rank[groups]])
     return free
