@@ -86,7 +86,8 @@ class DendrogramLayout:
 def dendrogram_scene(dendrogram: Dendrogram, appearance: Appearance, roomy: bool) -> Scene:
     layout, tree = DendrogramLayout(dendrogram, roomy), dendrogram.tree
     margin = 0.5 + 0.02 * tree.size
-    bounds = (-margin, tree.size - 1 + margin, -0.04 * layout.top, layout.top)
+    beside_cut = (0.04 if roomy else 0.12) * tree.size
+    bounds = (-margin, tree.size - 1 + margin + beside_cut, -0.04 * layout.top, layout.top)
     shapes = [
         *_lit(layout, appearance),
         *_branches(layout, appearance),
