@@ -44,7 +44,11 @@ class MergeTree:
     @cached_property
     def starts(self) -> Ints:
         """Where each node's points begin in `order`."""
-        roots = np.flatnonzero(self.merged_at == len(self.heights))
+        leftmost = list(range(self.size))
+        for left, _ in self.children.tolist():
+            leftmost.append(leftmost[left])
+        tops = np.flatnonzero(self.merged_at == len(self.heights)).tolist()
+        roots = sorted(tops, key=leftmost.__getitem__)
         starts = np.zeros_like(self.sizes)
         starts[roots] = np.cumsum(self.sizes[roots]) - self.sizes[roots]
         for node, (left, right) in reversed(list(enumerate(self.children.tolist(), self.size))):

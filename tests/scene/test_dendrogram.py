@@ -47,7 +47,7 @@ def test_a_large_tree_has_few_shapes_that_cover_every_point_and_show_k_stems(k):
     covered = {x for left, right in spans for x in range(int(left), int(right) + 1)}
     covered |= {x for line in segments(scene) for x, y in line if y == 0}
     assert covered == set(range(2000))
-    assert len(scene.shapes) + len(segments(scene)) < 500
+    assert len(scene.shapes) + len(segments(scene)) < 300 + 5 * k
 
 
 def test_a_forest_says_why_its_trees_stay_apart():
