@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QSpinBox,
     QTableView,
-    QTabWidget,
 )
 
 from knnlab.core.errors import InputError
@@ -102,8 +101,10 @@ def test_a_deleted_file_is_asked_about(user, dialogs, lab):
 
 
 def type_in_a_cell(user, text):
-    tabs = user.window.findChild(QTabWidget)
-    tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index("Data"))
+    tabs = user.panel.tabs
+    data = [tabs.tabText(at) for at in range(tabs.count())].index("Data")
+    QTest.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(data).center())
+    user.panel.pages["data"].build()
     user.settle()
     view = next(each for each in user.window.findChildren(QTableView) if each.isVisible())
     spot = view.visualRect(view.model().index(0, 1)).center()
@@ -220,7 +221,7 @@ def test_recovered_work_knows_its_table(user, dialogs, table):
         if path.suffix != ".lock":
             path.with_stem("left").write_bytes(path.read_bytes())
     dying.close()
-    user.keys("Ctrl+N")
+    user.choose("New")
     dialogs.answers("Discard")
     dying.offer()
     assert "“pupils”" in dialogs.sees(QMessageBox).text()

@@ -109,7 +109,7 @@ class ExportDialog(QDialog):
         layout.setStretch(0, 1)
         layout.setSpacing(16)
         self.setLayout(layout)
-        self.resize(1060, 520)
+        self.resize(min(1060, self.screen().availableSize().width() - 24), 520)
         self._pause = QTimer(self, singleShot=True, interval=60)
         self._pause.timeout.connect(self._draw_preview)
         self.form.changed.connect(self.refresh)
