@@ -32,7 +32,7 @@ def _settled(
     """Move points while that pays. Also gives the total cost of each component of links."""
     labels, targets, rows = labels.copy(), labels.copy(), np.arange(len(labels))
     penalties, gains = matrix.penalties(labels, costs.shape[1]), np.empty(len(labels))
-    stale = rows
+    stale: Ints = rows
     while True:
         control.check()
         totals = costs + penalties if len(stale) == len(rows) else costs[stale] + penalties[stale]
@@ -50,7 +50,7 @@ def _settled(
         stale = matrix.affected_by(movers)
         # Among dense links few points can move at once, yet each affects nearly all the others.
         if len(movers) * len(rows) * _DENSE <= matrix.by_pair.nnz:
-            for mover, source in zip(movers, sources, strict=True):
+            for mover, source in zip(movers.tolist(), sources, strict=True):
                 cells = matrix.column(mover)
                 penalties[:, source] += cells
                 penalties[:, labels[mover]] -= cells
