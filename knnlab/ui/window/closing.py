@@ -48,7 +48,12 @@ class Closing(QObject):
         if not self._asking():
             self._settle(lambda: None)
         loop, poll = QEventLoop(), QTimer(interval=50)
-        poll.timeout.connect(lambda: self._asking() or self._writing() or loop.quit())
+
+        def stop_when_answered() -> None:
+            if not (self._asking() or self._writing()):
+                loop.quit()
+
+        poll.timeout.connect(stop_when_answered)
         poll.start()
         loop.exec()
         poll.stop()

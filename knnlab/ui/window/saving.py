@@ -12,7 +12,7 @@ from knnlab.core.errors import InputError
 from knnlab.files.lab import SUFFIX, save_lab
 from knnlab.i18n import msg, tr
 from knnlab.ui.dialogs.export_files import ask_output
-from knnlab.ui.dialogs.questions import Role, ask
+from knnlab.ui.dialogs.questions import Answer, Role, ask
 from knnlab.ui.editors import commit_editors
 from knnlab.ui.state.origin import work_name
 from knnlab.ui.state.session import Session
@@ -48,7 +48,7 @@ class LabSaver(QObject):
             if self._session.modified
             else tr("The file of “{name}” was moved or deleted. Save it again?", name=self._name)
         )
-        answers = [
+        answers: list[Answer] = [
             (tr("Save"), Role.AcceptRole, partial(self.save, partial(self.when_safe, then))),
             (tr("Discard"), Role.DestructiveRole, then),
             (tr("Cancel"), Role.RejectRole, None),
