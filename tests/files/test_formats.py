@@ -102,6 +102,7 @@ def test_a_second_libsvm_file_may_lack_features(read, file_of):
         (saved(np.save, X * 1j), "plain numbers"),
         (saved(np.save, X)[:-8], "cut short"),
         (saved(savemat, {"X": X})[:150], "cut short"),
+        (saved(savemat, {"X": X}).replace(b"X\0\0\0\x09", b"X\0\0\0\x63"), "damaged"),
         (saved(np.save, X + np.inf), "infinite"),
         (saved(sparse.save_npz, sparse.coo_array((10**6, 5000))), "more cells"),
         ("1 1:2 2:3\n1 2:1 1:5\n", "libsvm"),

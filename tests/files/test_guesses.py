@@ -91,6 +91,10 @@ def test_words_that_are_all_different_are_names(read):
     assert (document.classes, document.name(1)) == ((), "P2")
 
 
+def test_a_word_that_never_changes_is_no_label(read):
+    assert read("x,state\n1.5,checked\n2,checked\n7,checked").classes == ()
+
+
 def test_ignored_columns_are_kept_in_tables_and_labs(read, tmp_path):
     save_lab(Lab(read(TEAM)), path := tmp_path / "team.knnlab")
     ignore = ["WEIGHT", "Poste", "Nom"]

@@ -2,8 +2,10 @@
 
 import io
 import math
+import struct
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -16,6 +18,8 @@ from knnlab.files.tables.formats import zip_members
 from knnlab.i18n import msg
 
 _NPY, _MAT = b"\x93NUMPY", b"MATLAB 5.0 MAT-file"
+_MATRIX, _COMPRESSED = 14, 15
+_ELEMENTS = {*range(1, 19)} - {8, 10, 11}
 _SPARSE_PARTS = {"format.npy", "shape.npy", "data.npy"}
 _PLAIN_KINDS = "biufUSM"  # truths, numbers, texts and dates
 
@@ -69,14 +73,40 @@ def _npy(content: bytes) -> NDArray[Any] | None:
 def _matlab(content: bytes) -> Iterator[tuple[str, Any]]:
     from scipy.io import loadmat, whosmat
 
+    _check_elements(memoryview(content)[128:], "<" if content[126:128] == b"IM" else ">")
     for _, shape, kind in whosmat(io.BytesIO(content)):
         if kind != "sparse":
             limits.check_cells(math.prod(shape), limits.MAX_CELLS)
     return _fields(loadmat(io.BytesIO(content), simplify_cells=True), "")
 
 
-def _fields(struct: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
-    for name, value in struct.items():
+def _check_elements(data: memoryview, order: str) -> list[int]:
+    """The types of MATLAB's tagged elements. A damaged one would make SciPy crash the program."""
+    kinds, at = [], 0
+    while at < len(data):
+        kind, size = struct.unpack_from(f"{order}II", data, at)
+        if kind >> 16:  # a small element, whose content is inside its tag
+            kind, size = kind & 0xFFFF, 0
+        body = data[at + 8 : at + 8 + size]
+        if len(body) < size or kind not in _ELEMENTS:
+            raise ValueError(kind)
+        if kind == _COMPRESSED:
+            whole = zlib.decompressobj().decompress(body, limits.MAX_TABLE_BYTES + 1)
+            limits.check_bytes(len(whole), limits.MAX_TABLE_BYTES)
+            _check_elements(memoryview(whole), order)
+        elif kind == _MATRIX and (parts := _check_elements(body, order)):
+            (flags,) = struct.unpack_from(f"{order}I", body, 8)
+            # Flags, shape, name and values; two indexes more if sparse, and one part if complex.
+            count = 4 + 2 * (flags & 0xFF == 5) + bool(flags & 0x800)
+            if 4 <= flags & 0xFF <= 15 and (len(parts) != count or _MATRIX in parts):
+                raise ValueError(flags)
+        kinds.append(kind)
+        at += 8 + size + (0 if kind == _COMPRESSED else -size % 8)
+    return kinds
+
+
+def _fields(record: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for name, value in record.items():
         if isinstance(value, dict):
             yield from _fields(value, f"{prefix}{name}.")
         elif not name.startswith("__"):

@@ -140,7 +140,7 @@ def _named_label(free: list[Profile]) -> Profile | None:
 def _likely_label(free: list[Profile], profiles: list[Profile]) -> Profile | None:
     """The last column of repeated words or a final 0/1; or else a few whole numbers at one end."""
     free = [each for each in free if each.heading.use is None and each.word not in NAME_WORDS]
-    words = [each for each in free if not each.numeric and each.texts and not each.is_date]
+    words = [each for each in free if not each.numeric and each.distinct > 1 and not each.is_date]
     numeric = [each for each in profiles if each.numeric]
     after_numbers = [each for each in words if numeric and each.at > numeric[0].at]
     categories = [each for each in words if each.holds_categories] or [
@@ -154,7 +154,6 @@ def _likely_label(free: list[Profile], profiles: list[Profile]) -> Profile | Non
             categories,
             key=lambda each: (
                 each.word not in RESULT_WORDS,
-                each.distinct > 1,
                 not {text.lower() for text in each.texts} <= _TRUTH,
                 each.at,
             ),

@@ -93,6 +93,3 @@ class ImportPreview(QDialog):
     def done(self, result: int) -> None:
         self.session.jobs.drop(_KIND)
         super().done(result)
-
-
-Preview = ImportPreview
