@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from knnlab.cli.inputs import declare_data, read_data
-from knnlab.cli.method import declare_method, with_clusterer
+from knnlab.cli.method import declare_method, given_options, with_clusterer
 from knnlab.cli.outputs import (
     declare_json,
     declare_out,
@@ -15,7 +15,7 @@ from knnlab.cli.outputs import (
     table,
     table_path,
 )
-from knnlab.cli.parser import Parser, at_least
+from knnlab.cli.parser import Parser, at_least, real
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Ints
 from knnlab.core.asking.curve import (
@@ -26,20 +26,22 @@ from knnlab.core.asking.curve import (
     learning_curve,
     why_no_questions,
 )
-from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES
+from knnlab.core.asking.strategies import STRATEGIES, default_strategy
 from knnlab.core.control import Control
+from knnlab.core.errors import InputError
 from knnlab.core.methods import find
 from knnlab.document import edits
 from knnlab.document.run import Prepared
 from knnlab.export.figure import FORMATS, save_figure
 from knnlab.export.style import PRESETS
 from knnlab.files.csv_out import write_rows
-from knnlab.i18n import msg, tr
+from knnlab.files.lab import is_lab
+from knnlab.i18n import Message, msg, tr
 from knnlab.library.reports import Report, in_words
 from knnlab.library.settings import keys_for, numbered
 from knnlab.scene.plots import plot_scene
 
-USAGE = "DATA -k K --questions N"
+USAGE = "DATA --questions N"
 
 
 def _keys() -> list[str]:
@@ -55,9 +57,16 @@ def declare(parser: Parser) -> None:
         choices=STRATEGIES,
         action="append",
         help=tr(
-            "How to choose them; {name} by default. Repeat the flag to compare strategies.",
-            name=DEFAULT_STRATEGY,
+            "How to choose them: by default doubt for spread, and margin for the other "
+            "algorithms. Repeat the flag to compare strategies."
         ),
+    )
+    add(
+        "--wrong",
+        type=real,
+        default=0.0,
+        metavar="SHARE",
+        help=tr("The chance that an answer is wrong, from 0 to 1."),
     )
     add(
         "--seeds",
@@ -83,24 +92,28 @@ def _path(text: str) -> Path:
 
 
 def execute(arguments: Namespace, control: Control) -> None:
-    lab = read_data(arguments, control)
-    document = with_clusterer(lab.document, arguments, _keys(), "mpck")
+    if not 0 <= arguments.wrong <= 1:
+        raise InputError(msg("--wrong is a share from 0 to 1, such as 0.05."))
+    lab, options = read_data(arguments, control), given_options(arguments)
+    has_k = options["k"] is not None if "k" in options else is_lab(arguments.data)
+    document = with_clusterer(lab.document, arguments, _keys(), "mpck" if has_k else "spread")
     prepared, settings = Prepared.of(numbered(document)), document.settings
     done = interviews(
         prepared.problem,
         document.labels[prepared.rows],
         settings.method,
         settings.parameters,
-        list(dict.fromkeys(arguments.strategy or [DEFAULT_STRATEGY])),
+        list(dict.fromkeys(arguments.strategy or [default_strategy(settings.algorithm)])),
         range(settings.seed, settings.seed + arguments.seeds),
         arguments.questions,
         control,
+        arguments.wrong,
     )
     notes = list(prepared.notes)
     if (fewest := min(len(each.answers) for each in done)) < arguments.questions:
         notes.append(msg("No question was left to ask after {count}.", count=fewest))
     if arguments.out is not None:
-        _write(done, prepared.rows, arguments.out, control)
+        notes += _write(done, prepared.rows, arguments.out, control)
     answered = edits.add_links(document, done[0].answers.renumbered(prepared.rows))
     save(arguments, lab, answered, control)
     runs = [_report(each, prepared.rows) for each in done]
@@ -119,13 +132,16 @@ def _report(interview: Interview, rows: Ints) -> Report:
     }
 
 
-def _write(done: Sequence[Interview], rows: Ints, path: Path, control: Control) -> None:
+def _write(
+    done: Sequence[Interview], rows: Ints, path: Path, control: Control
+) -> Sequence[Message]:
+    """Returns what the figure could not show."""
     if _is_figure(path):
         style = PRESETS["slide"]
         scene = plot_scene(learning_curve(done), style.appearance, (), roomy=True)
-        save_figure([scene], path, style, control=control)
-    else:
-        write_rows(path, COLUMNS, curve_rows(done, rows))
+        return save_figure([scene], path, style, control=control)
+    write_rows(path, COLUMNS, curve_rows(done, rows))
+    return ()
 
 
 def _lines(done: Sequence[Interview], rows: Ints) -> list[str]:

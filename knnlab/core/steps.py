@@ -11,6 +11,8 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.exhibits import Exhibit
 from knnlab.i18n import Message, msg
 
+DOUBTFUL = 0.3  # from this doubt on, a point is drawn pale
+
 
 class Level(IntEnum):
     """A step size. Playing at one size shows the steps of that size and the larger ones."""
@@ -44,6 +46,7 @@ class Step:
     exhibits: tuple[Exhibit, ...] = ()
     coordinates: Floats | None = None  # (n, ≥1): the points, and all else, are in this space
     decides: int | None = None  # the row whose label this step settles: what a quiz asks
+    doubt: Floats | None = None  # (n,) from 0 to 1: how unsure each point's cluster is
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,7 +32,7 @@ def interview(
     return interviews(problem, truth, method, parameters, strategies, seeds, questions, control)
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", [key for key in STRATEGIES if key != "doubt"])
 @pytest.mark.parametrize("k", [2, 3])
 def test_each_answer_was_open_and_together_they_leave_one_clustering(strategy, k):
     points, truth = np.random.default_rng(k).normal(size=(7, 2)), np.arange(7) % k
@@ -75,7 +75,7 @@ def test_margin_measures_in_the_method_s_own_space():
     assert ask(problem, 2, "margin", found=embedded) == (3, 0)
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", [key for key in STRATEGIES if key != "doubt"])
 def test_skipped_and_contradictory_pairs_are_never_asked(strategy):
     links = Links.of([(0, 1), (1, 2), (0, 2)], [True, True, False])
     problem, skipped = Problem(np.arange(5.0)[:, None], links), []

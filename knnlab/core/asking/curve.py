@@ -8,16 +8,15 @@ import numpy as np
 
 from knnlab.core.algorithm import Algorithm, LinkUse
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.asking.strategies import STRATEGIES, find_strategy, next_question
-from knnlab.core.clustering import cluster_count
+from knnlab.core.asking.inquiry import Inquiry
+from knnlab.core.asking.strategies import STRATEGIES, find_strategy
 from knnlab.core.control import Control, Quiet
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Curve, Series
 from knnlab.core.links import Links
 from knnlab.core.options import Parameters
-from knnlab.core.problem import Clustering, Problem
+from knnlab.core.problem import Problem
 from knnlab.core.scores import adjusted_rand_index
-from knnlab.core.steps import finish
 from knnlab.i18n import Message, msg, plural
 
 
@@ -50,36 +49,35 @@ def interviews(
     seeds: Sequence[int],
     questions: int,
     control: Control,
+    wrong: float = 0.0,
 ) -> list[Interview]:
     """One for each strategy and seed, on top of the problem's own links.
 
     `truth` has the class of each point, or NONE: those without are never asked about nor scored.
+    Each answer is the wrong one with the chance `wrong`.
     """
     if reason := why_no_questions(algorithm):
         raise InputError(reason)
     if len(np.unique(truth[truth >= 0])) < 2:
         raise InputError(msg("The labels can only answer if the points have two classes or more."))
-    k = cluster_count(parameters)
     titles = {strategy: find_strategy(strategy).title for strategy in strategies}
     quiet, labelled, done = Quiet(control), truth >= 0, list[Interview]()
     for strategy, seed in product(strategies, seeds):
-        answers, scores = Links.of(), list[float]()
         # Centres given in advance belong to one seed: the others must draw their own.
         start = problem.start if seed == problem.seed else None
+        inquiry = Inquiry(replace(problem, seed=seed, start=start), algorithm, parameters, strategy)
+        mistakes, scores = np.random.default_rng(seed), list[float]()
         activity = msg("{strategy}, seed {seed}", strategy=titles[strategy], seed=seed)
-        while True:
-            progress = len(done) + len(answers) / (questions + 1)
+        for count in range(questions + 1):
+            progress = len(done) + count / (questions + 1)
             control.report(progress / (len(strategies) * len(seeds)), activity)
-            known = replace(problem, seed=seed, start=start, links=problem.links + answers)
-            found = finish(algorithm.steps(known, parameters, quiet))
-            assert isinstance(found, Clustering)
-            scores.append(adjusted_rand_index(truth[labelled], found.labels[labelled]))
-            if len(answers) >= questions:
+            labels = inquiry.clustering(quiet).labels
+            scores.append(adjusted_rand_index(truth[labelled], labels[labelled]))
+            if count == questions or (asked := inquiry.question(quiet, labelled)) is None:
                 break
-            asked = next_question(known, k, strategy, found, quiet, askable=labelled)
-            if asked is None:
-                break
-            answers += Links.of([(asked.row, asked.other)], truth[asked.row] == truth[asked.other])
+            is_same = (truth[asked.row] == truth[asked.other]) != (mistakes.random() < wrong)
+            inquiry.answer(asked.row, asked.other, is_same)
+        answers = inquiry.problem.links[len(problem.links) :]
         done.append(Interview(strategy, seed, answers, np.array(scores)))
     return done
 

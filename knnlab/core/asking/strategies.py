@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.asking.doubt import Purpose, next_query
 from knnlab.core.asking.knowledge import Knowledge, Pair
 from knnlab.core.centres import (
     cached_blocks,
@@ -18,8 +19,10 @@ from knnlab.core.centres import (
     squared_gaps,
     stretched,
 )
+from knnlab.core.clustering import require_enough_points
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.methods.spread.graph import graph_of
 from knnlab.core.problem import Clustering, Problem, cluster_name
 from knnlab.i18n import Message, listing, msg
 
@@ -32,20 +35,22 @@ class Question:
     row: int  # the point being placed
     other: int
     reason: Message
+    is_check: bool = False  # the links settle the pair, but one of them may be wrong
 
 
 @dataclass(frozen=True)
 class Strategy:
     title: Message
     summary: Message
-    ask: Callable[[Knowledge, Clustering, Control], Question | None]
+    # None for the strategy that weighs the links on its own graph, whatever the method.
+    ask: Callable[[Knowledge, Clustering, Control], Question | None] | None = None
 
 
 def next_question(
     problem: Problem,
     k: int | None,
     strategy: str,
-    clustering: Clustering,
+    clustering: Clustering | None,
     control: Control,
     skipped: Collection[Pair] = (),
     askable: Bools | None = None,
@@ -57,9 +62,20 @@ def next_question(
     ask = find_strategy(strategy).ask
     if k == 1 or len(problem.points) < 2:
         return None
+    if ask is None:
+        return _by_doubt(problem, k, skipped, askable, control)
+    assert clustering is not None
     known = Knowledge.of(problem, k, skipped, askable, control)
     question = ask(known, clustering, control) if known.candidates.any() else None
     return question or _random(known, clustering, control)
+
+
+def default_strategy(algorithm: str) -> str:
+    return "doubt" if algorithm == "spread" else DEFAULT_STRATEGY
+
+
+def needs_clustering(strategy: str) -> bool:
+    return find_strategy(strategy).ask is not None
 
 
 def find_strategy(key: str) -> Strategy:
@@ -72,6 +88,32 @@ def find_strategy(key: str) -> Strategy:
             )
         )
     return STRATEGIES[key]
+
+
+def _by_doubt(
+    problem: Problem,
+    k: int | None,
+    skipped: Collection[Pair],
+    askable: Bools | None,
+    control: Control,
+) -> Question | None:
+    require_enough_points(problem, k or 1)
+    graph = graph_of(problem.points, problem.seed, control)
+    if (query := next_query(graph, problem.links, k, skipped, askable, control)) is None:
+        return None
+    who = problem.name(query.row)
+    reason = {
+        Purpose.EXPLORE: msg("Each of these points stands for a region that is still unexplored."),
+        Purpose.PLACE: msg("Placing {who} would settle the most doubt around it.", who=who),
+        Purpose.GO_ON: msg(
+            "{who} is not placed yet, so the next likeliest group is tried.", who=who
+        ),
+        Purpose.COMPARE: msg("The clusters of these two points have not been compared yet."),
+        Purpose.CHECK: msg(
+            "This is a check: much rests on an earlier answer, or it was a surprise."
+        ),
+    }[query.purpose]
+    return Question(query.row, query.other, reason, query.purpose is Purpose.CHECK)
 
 
 def _generator(known: Knowledge) -> np.random.Generator:
@@ -187,6 +229,12 @@ def _margins(places: Floats, centres: Floats, control: Control) -> Floats:
 
 
 STRATEGIES = {
+    "doubt": Strategy(
+        msg("Doubt"),
+        msg(
+            "Asks about the point that would settle the most doubt, and checks surprising answers."
+        ),
+    ),
     "margin": Strategy(
         msg("Margin"),
         msg("Asks about the point that the chosen method is least sure of."),

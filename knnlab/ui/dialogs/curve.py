@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QProgressBar, QSpinBox, QWidge
 
 from knnlab.core.arrays import Ints
 from knnlab.core.asking.curve import COLUMNS, Interview, curve_rows, interviews, learning_curve
-from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES
+from knnlab.core.asking.strategies import STRATEGIES, default_strategy
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Curve
@@ -18,7 +18,7 @@ from knnlab.files.csv_out import write_rows
 from knnlab.i18n import Text, joined, listing, msg, plural, tr
 from knnlab.scene.plots import plot_scene
 from knnlab.ui.canvas.plot import PlotView
-from knnlab.ui.dialogs.questions import ask_path
+from knnlab.ui.dialogs.export_files import export_csv
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, label, literal, row, set_tone
 
@@ -71,7 +71,7 @@ class CurveDialog(QDialog):
         for key, strategy in STRATEGIES.items():
             self.boxes[key] = box = QCheckBox(literal(strategy.title))
             describe(box, strategy.title, strategy.summary)
-            box.setChecked(key in (DEFAULT_STRATEGY, "random"))
+            box.setChecked(key in (default_strategy(self._document.settings.algorithm), "random"))
             box.toggled.connect(self._arrange)
         self.questions = _counter(tr("Questions"), tr("How many questions to ask."), 30, 1000)
         tip = tr("How many times to start again, each time with the next seed.")
@@ -193,25 +193,13 @@ class CurveDialog(QDialog):
         )
 
     def _export_table(self) -> None:
-        suggestion = Path(tr("learning-curve") + ".csv")
-        ask_path(self, tr("Export as CSV…"), ["CSV (*.csv)"], self.save_table, save_as=suggestion)
-
-    def save_table(self, path: Path) -> None:
         outcome = self.outcome
         assert outcome is not None
 
-        def write(_: Control) -> Path:
+        def write(path: Path, _: Control) -> None:
             write_rows(path, COLUMNS, curve_rows(*outcome))
-            return path
 
-        jobs = self._session.jobs
-        jobs.submit("curve table", write, self._saved, failed=self._not_saved, essential=True)
-
-    def _saved(self, path: Path) -> None:
-        self._say(msg("“{name}” is saved.", name=path.name))
-
-    def _not_saved(self, error: InputError) -> None:
-        self._say(error.message, "bad")
+        export_csv(self._session, self, tr("Export as CSV…"), tr("learning-curve"), write)
 
     def done(self, result: int) -> None:
         self._session.jobs.drop(KIND)

@@ -1,0 +1,48 @@
+"""The links travel along the graph of nearest neighbours, by Gaussian-process regression on it.
+
+graph        the neighbours, and the kernel G that says how well two points are connected
+grouping     the must-link groups, once contradictions are overruled
+placement    a cluster for each group: around anchors, or from `embedding`, with `separation`
+regression   from the placed points to a score for every point
+evidence     how far each link can be trusted
+solver       the whole, which gives a `result`
+narration    the steps
+"""
+
+from dataclasses import dataclass
+
+from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
+from knnlab.core.clustering import OptionalKParameters
+from knnlab.core.control import Control
+from knnlab.core.methods.spread.narration import narrate
+from knnlab.core.methods.spread.solver import solve
+from knnlab.core.problem import Clustering, Problem
+from knnlab.core.steps import Steps
+from knnlab.i18n import msg
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpreadParameters(OptionalKParameters):
+    """One set of constants serves every table, so k is the only option."""
+
+
+def spread(problem: Problem, parameters: SpreadParameters, control: Control) -> Steps[Clustering]:
+    return (yield from narrate(problem, parameters.k, solve(problem, parameters.k, control)))
+
+
+ALGORITHM = Algorithm(
+    key="spread",
+    title=msg("Spreading the links"),
+    summary=msg("Carries each link from neighbour to neighbour, so a few sort a whole table."),
+    task=Task.CLUSTER,
+    parameters=SpreadParameters,
+    pseudocode={
+        "graph": Line(msg("Join each point to its nearest neighbours")),
+        "place": Line(msg("Place the linked points in clusters")),
+        "flow": Line(msg("Let their colours flow along the edges:")),
+        "point": Line(msg("A point takes its strongest colour"), 1),
+        "doubt": Line(msg("Leave the doubtful points pale")),
+    },
+    steps=spread,
+    links=LinkUse.SOFT,
+)

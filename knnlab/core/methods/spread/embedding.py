@@ -1,0 +1,149 @@
+"""For scattered links: k-means among the kernel's leading eigenvectors, with rivals kept apart."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.control import Control
+from knnlab.core.methods.spread.graph import NeighbourGraph
+from knnlab.core.methods.spread.grouping import LinkedGroups
+from knnlab.core.methods.spread.separation import conflict_of, separate, tabu_search
+
+SPARE_AXES = (1, 3, 0, 3, 1, 3)  # each start uses k eigenvectors and so many more
+ITERATIONS = 20
+RESOLUTION = 0.1  # of the modularity that chooses k
+_PATIENCE = 4  # values of k tried without a gain
+_CELLS = 300_000  # items × k × starts, beyond which there are fewer starts
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """A cluster for each item: the linked groups, then the nodes that hold an unlinked row."""
+
+    clusters: Ints  # (items,)
+    gaps: Floats  # (items, k) squared distances to the centres
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    graph: NeighbourGraph
+    groups: LinkedGroups
+    axes: Floats  # (m, r) the eigenvectors of G given the must-links, times √eigenvalue
+    free_rows: Ints  # one unlinked row for each node that has any
+    weights: Floats  # (items,) how many rows each stands for
+
+    @classmethod
+    def of(cls, graph: NeighbourGraph, groups: LinkedGroups, k: int, part_copies: bool) -> Self:
+        """With enough axes for about k clusters."""
+        basis = graph.eigenvectors(k)
+        linked = basis[graph.node_of[groups.rows]]
+        gaps = linked - groups.means(linked)[groups.group_of]
+        # What the basis leaves out of G acts as noise on "these rows have equal scores".
+        noise = 0.3 * max(1 - (basis**2).sum(axis=1).mean(), 0) + 0.01
+        values, vectors = np.linalg.eigh(np.eye(basis.shape[1]) + gaps.T @ gaps / noise)
+        given = basis @ (vectors / np.sqrt(values))
+        axes = given @ np.linalg.eigh(given.T @ given)[1][:, ::-1]
+        unlinked = np.delete(np.arange(len(graph.node_of)), groups.rows)
+        _, first, counts = np.unique(graph.node_of[unlinked], return_index=True, return_counts=True)
+        # With too few distinct points for k clusters, copies stand as items of their own.
+        copies = np.delete(unlinked, first)[: max(k - groups.count - len(first), 0) * part_copies]
+        weights = np.concatenate([groups.sizes, counts, np.ones(len(copies))], dtype=float)
+        return cls(graph, groups, axes, np.append(unlinked[first], copies), weights)
+
+    def partition(self, k: int, control: Control) -> Partition:
+        """k clusters, or one for each item if those are fewer."""
+        found = self._best_start(min(k, len(self.weights)), len(SPARE_AXES), control)
+        count, clusters = self.groups.count, found.clusters.copy()
+        costs = found.gaps[:count] * self.weights[:count, None]
+        clusters[:count] = separate(self.groups.apart, costs, clusters[:count], control)
+        return _filled(replace(found, clusters=clusters))
+
+    def choose_partition(self, fewest: int, most: int, control: Control) -> Partition | None:
+        """The one of highest modularity among those found to part all rivals, if any is."""
+        best, lowest, whole = None, np.inf, None
+        k, last_gain = min(fewest, len(self.weights)), fewest
+        while k <= min(most, len(self.weights)) and (best is None or k <= last_gain + _PATIENCE):
+            found = self._best_start(k, 2, control)
+            if not conflict_of(self.groups.apart, found.clusters):
+                cuts, volumes = self._cuts(found)
+                if (cost := cuts.sum() + RESOLUTION * volumes @ volumes) < lowest:
+                    best, lowest, last_gain = found, cost, k
+                # Modularity would cut up long thin clusters that the graph already parts.
+                if cuts.sum() < 1e-3 and volumes.max() < 0.8:
+                    whole = found
+            k += 1 + k // 24
+        return whole or best
+
+    def _best_start(self, k: int, starts: int, control: Control) -> Partition:
+        """The one that breaks least, then the one with the lowest normalised cut."""
+
+        def faults(found: Partition) -> tuple[float, float]:
+            cuts, volumes = self._cuts(found)
+            normalised = (cuts / (volumes + 1e-30)).sum() + k - np.count_nonzero(volumes)
+            return conflict_of(self.groups.apart, found.clusters), normalised
+
+        rng = np.random.default_rng(self.graph.seed)
+        starts = min(starts, 1 + _CELLS // (len(self.weights) * k))
+        return min(
+            (self._fit(k, k + spare, rng, control) for spare in SPARE_AXES[:starts]), key=faults
+        )
+
+    def _cuts(self, found: Partition) -> tuple[Floats, Floats]:
+        clusters = np.empty(len(self.graph.rows), dtype=int)
+        clusters[self.graph.node_of[self.groups.rows]] = found.clusters[self.groups.group_of]
+        clusters[self.graph.node_of[self.free_rows]] = found.clusters[self.groups.count :]
+        return self.graph.cuts(clusters)
+
+    def _fit(self, k: int, width: int, rng: np.random.Generator, control: Control) -> Partition:
+        """Soft k-means on rows of length 1, in which a group shuns the clusters of its rivals."""
+        groups, count, weights = self.groups, self.groups.count, self.weights
+        nodes = self.axes[:, :width]
+        nodes = nodes / np.maximum(np.linalg.norm(nodes, axis=1, keepdims=True), 1e-30)
+        linked = groups.means(nodes[self.graph.node_of[groups.rows]])
+        items = np.concatenate([linked, nodes[self.graph.node_of[self.free_rows]]])
+        centres = _first_centres(items, weights, k, rng)
+        lengths, rivals = (items**2).sum(axis=1), groups.apart.sign()
+        # Groups stay softer than free points, so that the links have time to move them.
+        firmness = np.concatenate([groups.sizes, np.full(len(self.free_rows), 4)])
+        shares = np.full((k, len(items)), 1 / k)
+        for _ in range(ITERATIONS):
+            control.check()
+            gaps = np.maximum(
+                lengths - 2 * centres @ items.T + (centres**2).sum(axis=1)[:, None], 0
+            )
+            variance = weights @ gaps.min(axis=0) / weights.sum() + 1e-6
+            logits = gaps * (-firmness / variance)
+            logits[:, :count] += (rivals @ np.log(1.001 - shares[:, :count].T)).T
+            fresh = np.exp(np.maximum(logits - logits.max(axis=0), -30))
+            fresh /= fresh.sum(axis=0)
+            fresh[:, :count] = (fresh[:, :count] + shares[:, :count]) / 2  # or rivals swap for ever
+            shares, masses = fresh, fresh * weights
+            centres = masses @ items / masses.sum(axis=1, keepdims=True)
+        clusters, costs = shares.argmax(axis=0), (gaps * weights).T[:count]
+        clusters[:count] = tabu_search(groups.apart, costs, clusters[:count], control)
+        return _filled(Partition(clusters, gaps.T))
+
+
+def _filled(found: Partition) -> Partition:
+    """Each empty cluster takes the nearest item that is not alone in its own."""
+    clusters, k = found.clusters.copy(), found.gaps.shape[1]
+    for empty in np.setdiff1d(np.arange(k), clusters):
+        movable = np.bincount(clusters, minlength=k)[clusters] > 1
+        clusters[np.where(movable, found.gaps[:, empty], np.inf).argmin()] = empty
+    return replace(found, clusters=clusters)
+
+
+def _first_centres(items: Floats, weights: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """Greedy k-means++."""
+    lengths, chosen = (items**2).sum(axis=1), []
+    nearest = np.full(len(items), 4.0)
+    for _ in range(k):
+        odds = weights * nearest + 1e-30
+        drawn = rng.choice(len(items), 4, p=odds / odds.sum())
+        gaps = np.clip(lengths[drawn, None] - 2 * items[drawn] @ items.T + lengths, 0, nearest)
+        best = (gaps @ weights).argmin()
+        chosen.append(drawn[best])
+        nearest = gaps[best]
+    return items[chosen]

@@ -1,0 +1,226 @@
+"""The graph of nearest neighbours, and the kernel that says how well it connects two points."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import Lock
+from typing import Any, Self
+from weakref import WeakSet
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.control import Control
+from knnlab.i18n import msg
+
+MAX_NODES = 2500
+MAX_AXES = 40
+NEIGHBOURS = 15
+SHARPNESS = 4.0  # an edge as long as its ends' reach has a weight of exp(−SHARPNESS)
+LEAK = 0.01  # the share of a colour that is lost at each edge
+SHRINKAGE = 0.1  # of the neighbours' covariance, towards a sphere
+_ATTACHMENTS = 5  # the nodes from which a row outside the sample takes its scores
+_RANK = 96
+_BLOCK_CELLS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class NeighbourGraph:
+    """Its nodes are the distinct points, or a sample of them. It does not depend on the links."""
+
+    points: Floats  # (n, d) as they were given
+    rows: Ints  # (m,) the first row at each node, ascending
+    places: Floats  # (n, axes) every row, in the space where neighbours are found
+    neighbours: Ints  # (m, count) nodes, nearest first
+    weights: Floats  # (m, count) of the edges to them
+    kernel: NDArray[np.float32]  # (m, m) G, with a unit diagonal
+    attachment: Any  # (n, m) CSR array whose rows add up to 1: a row as a mean of nodes
+    node_of: Ints  # (n,) the nearest node
+    seed: int
+    _eigenvectors: dict[int, Floats] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, points: Floats, seed: int, control: Control) -> Self:
+        control.report(None, msg("Joining each point to its neighbours…"))
+        first_copy = _first_copies(points)
+        rows = np.flatnonzero(first_copy == np.arange(len(points)))
+        if len(rows) > MAX_NODES:
+            rows = np.sort(np.random.default_rng(seed).choice(rows, MAX_NODES, replace=False))
+        count = min(NEIGHBOURS, round(len(rows) ** 0.5), len(rows) - 1)
+        places = _principal_axes(points, rows)
+        places = places @ _whitening(places[rows], count, control)
+        neighbours, squares = _nearest_others(places[rows], count, control)
+        weights = _edge_weights(neighbours, squares)
+        kernel = _kernel(neighbours, weights, control)
+        attachment, node_of = _attach(places, rows, first_copy, control)
+        return cls(
+            points.copy(), rows, places, neighbours, weights, kernel, attachment, node_of, seed
+        )
+
+    @cached_property
+    def masses(self) -> Floats:
+        """How many rows each node stands for."""
+        return np.bincount(self.node_of, minlength=len(self.rows)).astype(float)
+
+    def eigenvectors(self, k: int) -> Floats:
+        """(m, r) Enough leading eigenvectors of G for k clusters, each times √eigenvalue."""
+        rank = min(len(self.rows), _RANK * (1 + 2 * k // _RANK))
+        if rank not in self._eigenvectors:
+            basis = np.random.default_rng(0).standard_normal((len(self.rows), rank), np.float32)
+            for _ in range(4):
+                basis = np.linalg.qr(self.kernel @ basis)[0]
+            values, vectors = np.linalg.eigh((basis.T @ self.kernel @ basis).astype(float))
+            self._eigenvectors[rank] = basis @ (vectors * np.sqrt(np.maximum(values, 0)))
+        return self._eigenvectors[rank]
+
+    def cuts(self, clusters: Ints) -> tuple[Floats, Floats]:
+        """For clusters of nodes: the share of the edge weight that leaves each, and its volume."""
+        ends = np.broadcast_arrays(clusters[:, None], clusters[self.neighbours])
+        both, weights = np.concatenate(ends, axis=None), np.tile(self.weights.ravel(), 2)
+        weights /= weights.sum() or 1
+        crossing = np.tile((ends[0] != ends[1]).ravel(), 2)
+        k = clusters.max() + 1
+        cuts, volumes = (np.bincount(both, each, k) for each in (weights * crossing, weights))
+        return cuts.astype(float), volumes.astype(float)
+
+    def closeness(self, first: Ints | int, second: Ints | int) -> Floats:
+        """G between rows, which are broadcast against each other."""
+        return np.asarray(self.kernel[self.node_of[first], self.node_of[second]], dtype=float)
+
+
+_in_use: WeakSet[NeighbourGraph] = WeakSet()
+_latest: deque[NeighbourGraph] = deque(maxlen=1)
+_lock = Lock()
+
+
+def graph_of(points: Floats, seed: int, control: Control) -> NeighbourGraph:
+    """Built once for as long as it is the latest or something holds it, whatever the links."""
+    with _lock:
+        known = list(_in_use)
+    alike = (each for each in known if each.seed == seed and np.array_equal(each.points, points))
+    graph = next(alike, None) or NeighbourGraph.of(points, seed, control)
+    with _lock:
+        _in_use.add(graph)
+        _latest.append(graph)
+    return graph
+
+
+def nearest(queries: Floats, places: Floats, count: int, control: Control) -> tuple[Ints, Floats]:
+    """The `count` nearest places to each query, nearest first, and their squared distances."""
+    found, squares = np.empty((len(queries), count), dtype=int), np.empty((len(queries), count))
+    lengths, doubled = (places**2).sum(axis=1), -2 * places.T
+    size = max(1, _BLOCK_CELLS // max(len(places), count * places.shape[1]))
+    for start in range(0, len(queries), size):
+        control.check()
+        block = slice(start, start + size)
+        ranks = queries[block] @ doubled
+        ranks += lengths
+        best = np.argpartition(ranks, count - 1, axis=1)[:, :count]
+        exact = ((queries[block, None] - places[best]) ** 2).sum(axis=2)
+        order = np.lexsort((best, exact))
+        found[block] = np.take_along_axis(best, order, axis=1)
+        squares[block] = np.take_along_axis(exact, order, axis=1)
+    return found, squares
+
+
+def _first_copies(points: Floats) -> Ints:
+    """For each row, the first row that holds the very same point."""
+    rows = np.ascontiguousarray(points + 0.0)  # which turns −0 into 0
+    keys = rows.view(np.dtype((np.void, rows.strides[0]))).ravel()
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def _principal_axes(points: Floats, rows: Ints) -> Floats:
+    """The points centred and shrunk to about 1, on at most `MAX_AXES` axes of those `rows`."""
+    from scipy.linalg import eigh
+
+    varying = np.ptp(points[rows], axis=0) > 0
+    if not varying.any():
+        return np.zeros((len(points), 1))
+    centred = points[:, varying] - np.median(points[rows][:, varying], axis=0)
+    centred /= np.abs(centred[rows]).max()
+    if centred.shape[1] <= MAX_AXES:
+        return centred
+    sample = centred[rows] - centred[rows].mean(axis=0)
+    wide = sample.shape[1] > len(sample)
+    products = sample @ sample.T if wide else sample.T @ sample
+    size = len(products)
+    axes = eigh(products, subset_by_index=(max(size - MAX_AXES, 0), size - 1))[1]
+    projected: Floats = centred @ (np.linalg.qr(sample.T @ axes)[0] if wide else axes)
+    return projected
+
+
+def _whitening(places: Floats, count: int, control: Control) -> Floats:
+    """The linear map that makes the gaps between neighbours equally long in every direction.
+
+    Neighbours mostly share a cluster, so the directions in which they differ say little.
+    """
+    width = places.shape[1]
+    neighbours, _ = _nearest_others(places, count, control)
+    gaps = (places[:, None] - places[neighbours]).reshape(-1, width)
+    covariance = gaps.T @ gaps
+    if not (variance := np.trace(covariance) / width):
+        return np.eye(width)
+    values, vectors = np.linalg.eigh(covariance / variance)
+    whitening: Floats = vectors / np.sqrt(values + SHRINKAGE)
+    return whitening
+
+
+def _nearest_others(places: Floats, count: int, control: Control) -> tuple[Ints, Floats]:
+    found, squares = nearest(places, places, count + 1, control)
+    itself = found == np.arange(len(places))[:, None]
+    itself[:, -1] |= ~itself.any(axis=1)
+    shape = len(places), count
+    return found[~itself].reshape(shape), squares[~itself].reshape(shape)
+
+
+def _edge_weights(neighbours: Ints, squares: Floats) -> Floats:
+    """exp(−SHARPNESS d²/σᵢσⱼ), where σ is the distance to a point's last neighbour."""
+    reach = np.sqrt(squares.max(axis=1, initial=1e-200))
+    weights: Floats = np.exp(-SHARPNESS * squares / reach[:, None] / reach[neighbours]) + 1e-9
+    return weights
+
+
+def _kernel(neighbours: Ints, weights: Floats, control: Control) -> NDArray[np.float32]:
+    """G = ((1 + LEAK) D − W)⁻¹, rescaled to a unit diagonal."""
+    from scipy.linalg.lapack import spotrf, spotri
+
+    size = len(neighbours)
+    if size == 1:
+        return np.ones((1, 1), dtype=np.float32)
+    matrix = np.zeros((size, size), dtype=np.float32)
+    np.put_along_axis(matrix, neighbours, weights, axis=1)
+    matrix += matrix.T
+    scale = matrix.sum(axis=1) ** -0.5
+    matrix *= -scale * scale[:, None]
+    matrix -= 1e-15  # keeps the inverse clear of subnormal numbers, which are slow
+    np.fill_diagonal(matrix, 1 + LEAK)
+    control.check()
+    factor = spotrf(matrix.T, overwrite_a=True)[0]
+    control.check()
+    upper = spotri(factor, overwrite_c=True)[0]
+    kernel: NDArray[np.float32] = np.ascontiguousarray(upper + np.triu(upper, 1).T)
+    scale = kernel.diagonal() ** -0.5
+    kernel *= scale * scale[:, None]
+    return kernel
+
+
+def _attach(places: Floats, rows: Ints, first_copy: Ints, control: Control) -> tuple[Any, Ints]:
+    from scipy.sparse import csr_array
+
+    n, count = len(places), min(_ATTACHMENTS, len(rows))
+    node_at = np.full(n, -1)
+    node_at[rows] = np.arange(len(rows))
+    nodes = np.repeat(node_at[first_copy, None], count, axis=1)
+    weights = np.zeros((n, count))
+    weights[:, 0] = 1
+    outside = np.flatnonzero(nodes[:, 0] < 0)
+    nodes[outside], squares = nearest(places[outside], places[rows], count, control)
+    weights[outside] = np.exp(-SHARPNESS * squares / np.maximum(squares[:, -1:], 1e-200))
+    weights /= weights.sum(axis=1, keepdims=True)
+    starts = np.arange(n + 1) * count
+    attachment = csr_array((weights.ravel(), nodes.ravel(), starts), (n, len(rows)), copy=True)
+    attachment.eliminate_zeros()
+    return attachment, nodes[:, 0].copy()

@@ -1,0 +1,178 @@
+"""Groups of linked points. When the links contradict each other, few of them are overruled."""
+
+import heapq
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.constraints.groups import Groups
+from knnlab.core.control import Control
+from knnlab.core.links import Links
+from knnlab.core.methods.spread.graph import NeighbourGraph
+
+_ATTEMPTS = 8
+_RETRIED_LINKS = 2000  # the attempts after the first go through at most this many links in all
+
+
+def vote_matrix(size: int, pairs: Ints, votes: Floats) -> Any:
+    """The symmetric CSR array of the sums of the votes on each pair, without its diagonal."""
+    from scipy.sparse import csr_array
+
+    distinct = pairs[:, 0] != pairs[:, 1]
+    first, second = pairs[distinct].T
+    ends = np.concatenate([first, second]), np.concatenate([second, first])
+    return csr_array((np.tile(votes[distinct], 2), ends), shape=(size, size))
+
+
+@dataclass(frozen=True, eq=False)
+class LinkedGroups:
+    """The linked rows alone. Groups are numbered from the largest, then from the earliest link."""
+
+    rows: Ints  # (l,) ascending
+    pairs: Ints  # (links, 2) positions in `rows`, the lower first
+    votes: Floats  # (links,) the weight of a must-link, or minus that of a cannot-link
+    group_of: Ints  # (l,)
+
+    @classmethod
+    def of(cls, graph: NeighbourGraph, links: Links, control: Control) -> Self:
+        rows, ends = np.unique(np.sort(links.pairs).ravel(), return_inverse=True)
+        pairs, votes = ends.reshape(-1, 2), np.where(links.must, links.weights, -links.weights)
+        group_of = Groups.of(len(rows), Links.of(pairs[links.must])).of_point
+        first, second = group_of[pairs].T
+        torn = np.isin(first, first[(first == second) & ~links.must]) & (first == second)
+        if torn.any():
+            members, inner = np.unique(pairs[torn].ravel(), return_inverse=True)
+            closeness = graph.closeness(*links.pairs[torn].T)
+            parts = _split(len(members), inner.reshape(-1, 2), votes[torn], closeness, control)
+            group_of = group_of.copy()
+            group_of[members] = len(rows) + parts
+        return cls._numbered(rows, pairs, votes, group_of)
+
+    @classmethod
+    def _numbered(cls, rows: Ints, pairs: Ints, votes: Floats, group_of: Ints) -> Self:
+        seen = group_of[pairs.ravel()]
+        names, earliest = np.unique(seen, return_index=True)
+        order = np.lexsort((earliest, -np.bincount(group_of)[names]))
+        return cls(rows, pairs, votes, np.argsort(order)[np.searchsorted(names, group_of)])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.group_of)
+
+    @property
+    def count(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def between(self) -> Any:
+        """(count, count) The votes between groups, added up. Below 0, they are apart."""
+        return vote_matrix(self.count, self.group_of[self.pairs], self.votes)
+
+    @cached_property
+    def apart(self) -> Any:
+        """(count, count) The weight by which cannot-links outvote must-links, where they do."""
+        apart = (-self.between).maximum(0).tocsr()
+        apart.eliminate_zeros()
+        return apart
+
+    @cached_property
+    def arrivals(self) -> Ints:
+        """(l,) Numbers that rise in the order in which the rows were first linked."""
+        return np.unique(self.pairs.ravel(), return_index=True)[1]
+
+    def rivals(self, group: int) -> Ints:
+        rivals: Ints = self.apart.indices[slice(*self.apart.indptr[group : group + 2])]
+        return rivals
+
+    def mutually_apart(self, limit: int) -> list[int]:
+        """Up to `limit` groups that are all apart from each other, the largest first."""
+        clique, candidates = list[int](), np.arange(self.count)
+        while len(candidates) and len(clique) < limit:
+            clique.append(int(candidates[0]))
+            candidates = np.intersect1d(candidates, self.rivals(clique[-1]), assume_unique=True)
+        return clique
+
+    def divided(self, clusters: Ints) -> Self:
+        """The groups once the must-links between these clusters of the rows are given up."""
+        first, second = (self.group_of * (clusters.max() + 1) + clusters)[self.pairs].T
+        kept = self.pairs[(first == second) & (self.votes > 0)]
+        group_of = Groups.of(len(self.rows), Links.of(kept)).of_point
+        return self._numbered(self.rows, self.pairs, self.votes, group_of)
+
+    def means(self, values: Floats) -> Floats:
+        """(count, w) from one row of values for each linked row."""
+        sums = np.zeros((self.count, values.shape[1]))
+        np.add.at(sums, self.group_of, values)
+        return sums / self.sizes[:, None]
+
+
+def _split(size: int, pairs: Ints, votes: Floats, closeness: Floats, control: Control) -> Ints:
+    """Correlation clustering: parts that break little weight, and close points first."""
+    matrix, rng = vote_matrix(size, pairs, votes), np.random.default_rng(0)
+    best: Ints = np.arange(size)
+    lowest = np.inf
+    # Too small to outweigh a link: among equals, overrule the link that the graph supports least.
+    nudges = 1e-3 * np.abs(votes).min() / len(votes) * closeness
+    for attempt in range(min(_ATTEMPTS, 1 + _RETRIED_LINKS // len(pairs))):
+        shaken = nudges * rng.random(len(pairs)) ** (3 if attempt else 0)
+        parts = _merge(vote_matrix(size, pairs, votes + shaken), control)
+        parts = move_points(matrix, parts, None, control)
+        parts = _merge(vote_matrix(size, parts[pairs], votes), control)[parts]
+        together = parts[pairs[:, 0]] == parts[pairs[:, 1]]
+        if (cost := -(votes + nudges)[together].sum()) < lowest:
+            best, lowest = parts, cost
+    return best
+
+
+def _merge(matrix: Any, control: Control) -> Ints:
+    """Join the two parts with the most votes between them, for as long as some are in favour."""
+    size, entries = matrix.shape[0], matrix.tocoo()
+    votes: list[dict[int, float]] = [{} for _ in range(size)]
+    queue = []
+    for a, b, vote in zip(*(x.tolist() for x in (*entries.coords, entries.data)), strict=True):
+        votes[a][b] = vote
+        if a < b and vote > 0:
+            queue.append((-vote, a, b))
+    heapq.heapify(queue)
+    merges = []
+    while queue:
+        control.check()
+        negated, kept, gone = heapq.heappop(queue)
+        if votes[kept].get(gone) != -negated:
+            continue
+        if len(votes[kept]) < len(votes[gone]):
+            kept, gone = gone, kept
+        merges.append((kept, gone))
+        for other, vote in votes[gone].items():
+            del votes[other][gone]
+            if other != kept:
+                total = votes[kept][other] = votes[other][kept] = votes[kept].get(other, 0) + vote
+                if total > 0:
+                    heapq.heappush(queue, (-total, kept, other))
+        votes[gone] = {}
+    parts = np.arange(size)
+    for kept, gone in reversed(merges):
+        parts[gone] = parts[kept]
+    return parts
+
+
+def move_points(matrix: Any, start: Ints, k: int | None, control: Control) -> Ints:
+    """Move single points to the part that their links favour: one of k, or else maybe a new one."""
+    parts, unused, moved = start.tolist(), int(start.max()) + 1, True
+    starts, others, votes = matrix.indptr.tolist(), matrix.indices.tolist(), matrix.data.tolist()
+    margin = 1e-9 * np.abs(matrix.data).max(initial=0)
+    while moved:
+        moved = False
+        for point in range(len(parts)):
+            control.check()
+            totals = defaultdict(float, dict.fromkeys(range(k) if k else [unused], 0.0))
+            for entry in range(starts[point], starts[point + 1]):
+                totals[parts[others[entry]]] += votes[entry]
+            best = max(totals, key=totals.__getitem__)
+            if totals[best] > totals[parts[point]] + margin:
+                parts[point], unused, moved = best, unused + (best == unused), True
+    return np.unique(parts, return_inverse=True)[1]

@@ -1,0 +1,242 @@
+"""The steps of `spread`. The scores come from one solve; the waves show them from the nearest."""
+
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import pairwise
+
+import numpy as np
+
+from knnlab.core.arrays import NONE, Ints
+from knnlab.core.clustering import distinct_points_notes
+from knnlab.core.constraints.soft import link_name, link_notes
+from knnlab.core.exhibits import Bars, Exhibit, Mark, Overlay, Pairs, Stroke, marked
+from knnlab.core.methods.spread.result import SpreadResult
+from knnlab.core.problem import Clustering, Problem, cluster_name
+from knnlab.core.steps import Level, Step, Steps, Sweep
+from knnlab.i18n import Message, joined, listing, msg, plural
+
+WAVES = 5
+DRAWN_POINTS = 2000
+DRAWN_EDGES_EACH = 5
+NAMED_SOURCES = 3
+MOST_MARKS = 200
+MOST_BARS = 12
+
+
+def narrate(problem: Problem, k: int | None, result: SpreadResult) -> Steps[Clustering]:
+    narrator = SpreadNarrator(problem, result)
+    yield narrator.graph()
+    yield narrator.place(k)
+    placed, n = len(result.placement.rows), len(result.labels)
+    ends = np.unique(np.linspace(placed, n, WAVES + 1).astype(int)).tolist()
+    for wave, (start, end) in enumerate(pairwise(ends), 1):
+        yield Sweep(end - start, partial(narrator.point, wave, start))
+        yield narrator.wave(wave, start, end)
+    yield narrator.doubt()
+    notes = [*_count_notes(problem, k, result), *link_notes(problem, None, result.labels)]
+    return replace(result, notes=tuple(notes))
+
+
+def explain_point(
+    problem: Problem, result: SpreadResult, row: int
+) -> tuple[Message, tuple[Overlay, ...]]:
+    """Where a point's cluster comes from, in words and on the canvas."""
+    sources, cluster = result.sources(row), cluster_name(result.labels[row])
+    who, rows = problem.name(row), sources.rows[:NAMED_SOURCES]
+    if row in result.placement.seeds:
+        origin = msg("{who} starts {cluster}, as its most central point.", who=who, cluster=cluster)
+    elif row in result.placement.rows:
+        origin = msg("{who} is a linked point, placed in {cluster}.", who=who, cluster=cluster)
+    elif not sources.reached:
+        origin = msg(
+            "No colour reaches {who}, so it joins {cluster} with {other}, "
+            "the nearest placed point.",
+            who=who,
+            cluster=cluster,
+            other=problem.name(int(rows[0])),
+        )
+    else:
+        origin = msg(
+            "{who} joins {cluster}, with a share of {share:.0%}, mostly from {names}.",
+            who=who,
+            cluster=cluster,
+            share=result.shares(row).max(),
+            names=problem.names(rows),
+        )
+    sentences, links = [origin], problem.links[sources.links]
+    links = links[np.flatnonzero(np.isin(links.pairs, rows).any(axis=1))]
+    if len(links):
+        names = [link_name(problem, *link) for link in links[:NAMED_SOURCES].triples()]
+        sentences.append(msg("That comes from {links}.", links=listing(names, len(links))))
+    others = rows[rows != row]
+    overlays = (
+        Pairs(links.pairs[:MOST_MARKS], Stroke.LIT),
+        Pairs(np.column_stack([others, np.full(len(others), row)]), Stroke.CHOSEN),
+        marked(others, Mark.RELATED),
+        marked(row),
+    )
+    return joined(sentences), overlays
+
+
+def _count_notes(problem: Problem, k: int | None, result: SpreadResult) -> tuple[Message, ...]:
+    if k is None:
+        return ()
+    if (count := result.placement.k) == k:
+        return distinct_points_notes(problem.points, k)
+    note = plural(
+        "The must-links tie the points into only {count} group, too few for {k} clusters.",
+        "The must-links tie the points into only {count} groups, too few for {k} clusters.",
+        count,
+        k=k,
+    )
+    return (note,)
+
+
+class SpreadNarrator:
+    def __init__(self, problem: Problem, result: SpreadResult) -> None:
+        self._problem, self._result, self._placement = problem, result, result.placement
+
+    def graph(self) -> Step:
+        graph = self._placement.graph
+        joins = plural(
+            "Each point is joined to its nearest neighbour.",
+            "Each point is joined to its {count} nearest neighbours.",
+            graph.neighbours.shape[1],
+        )
+        sentences = [joins if graph.neighbours.size else msg("All the points are in one place.")]
+        if graph.attachment.nnz > len(graph.points):
+            sentences.append(
+                msg(
+                    "The graph holds a sample of {count} points, and the others follow them.",
+                    count=len(graph.rows),
+                )
+            )
+        if not self._edges:
+            sentences.append(msg("There are too many edges to draw."))
+        elif graph.neighbours.shape[1] > DRAWN_EDGES_EACH:
+            sentences.append(msg("The strongest edges are drawn."))
+        return Step("graph", joined(sentences), Level.ITERATION, exhibits=self._edges)
+
+    def place(self, k: int | None) -> Step:
+        problem, placement, broken = self._problem, self._placement, self._result.broken
+        sentences = []
+        if k is None:
+            sentences.append(
+                plural(
+                    "The links and the graph suggest {count} cluster.",
+                    "The links and the graph suggest {count} clusters.",
+                    placement.k,
+                )
+                if len(problem.links)
+                else plural(
+                    "With no link, the graph alone suggests {count} cluster.",
+                    "With no link, the graph alone suggests {count} clusters.",
+                    placement.k,
+                )
+            )
+        if len(broken):
+            sentences.append(
+                plural(
+                    "The links cannot all be kept, so placing their points breaks {count}.",
+                    "The links cannot all be kept, so placing their points breaks {count}.",
+                    len(broken),
+                )
+            )
+        elif len(problem.links):
+            sentences.append(msg("The linked points are placed so that every link holds."))
+        if len(placement.seeds):
+            sentences.append(
+                msg(
+                    "A cluster with no linked point starts from its most central one: {names}.",
+                    names=problem.names(placement.seeds, limit=4),
+                )
+            )
+        exhibits = (*self._edges, *self._sources, *self._broken)
+        labels = self._labels(len(placement.rows))
+        return Step("place", joined(sentences), Level.ITERATION, labels=labels, exhibits=exhibits)
+
+    def point(self, wave: int, start: int, index: int) -> Step:
+        row = int(self._order[start + index])
+        message, overlays = explain_point(self._problem, self._result, row)
+        shares = self._result.shares(row)
+        shown = np.sort(np.argsort(-shares, kind="stable")[:MOST_BARS])
+        bars = Bars(
+            msg("Shares of {who}", who=self._problem.name(row)),
+            tuple(map(cluster_name, shown)),
+            shares[shown],
+            lit=(int(shares[shown].argmax()),),
+        )
+        labels, exhibits = self._labels(start + index + 1), (bars, *self._edges, *overlays)
+        return Step("point", message, Level.POINT, wave, labels, exhibits=exhibits, decides=row)
+
+    def wave(self, wave: int, start: int, end: int) -> Step:
+        message = plural(
+            "The colours flow along the edges and reach {count} more point, which takes the "
+            "strongest. {done} of {total} are coloured.",
+            "The colours flow along the edges and reach {count} more points, which each take the "
+            "strongest. {done} of {total} are coloured.",
+            end - start,
+            done=end,
+            total=len(self._result.labels),
+        )
+        exhibits = (*self._edges, *self._sources)
+        return Step("flow", message, Level.ITERATION, wave, self._labels(end), exhibits=exhibits)
+
+    def doubt(self) -> Step:
+        result = self._result
+        message = msg("No point is left in much doubt.")
+        if count := int(result.doubtful.sum()):
+            message = plural(
+                "{count} point is left pale: colours compete for it, or hardly reach it. "
+                "A link there would help most.",
+                "{count} points are left pale: colours compete for them, or hardly reach them. "
+                "A link there would help most.",
+                count,
+            )
+        return Step(
+            "doubt",
+            message,
+            Level.ITERATION,
+            labels=result.labels,
+            exhibits=self._broken,
+            doubt=result.doubt,
+        )
+
+    @cached_property
+    def _order(self) -> Ints:
+        """The placed rows, then the others from the best connected to one of them."""
+        graph, placement = self._placement.graph, self._placement
+        closeness = graph.attachment @ graph.kernel[placement.regression.nodes].max(axis=0)
+        closeness[placement.rows] = np.inf
+        return np.argsort(-closeness, kind="stable")
+
+    def _labels(self, count: int) -> Ints:
+        labels = self._result.labels.copy()
+        labels[self._order[count:]] = NONE
+        return labels
+
+    @cached_property
+    def _edges(self) -> tuple[Exhibit, ...]:
+        graph = self._placement.graph
+        if len(graph.points) > DRAWN_POINTS:
+            return ()
+        others = graph.rows[graph.neighbours[:, :DRAWN_EDGES_EACH]]
+        ends = np.column_stack([np.repeat(graph.rows, others.shape[1]), others.ravel()])
+        pairs, once = np.unique(np.sort(ends), axis=0, return_index=True)
+        return (
+            Pairs(
+                pairs,
+                Stroke.GRAPH,
+                np.sqrt(graph.weights[:, :DRAWN_EDGES_EACH].ravel()[once].clip(0, 1)),
+            ),
+        )
+
+    @property
+    def _sources(self) -> tuple[Exhibit, ...]:
+        rows = self._placement.rows
+        return (marked(rows, Mark.PINNED),) if len(rows) <= MOST_MARKS else ()
+
+    @property
+    def _broken(self) -> tuple[Exhibit, ...]:
+        pairs = self._problem.links.pairs[self._result.broken[:MOST_MARKS]]
+        return (Pairs(pairs, Stroke.LIT),) if len(pairs) else ()

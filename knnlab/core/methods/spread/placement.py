@@ -1,0 +1,158 @@
+"""The placed points: a cluster for each linked group, and a seed for each cluster that has none."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from knnlab.core.arrays import NONE, Ints
+from knnlab.core.clustering import MAX_CLUSTERS
+from knnlab.core.constraints.groups import Groups
+from knnlab.core.control import Control
+from knnlab.core.links import Links
+from knnlab.core.methods.spread.embedding import Embedding
+from knnlab.core.methods.spread.graph import NeighbourGraph
+from knnlab.core.methods.spread.grouping import LinkedGroups, move_points, vote_matrix
+from knnlab.core.methods.spread.regression import Regression
+from knnlab.core.methods.spread.separation import conflict_of, separate
+from knnlab.i18n import msg
+
+_MOST = 0.75  # of the linked rows, that must hang on the anchors for those to decide
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedPoints:
+    """Clusters are numbered in the order of their first links, so that new links seldom renumber.
+
+    Those that only have a seed come last.
+    """
+
+    graph: NeighbourGraph
+    groups: LinkedGroups
+    cluster_of: Ints  # (groups,)
+    seeds: Ints = field(default_factory=lambda: np.empty(0, dtype=int))  # unlinked rows
+
+    @classmethod
+    def numbered(
+        cls,
+        graph: NeighbourGraph,
+        groups: LinkedGroups,
+        cluster_of: Ints,
+        seeds: Ints | None = None,
+    ) -> Self:
+        in_order = cluster_of[groups.group_of[np.argsort(groups.arrivals)]]
+        used, first = np.unique(in_order, return_index=True)
+        numbers = np.argsort(np.argsort(first))[np.searchsorted(used, cluster_of)]
+        return cls(graph, groups, numbers, np.empty(0, int) if seeds is None else np.sort(seeds))
+
+    @cached_property
+    def anchors(self) -> Ints:
+        """The largest group of each cluster that has any."""
+        return np.unique(self.cluster_of, return_index=True)[1]
+
+    @property
+    def k(self) -> int:
+        return len(self.anchors) + len(self.seeds)
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The linked rows, then the seeds."""
+        return np.concatenate([self.groups.rows, self.seeds])
+
+    @cached_property
+    def clusters(self) -> Ints:
+        """The cluster of each of `rows`."""
+        seeded = np.arange(len(self.anchors), self.k)
+        return np.concatenate([self.cluster_of[self.groups.group_of], seeded])
+
+    @cached_property
+    def regression(self) -> Regression:
+        return Regression.of(self.graph, self.rows, self.clusters, self.k)
+
+
+def place_around_anchors(
+    graph: NeighbourGraph, groups: LinkedGroups, k: int | None, control: Control
+) -> PlacedPoints | None:
+    """For links that compare points with a few groups, as answers and labels do; else None.
+
+    It may use fewer than k clusters.
+    """
+    if not groups.count:
+        return None
+    component = Groups.of(len(groups.rows), Links.of(groups.pairs)).of_point
+    if np.bincount(component).max() < _MOST * len(groups.rows):
+        return None
+    cluster_of = _place_in_turn(graph, groups, k, control)
+    is_anchor = np.zeros(groups.count)
+    is_anchor[np.unique(cluster_of, return_index=True)[1]] = 1
+    attached = is_anchor + abs(groups.between) @ is_anchor > 0
+    if groups.sizes[attached].sum() < _MOST * len(groups.rows):
+        return None
+    if k and conflict_of(groups.apart, cluster_of):
+        moves = groups.sizes[:, None] * (1.0 - np.eye(k)[cluster_of])
+        cluster_of = separate(groups.apart, moves, cluster_of, control)
+    return _breaking_less(PlacedPoints.numbered(graph, groups, cluster_of), control)
+
+
+def place_by_embedding(
+    graph: NeighbourGraph, groups: LinkedGroups, k: int | None, control: Control
+) -> PlacedPoints:
+    """For any links, or none."""
+    control.report(None, msg("Placing the linked points…"))
+    fewest = k or max(len(groups.mutually_apart(MAX_CLUSTERS)), 2)
+    embedding = Embedding.of(graph, groups, fewest, part_copies=k is not None)
+    if k:
+        found = embedding.partition(k, control)
+    elif chosen := embedding.choose_partition(fewest, 2 * fewest + 40, control):
+        found = chosen
+    else:
+        return PlacedPoints.numbered(graph, groups, _place_in_turn(graph, groups, None, control))
+    linked, free = np.split(found.clusters, [groups.count])
+    central = [
+        np.where(free == cluster, found.gaps[groups.count :, cluster], np.inf).argmin()
+        for cluster in np.setdiff1d(free, linked)
+    ]
+    seeds = embedding.free_rows[np.array(central, dtype=int)]
+    return _breaking_less(PlacedPoints.numbered(graph, groups, linked, seeds), control)
+
+
+def _place_in_turn(
+    graph: NeighbourGraph, groups: LinkedGroups, k: int | None, control: Control
+) -> Ints:
+    """Groups that are all apart found the first clusters. Each other group then takes the
+    likeliest cluster that its links allow, which may be a new one."""
+    limit, votes = k or groups.count, groups.between
+    clique = groups.mutually_apart(limit)
+    cluster_of, count = np.full(groups.count, NONE), len(clique)
+    cluster_of[clique] = np.arange(count)
+    while (cluster_of == NONE).any():
+        clusters = cluster_of[groups.group_of]
+        placed = clusters != NONE
+        fit = Regression.of(graph, groups.rows[placed], clusters[placed], count)
+        prior = fit.prior(groups.means(fit.scores[graph.node_of[groups.rows]]), count < limit)
+        for group in np.flatnonzero(cluster_of == NONE):
+            control.check()
+            entries = slice(*votes.indptr[group : group + 2])
+            tally = np.bincount(
+                cluster_of[votes.indices[entries]] + 1, votes.data[entries], count + 2
+            )
+            choices = min(count + 1, limit)
+            cluster_of[group] = np.lexsort((prior[group, :choices], tally[1 : choices + 1]))[-1]
+            if cluster_of[group] == count:
+                count += 1
+                break
+    return cluster_of
+
+
+def _breaking_less(placement: PlacedPoints, control: Control) -> PlacedPoints:
+    """Where k is too small for the cannot-links, giving up a must-link may save several."""
+    groups = placement.groups
+    if not conflict_of(groups.apart, placement.cluster_of):
+        return placement
+    votes = vote_matrix(len(groups.rows), groups.pairs, groups.votes)
+    clusters = move_points(votes, placement.clusters[: len(groups.rows)], placement.k, control)
+    divided = groups.divided(clusters)
+    cluster_of = clusters[np.unique(divided.group_of, return_index=True)[1]]
+    seeds = placement.seeds[: placement.k - clusters.max() - 1]
+    return PlacedPoints.numbered(placement.graph, divided, cluster_of, seeds)

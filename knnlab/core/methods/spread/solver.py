@@ -1,0 +1,74 @@
+"""The method itself: place the linked points, and let their clusters spread along the graph."""
+
+import numpy as np
+
+from knnlab.core.arrays import Floats
+from knnlab.core.centres import sum_of_squares
+from knnlab.core.clustering import require_enough_points
+from knnlab.core.control import Control
+from knnlab.core.methods.spread.evidence import Evidence
+from knnlab.core.methods.spread.graph import graph_of, nearest
+from knnlab.core.methods.spread.grouping import LinkedGroups
+from knnlab.core.methods.spread.placement import (
+    PlacedPoints,
+    place_around_anchors,
+    place_by_embedding,
+)
+from knnlab.core.methods.spread.regression import UNREACHED, shares_of
+from knnlab.core.methods.spread.result import SpreadResult
+from knnlab.core.problem import Problem
+
+_BLOCK_CELLS = 1_000_000
+
+
+def solve(problem: Problem, k: int | None, control: Control) -> SpreadResult:
+    """Every link is kept if all can be. There are k clusters, unless the groups are fewer."""
+    require_enough_points(problem, k or 1)
+    graph = graph_of(problem.points, problem.seed, control)
+    groups = LinkedGroups.of(graph, problem.links, control)
+    placement = place_around_anchors(graph, groups, k, control)
+    if placement is None or placement.k < (k or 2):
+        placement = place_by_embedding(graph, groups, k, control)
+    shares, certainty = _node_shares(placement, k is None and groups.count > 0, control)
+
+    n, size = len(problem.points), max(1, _BLOCK_CELLS // placement.k)
+    labels, doubt = np.empty(n, dtype=np.int32), np.empty(n)
+    for block in (slice(start, start + size) for start in range(0, n, size)):
+        control.check()
+        attachment = graph.attachment[block]
+        mixed = attachment @ shares
+        labels[block] = mixed.argmax(axis=1)
+        doubt[block] = np.clip(1 - mixed.max(axis=1) * (attachment @ certainty), 0, 1)
+    labels[placement.rows], doubt[groups.rows] = placement.clusters, 0
+
+    evidence = Evidence.of(placement, k) if groups.count else None
+    hubs = groups.rows if evidence is None else groups.rows[evidence.hubs]
+    return SpreadResult(
+        labels=labels,
+        sse=sum_of_squares(problem.points, labels),
+        iterations=1,
+        converged=True,
+        placement=placement,
+        node_shares=shares,
+        doubt=doubt,
+        link_doubt=np.empty(0) if evidence is None else evidence.link_doubt,
+        representatives=np.append(hubs, placement.seeds).astype(int),
+    )
+
+
+def _node_shares(
+    placement: PlacedPoints, may_found: bool, control: Control
+) -> tuple[Floats, Floats]:
+    """(m, k) shares, and (m,) the chance that a node is in any of these clusters.
+
+    A node that nothing reaches goes to the cluster of the nearest placed row, with a chance of 0.
+    """
+    graph, fit = placement.graph, placement.regression
+    shares, certainty = shares_of(fit.scores), 1 - fit.prior(fit.scores, may_found)[:, -1]
+    unreached = np.flatnonzero(fit.scores.max(axis=1) < UNREACHED)
+    found, _ = nearest(
+        graph.places[graph.rows[unreached]], graph.places[placement.rows], 1, control
+    )
+    shares[unreached], certainty[unreached] = 0, 0
+    shares[unreached, placement.clusters[found[:, 0]]] = 1
+    return shares, certainty
