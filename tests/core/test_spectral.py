@@ -171,3 +171,20 @@ def test_duplicates_give_no_nan(copies, options):
 def test_a_graph_that_would_not_fit_in_memory_is_refused():
     with pytest.raises(InputError, match="too much memory"):
         solve("spectral", Problem(np.zeros((60_000, 1))), k=2, neighbours=1000)
+
+
+def test_a_wide_block_finds_the_exact_spectrum_without_correcting_settled_vectors():
+    rng, n, k = np.random.default_rng(0), 200, 20
+    values = np.linspace(1, -1, n)
+    axes, widths = np.linalg.qr(rng.normal(size=(n, n)))[0], []
+    matrix = axes * values @ axes.T
+
+    def times(block):
+        widths.append(block.shape[1])
+        return matrix @ block
+
+    block = rng.normal(size=(n, eigen.block_width(k)))
+    found = eigen.iterated_spectrum(times, lambda residuals: residuals, block, k, Control())
+    assert found.converged
+    np.testing.assert_allclose(found.values, values[:k], atol=1e-6)
+    assert widths[-1] < widths[0] / 2

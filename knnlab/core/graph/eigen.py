@@ -12,6 +12,7 @@ Product = Callable[[Floats], Floats]  # the matrix times a block of columns, as 
 
 SHOWN_BEYOND_K = 7
 _SPARE_COLUMNS = 2
+_NARROW_BLOCK = 16  # in a wider one, vectors that have settled get no more corrections
 _MOST_ITERATIONS = 300
 _TOLERANCE = 0.02  # of a residual, as a share of the distance from the k-th eigenvalue to 1
 _TOLERANCE_RANGE = (1e-7, 1e-4)
@@ -47,18 +48,23 @@ def iterated_spectrum(
     # By rows: the vectors, their corrections, and their last moves.
     basis, image = np.zeros((2, 3 * width, n))
     basis[:width], image[:width] = block.T, times(block).T
+    used = width
     for _ in range(_MOST_ITERATIONS):
         control.check()
-        values, mix = _best_in_span(basis, image, width)
-        moves = np.where(np.arange(3 * width) < width, 0, mix)
-        for rows in (basis, image):
-            rows[:width], rows[-width:] = np.split(np.concatenate([mix, moves]) @ rows, 2)
+        values, mix = _best_in_span(basis[:used], image[:used], width)
+        moves = [mix[:, width:] @ rows[width:used] for rows in (basis, image)]
+        for rows, move in zip((basis, image), moves, strict=True):
+            np.add(mix[:, :width] @ rows[:width], move, out=rows[:width])
         residuals = image[:width] - values[:, None] * basis[:width]
         allowed = np.clip(_TOLERANCE * (1 - values[k - 1]), *_TOLERANCE_RANGE)
-        if converged := bool(np.linalg.norm(residuals[:k], axis=1).max() <= allowed):
+        unsettled = np.linalg.norm(residuals, axis=1) > allowed
+        if converged := not unsettled[:k].any():
             break
-        corrections = precondition(residuals.T.copy())
-        basis[width:-width], image[width:-width] = corrections.T, times(corrections).T
+        active = unsettled if width > _NARROW_BLOCK else slice(None)
+        corrections = precondition(residuals[active].T.copy())
+        middle, used = width + corrections.shape[1], width + 2 * corrections.shape[1]
+        basis[width:middle], image[width:middle] = corrections.T, times(corrections).T
+        basis[middle:used], image[middle:used] = (move[active] for move in moves)
     return Spectrum(values[:k], basis[:width].T.copy(), converged)
 
 
