@@ -131,7 +131,6 @@ class FileController(QObject):
     def import_links_from(self, path: Path) -> None:
         from knnlab.ui.dialogs.import_links import ImportLinks
 
-        self._session.origin.inputs.append(path)
         ImportLinks(self._session, path, self._widget).open()
 
     def import_queries(self) -> None:
