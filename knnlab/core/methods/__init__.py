@@ -20,6 +20,7 @@ KEYS = {
     "medoids": Task.CLUSTER,
     "spectral": Task.CLUSTER,
     "hierarchical": Task.CLUSTER,
+    "spread": Task.CLUSTER,
     "propagate": Task.CLUSTER,
     "pck": Task.CLUSTER,
     "mpck": Task.CLUSTER,
