@@ -37,12 +37,13 @@ def score_clustering(
     if truth is not None and known.any() and np.ptp(truth[known]) > 0:
         ari = adjusted_rand_index(truth[known], labels[known])
         nmi = normalised_mutual_information(truth[known], labels[known])
-    sample = _silhouette_sample(labels, problem.seed)
+    sample = silhouette_sample(labels, problem.seed)
+    each = silhouettes(problem.points[sample], labels[sample], control)
     return Scores(
         sse=clustering.sse,
         broken=np.flatnonzero(problem.links.broken_by(labels)),
         sizes=np.bincount(labels),
-        silhouette=_silhouette(problem.points[sample], labels[sample], control),
+        silhouette=None if each is None else float(each.mean()),
         silhouette_sampled=len(sample) < len(labels),
         ari=ari,
         nmi=nmi,
@@ -81,14 +82,14 @@ def matching_numbers(labels: Ints, reference: Ints) -> Ints:
     return numbers
 
 
-def _silhouette_sample(labels: Ints, seed: int) -> Ints:
+def silhouette_sample(labels: Ints, seed: int) -> Ints:
     if len(labels) <= SILHOUETTE_POINTS:
         return np.arange(len(labels))
     return np.random.default_rng(seed).choice(len(labels), SILHOUETTE_POINTS, replace=False)
 
 
-def _silhouette(points: Floats, labels: Ints, control: Control) -> float | None:
-    """Rousseeuw's mean of (b − a) / max(a, b); a point alone in its cluster counts 0.
+def silhouettes(points: Floats, labels: Ints, control: Control) -> Floats | None:
+    """Rousseeuw's (b − a) / max(a, b) for each point; 0 for one that is alone in its cluster.
 
     scikit-learn's cannot be cancelled, and its distances lose their digits far from the origin.
     """
@@ -107,4 +108,4 @@ def _silhouette(points: Floats, labels: Ints, control: Control) -> float | None:
     outside = (totals / sizes).min(axis=1)
     larger = np.maximum(inside, outside)
     counted = (sizes[clusters] > 1) & (larger > 0)
-    return float(((outside - inside)[counted] / larger[counted]).sum() / len(points))
+    return np.where(counted, outside - inside, 0) / np.where(counted, larger, 1)
