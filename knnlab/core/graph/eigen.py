@@ -48,13 +48,13 @@ def iterated_spectrum(
     # By rows: the vectors, their corrections, and their last moves.
     basis, image = np.zeros((2, 3 * width, n))
     basis[:width], image[:width] = block.T, times(block).T
-    used = width
+    used = 3 * width
     for _ in range(_MOST_ITERATIONS):
         control.check()
         values, mix = _best_in_span(basis[:used], image[:used], width)
-        moves = [mix[:, width:] @ rows[width:used] for rows in (basis, image)]
-        for rows, move in zip((basis, image), moves, strict=True):
-            np.add(mix[:, :width] @ rows[:width], move, out=rows[:width])
+        both = np.concatenate([mix, np.where(np.arange(used) < width, 0, mix)])
+        basis[:width], moves = np.split(both @ basis[:used], 2)
+        image[:width], moved_image = np.split(both @ image[:used], 2)
         residuals = image[:width] - values[:, None] * basis[:width]
         allowed = np.clip(_TOLERANCE * (1 - values[k - 1]), *_TOLERANCE_RANGE)
         unsettled = np.linalg.norm(residuals, axis=1) > allowed
@@ -64,7 +64,7 @@ def iterated_spectrum(
         corrections = precondition(residuals[active].T.copy())
         middle, used = width + corrections.shape[1], width + 2 * corrections.shape[1]
         basis[width:middle], image[width:middle] = corrections.T, times(corrections).T
-        basis[middle:used], image[middle:used] = (move[active] for move in moves)
+        basis[middle:used], image[middle:used] = moves[active], moved_image[active]
     return Spectrum(values[:k], basis[:width].T.copy(), converged)
 
 
