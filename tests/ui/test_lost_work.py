@@ -45,6 +45,9 @@ def lab(user, dialogs, tmp_path):
 def table(user, dialogs, tmp_path):
     (path := tmp_path / "pupils.csv").write_text("x,y,class\n1.5,2,A\n3.5,4,B\n")
     user.window.file_controller.open_path(path)
+    (classes := tmp_path / "classes.txt").write_text("u\nv\n")
+    dialogs.clicks(dialogs.sees(ImportTable).choose_labels)
+    dialogs.types(classes)
     dialogs.clicks(dialogs.sees(ImportTable).confirm)
     return path
 
@@ -143,6 +146,7 @@ def test_a_number_being_typed_is_in_the_script(user, lab):
     [
         ("Export the table", "pupils.csv"),
         ("Export the table", "pupils"),
+        ("Export the table", "classes.txt"),
         ("Export the table", "other.knnlab"),
         ("Export the table", "new.xlsx"),
         ("Save as", "pupils.csv"),
@@ -227,7 +231,7 @@ def test_recovered_work_knows_its_table(user, dialogs, table):
     assert "“pupils”" in dialogs.sees(QMessageBox).text()
     dialogs.answers("Recover")
     assert user.window.windowTitle().startswith("pupils.csv") and len(user.document) == 5
-    assert (user.session.path, user.session.origin.inputs) == (None, [table])
+    assert user.session.path is None and table in user.session.origin.inputs
     dying.close()
 
 

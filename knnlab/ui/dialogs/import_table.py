@@ -122,6 +122,9 @@ class ImportTable(ImportPreview):
         self.header = QCheckBox(tr("The first row names the columns"))
         widgets.describe(self.header, self.header.text())
         widgets.on_click(self.header, lambda: self._change(header=self.header.isChecked()))
+        unused = self.separator if sheets else self.sheet
+        unused.setParent(self)
+        unused.hide()
         choices = widgets.row()
         for menu in (self.sheet if sheets else self.separator, self.decimal):
             menu.setMinimumContentsLength(13)
@@ -213,6 +216,10 @@ class ImportTable(ImportPreview):
         if use is Use.LABEL:
             self._set_labels(None)
         self._show_uses()
+
+    @property
+    def labels_file(self) -> Path | None:
+        return Path(self._options.labels) if self._options.labels else None
 
     def take_labels(self, path: Path | None) -> None:
         self._set_labels(path)

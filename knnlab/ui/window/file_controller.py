@@ -77,7 +77,7 @@ class FileController(QObject):
 
         def loaded(found: Lab | Given) -> None:
             if isinstance(found, Given):
-                self._preview(found, partial(take, None))
+                self._preview(found, origin, partial(take, None))
             else:
                 take(None if path.suffix == ".gz" else path, found)
 
@@ -101,22 +101,28 @@ class FileController(QObject):
         work = partial(_load, path, options, origin)
         self._session.jobs.submit("open", work, loaded, failed=self._not_opened, title=READING)
 
-    def _preview(self, given: Given, then: Callable[[Lab], None]) -> None:
+    def _preview(self, given: Given, origin: Origin, then: Callable[[Lab], None]) -> None:
         from knnlab.ui.dialogs.import_table import ImportTable
 
+        def imported(lab: Lab) -> None:
+            if dialog.labels_file is not None:
+                origin.inputs.append(dialog.labels_file)
+            then(lab)
+
         dialog = ImportTable(self._session, given, self._widget)
-        dialog.imported.connect(then)
+        dialog.imported.connect(imported)
         dialog.open()
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
         if text.strip():
-            self._preview(Given(tr("Clipboard"), text), self._take_pasted)
+            origin = Origin()
+            self._preview(Given(tr("Clipboard"), text), origin, partial(self._take_pasted, origin))
         else:
             self._session.say(msg("There is no text to paste. Copy some cells of a table first."))
 
-    def _take_pasted(self, lab: Lab) -> None:
-        self.when_safe(partial(self._session.open, lab, unsaved=True))
+    def _take_pasted(self, origin: Origin, lab: Lab) -> None:
+        self.when_safe(partial(self._session.open, lab, unsaved=True, origin=origin))
 
     def _not_opened(self, error: InputError) -> None:
         tell(self._widget, tr("The file could not be opened"), error.message)
