@@ -7,6 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.calculation import Calculation, Question
 from knnlab.core.dendrogram import Dendrogram
 from knnlab.core.links import Links
 from knnlab.i18n import Text
@@ -107,6 +108,7 @@ class Bars:
     heights: Floats
     classes: Ints | None = None  # the class whose colour each bar takes
     lit: tuple[int, ...] = ()
+    foretells: bool = False  # they give away the next step's decision, so a quiz skips them
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +133,7 @@ class Table:
 
 Overlay = Marks | Segments | Pairs | Ball | Ellipses | Means  # drawn on the canvas
 Plot = Curve | Bars | Matrix | Dendrogram  # drawn beside it; a step shows its first
-Exhibit = Overlay | Plot | Table
+Exhibit = Overlay | Plot | Table | Calculation | Question
 
 
 def marked(rows: int | Ints | Sequence[int], mark: Mark = Mark.FOCUS) -> Marks:

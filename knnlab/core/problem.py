@@ -7,6 +7,7 @@ from enum import IntEnum
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.links import Links
 from knnlab.core.options import Value
+from knnlab.core.steps import Step
 from knnlab.i18n import Message, listing
 
 
@@ -59,6 +60,9 @@ class Result:
     labels: Ints  # the cluster or predicted class of each point, or NONE
     notes: tuple[Message, ...] = ()  # what the user must know to trust the result
     suggested: Mapping[str, Value] = field(default_factory=dict)  # options found to be best
+    # The last step again, about a row that the user has selected. It must be quick, and give the
+    # same object for the same row. None keeps the usual one.
+    last_step_about: Callable[[int], Step | None] = lambda _row: None
     alternative: str | None = None  # the key of a method that a note offers instead
 
 

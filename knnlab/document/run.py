@@ -13,6 +13,7 @@ from knnlab.core.errors import InputError, UnsatisfiedError
 from knnlab.core.problem import Problem, Result, Role
 from knnlab.core.scaling import require_directions
 from knnlab.core.scaling_hint import scaling_hint
+from knnlab.core.steps import Step
 from knnlab.core.trace import Trace
 from knnlab.document.groups import blanks, fold_groups, group_column, require_group_column
 from knnlab.document.model import Document
@@ -149,6 +150,12 @@ class Run:
         """All that the user must know to trust the result, wherever it is shown."""
         own = self.result.notes if self.result else ()
         return [*self.prepared.notes, *([self.hint] if self.hint else ()), *own]
+
+    def last_step_about(self, selected: Ints) -> Step | None:
+        """In place of the last step, if one row of the document is selected and has its own."""
+        if self.result is None or len(selected) != 1:
+            return None
+        return self.result.last_step_about(int(self.prepared.problem_rows[selected[0]]))
 
     def required_result(self) -> Result:
         if self.result is None:

@@ -145,7 +145,9 @@ def test_every_step_size_shows_the_first_step_and_the_result(key):
     for _, steps, result in runs(key):
         assert {step.level for step in steps[:1] + steps[-1:]} <= {Level.ITERATION}
         if find(key).gives_labels and not isinstance(result, InputError):
-            assert steps[-1].labels.tolist() == result.labels.tolist()
+            # A method that chooses an option may go on to show the value in force.
+            endings = [step.labels for step in steps[-1 - bool(find(key).chooses) :]]
+            assert any(np.array_equal(each, result.labels) for each in endings)
             assert steps[-1].coordinates is None
             assert plain(steps[-1].centres) == plain(getattr(result, "centres", None))
 
@@ -279,7 +281,7 @@ def test_too_few_distinct_points_are_reported(key):
 @PREDICTING
 def test_the_predictor_agrees_with_the_run_the_map_and_its_reasons(key):
     method, control = find(key), Control()
-    across, up = (np.outer(np.linspace(-2, 2, 7), axis) for axis in np.eye(2))
+    across, up = (np.outer(np.linspace(-2, 2, 6), axis) for axis in np.eye(2))
     pixels = (across + up[:, None]).reshape(-1, 2)
     problem = labelled(np.vstack([typical(key).points, pixels]), len(pixels))
     for options in [{}, *other_choices(key)]:

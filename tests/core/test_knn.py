@@ -98,9 +98,12 @@ def test_many_ties_are_listed_rather_than_explained():
 def test_the_steps_of_one_query():
     run = run_document(labelled([1, 2, 4, 9], "ABBA", [0], k=3, metric="manhattan"))
     steps = list(Timeline(run.trace, Level.POINT))
-    lines = ["learn", "each", *["measure"] * 5, "nearest", "vote", "decide", "done"]
+    lines = ["learn", "each", *["measure"] * 5, "sort", "nearest", "vote", "decide", "done"]
     assert [step.line for step in steps] == lines
-    assert str(steps[4].message) == "The distance from X5 to X3, of class “B”, is 4."
+    assert (
+        str(steps[4].message)
+        == "The distance from X5 to X3, of class “B”, is |0 − 4| + |0 − 0| = 4."
+    )
     nearest, vote, decision = steps[-4:-1]
     assert (exhibit(nearest, Ball).radius, exhibit(nearest, Ball).metric) == (4, "manhattan")
     assert exhibit(nearest, Table).cells == (
@@ -136,7 +139,7 @@ def test_every_query_of_many_is_decided_by_a_short_step(language):
     steps = list(Timeline(run.trace, Level.POINT))
     decided = {step.decides: step.labels[step.decides] for step in steps if step.decides}
     assert decided == {row: run.result.labels[row] for row in range(120, 160)}
-    assert len(Timeline(run.trace, Level.PHASE)) < 60
+    assert len(Timeline(run.trace, Level.PHASE)) < 70
     assert max(len(str(step.message)) for step in steps) <= 220
     assert np.array_equal(steps[-1].labels, run.result.labels)
 

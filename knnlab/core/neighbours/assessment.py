@@ -39,16 +39,29 @@ def confusion(problem: Problem, rows: Ints, predicted: Ints, k: int) -> tuple[Ma
     return (matrix,)
 
 
+def about_query(answers: Answers, row: int, label: str) -> Message:
+    query, k = answers.problem.name(row), answers.rule.k
+    return msg("With k = {k}, {query} gets class “{label}”.", k=k, query=query, label=label)
+
+
+def about_tie_rule(answers: Answers) -> list[Message]:
+    """For the last sentence: how a tie was settled or, among several queries, for which."""
+    if len(answers.queries) == 1:
+        return answers.explain(0).about_deciding_ties()
+    if not len(tied := answers.queries[answers.prediction.tied]):
+        return []
+    names, ties = answers.problem.names(tied, limit=2), answers.rule.ties
+    if ties == "nearest":
+        return [msg("A tied vote went to the nearest neighbour for {names}.", names=names)]
+    if ties == "last":
+        return [msg("A tied vote went to the last class by name for {names}.", names=names)]
+    return [msg("A tied vote went to the first class by name for {names}.", names=names)]
+
+
 def about_queries(answers: Answers) -> Message:
     names, labels = answers.problem.class_names, answers.prediction.labels
     if len(labels) == 1:
-        query = answers.problem.name(int(answers.queries[0]))
-        return msg(
-            "With k = {k}, {query} gets class “{label}”.",
-            k=answers.rule.k,
-            query=query,
-            label=names[labels[0]],
-        )
+        return about_query(answers, int(answers.queries[0]), names[labels[0]])
     given, counts = np.unique(labels, return_counts=True)
     parts = [
         msg("{count} in “{label}”", count=count, label=names[label])

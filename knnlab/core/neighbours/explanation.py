@@ -70,13 +70,14 @@ class Explanation:
         headers = msg("Point"), msg("Class"), msg("Distance"), msg("Vote")
         return Table(title, headers, cells, rows)
 
-    def bars(self, *, decided: bool) -> Bars:
+    def bars(self, subject: Text, *, decided: bool) -> Bars:
         """With many classes, only those that have votes."""
         few = len(self._totals) <= 6
         classes = np.arange(len(self._totals)) if few else np.flatnonzero(self._totals)
         names = tuple(self._class_names[int(each)] for each in classes)
         lit = (int(np.searchsorted(classes, self.winner)),) if decided else ()
-        return Bars(msg("Votes"), names, self._totals[classes], classes, lit)
+        title = msg("Votes for {query}", query=subject)
+        return Bars(title, names, self._totals[classes], classes, lit, foretells=not decided)
 
     def about_neighbours(self, subject: Text) -> Message:
         return plural(
@@ -148,6 +149,12 @@ class Explanation:
         else:
             sentences.append(msg("Any choice gives the same class."))
         return joined(sentences)
+
+    def about_deciding_ties(self) -> list[Message]:
+        """Those without which the answer might have been another."""
+        matters = self.tie is not None and self.tie.other_answers
+        told = self.about_equal_distances() if matters else None, self.about_tied_vote()
+        return [each for each in told if each]
 
     def about_ties(self) -> list[Message]:
         return [each for each in (self.about_equal_distances(), self.about_tied_vote()) if each]

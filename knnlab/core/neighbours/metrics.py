@@ -9,6 +9,7 @@ from functools import partial, reduce
 
 import numpy as np
 
+from knnlab.core import formulas
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
 from knnlab.core.scaling import by_largest, refuse_categories, unit_rows
@@ -37,6 +38,8 @@ class Metric:
     """Everything that depends on the choice of distance. Nothing has a default."""
 
     title: Message
+    phrase: Message  # its name within a sentence
+    formula: formulas.Formula
     between: Callable[[Floats, Floats], Floats]
     tree: Tree | None
     # Of a ball in the plane, from its centre, its radius and the farthest place worth drawing.
@@ -105,6 +108,8 @@ _SQUARE = np.array([(1.0, 1), (-1, 1), (-1, -1), (1, -1)])
 METRICS = {
     "euclidean": Metric(
         title=msg("Euclidean"),
+        phrase=msg("Euclidean distance"),
+        formula=formulas.euclidean,
         between=_euclidean,
         tree=Tree(2),
         outline=partial(_around, CIRCLE),
@@ -114,6 +119,8 @@ METRICS = {
     ),
     "manhattan": Metric(
         title=msg("Manhattan"),
+        phrase=msg("Manhattan distance"),
+        formula=formulas.manhattan,
         between=partial(_over_features, np.add, _gap),
         tree=Tree(1),
         outline=partial(_around, _DIAMOND),
@@ -123,6 +130,8 @@ METRICS = {
     ),
     "chebyshev": Metric(
         title=msg("Chebyshev"),
+        phrase=msg("Chebyshev distance"),
+        formula=formulas.chebyshev,
         between=partial(_over_features, np.maximum, _gap),
         tree=Tree(np.inf),
         outline=partial(_around, _SQUARE),
@@ -132,6 +141,8 @@ METRICS = {
     ),
     "cosine": Metric(
         title=msg("Cosine"),
+        phrase=msg("cosine distance"),
+        formula=formulas.cosine,
         between=_cosine,
         tree=Tree(2, unit_rows, lambda chord: chord**2 / 2, ROUNDING),
         outline=_sector,
@@ -141,6 +152,8 @@ METRICS = {
     ),
     "hamming": Metric(
         title=msg("Hamming"),
+        phrase=msg("Hamming distance"),
+        formula=formulas.hamming,
         between=_hamming,
         tree=None,
         outline=None,

@@ -72,18 +72,19 @@ class RisksPanel(QWidget):
             "primary",
         )
         layout = widgets.column(
-            widgets.label(msg("1. Learning phase"), "heading"),
-            self.learning,
-            self._damage_controls(),
-            widgets.label(msg("2. Use phase"), "heading"),
+            widgets.label(msg("1. Test on clean points"), "heading"),
             self.use,
             self.set_aside,
+            widgets.label(msg("2. Spoil the training set"), "heading"),
+            self.learning,
+            self._damage_controls(),
             self.accuracy,
             self.detail,
             None,
             margin=8,
         )
-        layout.insertSpacing(3, 8)
+        for place in (6, 3):
+            layout.insertSpacing(place, 8)
         self.setLayout(layout)
         self._follow_state()
         self.wrong_share.valueChanged.connect(self._keep_wrong_share)

@@ -61,7 +61,7 @@ def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Ste
         on_given_set=uses_given_set(problem, options.method),
         suggested={"k": best},
     )
-    yield narrator.conclusion(answers, result.labels, control)
+    yield from narrator.conclusion(answers, control)
     return result
 
 
@@ -223,21 +223,34 @@ class _TrialNarrator:
         message = joined(filter(None, [self._about_best(), self._about_equals()]))
         return Step("choose", message, Level.ITERATION, exhibits=exhibits)
 
-    def conclusion(self, answers: Answers, labels: Ints, control: Control) -> Step:
-        """The queries take the best k. The marks and the matrix are those of the k option."""
-        sentences = [self._about_best()]
+    def conclusion(self, best: Answers, control: Control) -> Iterator[Step]:
+        """The map follows the k option, so all that the last step shows does too."""
+        k, predicted = self._current(control)
+        if k == best.rule.k:
+            yield self._use(best, predicted, self._about_best())
+            return
+        trial = best.rule.k - int(self.scores.ks[0])
+        yield self._use(best, self.scores.predicted[trial], self._about_best())
+        on_show = msg(
+            "On show is the current k, {k}, with an error of {error:.1%}.",
+            k=k,
+            error=np.mean(predicted != labels_of(self.problem)[self.scores.rows]),
+        )
+        answers = Answers.of(self.problem, best.classifier, replace(best.rule, k=k), control)
+        yield self._use(answers, predicted, self._about_best(), on_show)
+
+    def _use(self, answers: Answers, predicted: Ints, *told: Message) -> Step:
+        sentences, k, rows = list(told), answers.rule.k, self.scores.rows
         if len(answers.queries):
             sentences.append(about_queries(answers))
         elif len(answers.tested) and self.options.method != "holdout":
             sentences.append(about_test(answers))
-        k, predicted = self._current(control)
-        if k != self.scores.best_k:
-            sentences.append(msg("All else on show is for the current k, {k}.", k=k))
         exhibits: Shown = (
-            *verdicts(self.problem, self.scores.rows, predicted),
+            *verdicts(self.problem, rows, predicted),
             self._curve(len(self.scores.ks), k),
-            *confusion(self.problem, self.scores.rows, predicted, k),
+            *confusion(self.problem, rows, predicted, k),
         )
+        labels = answers.labels_after(len(answers.queries))
         return Step("use", joined(sentences), Level.ITERATION, labels=labels, exhibits=exhibits)
 
     def _current(self, control: Control) -> tuple[int, Ints]:

@@ -19,6 +19,7 @@ ALGORITHM = Algorithm(
         "learn": Line(msg("Learning: store the labelled points")),
         "each": Line(msg("Use: for each point to classify")),
         "measure": Line(msg("measure its distance to every stored point"), 1),
+        "sort": Line(msg("sort the points by distance"), 1),
         "nearest": Line(msg("keep the k nearest"), 1),
         "vote": Line(msg("count their votes for each class"), 1),
         "decide": Line(msg("give it the class with the most votes"), 1),

@@ -1,13 +1,22 @@
 """The steps of k nearest neighbours, narrated from answers that are already computed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
 
+import numpy as np
+
+from knnlab.core.arrays import Ints
+from knnlab.core.calculation import Question
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke, marked
+from knnlab.core.methods.knn.tables import DistanceTables
 from knnlab.core.neighbours.answers import Answers, Classification, require_angles
 from knnlab.core.neighbours.assessment import (
     about_queries,
+    about_query,
     about_test,
+    about_tie_rule,
     answer_notes,
     confusion,
     verdicts,
@@ -40,9 +49,10 @@ def steps(problem: Problem, options: KNNParameters, control: Control) -> Steps[C
     notes = answer_notes(answers)
     if options.k > len(classifier):
         notes.insert(0, joined([too_large_k(options.k, len(classifier)), msg("They all vote.")]))
-    result = Classification(labels=answers.labels, notes=tuple(notes), answers=answers)
-    yield _summary(answers, result)
-    return result
+    labels = answers.labels
+    yield _summary(answers, labels)
+    about = lru_cache(1)(partial(_last_step_about, answers, labels))
+    return Classification(labels=labels, notes=tuple(notes), answers=answers, last_step_about=about)
 
 
 def _about_learning(count: int) -> Message:
@@ -58,48 +68,88 @@ def _use(answers: Answers, number: int) -> Iterator[Step | Sweep]:
     problem, rule, training = answers.problem, answers.rule, answers.classifier.rows
     row = int(answers.queries[number])
     name, query, why = problem.name(row), problem.points[row], answers.explain(number)
-    between = answers.classifier.index.metric(rule.metric).between
-    before, focus = answers.labels_after(number), marked(row)
+    before, tables = answers.labels_after(number), DistanceTables(answers, row)
 
     def step(line: str, message: Message, level: Level, *exhibits: Exhibit) -> Step:
-        return Step(line, message, level, number + 1, before, exhibits=(*exhibits, focus))
+        return Step(line, message, level, number + 1, before, exhibits=(*exhibits, marked(row)))
 
     def measure(place: int) -> Step:
         other = training[place, None]
-        length = between(query, problem.points[other])
         message = msg(
             "The distance from {query} to {name}, of class “{label}”, is {distance}.",
             query=name,
             name=problem.name(int(other[0])),
             label=problem.class_names[labels_of(problem)[other[0]]],
-            distance=length[0],
+            distance=tables.working(place),
         )
+        length = np.array([tables.distance(place)])
         segment = Segments(query, problem.points[other], Stroke.MEASURE, length)
-        return step("measure", message, Level.POINT, segment, Marks(other, Mark.RELATED))
+        shown = segment, Marks(other, Mark.RELATED), tables.filled_to(place)
+        return step("measure", joined([message, *tables.caveats]), Level.POINT, *shown)
 
-    yield step("each", msg("Use phase: which class should {query} get?", query=name), Level.PHASE)
+    asking = msg("Use phase: which class should {query} get?", query=name)
+    yield step("each", asking, Level.PHASE, tables.filled_to(None))
     yield Sweep(len(training), measure, (before,))
 
     drawn = problem.points[training[:: -(-len(training) // _MOST_SEGMENTS)]]
-    fan = Segments(query, drawn, Stroke.MEASURE, between(query, drawn))
-    yield step("measure", _about_distances(name, rule, len(training), len(drawn)), Level.PHASE, fan)
+    lengths = answers.classifier.index.metric(rule.metric).between(query, drawn)
+    fan, by_hand = Segments(query, drawn, Stroke.MEASURE, lengths), tables.question()
+    measured = _about_distances(answers, name, tables, len(drawn))
+    yield step("measure", measured, Level.PHASE, fan, tables.filled(), *by_hand)
 
-    shown = (*why.overlays, why.table)
+    ordered = msg(
+        "The points are sorted by their distance to {query}. The nearest is {name}, at {distance}.",
+        query=name,
+        name=problem.name(int(why.rows[0])),
+        distance=why.distances[0],
+    )
+    yield step("sort", ordered, Level.PHASE, fan, tables.ranked(cut=False))
+
+    def ask(text: Message) -> tuple[Question, ...]:
+        return (Question(text),) if by_hand else ()
+
+    shown = (*why.overlays, why.table, tables.ranked(cut=True))
     nearest = joined(filter(None, [why.about_neighbours(name), why.about_equal_distances()]))
-    yield step("nearest", nearest, Level.PHASE, *shown)
-    yield step("vote", why.about_votes(), Level.PHASE, *shown, why.bars(decided=False))
-    yield _decision(answers, number, why, Level.ITERATION)
+    which = ask(
+        msg("With k = {k}, which points are the neighbours of {query}?", k=rule.k, query=name)
+    )
+    yield step("nearest", nearest, Level.PHASE, *shown, *which)
+    votes = msg("Count their votes for each class.")
+    if rule.weighs_distances:
+        votes = msg(
+            "Each neighbour’s vote is 1 divided by its distance. Add up each class’s votes."
+        )
+    yield step(
+        "vote", why.about_votes(), Level.PHASE, *shown, why.bars(name, decided=False), *ask(votes)
+    )
+    decision = _decision(answers, number, why, Level.ITERATION)
+    question = ask(msg("Which class does {query} get?", query=name))
+    yield replace(decision, exhibits=(*decision.exhibits, *question))
 
 
-def _about_distances(name: str, rule: KNNParameters, count: int, drawn: int) -> Message:
+def _about_distances(answers: Answers, name: str, tables: DistanceTables, drawn: int) -> Message:
+    training = answers.classifier.rows
     message = plural(
-        "The distance ({metric}) from {query} to the {count} training point is measured.",
-        "The distances ({metric}) from {query} to all {count} training points are measured.",
-        count,
-        metric=METRICS[rule.metric].title,
+        "The {metric} from {query} to the {count} training point is measured.",
+        "The {metric} from {query} to each of the {count} training points is measured.",
+        len(training),
+        metric=METRICS[answers.rule.metric].phrase,
         query=name,
     )
-    return message if drawn == count else joined([message, msg("Only some of them are drawn.")])
+    first = answers.problem.name(int(training[0]))
+    example = msg("For {name}: {formula}.", name=first, formula=tables.working(0))
+    if tables.caveats:  # with them, the sentence would be too long to read at a glance
+        return joined([message, *_about_thinning(len(training), drawn)])
+    return joined([message, example, *_about_thinning(len(training), drawn)])
+
+
+def _about_thinning(count: int, drawn: int) -> list[Message]:
+    return [] if drawn == count else [msg("Only some of them are drawn.")]
+
+
+def _reasons(answers: Answers, row: int, why: Explanation) -> tuple[Exhibit, ...]:
+    bars = why.bars(answers.problem.name(row), decided=True)
+    return (*why.overlays, why.table, DistanceTables(answers, row).ranked(cut=True), bars)
 
 
 def _decision(answers: Answers, number: int, why: Explanation, level: Level) -> Step:
@@ -113,12 +163,7 @@ def _decision(answers: Answers, number: int, why: Explanation, level: Level) -> 
         level,
         min(number, DETAILED_QUERIES) + 1,
         answers.labels_after(number + 1),
-        exhibits=(
-            *why.overlays,
-            why.table,
-            why.bars(decided=True),
-            marked(row),
-        ),
+        exhibits=(*_reasons(answers, row, why), marked(row)),
         decides=row,
     )
 
@@ -144,21 +189,30 @@ def _use_briefly(answers: Answers) -> Iterator[Step | Sweep]:
     yield Step("each", message, Level.ITERATION, DETAILED_QUERIES + 1, labels)
 
 
-def _summary(answers: Answers, result: Classification) -> Step:
-    problem, tested = answers.problem, answers.tested
-    sentences = [about_queries(answers)] if len(answers.queries) else []
+def _summary(answers: Answers, labels: Ints) -> Step:
+    problem, tested, count = answers.problem, answers.tested, len(answers.queries)
+    sentences = [about_queries(answers), *about_tie_rule(answers)] if count else []
     exhibits: tuple[Exhibit, ...] = ()
     if len(tested):
-        predicted = result.labels[tested]
         sentences.append(about_test(answers))
         exhibits = (
-            *verdicts(problem, tested, predicted),
-            *confusion(problem, tested, predicted, result.k),
+            *verdicts(problem, tested, labels[tested]),
+            *confusion(problem, tested, labels[tested], answers.rule.k),
         )
-    elif 0 < len(answers.queries) <= DETAILED_QUERIES:
+    elif 0 < count <= DETAILED_QUERIES:
         # The newest query's reasons stay on show, so that they follow it when it is dragged.
-        why = answers.explain(len(answers.queries) - 1)
-        exhibits = (*why.overlays, why.table, why.bars(decided=True))
-    if not len(answers.queries):
+        exhibits = _reasons(answers, int(answers.queries[-1]), answers.explain(count - 1))
+    if not count:
         sentences.append(msg("There is no point to classify: place one with the Query tool (Q)."))
-    return Step("done", joined(sentences), Level.ITERATION, labels=result.labels, exhibits=exhibits)
+    return Step("done", joined(sentences), Level.ITERATION, labels=labels, exhibits=exhibits)
+
+
+def _last_step_about(answers: Answers, labels: Ints, row: int) -> Step | None:
+    if row not in answers.queries:
+        return None
+    why = answers.explain(int(np.searchsorted(answers.queries, row)))
+    verdict = about_query(answers, row, why.answer)
+    message = joined([verdict, *(why.about_deciding_ties() or [why.about_winner()])])
+    return Step(
+        "done", message, Level.ITERATION, labels=labels, exhibits=_reasons(answers, row, why)
+    )

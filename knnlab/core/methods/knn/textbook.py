@@ -27,7 +27,8 @@ def nearest(
         length = distance(query, point)  # [measure]
         measured.append((length, row, label))
     # If two are equally far, the earlier row wins.
-    kept = sorted(measured)[:k]  # [nearest]
+    measured.sort()  # [sort]
+    kept = measured[:k]  # [nearest]
     return [label for length, row, label in kept]
 
 

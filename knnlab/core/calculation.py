@@ -1,0 +1,49 @@
+"""The tables that a pupil would fill in by hand, and the questions that a worksheet asks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from knnlab.i18n import Message, Text
+
+MOST_LINES = 200  # of a table
+MOST_BY_HAND = 60  # lines of a worksheet's table
+MOST_FEATURES_BY_HAND = 6
+
+Cell = Text | float | None  # None is not worked out yet
+
+
+class TableLine(NamedTuple):
+    cells: tuple[Cell, ...]
+    row: int | None = None  # the point that it is about
+    label: int | None = None  # the class or the cluster whose marker it carries
+    strong: int | None = None  # the column that wins
+    formulas: tuple[Message | None, ...] = ()  # of the last cells, with their numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Calculation:
+    """Lines are made when they are looked at, on the GUI thread, like the steps of a `Sweep`."""
+
+    title: Text
+    headers: tuple[Text, ...]
+    lines: range  # at most `MOST_LINES`
+    line: Callable[[int], TableLine]
+    features: range = range(0)  # the columns of coordinates, which a narrow table may leave out
+    lit: int | None = None  # the line that the step is about
+    kept: int | None = None  # the table is cut after so many lines
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """What a worksheet asks at this step. Without a table, the step's sentence is the answer."""
+
+    text: Message
+    table: Calculation | None = None
+    given: int = 0  # the columns that the pupil does not have to fill in
+
+
+def lines_around(line: int, count: int) -> range:
+    """They change only once in a while, so that the table does not move at each step."""
+    start = line // MOST_LINES * MOST_LINES
+    return range(start, min(start + MOST_LINES, count))

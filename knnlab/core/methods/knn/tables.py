@@ -1,0 +1,151 @@
+"""One query's table of distances: filled in row by row, then sorted, then cut after k."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from knnlab.core import formulas
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.calculation import (
+    MOST_BY_HAND,
+    MOST_FEATURES_BY_HAND,
+    MOST_LINES,
+    Calculation,
+    Cell,
+    Question,
+    TableLine,
+    lines_around,
+)
+from knnlab.core.neighbours.answers import Answers
+from knnlab.core.neighbours.metrics import Metric
+from knnlab.i18n import Message, Text, joined, msg
+
+_SHORTLIST = 15  # points on a worksheet, when there are too many to measure them all
+_LOSERS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceTables:
+    """A place is the position of a point among the training points."""
+
+    answers: Answers
+    row: int  # of the query
+
+    @property
+    def _query(self) -> Floats:
+        point: Floats = self.answers.problem.points[self.row]
+        return point
+
+    @property
+    def _metric(self) -> Metric:
+        return self.answers.classifier.index.metric(self.answers.rule.metric)
+
+    def distance(self, place: int) -> float:
+        return float(self._metric.between(self._query, self._point(place)[None])[0])
+
+    def working(self, place: int) -> Message:
+        """The formula with its numbers, and its result."""
+        formula = self._metric.formula(
+            self._query, self._point(place), self.answers.problem.categories
+        )
+        return formulas.equation(formula, self.distance(place))
+
+    @property
+    def caveats(self) -> list[Message]:
+        return formulas.caveats(len(self._query), scaled=self.answers.problem.scale != "none")
+
+    def filled_to(self, place: int | None) -> Calculation:
+        """In row order. None is before the first distance."""
+        done = 0 if place is None else place + 1
+        lines = lines_around(place or 0, len(self.answers.classifier))
+        return replace(self._table(lines, lambda each: self._line(each, each < done)), lit=place)
+
+    def filled(self) -> Calculation:
+        return self._table(lines_around(0, len(self.answers.classifier)), self._line)
+
+    def ranked(self, *, cut: bool) -> Calculation:
+        """Nearest first. With a large k, the lines are those up to the first losers."""
+        k, count = self.answers.rule.k, self._ranks
+        lines = range(max(0, count - MOST_LINES), count)
+        table = self._table(lines, lambda rank: self._line(int(self._ranking[rank])))
+        title = msg("Distances to {query}, nearest first", query=self._name)
+        return replace(table, title=title, kept=k if cut else None)
+
+    def question(self) -> tuple[Question, ...]:
+        """None if the table is too large to work by hand."""
+        count, k = len(self.answers.classifier), self.answers.rule.k
+        listed = count if count <= MOST_BY_HAND else max(_SHORTLIST, k + _LOSERS)
+        if listed > MOST_BY_HAND or len(self._query) > MOST_FEATURES_BY_HAND:
+            return ()
+        told = [
+            msg(
+                "{query} is at {place}. Work out its {metric} to each point, then number the "
+                "points from the nearest to the farthest.",
+                query=self._name,
+                place=formulas.coordinates([self._value(self._query, c) for c in self._columns]),
+                metric=self._metric.phrase,
+            ),
+            *formulas.caveats(1, scaled=self.answers.problem.scale != "none"),
+        ]
+        if listed < count:
+            told.append(msg("Only the {count} nearest points are listed.", count=listed))
+
+        def line(number: int) -> TableLine:
+            rank = int(np.argsort(self._ranking[:listed])[number])
+            line = self._line(int(self._ranking[rank]))
+            strong = len(line.cells) if rank < k else None
+            cells, shown = (*line.cells, rank + 1), (*line.formulas, None)
+            return line._replace(cells=cells, formulas=shown, strong=strong)
+
+        table = self._table(range(listed), line)
+        table = replace(table, headers=(*table.headers, msg("Rank")))
+        return (Question(joined(told), table, len(table.headers) - 2),)
+
+    @property
+    def _name(self) -> str:
+        return self.answers.problem.name(self.row)
+
+    @property
+    def _columns(self) -> range:
+        return range(len(self._query) if len(self._query) <= MOST_FEATURES_BY_HAND else 0)
+
+    @property
+    def _ranks(self) -> int:
+        return min(len(self.answers.classifier), max(MOST_LINES, self.answers.rule.k + _LOSERS))
+
+    @cached_property
+    def _ranking(self) -> Ints:
+        rule = replace(self.answers.rule, k=self._ranks)
+        places: Ints = self.answers.classifier.neighbours(self._query[None], rule).rows[0]
+        return places
+
+    def _point(self, place: int) -> Floats:
+        point: Floats = self.answers.classifier.index.points[place]
+        return point
+
+    def _value(self, point: Floats, column: int) -> Text:
+        names = self.answers.problem.categories.get(column)
+        return formulas.figure(point[column]) if names is None else names[int(point[column])]
+
+    def _table(self, lines: range, line: Callable[[int], TableLine]) -> Calculation:
+        features = self.answers.problem.feature_names[: len(self._columns)]
+        return Calculation(
+            msg("Distances to {query}", query=self._name),
+            (msg("Point"), *features, msg("Class"), msg("Distance")),
+            lines,
+            line,
+            range(1, 1 + len(features)),
+        )
+
+    def _line(self, place: int, measured: bool = True) -> TableLine:
+        problem, classifier = self.answers.problem, self.answers.classifier
+        row, label = int(classifier.rows[place]), int(classifier.labels[place])
+        cells: tuple[Cell, ...] = (
+            problem.name(row),
+            *(self._value(self._point(place), column) for column in self._columns),
+            problem.class_names[label],
+            self.distance(place) if measured else None,
+        )
+        return TableLine(cells, row, label, formulas=(self.working(place),) if measured else ())
