@@ -39,9 +39,9 @@ class DendrogramLayout:
         first = min(max(total - max(150 if roomy else 50, above_cut), tree.forced), made)
         self.forks = tree.size + np.arange(first, made)
         tips = tree.clusters_after(first)
-        is_forked = tree.merged_at[tips] < made
-        is_wide = tree.sizes[tips] * _MOST_TRIANGLES >= tree.size
-        self.triangles = tips[(tips >= tree.size) & (is_forked | is_wide)]
+        tips = tips[tips >= tree.size]
+        is_large = (-tree.sizes[tips]).argsort(kind="stable").argsort() < _MOST_TRIANGLES
+        self.triangles = tips[is_large | (tree.merged_at[tips] < made)]
         self.stems = tree.children[first:made].ravel()
         is_forest = made == total and tree.size - total > 1
         self.roots = tree.roots[: None if is_forest else 0]

@@ -104,15 +104,15 @@ def test_among_ties_each_merge_is_still_one_of_the_nearest(name):
 def test_a_small_run_in_words():
     steps, result = record(KEY, on_a_line([0, 1, 3, 10, 12], [(3, 4)], [(0, 2)]), k=2)
     assert sentences(steps)[1:] == [
-        "X1 and X2 are the nearest, at 1. They merge into C2, which leaves 3 clusters.",
-        "C2 (X1, X2) and X3 would merge next, at 2.5. But X1 cannot link with X3, "
+        "X1 and X2 are the nearest, at 1. They merge into C1, which leaves 3 clusters.",
+        "C1 (X1, X2) and X3 would merge next, at 2.5. But X1 cannot link with X3, "
         "so they stay apart for good.",
-        "X3 and C1 (X4, X5) are the nearest that may merge, at 8. "
-        "They merge into C1, which leaves 2 clusters.",
+        "X3 and C2 (X4, X5) are the nearest that may merge, at 8. "
+        "They merge into C2, which leaves 2 clusters.",
         "The tree is cut into 2 clusters.",
     ]
     assert exhibits(steps[2], Pairs)[0].pairs.tolist() == [[0, 2]]
-    assert [step.labels.tolist() for step in steps[:2]] == [[-1, -1, -1, 0, 0], [1, 1, -1, 0, 0]]
+    assert [step.labels.tolist() for step in steps[:2]] == [[-1, -1, -1, 1, 1], [0, 0, -1, 1, 1]]
     assert (result.labels.tolist(), result.notes) == ([0, 0, 1, 1, 1], ())
 
 
@@ -122,6 +122,17 @@ def test_a_long_run_has_a_step_for_each_merge_and_few_larger_ones():
     merges = [step.iteration for step in steps if step.line == "merge"]
     assert merges == list(range(1, 201 - len(exhibits(steps[-1], Dendrogram)[0].tree.roots)))
     assert len(record(KEY, problem, Level.PHASE)[0]) <= 42
+
+
+def test_each_cluster_has_a_number_of_its_own_and_ends_with_that_of_the_result():
+    steps, result = record(KEY, planted(0, 60, 3, 8), k=6)
+    merges = [step for step in steps if step.line == "merge"]
+    for step in merges:
+        (shown,) = exhibits(step, Dendrogram)
+        clusters = partition(shown.tree.nodes_of_points(shown.merges))
+        lone = frozenset(np.flatnonzero(step.labels < 0).tolist())
+        assert partition(step.labels) - {lone} == {each for each in clusters if len(each) > 1}
+    assert merges[result.iterations - 1].labels.tolist() == result.labels.tolist()
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def hierarchical(
     linkage = LINKAGES[parameters.linkage]
     found = agglomerate(problem, parameters.k, linkage, control)
     cut = cut_tree(problem, parameters.k, found, control)
-    return (yield from MergeNarrator(problem, linkage, found).steps(cut))
+    return (yield from MergeNarrator(problem, linkage, found, cut).steps())
 
 
 ALGORITHM = Algorithm(

@@ -26,13 +26,15 @@ ALTERNATIVE = "search"
 
 
 class MergeNarrator:
-    def __init__(self, problem: Problem, linkage: Linkage, found: Agglomeration) -> None:
+    def __init__(self, problem: Problem, linkage: Linkage, found: Agglomeration, cut: Cut) -> None:
         self._problem, self._linkage, self._tree = problem, linkage, found.tree
-        self._refusals, self._numbers = found.refusals, _cluster_numbers(found.tree)
+        self._refusals, self._numbers = found.refusals, _cluster_numbers(found.tree, cut)
+        self._cut = cut
         rows = range(found.tree.size if found.tree.size <= NAMED_POINTS else 0)
         self._names = tuple(map(problem.name, rows))
 
-    def steps(self, cut: Cut) -> Steps[Clustering]:
+    def steps(self) -> Steps[Clustering]:
+        cut = self._cut
         yield self._opening()
         yield from self._merging()
         sentences, notes = _about_cut(self._tree, cut)
@@ -167,15 +169,28 @@ def _merge_of(event: int | Refusal) -> int:
     return event.before if isinstance(event, Refusal) else event
 
 
-def _cluster_numbers(tree: MergeTree) -> Ints:
-    """For each node; NONE for a lone point. The larger of two clusters passes its number on."""
-    numbers, free = [NONE] * tree.size, list(range(tree.size))
-    for children in tree.children.tolist():
-        larger, smaller = (numbers[node] for node in sorted(children, key=lambda n: -tree.sizes[n]))
-        numbers.append(heapq.heappop(free) if larger == NONE else larger)
-        if smaller != NONE:
-            heapq.heappush(free, smaller)
-    return np.array(numbers, dtype=np.int32)
+def _cluster_numbers(tree: MergeTree, cut: Cut) -> Ints:
+    """For each node; NONE for a lone point. The larger of two clusters passes its number on.
+
+    They are dealt from the top down, so that the last clusters have low numbers and distinct
+    colours, and then exchanged so that those of the cut have their numbers in the result.
+    """
+    numbers, free = np.full(len(tree.sizes), NONE), list(range(tree.size))
+    for node in tree.roots[tree.roots >= tree.size]:
+        numbers[node] = heapq.heappop(free)
+    for node, children in reversed(list(enumerate(tree.children.tolist(), tree.size))):
+        larger, smaller = sorted(children, key=lambda child: -tree.sizes[child])
+        if larger < tree.size:
+            heapq.heappush(free, int(numbers[node]))
+        else:
+            numbers[larger] = numbers[node]
+        if smaller >= tree.size:
+            numbers[smaller] = heapq.heappop(free)
+    at_cut = numbers[tree.nodes_of_points(tree.size - cut.count)]
+    exchanged = np.full(tree.size, NONE, dtype=np.int32)
+    exchanged[at_cut[at_cut != NONE]] = cut.labels[at_cut != NONE]
+    exchanged[exchanged == NONE] = np.setdiff1d(np.arange(tree.size), exchanged)
+    return np.where(numbers == NONE, NONE, exchanged[numbers])
 
 
 def _about_cut(tree: MergeTree, cut: Cut) -> tuple[list[Message], list[Message]]:
