@@ -13,6 +13,7 @@ _HOMES = {
     "knnlab.estimators.classifier": ("KNNClassifier",),
     "knnlab.estimators.clusterers": (
         "COPKMeans",
+        "ConstrainedAgglomerative",
         "ConstrainedKMedoids",
         "ConstrainedSpectral",
         "FixedKMeans",
@@ -21,13 +22,14 @@ _HOMES = {
         "SearchKMeans",
     ),
     "knnlab.library.dataset": ("load",),
-    "knnlab.library.studies": ("check_constraints", "choose_k"),
+    "knnlab.library.studies": ("check_constraints", "choose_clusters", "choose_k"),
 }
 
 if TYPE_CHECKING:
     from knnlab.core.errors import InfeasibleError as InfeasibleError
     from knnlab.core.errors import UndecidedError as UndecidedError
     from knnlab.estimators.classifier import KNNClassifier as KNNClassifier
+    from knnlab.estimators.clusterers import ConstrainedAgglomerative as ConstrainedAgglomerative
     from knnlab.estimators.clusterers import ConstrainedKMedoids as ConstrainedKMedoids
     from knnlab.estimators.clusterers import ConstrainedSpectral as ConstrainedSpectral
     from knnlab.estimators.clusterers import COPKMeans as COPKMeans
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from knnlab.estimators.clusterers import SearchKMeans as SearchKMeans
     from knnlab.library.dataset import load as load
     from knnlab.library.studies import check_constraints as check_constraints
+    from knnlab.library.studies import choose_clusters as choose_clusters
     from knnlab.library.studies import choose_k as choose_k
 else:
     __all__ = [name for names in _HOMES.values() for name in names]

@@ -111,6 +111,6 @@ def test_the_page_of_commands_has_every_flag_and_no_other():
 def test_the_page_of_python_has_every_name_and_argument():
     documented = set(re.findall(r"\w+", text_of("docs/python.md")))
     kinds = [knnlab.KNNClassifier, *ESTIMATORS.values()]
-    functions = [knnlab.load, knnlab.choose_k, knnlab.check_constraints]
+    functions = [knnlab.load, knnlab.choose_k, knnlab.choose_clusters, knnlab.check_constraints]
     arguments = {name for each in (*kinds, *functions) for name in signature(each).parameters}
     assert {*knnlab.__all__, *arguments} - documented == set()

@@ -22,6 +22,7 @@ COMMANDS = {
     "classify": msg("Give each query the class of its nearest neighbours."),
     "choose-k": msg("Score each number of neighbours, k."),
     "cluster": msg("Cluster the rows under their constraints."),
+    "choose-clusters": msg("Score each number of clusters, under the constraints."),
     "constraints": msg("Check whether the constraints can all hold, and how useful they are."),
     "curve": msg("Ask about pairs, answer from the labels, and score the clusters each time."),
     "figure": msg("Write one step as a PNG, SVG or PDF file."),

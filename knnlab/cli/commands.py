@@ -4,6 +4,7 @@ from types import ModuleType
 
 from knnlab.cli import (
     animate,
+    choose_clusters,
     choose_k,
     classify,
     cluster,
@@ -20,6 +21,7 @@ MODULES: dict[str, ModuleType] = {
     "classify": classify,
     "choose-k": choose_k,
     "cluster": cluster,
+    "choose-clusters": choose_clusters,
     "constraints": constraints,
     "curve": curve,
     "figure": figure,

@@ -31,7 +31,7 @@ from knnlab.library.reports import Report, links_report
 from knnlab.library.settings import keys_for, numbered
 
 MOST_IMPLIED = 100_000
-_STATUSES = {FEASIBLE: msg("feasible"), IMPOSSIBLE: msg("impossible"), UNDECIDED: msg("undecided")}
+STATUSES = {FEASIBLE: msg("feasible"), IMPOSSIBLE: msg("impossible"), UNDECIDED: msg("undecided")}
 USAGE = "DATA -k K [--out FILE [--implied]]"
 
 
@@ -97,7 +97,7 @@ def _lines(report: Report) -> list[str]:
             (msg("Must-links"), report["must_link"]),
             (msg("Cannot-links"), report["cannot_link"]),
             (msg("Groups"), report["groups"]),
-            (msg("Status"), _STATUSES[report["status"]]),
+            (msg("Status"), STATUSES[report["status"]]),
             (msg("Conflict"), links_in_words(report["conflict"], limit=50)),
             (msg("Informativeness"), report["informativeness"]),
             (msg("Coherence"), report["coherence"]),

@@ -28,7 +28,8 @@ def _flagged_options(key: str) -> dict[str, Option]:
     return {name: each for name, each in options.items() if name not in method.chooses}
 
 
-def declare_method(parser: Parser, keys: Sequence[str]) -> None:
+def declare_method(parser: Parser, keys: Sequence[str], without: str = "") -> None:
+    """`without` is an option that the command sets itself."""
     group = parser.add_argument_group(tr("method (these override a lab file’s settings)"))
     group.add_argument("--algorithm", choices=keys, metavar="KEY", help=tr("One of those below."))
     for name, option in PREPARATION.items():
@@ -37,6 +38,8 @@ def declare_method(parser: Parser, keys: Sequence[str]) -> None:
         )
     options = {key: _flagged_options(key) for key in keys}
     for name in dict.fromkeys(name for declared in options.values() for name in declared):
+        if name == without:
+            continue
         uses = {key: declared[name] for key, declared in options.items() if name in declared}
         group.add_argument(
             flag(name),

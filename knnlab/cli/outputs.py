@@ -13,6 +13,7 @@ from knnlab.core.errors import InputError
 from knnlab.core.steps import Level
 from knnlab.document.model import Document
 from knnlab.document.view import Lab
+from knnlab.export.figure import FORMATS
 from knnlab.files.lab import SUFFIX, save_lab
 from knnlab.files.outputs import check_lab_name, check_output, check_table_name, same_file
 from knnlab.i18n import Text, listing, msg, number, tr
@@ -29,6 +30,14 @@ def declare_json(parser: Parser) -> None:
 def table_path(text: str) -> Path:
     check_table_name(Path(text))
     return Path(text)
+
+
+def is_figure(path: Path) -> bool:
+    return path.suffix.lower()[1:] in FORMATS
+
+
+def table_or_figure_path(text: str) -> Path:
+    return Path(text) if is_figure(Path(text)) else table_path(text)
 
 
 def declare_out(

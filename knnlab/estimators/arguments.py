@@ -70,6 +70,18 @@ def centres_from(init: ArrayLike, k: int, width: int) -> Floats:
     return centres
 
 
+def positions_from(categorical: Iterable[int] | None, width: int) -> tuple[int, ...]:
+    given = np.asarray(() if categorical is None else categorical, dtype=object)
+    if given.ndim != 1 or not all(
+        isinstance(place, Integral) and not isinstance(place, bool) and 0 <= int(place) < width
+        for place in given
+    ):
+        raise InputError(
+            msg("categorical must list positions of columns, from 0 to {last}.", last=width - 1)
+        )
+    return tuple(sorted(set(map(int, given))))
+
+
 def classes_from(y: NDArray[Any]) -> tuple[NDArray[Any], Ints, tuple[str, ...]]:
     """The sorted classes, the position of each label among them, and names that sort alike."""
     classes, labels = np.unique(y, return_inverse=True)

@@ -1,5 +1,6 @@
 """k nearest neighbours as a scikit-learn classifier."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.neighbours.classifier import Classifier
 from knnlab.core.neighbours.parameters import KNNParameters
-from knnlab.estimators.arguments import classes_from, parameters_from
+from knnlab.estimators.arguments import classes_from, parameters_from, positions_from
 from knnlab.estimators.base import Estimator
 
 
@@ -31,6 +32,8 @@ class KNNClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     ties : {"nearest", "last", "first"}, default="nearest"
         A tied vote goes to the class with the nearest neighbour, or to the last or first of the
         tied classes in sorted order. "first" is scikit-learn's rule.
+    categorical : list of int, default=None
+        The positions of the columns that hold codes of categories, which are equal or not.
 
     Attributes
     ----------
@@ -42,6 +45,7 @@ class KNNClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     metric: str = KNNParameters.metric
     weights: str = KNNParameters.weights
     ties: str = KNNParameters.ties
+    categorical: Sequence[int] | None = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the rows of X, of shape (n_samples, n_features), and their classes y."""
@@ -49,12 +53,18 @@ class KNNClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         points, targets = validate_data(self, X, y, dtype=np.float64, copy=True)
         check_classification_targets(targets)
         self.classes_, labels, names = classes_from(targets)
-        self._learn(points, labels, names)
+        self._learn(points, labels, names, positions_from(self.categorical, points.shape[1]))
         return self
 
-    def _learn(self, points: Floats, labels: Ints, names: tuple[str, ...]) -> None:
-        self._training = points, labels, names
-        self._classifier = Classifier(points, labels, names)
+    def _learn(
+        self,
+        points: Floats,
+        labels: Ints,
+        names: tuple[str, ...],
+        categorical: tuple[int, ...] = (),
+    ) -> None:
+        self._training = points, labels, names, categorical
+        self._classifier = Classifier(points, labels, names, categorical=categorical)
 
     def __getstate__(self) -> dict[str, Any]:
         return {

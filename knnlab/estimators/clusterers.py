@@ -1,12 +1,13 @@
 """The clustering methods as scikit-learn estimators. docs/python.md lists their arguments.
 
-Each has `labels_`, `inertia_` (the SSE), `n_iter_` and `broken_links_`. All but
-`ConstrainedSpectral` also have `cluster_centers_` and `predict`.
+Each has `labels_`, `inertia_` (the SSE), `n_iter_` and `broken_links_`. Those with
+centres also have `cluster_centers_` and `predict`.
 """
 
 from dataclasses import KW_ONLY, dataclass
 
 from knnlab.core.methods.cop import CopParameters
+from knnlab.core.methods.hierarchical import HierarchicalParameters
 from knnlab.core.methods.medoids import MedoidParameters
 from knnlab.core.methods.mpck import MetricParameters
 from knnlab.core.methods.pck import PckParameters
@@ -117,6 +118,21 @@ class SearchKMeans(CentreClusterer):
     effort: float = SearchParameters.effort
 
 
+@dataclass(repr=False, eq=False)
+class ConstrainedAgglomerative(Clusterer):
+    """Merges the two nearest clusters that no cannot-link parts. It cannot place new rows.
+
+    `linkage` is "average", "complete", "single" or "ward". With `n_clusters=None` the tree is cut
+    in its largest gap. Cannot-links can stop the merging above `n_clusters`: it then warns.
+    """
+
+    _algorithm = "hierarchical"
+
+    n_clusters: int | None = HierarchicalParameters.k
+    _: KW_ONLY
+    linkage: str = HierarchicalParameters.linkage
+
+
 # By algorithm. Plain k-means is COPKMeans without links.
 ESTIMATORS: dict[str, type[Clusterer]] = {
     "kmeans": COPKMeans,
@@ -127,4 +143,5 @@ ESTIMATORS: dict[str, type[Clusterer]] = {
     "pck": PCKMeans,
     "mpck": MPCKMeans,
     "search": SearchKMeans,
+    "hierarchical": ConstrainedAgglomerative,
 }

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from knnlab.analysis.cluster_counts import CountScan
 from knnlab.analysis.link_report import report_on_links
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.control import Control
@@ -103,16 +104,36 @@ def clustering_report(run: Run, control: Control) -> Report:
         "silhouette": scores.silhouette,
     }
     if result.centres is not None:
-        report["centres"] = prepared.space.scaler.undo(result.centres).tolist()
+        report["centres"] = _named(prepared.space.scaler.undo(result.centres), run.document)
     if scores.labelled:
         report |= {"ari": scores.ari, "nmi": scores.nmi}
     if result.feature_weights is not None:
         weights = result.feature_weights.tolist()
-        report["feature_weights"] = dict(zip(run.document.features, weights, strict=True))
+        report["feature_weights"] = dict(zip(prepared.problem.feature_names, weights, strict=True))
     return report | {"notes": in_words(run.notes)}
 
 
+def counts_report(scan: CountScan) -> Report:
+    return {
+        "best_k": None if scan.best is None else scan.best.k,
+        "status": {trial.k: trial.status for trial in scan.trials},
+        "sse": {trial.k: trial.sse for trial in scan.trials},
+        "silhouette": {trial.k: trial.silhouette for trial in scan.trials},
+        "notes": in_words(scan.notes),
+    }
+
+
+def _named(centres: Floats, document: Document) -> list[list[Any]]:
+    """A category is given by its name."""
+    names = [document.categories.get(feature) for feature in document.features]
+    return [
+        [each[int(value)] if each else value for value, each in zip(centre, names, strict=True)]
+        for centre in centres.tolist()
+    ]
+
+
 def links_report(prepared: Prepared, control: Control) -> Report:
+    prepared.check()
     settings = prepared.document.settings
     found = report_on_links(prepared.problem, settings.method, settings.parameters, control)
     return found.as_dict(prepared.rows) | {

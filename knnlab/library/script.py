@@ -20,6 +20,7 @@ from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Role
 from knnlab.core.scaling import varying_columns
 from knnlab.document.run import Prepared, Run
+from knnlab.document.space import categories_by_position
 from knnlab.estimators.arguments import SKLEARN_NAMES, pairs_of
 from knnlab.i18n import msg, tr
 
@@ -37,7 +38,8 @@ def python_script(run: Run, path: Path | None) -> str:
         work = list(_classification(prepared, result))
     elif _clusters(prepared):
         name, call = _clustering(prepared)
-        names, work = [name], [*_filling(prepared, "X"), *_scaling(prepared, "X"), *call]
+        names, work = [name], [*_filling(prepared, "X"), *_scaling(prepared, "X")]
+        work += [*_indicators(prepared), *call]
     else:
         raise _no_class(prepared)
     imported = ", ".join(names if path is None else [*names, "load"])
@@ -104,6 +106,12 @@ def _inline_data(prepared: Prepared) -> Iterator[str]:
 def _filling(prepared: Prepared, training: str) -> Iterator[str]:
     if np.isnan(prepared.document.values[prepared.rows]).any():
         typical = f"np.nan{prepared.document.settings.missing}({training}, axis=0)"
+        if categories := categories_by_position(prepared.document):
+            yield f"typical = {typical}"
+            yield f"for place in {list(categories)}:"
+            yield f"    codes = {training}[:, place]"
+            yield "    typical[place] = np.bincount(codes[~np.isnan(codes)].astype(int)).argmax()"
+            typical = "typical"
         yield f"X = np.where(np.isnan(X), {typical}, X)"
 
 
@@ -120,7 +128,21 @@ def _scaling(prepared: Prepared, training: str) -> Iterator[str]:
     if not (varies := varying_columns(space.values[space.training])).all():
         yield _wrapped("varies = [", map(str, varies.tolist()), "]")
         spread = f"np.where(varies, {spread}, 1)"
-    yield f"X = (X - {offset}) / {spread}"
+    scaled = f"(X - {offset}) / {spread}"
+    if categories := categories_by_position(prepared.document):
+        yield f"is_category = np.isin(np.arange(X.shape[1]), {list(categories)})"
+        scaled = f"np.where(is_category, X, {scaled})"
+    yield f"X = {scaled}"
+
+
+def _indicators(prepared: Prepared) -> Iterator[str]:
+    if counts := dict(prepared.space.scaler.categories):
+        yield "# " + tr("Each category gets a column, so that two categories are 1 apart.")
+        yield f"counts = {counts}"
+        yield "X = np.column_stack(["
+        yield "    (x[:, None] == np.arange(counts[j])) * 0.5**0.5 if j in counts else x"
+        yield "    for j, x in enumerate(X.T)"
+        yield "])"
 
 
 def _classification(prepared: Prepared, result: Classification) -> Iterator[str]:
@@ -129,9 +151,10 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
     yield "train = ~queries & ~test" if _has_test_rows(prepared) else "train = ~queries"
     yield from _filling(prepared, "X[train]")
     chosen, k = _chosen(options), repr(result.k)
+    categorical = {"categorical": str(list(problem.categories))} if problem.categories else {}
     if isinstance(result, ChosenK):
         scale = {} if problem.scale == "none" else {"scale": repr(problem.scale)}
-        arguments = chosen | scale | {"random_state": repr(problem.seed)}
+        arguments = chosen | categorical | scale | {"random_state": repr(problem.seed)}
         if result.on_given_set:
             arguments["validation"] = "(X[test], y[test])"
         elif problem.fold_groups is not None:
@@ -142,7 +165,7 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
         k = 'scores["best_k"]'
     yield from _scaling(prepared, "X[train]")
     voting = {name: chosen[name] for name in KNNParameters.options() if name in chosen}
-    yield _call("model = KNNClassifier", [], {"n_neighbors": k} | voting)
+    yield _call("model = KNNClassifier", [], {"n_neighbors": k} | voting | categorical)
     yield "model.fit(X[train], y[train])"
     if _has_test_rows(prepared):
         yield "accuracy = model.score(X[test], y[test])"

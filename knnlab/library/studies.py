@@ -1,5 +1,6 @@
-"""`choose_k` and `check_constraints`: the commands of the same names, from Python."""
+"""`choose_k`, `choose_clusters` and `check_constraints`: their commands, from Python."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from knnlab.analysis.cluster_counts import K_MAX, K_MIN, counting_keys, scan_counts
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE
 from knnlab.core.control import Control
@@ -23,6 +25,7 @@ from knnlab.estimators.arguments import (
     classes_from,
     codes_from,
     links_from,
+    positions_from,
     seed_from,
     warn_if_reindexed,
 )
@@ -31,7 +34,7 @@ from knnlab.files.opening import ReadOptions
 from knnlab.i18n import msg
 from knnlab.library.dataset import Dataset, class_of_each_row, load
 from knnlab.library.inputs import FilePath, grouped_by
-from knnlab.library.reports import Report, choice_report, in_words, links_report
+from knnlab.library.reports import Report, choice_report, counts_report, in_words, links_report
 from knnlab.library.settings import (
     configured,
     holding_out,
@@ -50,6 +53,7 @@ def choose_k(
     *,
     validation: tuple[ArrayLike, ArrayLike] | None = None,
     group: str | ArrayLike | None = None,
+    categorical: Sequence[int] | None = None,
     scale: str | None = None,
     missing: str | None = None,
     random_state: RandomState = None,
@@ -59,7 +63,8 @@ def choose_k(
 
     `data` is a path, what `load` returns, or an array X with its classes `y`. `validation` is a
     pair (X, y) to test on. `group` is the name of a column, or one value a row: rows with one
-    value stay in one fold. `options` are method, k_min, k_max, metric, weights and ties.
+    value stay in one fold. `categorical` is as in `KNNClassifier`.
+    `options` are method, k_min, k_max, metric, weights and ties.
     Whatever is not given is the lab file's setting, or else the command's default.
     """
     data = _loaded(data, group if isinstance(group, str) else None)
@@ -68,6 +73,7 @@ def choose_k(
         document, options = _with_validation(document, y, *validation), holding_out(options)
     elif y is not None:
         document = _labelled(document, _classes(y, document))
+    document = _with_categories(document, positions_from(categorical, len(document.features)))
     document = configured(document, "choose_k", options, scale, missing, _seed(random_state))
     return _with_cautions(choice_report(run_document(numbered(document), record=False)), data)
 
@@ -104,6 +110,37 @@ def check_constraints(
     return _with_cautions(links_report(Prepared.of(numbered(document)), Control()), data)
 
 
+def choose_clusters(
+    data: Data,
+    *,
+    k_min: int = K_MIN,
+    k_max: int = K_MAX,
+    must_link: Pairs = None,
+    cannot_link: Pairs = None,
+    algorithm: str | None = None,
+    scale: str | None = None,
+    missing: str | None = None,
+    random_state: RandomState = None,
+    **options: Any,
+) -> Report:
+    """Return what `knnlab choose-clusters --json` prints, with whole numbers for k.
+
+    `data` is a path, what `load` returns, or an array X. Links given here replace its own.
+    Whatever is not given is the lab file's setting, or else the command's default.
+    """
+    if "k" in options:
+        raise InputError(msg("choose_clusters takes k_min and k_max, not k."))
+    data = _loaded(data)
+    document = _document(data)
+    if must_link is not None or cannot_link is not None:
+        document = replace(document, links=links_from(must_link, cannot_link, len(document)))
+        warn_if_reindexed(data, document.links)
+    key = algorithm or kept_algorithm(document, counting_keys(), DEFAULT_KEYS[Task.CLUSTER])
+    document = configured(document, key, options, scale, missing, _seed(random_state))
+    scan = scan_counts(numbered(document), k_min, k_max, Control())
+    return _with_cautions(counts_report(scan), data)
+
+
 def _seed(random_state: RandomState) -> int | None:
     return None if random_state is None else seed_from(random_state)
 
@@ -124,6 +161,18 @@ def _grouped(document: Document, group: str | ArrayLike) -> Document:
     codes = codes_from("group", group, len(document))
     column = Column("group", np.where(codes == NONE, np.nan, codes))
     return grouped_by(replace(document, other_columns=(column,)), column.name)
+
+
+def _with_categories(document: Document, positions: Sequence[int]) -> Document:
+    """Any numbers serve as the codes of these columns."""
+    if not positions:
+        return document
+    values, categories = document.values.copy(), dict(document.categories)
+    for place in positions:
+        known = ~np.isnan(values[:, place])
+        codes, values[known, place] = np.unique(values[known, place], return_inverse=True)
+        categories[document.features[place]] = tuple(f"{code:g}" for code in codes)
+    return replace(document, values=values, categories=categories)
 
 
 def _document(data: Data) -> Document:

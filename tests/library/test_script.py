@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from knnlab import i18n
+from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.core.methods import KEYS
@@ -16,6 +17,7 @@ from knnlab.document.run import run_document
 from knnlab.document.view import Lab
 from knnlab.examples.samples import course_example, make_sample
 from knnlab.files.lab import save_lab
+from knnlab.library.reports import clustering_report
 from knnlab.library.script import python_script
 
 AWKWARD_NAMES = ("z'\"\n1/0 #", "nan {x} \\", "Mêlée " * 20)
@@ -89,6 +91,24 @@ def test_the_script_gives_the_result_again(tmp_path, key, scale, missing, saved)
 def test_rows_of_length_one_are_reproduced(key):
     run = run_document(untidy_document(key, "unit", "mean"), record=False)
     np.testing.assert_allclose(executed(run, None)["X"], run.prepared.problem.points)
+
+
+@pytest.mark.parametrize("key", ["knn", "choose_k", "mpck"])
+def test_categories_are_reproduced(key):
+    document = untidy_document(key, "standard", "mean")
+    values = document.values.copy()
+    values[:, 2] = np.where(np.arange(50) == 9, np.nan, np.arange(50) % 5 % 3)
+    categories = {AWKWARD_NAMES[2]: ("a", "b", "c")}
+    run = run_document(replace(document, values=values, categories=categories, start=None))
+    names, result = executed(run, None), run.required_result()
+    np.testing.assert_allclose(names["X"], run.prepared.problem.points, atol=1e-12)
+    if key == "mpck":
+        assert names["labels"].tolist() == result.labels.tolist()
+        assert {each[2] for each in clustering_report(run, Control())["centres"]} <= set("abc")
+    else:
+        assert names["labels"].tolist() == [AWKWARD_NAMES[c] for c in result.labels[result.queries]]
+    if key == "choose_k":
+        assert names["scores"]["accuracy"] == result.accuracy
 
 
 def test_folds_by_group_are_reproduced():

@@ -1,0 +1,89 @@
+"""knnlab choose-clusters"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from knnlab.analysis.cluster_counts import (
+    COLUMNS,
+    K_MAX,
+    K_MIN,
+    CountScan,
+    counting_keys,
+    scan_counts,
+    with_trial,
+)
+from knnlab.cli.console import Unsatisfied
+from knnlab.cli.constraints import STATUSES
+from knnlab.cli.inputs import declare_data, read_data
+from knnlab.cli.method import declare_method, with_method
+from knnlab.cli.outputs import (
+    declare_json,
+    declare_out,
+    declare_save,
+    is_figure,
+    save,
+    show,
+    table,
+    table_or_figure_path,
+    warn,
+)
+from knnlab.cli.parser import Parser, at_least
+from knnlab.core.algorithm import Task
+from knnlab.core.constraints.feasibility import FEASIBLE
+from knnlab.core.control import Control
+from knnlab.core.methods import DEFAULT_KEYS
+from knnlab.export.figure import save_figure
+from knnlab.export.style import PRESETS
+from knnlab.files.csv_out import write_rows
+from knnlab.i18n import Text, msg, tr
+from knnlab.library.reports import counts_report
+from knnlab.library.settings import kept_algorithm, numbered
+from knnlab.scene.cluster_counts import count_scenes
+
+USAGE = "DATA [--k-min A] [--k-max B] [--algorithm KEY]"
+
+
+def declare(parser: Parser) -> None:
+    declare_data(parser)
+    ends = {
+        "--k-min": (K_MIN, tr("The fewest clusters to try; {k} by default.", k=K_MIN)),
+        "--k-max": (K_MAX, tr("The most clusters to try; {k} by default.", k=K_MAX)),
+    }
+    for flag, (default, purpose) in ends.items():
+        parser.add_argument(flag, type=at_least(1), default=default, metavar="N", help=purpose)
+    purpose = tr("Write the scores as a table, or as a .png, .svg or .pdf figure.")
+    declare_out(parser, purpose, table_or_figure_path)
+    declare_save(parser)
+    declare_json(parser)
+    declare_method(parser, counting_keys(), without="k")
+
+
+def execute(arguments: Namespace, control: Control) -> None:
+    lab = read_data(arguments, control)
+    key = kept_algorithm(lab.document, counting_keys(), DEFAULT_KEYS[Task.CLUSTER])
+    document = with_method(lab.document, arguments, key)
+    scan = scan_counts(numbered(document), arguments.k_min, arguments.k_max, control)
+    if arguments.out is not None:
+        warn(arguments, _write(scan, arguments.out, control))
+    save(arguments, lab, with_trial(document, scan.best) if scan.best else document, control)
+    lines = table(
+        ["k", msg("Status"), msg("SSE"), msg("Silhouette"), ""],
+        (
+            [each.k, STATUSES[each.status], each.sse, each.silhouette, "*" * (each is scan.best)]
+            for each in scan.trials
+        ),
+    )
+    if all(trial.status != FEASIBLE for trial in scan.trials):
+        show(arguments, counts_report(scan), lines)
+        raise Unsatisfied(scan.verdict)
+    show(arguments, counts_report(scan), [*lines, "", scan.verdict])
+
+
+def _write(scan: CountScan, path: Path, control: Control) -> list[Text]:
+    """Returns what the user should know."""
+    if not is_figure(path):
+        write_rows(path, COLUMNS, ([getattr(each, c) for c in COLUMNS] for each in scan.trials))
+        return []
+    style = PRESETS["slide"]
+    scenes = count_scenes(scan, scan.best.k if scan.best else None, style.appearance, roomy=True)
+    return list(save_figure(scenes, path, style, str(scan.verdict), control))
