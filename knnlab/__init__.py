@@ -20,8 +20,10 @@ _HOMES = {
         "MPCKMeans",
         "PCKMeans",
         "SearchKMeans",
+        "SpreadClustering",
     ),
     "knnlab.library.dataset": ("load",),
+    "knnlab.library.questioner": ("Questioner",),
     "knnlab.library.studies": ("check_constraints", "choose_clusters", "choose_k"),
 }
 
@@ -37,7 +39,9 @@ if TYPE_CHECKING:
     from knnlab.estimators.clusterers import MPCKMeans as MPCKMeans
     from knnlab.estimators.clusterers import PCKMeans as PCKMeans
     from knnlab.estimators.clusterers import SearchKMeans as SearchKMeans
+    from knnlab.estimators.clusterers import SpreadClustering as SpreadClustering
     from knnlab.library.dataset import load as load
+    from knnlab.library.questioner import Questioner as Questioner
     from knnlab.library.studies import check_constraints as check_constraints
     from knnlab.library.studies import choose_clusters as choose_clusters
     from knnlab.library.studies import choose_k as choose_k

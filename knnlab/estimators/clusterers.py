@@ -13,6 +13,7 @@ from knnlab.core.methods.mpck import MetricParameters
 from knnlab.core.methods.pck import PckParameters
 from knnlab.core.methods.search import SearchParameters
 from knnlab.core.methods.spectral import SpectralParameters
+from knnlab.core.methods.spread.result import SpreadResult
 from knnlab.core.problem import Clustering
 from knnlab.estimators.base import CentreClusterer, Clusterer, LloydClusterer
 
@@ -133,6 +134,24 @@ class ConstrainedAgglomerative(Clusterer):
     linkage: str = HierarchicalParameters.linkage
 
 
+@dataclass(repr=False, eq=False)
+class SpreadClustering(Clusterer):
+    """Carries the links along the graph of nearest neighbours. None finds `n_clusters`.
+
+    Every link is kept if all can be; otherwise few are broken, and `broken_links_` names them.
+    `doubt_` runs from 0, for a linked row, to 1. It cannot place new rows.
+    """
+
+    _algorithm = "spread"
+
+    n_clusters: int | None = None
+
+    def _keep(self, result: Clustering) -> None:
+        super()._keep(result)
+        assert isinstance(result, SpreadResult)
+        self.doubt_ = result.doubt
+
+
 # By algorithm. Plain k-means is COPKMeans without links.
 ESTIMATORS: dict[str, type[Clusterer]] = {
     "kmeans": COPKMeans,
@@ -144,4 +163,5 @@ ESTIMATORS: dict[str, type[Clusterer]] = {
     "mpck": MPCKMeans,
     "search": SearchKMeans,
     "hierarchical": ConstrainedAgglomerative,
+    "spread": SpreadClustering,
 }

@@ -35,8 +35,8 @@ def test_the_public_names_load_without_qt_and_only_when_used():
     names = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2])
     assert " ".join(names.decode().split()) == (
         "COPKMeans ConstrainedAgglomerative ConstrainedKMedoids ConstrainedSpectral FixedKMeans "
-        "InfeasibleError KNNClassifier MPCKMeans PCKMeans SearchKMeans UndecidedError "
-        "check_constraints choose_clusters choose_k load"
+        "InfeasibleError KNNClassifier MPCKMeans PCKMeans Questioner SearchKMeans "
+        "SpreadClustering UndecidedError check_constraints choose_clusters choose_k load"
     )
     assert not hasattr(knnlab, "KMeans")
 
