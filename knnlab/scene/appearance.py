@@ -25,7 +25,8 @@ class Theme:
 
 
 # Class colours start from Okabe and Ito's palette, cluster colours from Paul Tol's: both are
-# safe for colour-blind readers, and a cluster never takes the colour of a class.
+# safe for colour-blind readers, and a cluster never takes the colour of a class. The
+# second ten cluster colours are only chosen to differ from the first.
 LIGHT = Theme(
     paper="#ffffff",
     panel="#f5f6f8",
@@ -44,6 +45,8 @@ LIGHT = Theme(
     clusters=(
         "#aa4499", "#44aa99", "#c9a93a", "#332288", "#cc6677",
         "#117733", "#6bb5dd", "#882255", "#777722", "#ee7733",
+        "#1a53ff", "#99dd44", "#5c2e00", "#ffb3de", "#005566",
+        "#ffe119", "#e60026", "#9f8cff", "#a6f2e0", "#101010",
     ),
 )  # fmt: skip
 DARK = Theme(
@@ -64,6 +67,8 @@ DARK = Theme(
     clusters=(
         "#d16cc0", "#55c7b4", "#ddcc77", "#8f82ec", "#ee8899",
         "#4cb06c", "#88ccee", "#c4578f", "#b3b34d", "#ff9a5c",
+        "#3d6bff", "#b6ff4d", "#9c6230", "#ffd0ec", "#14808f",
+        "#ffe119", "#ff2e4d", "#6a35c2", "#ccfff2", "#ffffff",
     ),
 )  # fmt: skip
 THEMES = {"light": LIGHT, "dark": DARK}

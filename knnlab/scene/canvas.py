@@ -11,7 +11,7 @@ from knnlab.core.errors import InputError, UnsatisfiedError
 from knnlab.core.exhibits import Curve, Mark, Marks, Overlay, Pairs, Segments, Stroke
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import nearest_cluster
-from knnlab.core.steps import Step
+from knnlab.core.steps import DOUBTFUL, Step
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run
 from knnlab.document.view import View
@@ -36,6 +36,7 @@ from knnlab.scene.projection import Projection, fitted_bounds, start_places
 from knnlab.scene.projections import project
 from knnlab.scene.projections.embedding import of_embedding
 from knnlab.scene.shapes import Axis, Markers, Raster, Scene
+from knnlab.scene.stacks import stack_layer
 
 _SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM, Mark.MEDOID)
 _DENSE = 3000  # more points than this would hide any line drawn behind them
@@ -79,7 +80,10 @@ def canvas_scene(
         centres = projection.from_space(step.centres)
         if outcome is not None:
             spokes = spoke_layer(projection.xy, outcome, centres, appearance)
-    points = _points(document, projection, appearance, step, outcome)
+    doubtful = None
+    if run is not None and step is not None and step.doubt is not None:
+        doubtful = _doubtful_rows(run.prepared, step.doubt)
+    points = _points(document, projection, appearance, step, outcome, doubtful)
     if len(document) > _DENSE:
         points = replace(points, under=points.over[:1], over=points.over[1:])
     # The rings of close neighbours would bury the query that they are about.
@@ -96,11 +100,12 @@ def canvas_scene(
             spokes,
             points,
             missing_values(document, projection, appearance),
-            _links(document, projection, appearance, outcome),
+            _links(document, projection, appearance, outcome) if view.show_links else Layer(),
             *(overlay_layer(overlay, projection, appearance, rows) for overlay, rows in shown),
             Layer(over=stars),
             length_layer(segments, projection, bounds, appearance, names),
-            _centres(centres, projection, appearance, step),
+            _centres(centres, projection, appearance, step if view.show_trails else None),
+            stack_layer(projection, appearance),
             names,
             Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
         ]
@@ -109,8 +114,8 @@ def canvas_scene(
         shapes=(*layer.under, *layer.over),
         bounds=bounds,
         aspect=projection.aspect,
-        x_axis=Axis(str(projection.x_label)),
-        y_axis=Axis(str(projection.y_label), () if projection.is_line else None),
+        x_axis=Axis(str(projection.x_label), projection.x_ticks),
+        y_axis=Axis(str(projection.y_label), projection.y_ticks),
         legend=tuple(dict.fromkeys(key.entry() for key in layer.keys)),
         remark=" ".join(dict.fromkeys(map(str, layer.remarks))),
     )
@@ -140,6 +145,11 @@ def _by_document_row(prepared: Prepared, labels: Ints) -> Ints:
 
 
 @cached_by_identity()
+def _doubtful_rows(prepared: Prepared, doubt: Floats) -> Ints:
+    return prepared.rows[doubt >= DOUBTFUL]
+
+
+@cached_by_identity()
 def _with_queries(
     document: Document, projection: Projection, result: Clustering, clusters: Ints
 ) -> Ints:
@@ -162,13 +172,14 @@ def _points(
     appearance: Appearance,
     step: Step | None,
     outcome: Ints | None,
+    doubtful: Ints | None,
 ) -> Layer:
     if document.settings.task is Task.CLASSIFY:
         if outcome is not None:
             return classified_points(document, projection, appearance, outcome)
     elif outcome is not None or (step is not None and document.settings.method.gives_labels):
         is_keyed = step is None or step.centres is None or len(step.centres) > FEW_CENTRES
-        return clustered_points(document, projection, appearance, outcome, is_keyed)
+        return clustered_points(document, projection, appearance, outcome, is_keyed, doubtful)
     return given_points(document, projection, appearance)
 
 
@@ -189,7 +200,9 @@ def _centres(
     if centres is None:
         return Layer()
     layers = [centre_layer(centres, appearance)]
-    if step is not None and step.centres is not None:
+    if not projection.linear:
+        layers.append(Layer(remarks=(msg("Each centre is drawn on the point nearest to it."),)))
+    elif step is not None and step.centres is not None:
         trail = [each for each in step.trail if each.shape == step.centres.shape]
         if trail:
             places = projection.from_space(np.array([*trail, step.centres]))
@@ -215,6 +228,12 @@ def _subjects(shown: list[tuple[Overlay, Ints | None]]) -> Iterator[int]:
 
 
 def _left_unseen(document: Document, projection: Projection, view: View) -> Iterator[Text]:
+    if projection.pending and not projection.linear:
+        yield msg("This view is being computed: it does not show the latest changes yet.")
+    else:
+        yield from projection.remarks
+    if len(document.links) and not view.show_links:
+        yield msg("The links are hidden, but still count.")
     if projection.hidden_count and not projection.pending:
         yield plural(
             "{count} row is not drawn, because a value is missing.",
@@ -224,7 +243,7 @@ def _left_unseen(document: Document, projection: Projection, view: View) -> Iter
     wants_map = view.show_map and document.settings.method.predictor and document.classes
     if wants_map and (reason := why_no_map(document, projection)):
         yield reason
-    elif wants_map and not projection.is_whole:
+    elif wants_map and projection.linear and not projection.is_whole:
         yield msg(
             "The map is hidden: this view shows only a slice of the {count} features.",
             count=len(document.features),

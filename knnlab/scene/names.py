@@ -61,7 +61,7 @@ def name_layer(
             document, projection, bounds, appearance, tuple(stars), tuple(strong), True
         )
         strong = [row for row in strong if row not in layout.unreadable]
-    sides = layout.sides
+    sides, is_crossed = layout.sides, len(document.links) > 0 or centres is not None
 
     def text(row: int) -> str:
         name = shortened(document.name(row))
@@ -83,7 +83,7 @@ def name_layer(
                 offset=(right, up),
                 anchor=(across, high),
                 bold=not is_plain,
-                halo=None if is_plain else appearance.theme.paper,
+                halo=None if is_plain and not is_crossed else appearance.theme.paper,
                 key=key and f"{key} {side}",
             )
 

@@ -117,10 +117,7 @@ class _Pen:
             size = self.size * (0.85 if kind.label == NONE else 1.0)
             is_pale = np.abs(np.subtract(channels(colour), channels(theme.paper))).max() < _PALE
             style = self._marker(symbol, size, colour, theme.muted if is_pale else theme.paper)
-        if kind.left_out:
-            fill, edge = (each and translucent(each, 0.3) for each in (style.fill, style.edge))
-            return replace(style, fill=fill, edge=edge)
-        return style
+        return _pale(style) if kind.left_out else style
 
     def clustered(self, kind: _Kind, cluster: int) -> MarkerStyle:
         if cluster == NONE:
@@ -130,6 +127,11 @@ class _Pen:
             return self.star(colour)
         symbol = class_symbol(max(kind.label, 0))
         return self._marker(symbol, self.size * 0.9, colour, self.appearance.theme.ink)
+
+
+def _pale(style: MarkerStyle) -> MarkerStyle:
+    fill, edge = (each and translucent(each, 0.3) for each in (style.fill, style.edge))
+    return replace(style, fill=fill, edge=edge)
 
 
 def _stars_on_top(points: Markers, census: _Census) -> tuple[Markers, ...]:
@@ -224,26 +226,36 @@ def clustered_points(
     appearance: Appearance,
     clusters: Ints | None,
     is_keyed: bool,
+    doubtful: Ints | None = None,
 ) -> Layer:
     """`clusters` holds a cluster or NONE for each document row; None places no row.
 
     The legend lists the clusters only if `is_keyed`: named centres do that better.
+    The `doubtful` rows are pale.
     """
     census = _census(document, projection.space.usable)
     pen = _Pen.of(document, census, appearance)
     styles, style_of = _cluster_styles(pen, census)
     listed: tuple[int, ...] = ()
-    palette = len(appearance.theme.clusters)
+    count, palette = 0, len(appearance.theme.clusters)
     if clusters is not None and len(clusters):
         count = int(clusters.max()) + 1
         if is_keyed:
             listed = tuple(np.flatnonzero(np.bincount(clusters + 1)[1:]).tolist())
         shades = clusters if count <= palette else np.fmod(clusters, palette)
         style_of = np.add(style_of, shades + 1, dtype=style_of.dtype, casting="unsafe")
+    keys = _cluster_keys(pen.for_legend, census, listed)
+    if doubtful is not None and len(doubtful):
+        style_of = style_of.astype(_small(2 * len(styles)))
+        style_of[doubtful] += len(styles)
+        styles += tuple(map(_pale, styles))
+        sample = pen.for_legend.clustered(_Kind(NONE, Role.DATA, False), 0)
+        keys += (Key(msg("In doubt"), _pale(sample)),)
     points = Markers(projection.xy, styles, style_of, "points")
     return Layer(
         over=_stars_on_top(points, census),
-        keys=_cluster_keys(pen.for_legend, census, listed),
+        keys=keys,
+        remarks=(msg("Colours repeat after {count} clusters.", count=palette),) * (count > palette),
     )
 
 

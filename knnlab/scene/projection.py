@@ -11,11 +11,12 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.document.model import Document
 from knnlab.document.space import Space
-from knnlab.document.view import Bounds
+from knnlab.document.view import Bounds, Places, View
 from knnlab.i18n import Text
 
 MARGIN = 0.08
 EMPTY_BOUNDS = (0.0, 10.0, 0.0, 10.0)
+Ticks = tuple[tuple[float, str], ...] | None  # as in `Axis`
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,6 +31,10 @@ class Projection:
     aspect: float | None  # as in `Scene`
     x_label: Text
     y_label: Text
+    x_ticks: Ticks = None
+    y_ticks: Ticks = None
+    remarks: tuple[Text, ...] = ()  # what a reader of the picture must know
+    places: Places | None = None  # what the view should keep, to spare computing it again
     linear: bool = True
     pending: bool = False  # a stand-in, while the real one is computed
 
@@ -39,12 +44,14 @@ class Projection:
         return cls(
             xy=xy,
             space=space,
-            basis=np.zeros((space.values.shape[1], 2)),
+            basis=np.zeros((len(space.scaler.features), 2)),
             shift=np.zeros(2),
             columns=None,
             aspect=1.0,
             x_label=x_label,
             y_label=y_label,
+            x_ticks=(),
+            y_ticks=(),
             linear=False,
         )
 
@@ -61,11 +68,12 @@ class Projection:
             xy = np.full((len(after), 2), np.nan)
             xy[new] = self.xy[old]
         space = self.space if after is before else Space.of(after)
-        return replace(self, xy=xy, space=space, columns=None, pending=True)
+        linear = self.linear and len(self.basis) == len(space.scaler.features)
+        return replace(self, xy=xy, space=space, columns=None, linear=linear, pending=True)
 
     @property
     def editable(self) -> bool:
-        return self.columns is not None
+        return self.columns is not None and not self.space.scaler.to_unit
 
     @property
     def is_line(self) -> bool:
@@ -82,17 +90,23 @@ class Projection:
         """Without a formula, a point such as a centre is drawn on the row nearest to it."""
         if self.linear:
             return points @ self.basis + self.shift
-        rows, known = self._drawn_rows
+        rows, known, sums = self._drawn_rows
         if not len(rows):
             return np.full((*points.shape[:-1], 2), np.nan)
         flat = points.reshape(-1, points.shape[-1])
-        nearest = [np.square(known - point).sum(axis=1).argmin() for point in flat]
-        return self.xy[rows[nearest]].reshape(*points.shape[:-1], 2)
+        # Most are rows, which their checksum finds at once.
+        nearest = np.searchsorted(sums, _checksums(flat)).clip(max=len(rows) - 1)
+        for other in np.flatnonzero((known[nearest] != flat).any(axis=1)):
+            nearest[other] = np.square(known - flat[other]).sum(axis=1).argmin()
+        return np.reshape(self.xy[rows[nearest]], (*points.shape[:-1], 2))
 
     @cached_property
-    def _drawn_rows(self) -> tuple[Ints, Floats]:
+    def _drawn_rows(self) -> tuple[Ints, Floats, Floats]:
+        """With their points and checksums, in the order of these."""
         rows = np.flatnonzero(self.space.usable & ~np.isnan(self.xy[:, 0]))
-        return rows, self.space.scaler.apply(self.space.values[rows])
+        points = self.space.scaler.apply(self.space.values[rows])
+        order = (sums := _checksums(points)).argsort(kind="stable")
+        return rows[order], points[order], sums[order]
 
     def to_space(self, xy: Floats) -> Floats:
         """The reverse of `from_space`, in a whole view."""
@@ -121,13 +135,18 @@ class Projection:
         return (left, right, -1.0, 1.0) if self.is_line else (left, right, bottom, top)
 
 
+def _checksums(points: Floats) -> Floats:
+    weights = np.random.default_rng(0).random(points.shape[1])
+    return np.asarray(np.ascontiguousarray(points * weights).sum(axis=1))
+
+
 @dataclass(frozen=True)
 class Reduction:
     """A way to put all the columns on two axes. `project` may be slow: it runs on a worker."""
 
     title: Text
     summary: Text
-    project: Callable[[Document, Control], Projection]
+    project: Callable[[Document, View, Control], Projection]
 
 
 def start_places(document: Document, projection: Projection) -> Floats | None:

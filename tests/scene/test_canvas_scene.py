@@ -59,7 +59,8 @@ def of_type(scene, kind):
 
 
 def texts(scene):
-    return {text for labels in of_type(scene, Labels) for text in labels.texts}
+    names = (s for s in scene.shapes if isinstance(s, Labels) and s.key != "stacks")
+    return {text for shape in names for text in shape.texts}
 
 
 def legend(scene):

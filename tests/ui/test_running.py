@@ -173,8 +173,9 @@ def test_cancel_stops_the_run_and_edits_then_wait_for_run(user, gate):
     user.open(CLOUD, algorithm="kmeans")
     gate.clear()
     user.keys("Ctrl+R")
-    assert user.panel.method.run_button.text() == "Cancel"
     user.push(user.panel.method.run_button)
+    assert user.session.display.run_state is RunState.RUNNING  # Run never cancels
+    user.push(user.transport.cancel)
     user.settle()
     assert "cancelled" in user.caption
     gate.set()

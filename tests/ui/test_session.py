@@ -90,7 +90,7 @@ def slow_reduction(monkeypatch):
     """Like t-SNE: slow, not linear, with no inverse. It waits for its gate to open."""
     gate = threading.Event()
 
-    def project(document, control):
+    def project(document, view, control):
         assert threading.current_thread() is not threading.main_thread()
         while not gate.wait(0.005):
             control.check()

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
+import numpy as np
+
 from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
 from knnlab.core.scaling import FITTED_SCALES
@@ -13,11 +15,24 @@ from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projection import Projection
 from knnlab.scene.projections.columns import of_columns
 from knnlab.scene.projections.pca import PCA
+from knnlab.scene.projections.tsne import TSNE
 
-REDUCTIONS = {"pca": PCA}
+REDUCTIONS = {"pca": PCA, "tsne": TSNE}
 
+_MOST_COLUMNS_TO_BROWSE = 15
 # These move no point.
 _IGNORED = PROSE | {"links", "classes", "names", "start", "algorithm", "options", "seed", "group"}
+
+
+def opening_view(document: Document, view: View) -> View:
+    """PCA for a table that nobody has looked at yet, if its first two columns would show little."""
+    width, first_rows = len(document.features), document.values[:1000, :2]
+    if view != View() or width <= 4 or document.categories:
+        return view
+    is_poor = width > _MOST_COLUMNS_TO_BROWSE or 4 * len(np.unique(first_rows, axis=0)) < len(
+        first_rows
+    )
+    return replace(view, axes=None) if is_poor else view
 
 
 def is_immediate(document: Document, view: View) -> bool:
@@ -48,7 +63,7 @@ def project(document: Document, view: View, control: Control | None = None) -> P
 def _project(document: Document, view: View, control: Control) -> Projection:
     if is_immediate(document, view):
         return of_columns(document, view.axes or (0, 1))
-    return REDUCTIONS[view.reduction].project(document, control)
+    return REDUCTIONS[view.reduction].project(document, view, control)
 
 
 @cached_by_identity()

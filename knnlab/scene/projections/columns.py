@@ -5,28 +5,52 @@ import numpy as np
 from knnlab.core.arrays import Floats
 from knnlab.document.model import Document
 from knnlab.document.space import Space
+from knnlab.i18n import msg
+from knnlab.scene.layers import shortened
 from knnlab.scene.memo import cached_by_identity
-from knnlab.scene.projection import Projection
+from knnlab.scene.projection import Projection, Ticks
+
+_MOST_TICKS = 16
 
 
 def of_columns(document: Document, axes: tuple[int, int]) -> Projection:
     space, width = Space.of(document), len(document.features)
     # A view may outlive the columns that it names.
     columns = (axes if max(axes) < width else (0, 1))[:width]
-    basis, shift = np.zeros((width, 2)), np.zeros(2)
+    scaler = space.scaler
+    basis, shift = np.zeros((len(scaler.features), 2)), np.zeros(2)
     for axis, column in enumerate(columns):
-        basis[column, axis], shift[axis] = space.scaler.spread[column], space.scaler.offset[column]
-    x_spread, y_spread = basis.sum(axis=0)
+        basis[:, axis], shift[axis] = scaler.axis(column), scaler.offset[column]
+    x_name, y_name = (*(document.features[column] for column in columns), "")[:2]
+    x_label, y_label = (
+        msg("{name}, in rows of length 1", name=name) if scaler.to_unit and name else name
+        for name in (x_name, y_name)
+    )
+    x_ticks, y_ticks = (_ticks(document.categories.get(name)) for name in (x_name, y_name))
     return Projection(
-        xy=_columns(space.values, columns),
+        # Rows brought to length 1 are drawn where they land, or centres and balls would miss them.
+        xy=_columns(scaler.apply(space.values) if scaler.to_unit else space.values, columns),
         space=space,
         basis=basis,
         shift=shift,
         columns=columns,
-        aspect=None if width == 1 else float(x_spread / y_spread),
-        x_label=document.features[columns[0]],
-        y_label=document.features[columns[1]] if width > 1 else "",
+        # Categories have no scale for the other axis to match.
+        aspect=None
+        if width == 1 or x_ticks or y_ticks
+        else float(scaler.spread[columns[0]] / scaler.spread[columns[1]]),
+        x_label=x_label,
+        y_label=y_label,
+        x_ticks=x_ticks,
+        y_ticks=() if width == 1 else y_ticks,
     )
+
+
+def _ticks(categories: tuple[str, ...] | None) -> Ticks:
+    if categories is None:
+        return None
+    return tuple(enumerate(shortened(name, 14) for name in categories))[
+        :: len(categories) // _MOST_TICKS + 1
+    ]
 
 
 @cached_by_identity()

@@ -33,4 +33,5 @@ def of_embedding(prepared: Prepared, coordinates: Floats, stretch: bool) -> Proj
         aspect=None if stretch or width == 1 else 1.0,
         x_label=labels[0],
         y_label=labels[1] if width > 1 else "",
+        y_ticks=None if width > 1 else (),
     )

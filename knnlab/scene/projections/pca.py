@@ -7,13 +7,14 @@ from knnlab.core.control import Control
 from knnlab.core.problem import Role
 from knnlab.document.model import Document
 from knnlab.document.space import Space
+from knnlab.document.view import View
 from knnlab.i18n import msg
 from knnlab.scene.projection import Projection, Reduction
 
 _MOST_FOR_EXACT_PCA = 300
 
 
-def _project(document: Document, control: Control) -> Projection:
+def _project(document: Document, view: View, control: Control) -> Projection:
     space = Space.of(document)
     points = space.scaler.apply(space.values)
     fitted = space.usable & (document.roles == Role.DATA)

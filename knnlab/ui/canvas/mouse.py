@@ -1,5 +1,7 @@
 """The canvas: the scene view, and the mouse on it."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QShowEvent, QWheelEvent
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QToolTip
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
 from knnlab.i18n import Text, msg, tr
+from knnlab.scene.projections import REDUCTIONS
 from knnlab.scene.shapes import Shape
 from knnlab.ui.canvas import feedback, tools
 from knnlab.ui.canvas.descriptions import describe_link, describe_point
@@ -19,6 +22,7 @@ from knnlab.ui.widgets import tooltip
 
 _REACH, _SNAP, _LINK_REACH = 9, 22, 5  # pixels
 _MOST_HOVERED_LINKS = 20_000
+_FEWEST_GRID_STEPS = 5  # the grid is the largest power of ten that has this many in view
 
 
 class Canvas(SceneView):
@@ -54,7 +58,11 @@ class Canvas(SceneView):
         if (row := self.row_at(pixel)) is not None:
             return Items(rows=np.array([row]))
         pairs = self.session.document.links.pairs
-        link = pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH) if links else None
+        link = (
+            pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH)
+            if links and self.session.view.show_links
+            else None
+        )
         return Items() if link is None else Items(links=np.array([link]))
 
     def centres(self) -> Floats:
@@ -87,7 +95,19 @@ class Canvas(SceneView):
         if self.embedded:
             raise InputError(msg("Points cannot be placed or moved while the embedding shows."))
         if axes is None:
-            raise InputError(msg("To place or move points, show two columns instead of PCA."))
+            raise InputError(
+                msg(
+                    "To place or move points, show two columns instead of {view}.",
+                    view=REDUCTIONS[self.session.view.reduction].title,
+                )
+            )
+        if self.session.display.projection.space.scaler.to_unit:
+            raise InputError(
+                msg(
+                    "To place or move points, choose another scaling: "
+                    "this one moves each row to length 1."
+                )
+            )
         width = len(self.session.document.features)
         moved = np.zeros((*shift.shape[:-1], width))
         moved[..., list(axes[:width])] = shift[..., :width]
@@ -102,7 +122,18 @@ class Canvas(SceneView):
             means = document.values.sum(axis=0, where=present) / np.maximum(present.sum(axis=0), 1)
             values += means * (self.feature_shift(np.ones(2)) == 0)
             self.session.say(msg("The columns that are not shown were given their mean."))
-        return values
+        return self.snapped(values)
+
+    def snapped(self, values: Floats) -> Floats:
+        """On a category, and on the grid if the view asks for one."""
+        display, values = self.session.display, values.copy()
+        columns = display.projection.columns if display.view.snap else None
+        for column, span in zip(
+            columns or (), np.ptp(np.reshape(self.area.bounds, (2, 2)), axis=1), strict=False
+        ):
+            digits = -math.floor(math.log10(span / _FEWEST_GRID_STEPS))
+            values[..., column] = values[..., column].round(digits) + 0.0  # no minus zero
+        return display.projection.space.scaler.with_whole_codes(values)
 
     def sketch(self, *shapes: Shape) -> None:
         self._sketch = shapes

@@ -77,7 +77,11 @@ def _move_points(canvas: "Canvas", pointer: Pointer, rows: Ints) -> Gesture:
 
     def move() -> None:
         moved = values + canvas.feature_shift((pointer.pixel - pointer.origin) / area.scale)
-        session.edit(msg("Move points"), edits.set_values(session.document, rows, moved), pointer)
+        session.edit(
+            msg("Move points"),
+            edits.set_values(session.document, rows, canvas.snapped(moved)),
+            pointer,
+        )
 
     yield from _follow(move)
 
@@ -89,6 +93,7 @@ def _move_centre(canvas: "Canvas", pointer: Pointer, index: int) -> Gesture:
     def move() -> None:
         moved = centres.copy()
         moved[index] += canvas.feature_shift((pointer.pixel - pointer.origin) / area.scale)
+        moved[index] = canvas.snapped(moved[index])
         session.edit(msg("Move a centre"), edits.set_start(session.document, moved), pointer)
 
     if (yield from _becomes_a_drag(pointer)):

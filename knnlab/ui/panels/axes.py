@@ -37,6 +37,7 @@ class AxesBar(QFrame):
         )
         for box in (self.across, self.up):
             box.setMinimumContentsLength(14)
+            box.setMinimumWidth(60)
         layout.setContentsMargins(12, 6, 10, 0)
         self.setLayout(layout)
         session.watch(self._refresh, "document.features", "view.axes", "view.reduction")
@@ -65,7 +66,7 @@ class AxesBar(QFrame):
                 for index, name in enumerate(features):
                     box.addItem(name, index)
             choose(box, box.currentIndex() or side if axes is None else axes[side])
-            enable(box, tr("Switch PCA off to choose columns.") if axes is None else None)
+            enable(box, tr("Untick the box beside it to choose columns.") if axes is None else None)
         self._features = features
         for key, check in self.reductions.items():
             check.setChecked(axes is None and key == self._session.view.reduction)

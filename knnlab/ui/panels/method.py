@@ -21,7 +21,6 @@ from knnlab.document.model import Document
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, msg, tr
 from knnlab.ui.panels.options import Form
-from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
     button,
@@ -59,7 +58,7 @@ def _groups(document: Document) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, names))) if settings.method.takes_groups else ()
 
 
-def _found(run: Run | None) -> dict[str, float | None]:
+def found_options(run: Run | None) -> dict[str, float | None]:
     """What a run picked for the options that were left automatic."""
     if run is None or run.result is None:
         return {}
@@ -91,9 +90,7 @@ class MethodPanel(QWidget):
         }
         self.picker = combo(tr("Algorithm"), "", {}, self._pick)
         self.picker.setMaxVisibleItems(20)
-        self.run_button = button(
-            tr("Run"), tr("Run and play the steps."), self._run_or_cancel, "primary"
-        )
+        self.run_button = button(tr("Run"), tr("Run and play the steps."), self.run, "primary")
         self.more_button = button(
             tr("More options"), tr("Show the other options."), self._toggle_more, "flat"
         )
@@ -110,7 +107,7 @@ class MethodPanel(QWidget):
         actions = row(self.more_button, None, self.new_start, self.run_button)
         self.setLayout(column(tasks, self.picker, self._main, actions))
         self.picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        session.watch(self._refresh, "document", "picture.run", "run_state", "arrangement")
+        session.watch(self._refresh, "document", "picture.run", "arrangement")
         self._refresh()
 
     def _task_button(self, task: Task, title: str, tip: str) -> QPushButton:
@@ -123,18 +120,11 @@ class MethodPanel(QWidget):
         self._session.arrange(more_options=False)
         self._session.start_run()
 
-    def _run_or_cancel(self) -> None:
-        if self._session.display.run_state is RunState.RUNNING:
-            self._session.cancel_run()
-        else:
-            self.run()
-
     def _toggle_more(self) -> None:
         self._session.arrange(more_options=self.more_button.isChecked())
 
     def _switch(self, task: Task) -> None:
-        if task is not self._session.document.settings.task:
-            self._pick(self._session.display.last_methods[task])
+        self._session.switch_task(task)
         self._refresh()
 
     def _pick(self, key: str) -> None:
@@ -164,11 +154,9 @@ class MethodPanel(QWidget):
             self._build_forms(algorithm)
         values = vars(settings.parameters) | {name: getattr(settings, name) for name in _SETTINGS}
         values["group"] = settings.group or ""
-        found = _found(display.picture.run)
+        found = found_options(display.picture.run)
         for form in self.forms:
             form.show_values(values, found)
-        running = self._session.display.run_state is RunState.RUNNING
-        self.run_button.setText(tr("Cancel") if running else tr("Run"))
         self.more_button.setChecked(display.arrangement.more_options)
         arrow = "arrow-up" if self.more_button.isChecked() else "arrow-down"
         self.more_button.setIcon(icon(arrow))

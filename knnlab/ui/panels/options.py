@@ -42,6 +42,7 @@ class OptionField(QWidget):
 
     def _add_check(self, text: str, slot: Callable[[bool], None]) -> QCheckBox:
         check = QCheckBox(text)
+        check.setMinimumWidth(check.sizeHint().width() + 4)  # the style sheet widens its box
         describe(check, text, self._option.help)
         on_click(check, lambda: slot(check.isChecked()))
         self._row.addWidget(check)
@@ -53,7 +54,7 @@ class OptionField(QWidget):
         self._notches = 1 if whole else _SLIDER_STEPS
         if option.slider is not None:
             self.slider = slider = QSlider(Qt.Orientation.Horizontal)
-            slider.setMinimumWidth(70)
+            slider.setMinimumWidth(70 if option.automatic is None else 30)
             slider.setPageStep(1 if whole else 10)
             slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             slider.setRange(*(round(end * self._notches) for end in option.slider))

@@ -160,4 +160,5 @@ class SidePanel(QWidget):
         if more:
             self._fit_more()
         blocked = any(notice.blocking for notice in display.notices.values())
-        self.pseudocode.setHidden(more or blocked or not TABS[current].steps)
+        studying = current == "result" and bool(display.arrangement.study) and _clusters(method)
+        self.pseudocode.setHidden(more or blocked or studying or not TABS[current].steps)

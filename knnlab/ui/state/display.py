@@ -19,6 +19,8 @@ from knnlab.ui.state.player import Playback
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.selection import Implied, Items
 
+CLUSTERING_TOOLS = ("must", "cannot", "centre")
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -48,6 +50,8 @@ class Arrangement:
     more_options: bool = False
     notes: bool = False
     plot_enlarged: bool = False
+    study: str = ""  # what the Result tab shows in place of the step
+    controls: bool = False  # in presentation mode, the toolbar and the panels show
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -4,12 +4,19 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from knnlab.core.exhibits import Mark, Marks
 from knnlab.core.steps import Level, Step
 from knnlab.core.trace import Timeline, Trace
 from knnlab.document.run import Run
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0)
 _MILLISECONDS = {Level.POINT: 900, Level.PHASE: 1300, Level.ITERATION: 1300}
+_FARTHEST_QUESTION = 200  # steps that a jump looks through, since each must be narrated
+
+
+def _subjects(step: Step) -> set[int]:
+    marks = (each for each in step.exhibits if isinstance(each, Marks))
+    return {int(each.rows[0]) for each in marks if each.mark is Mark.FOCUS and len(each.rows) == 1}
 
 
 @dataclass(frozen=True)
@@ -27,7 +34,7 @@ class Playback:
     playing: bool
     speed: float
     quiz: bool
-    question: Step | None  # the next step, hidden until it is predicted
+    question: Step | None  # a later step, hidden until it is predicted
     verdict: Verdict | None
 
     @property
@@ -46,6 +53,8 @@ class Player(QObject):
         self.quiz = False
         self.question: Step | None = None
         self.verdict: Verdict | None = None
+        self._asked = 0  # the index of `question`
+        self._answered: set[int] = set()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
         self.reset(Level.PHASE, None)
@@ -70,6 +79,7 @@ class Player(QObject):
             self._run = run
             return
         self.stop()
+        self._answered = set()
         self._run, self._trace = run, Trace() if run is None else run.trace
         self.timeline = Timeline(self._trace, self.level)
         last = max(len(self.timeline) - 1, 0)
@@ -81,7 +91,7 @@ class Player(QObject):
         elif run and self._paused_on and self._paused_on[0] == run.document.settings.algorithm:
             self._show(self.timeline.like(self._paused_on[1]) if len(self.timeline) else 0)
         else:
-            self._show(last)
+            self._show(0 if self.quiz else last)
 
     @property
     def at_end(self) -> bool:
@@ -109,7 +119,10 @@ class Player(QObject):
 
     def seek(self, index: int) -> None:
         self.stop()
-        self._go(min(max(index, 0), len(self.timeline) - 1))
+        index = min(max(index, 0), len(self.timeline) - 1)
+        on_the_way = range(self.index, index)[:_FARTHEST_QUESTION] if self.quiz else ()
+        if not any(map(self._ask_after, on_the_way)):
+            self._go(index)
         self.changed.emit()
 
     def back(self) -> None:
@@ -146,34 +159,48 @@ class Player(QObject):
 
     def set_level(self, level: Level) -> None:
         if level is not self.level:
-            earlier, self.level = self.timeline, level
+            earlier, self.level, self._answered = self.timeline, level, set()
             self.timeline = Timeline(self._trace, level)
             self._timer.setInterval(self.interval)
             self._go(self.timeline.same_moment(earlier, self.index) if len(earlier) else 0)
 
     def set_quiz(self, quiz: bool) -> None:
-        self.quiz = quiz
-        self._show(self.index)
+        self.quiz, self._answered = quiz, set()
+        self._show(0 if quiz and self.at_end else self.index)
         self.changed.emit()
 
     def answer(self, guess: int) -> None:
         """Reveal the step that `question` held back."""
         asked = self.question
         if asked is not None and asked.labels is not None:
-            self._go(self.index + 1)
+            self._answered.add(self._asked)
+            self._go(self._asked)
             self.verdict = Verdict(guess, bool(asked.labels[asked.decides] == guess))
             self.changed.emit()
 
     def _advance(self) -> None:
-        if not self.at_end:
-            following = self.timeline[self.index + 1]
-            if self.quiz and following.decides is not None:
-                self.question, self.verdict = following, None
-            else:
-                self._go(self.index + 1)
+        if not self.at_end and not (self.quiz and self._ask_after(self.index)):
+            self._go(self.index + 1)
         if self.at_end or self.question:
             self.stop()
         self.changed.emit()
+
+    def _ask_after(self, index: int) -> bool:
+        """Stop at step `index` with a question, if the steps after it would give an answer away."""
+        asked, following = index + 1, self.timeline[index + 1]
+        if following.decides is None:
+            # Several steps about one point, such as a query's distances and votes, lead to it.
+            subjects = _subjects(self.timeline[index]) & _subjects(following)
+            steps = (entry for entry in self._trace.entries if isinstance(entry, Step))
+            ends = (
+                s for s in steps if s.decides in subjects and s.iteration == following.iteration
+            )
+            asked = self.timeline.like(end) if subjects and (end := next(ends, None)) else index
+        if asked <= index or asked in self._answered or self.timeline[asked].decides is None:
+            return False
+        self._go(index)
+        self._asked, self.question = asked, self.timeline[asked]
+        return True
 
     def _go(self, index: int) -> None:
         self._show(max(index, 0))

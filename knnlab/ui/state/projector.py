@@ -16,7 +16,7 @@ KIND = "projection"
 
 
 class Projector(QObject):
-    finished = Signal()
+    finished = Signal(object)  # the projection's `places`
     abandoned = Signal()  # cancelled or refused
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
@@ -64,7 +64,7 @@ class Projector(QObject):
 
     def _finish(self, document: Document, view: View, projection: Projection) -> None:
         self._latest = document, view, projection
-        self.finished.emit()
+        self.finished.emit(projection.places)
 
     def _fail(self, error: InputError) -> None:
         self.abandoned.emit()

@@ -9,19 +9,22 @@ from typing import Any, TypeVar
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
+from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Overlay
 from knnlab.core.steps import Level, Step
+from knnlab.document import edits
 from knnlab.document.changes import PROSE, differences
 from knnlab.document.history import History
 from knnlab.document.model import Document, PointClass, new_document
 from knnlab.document.run import Run
 from knnlab.document.start import carry_start
-from knnlab.document.view import Lab, View
-from knnlab.i18n import Text
+from knnlab.document.view import Lab, Places, View
+from knnlab.i18n import Text, msg
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.projection import fitted_bounds
-from knnlab.ui.state.display import Arrangement, Display, Picture
+from knnlab.scene.projections import opening_view
+from knnlab.ui.state.display import CLUSTERING_TOOLS, Arrangement, Display, Picture
 from knnlab.ui.state.jobs import Jobs
 from knnlab.ui.state.notices import Notice
 from knnlab.ui.state.origin import Origin
@@ -54,8 +57,9 @@ class Session(QObject):
         self._runner = Runner(self.jobs, self)
         self._projector = Projector(self.jobs, self)
         self.display = self._begin(blank_lab(), None, unsaved=False, origin=None)
-        for signal in (self._runner.changed, self.player.changed, self._projector.finished):
-            signal.connect(self._publish)
+        self._runner.changed.connect(self._publish)
+        self.player.changed.connect(self._publish)
+        self._projector.finished.connect(self._keep_places)
         self._projector.abandoned.connect(self._show_columns)
 
     # Publishing
@@ -172,9 +176,10 @@ class Session(QObject):
         self.player.reset(lab.view.level, lab.view.step)
         self._runner.reset(lab.document, live=lab.view.has_run)
         self._projector.forget()
+        view = opening_view(lab.document, lab.view)
         # A first click on someone's data must not add a row to it.
         tool = "select" if len(lab.document) else "point"
-        return Display(lab_number=0, path=path, tool=tool, **self._derived(lab.view, None))
+        return Display(lab_number=0, path=path, tool=tool, **self._derived(view, None))
 
     def request_open(self, lab: Lab) -> None:
         """Open a sample, an example or a lesson, after offering to save the current work."""
@@ -214,8 +219,12 @@ class Session(QObject):
             view, changes["pointer"] = replace(view, axes=(0, 1), bounds=None), None
         elif "scale" in changed:
             view = replace(view, bounds=None)
+        elif not display.projection.linear and "values" in changed:
+            view = replace(view, bounds=None)  # the whole picture may be another
         elif display.picture.document is before and not display.projection.pending:
             view = display.picture.view  # a fit ends here, or the view would chase the points
+        if after.settings.task is Task.CLASSIFY and display.tool in CLUSTERING_TOOLS:
+            changes["tool"] = "select"
         self.player.stop()
         self._runner.follow(after)
         self._publish(
@@ -258,11 +267,21 @@ class Session(QObject):
             self.player.set_level(view.level)
             self._publish(view=view)
 
+    def _keep_places(self, places: Places | None) -> None:
+        self._publish(view=replace(self.view, places=places or self.view.places))
+
     def _show_columns(self) -> None:
         self.set_view(axes=(0, 1), bounds=None)
 
     def take_tool(self, tool: str) -> None:
+        if tool in CLUSTERING_TOOLS:
+            self.switch_task(Task.CLUSTER)
         self._publish(tool=tool)
+
+    def switch_task(self, task: Task) -> None:
+        if task is not self.document.settings.task:
+            document = edits.configure(self.document, algorithm=self.display.last_methods[task])
+            self.edit(msg("Change the algorithm"), document)
 
     def choose_class(self, label: int) -> None:
         self._publish(chosen_class=label)

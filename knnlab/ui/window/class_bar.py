@@ -46,6 +46,11 @@ class ClassBar(QWidget):
 
     sizeHint = minimumSizeHint
 
+    def full_width(self) -> int:
+        """What it needs to show every button."""
+        buttons = (*self.buttons.values(), self.add_button, self.add_button)
+        return sum(button.sizeHint().width() + 2 for button in buttons)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 

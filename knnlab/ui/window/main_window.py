@@ -64,6 +64,7 @@ class Window(QMainWindow):
         elif self.size() != _USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         session.watch(self._show_title, "document", "path", "modified", "lab_number")
+        session.watch(self._place_bars, "arrangement.controls")
         session.open_requested.connect(self._open_when_safe)
         session.jobs.refused.connect(self._show_refusal)
 
@@ -109,6 +110,7 @@ class Window(QMainWindow):
 
     def present(self, presenting: bool) -> None:
         self.presenting = presenting
+        self.session.arrange(controls=False)
         self._rebuild_soon()
 
     def _rebuild_soon(self) -> None:
@@ -122,8 +124,13 @@ class Window(QMainWindow):
             delete(part)
         self._build()
         # Qt would show them only after painting an empty window.
-        for widget in (self.toolbar, self.menus, self.workspace, self.statusBar()):
-            widget.show()
+        self.menus.show()
+        self.workspace.show()
+        self._place_bars()
+
+    def _place_bars(self) -> None:
+        for bar in (self.toolbar, self.statusBar()):
+            bar.setVisible(not self.workspace.is_bare)
 
     def _build(self) -> None:
         application, session = QApplication.instance(), self.session

@@ -21,6 +21,7 @@ from knnlab.ui.state.player import SPEEDS
 from knnlab.ui.state.runner import KIND, RunState
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
+    button,
     choose,
     column,
     combo,
@@ -35,6 +36,7 @@ from knnlab.ui.widgets import (
     show_progress,
     tooltip,
 )
+from knnlab.ui.window.k_control import KControl
 from knnlab.ui.window.quiz import QuizButtons, quiz_sentence
 
 
@@ -76,6 +78,7 @@ class Transport(QFrame):
         self.answers = QuizButtons(session)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(tr("Progress"))
+        self.cancel = button(tr("Cancel"), tr("Stop this work."), session.cancel_run, "flat")
         self._poll = QTimer(self, singleShot=True, interval=100)
         self._poll.timeout.connect(self._refresh)
         self.buttons = {
@@ -93,11 +96,12 @@ class Transport(QFrame):
         self.scrubber.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scrubber.setMinimumWidth(50)
         self.scrubber.valueChanged.connect(player.seek)
+        self.scrubber.sliderReleased.connect(self._refresh)  # a quiz may have held it back
         describe(self.scrubber, tr("Step"), tr("Drag to move through the steps."))
         self.position = label(tone="muted")
         self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
         widest = tr("Iteration {iteration} · {position}", iteration=8, position="88/888")
-        self.position.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest))
+        self._position_width = self.fontMetrics().horizontalAdvance(widest)
         speeds = {speed: f"{number(speed)}×" for speed in SPEEDS}
         speed = combo(tr("Speed"), tr("How fast the steps play."), speeds, player.set_speed)
         choose(speed, session.display.playback.speed)
@@ -115,11 +119,21 @@ class Transport(QFrame):
         self.quiz.setCheckable(True)
         describe(self.quiz, tr("Quiz"), tr("Hide each decision until it has been predicted."))
         on_click(self.quiz, lambda: session.set_quiz(self.quiz.isChecked()))
-        words = holder(column(self.caption, self.answers, self._progress))
-        words.setFixedHeight(round(58 * zoom))
+        words = holder(row(column(self.caption, self.answers, self._progress), self.cancel))
+        self._words = words
         buttons = row(*self.buttons.values())
         buttons.setSpacing(0)
-        controls = row(buttons, self.scrubber, self.position, speed, self.level, self.quiz)
+        self.k: KControl | None = None
+        self._speed = speed
+        self._more = button(
+            tr("Controls (F4)"),
+            tr("Show the toolbar and the panels."),
+            lambda: session.arrange(controls=True),
+            "flat",
+        )
+        self._controls = controls = row(
+            buttons, self.scrubber, self.position, speed, self.level, self.quiz, self._more
+        )
         self.setLayout(layout := column(words, controls))
         layout.setContentsMargins(12, 6, 10, 6)
         layout.setSpacing(3)
@@ -135,14 +149,24 @@ class Transport(QFrame):
         )
         self._refresh()
 
+    def set_bare(self, bare: bool) -> None:
+        """Without the side panel there is room for k, and the sentence needs fewer lines."""
+        if bare and self.k is None:
+            self.k = KControl(self._session)
+            self._controls.insertWidget(3, self.k)
+        for widget in filter(None, (self.k, self._more)):
+            widget.setHidden(not bare)
+        self._speed.setHidden(bare)
+        self._words.setFixedHeight(round((44 if bare else 58) * self._session.appearance.zoom))
+
     def _button(self, name: str, title: str, slot: Callable[[], None]) -> QToolButton:
-        button = QToolButton()
-        button.setAutoRepeat(name in ("back", "forward"))
-        button.setIcon(icon(name, self._session.appearance.theme.ink))
-        button.setIconSize(QSize(20, 20))
-        describe(button, title)
-        on_click(button, slot)
-        return button
+        widget = QToolButton()
+        widget.setAutoRepeat(name in ("back", "forward"))
+        widget.setIcon(icon(name, self._session.appearance.theme.ink))
+        widget.setIconSize(QSize(20, 20))
+        describe(widget, title)
+        on_click(widget, slot)
+        return widget
 
     def _refresh(self) -> None:
         session, playback = self._session, self._session.display.playback
@@ -170,12 +194,14 @@ class Transport(QFrame):
                 "Iteration {iteration} · {position}", iteration=step.iteration, position=position
             )
         self.position.setText(position)
+        self.position.setMinimumWidth(max(self._position_width, self.position.sizeHint().width()))
         choose(self.level, int(session.view.level))
 
     def _show_progress(self) -> None:
         control = self._session.jobs.control(KIND)
         running = self._session.display.run_state is RunState.RUNNING
         self._progress.setVisible(running)
+        self.cancel.setVisible(running)
         if running and control is not None:
             show_progress(self._progress, control.share)
             self.caption.say(f"{tr('Running…')} {control.activity}".strip(), "muted")

@@ -18,14 +18,16 @@ class Workspace(QSplitter):
     def __init__(self, session: Session, *, minimal: bool) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._session = session
+        self._presenting = minimal
         self._notes: QWidget | None = None
         self._widen = 1 + (session.appearance.zoom - 1) / 4
         self.canvas = Canvas(session)
         self.transport = Transport(session)
         self.panel = SidePanel(session, minimal=minimal)
+        self._axes = holder(column(AxesBar(session)))
         self._pictures = QStackedWidget()
         self._pictures.addWidget(self.canvas)
-        middle = column(AxesBar(session), self._pictures, self.transport)
+        middle = column(self._axes, self._pictures, self.transport)
         middle.setSpacing(0)
         self.addWidget(holder(middle))
         self.addWidget(self.panel)
@@ -35,10 +37,22 @@ class Workspace(QSplitter):
         # Or Qt would focus a button of the new tab, and Space would press it instead of playing.
         self.panel.tabs.tabBarClicked.connect(self._focus_canvas)
         session.watch(self._focus_canvas, "lab_number")
-        session.watch(self._place_notes, "arrangement.notes")
+        session.watch(self._place_notes, "arrangement.notes", "arrangement.controls")
+        session.watch(self._place_controls, "arrangement.controls")
         session.watch(self._place_plot, "arrangement.plot_enlarged", "picture.step")
         self._place_notes()
+        self._place_controls()
         self._place_plot()
+
+    @property
+    def is_bare(self) -> bool:
+        """Only the plot, the sentence, the step controls and k show."""
+        return self._presenting and not self._session.display.arrangement.controls
+
+    def _place_controls(self) -> None:
+        self.panel.setHidden(self.is_bare)
+        self._axes.setHidden(self.is_bare)
+        self.transport.set_bare(self.is_bare)
 
     def _focus_canvas(self) -> None:
         (self._pictures.currentWidget() or self.canvas).setFocus()
@@ -56,7 +70,7 @@ class Workspace(QSplitter):
             self._focus_canvas()
 
     def _place_notes(self) -> None:
-        shown = self._session.display.arrangement.notes
+        shown = self._session.display.arrangement.notes and not self.is_bare
         if self._notes is None and shown:
             from knnlab.ui.panels.notes import NotesPanel
 

@@ -90,7 +90,7 @@ def _run(window: "Window") -> list[Item]:
         stepping(msg("Last step"), msg("End"), player.last),
         None,
         Command(msg("Compare methods…"), compare, unless=_needs_clustering),
-        Command(msg("Learning curve…"), learning_curve, unless=_needs_clustering),
+        Command(msg("Learning curve of the questions…"), learning_curve, unless=_needs_clustering),
     ]
 
 

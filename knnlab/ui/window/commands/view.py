@@ -29,6 +29,11 @@ def view_commands(window: "Window") -> list[Item]:
             for key, text in choices.items()
         ]
 
+    def axis_ranges() -> None:
+        from knnlab.ui.dialogs.axis_ranges import ask_axis_ranges
+
+        ask_axis_ranges(canvas, window)
+
     names = among(
         {None: msg("When they are few"), True: msg("Always"), False: msg("Never")},
         lambda: session.view.show_names,
@@ -44,11 +49,15 @@ def view_commands(window: "Window") -> list[Item]:
         Command(msg("Fit the points"), lambda: session.set_view(bounds=None), ("F",), name="fit"),
         Command(msg("Zoom in"), partial(canvas.zoom, 1.25), ("Ctrl++", "Ctrl+=")),
         Command(msg("Zoom out"), partial(canvas.zoom, 0.8), ("Ctrl+-",)),
+        Command(msg("Axis ranges…"), axis_ranges),
         switch(msg("Stretch to fit"), "stretch"),
+        switch(msg("Snap to a grid"), "snap"),
         None,
         switch(msg("Decision map"), "show_map"),
         switch(msg("Shade the map by vote share"), "shade_map"),
+        switch(msg("Links"), "show_links"),
         switch(msg("Implied links"), "show_implied"),
+        switch(msg("Trails of the centres"), "show_trails"),
         Menu(msg("Point names"), names),
         Command(
             msg("Enlarge the plot"),
@@ -68,6 +77,12 @@ def view_commands(window: "Window") -> list[Item]:
             lambda: window.present(not window.presenting),
             ("F5",),
             checked=lambda: window.presenting,
+        ),
+        Command(
+            msg("Controls while presenting"),
+            lambda: session.arrange(controls=not session.display.arrangement.controls),
+            ("F4",),
+            checked=lambda: session.display.arrangement.controls,
         ),
         Command(
             msg("Full screen"),
