@@ -1,0 +1,160 @@
+"""The clusters of a result as the user's own: their names, and the edits made through them."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from knnlab.core.algorithm import Task
+from knnlab.core.arrays import NONE, Ints
+from knnlab.core.centres import cluster_means, squared_gaps
+from knnlab.core.links import Links
+from knnlab.core.methods import DEFAULT_KEYS
+from knnlab.core.methods.spread.result import SpreadResult
+from knnlab.core.problem import Clustering, cluster_name
+from knnlab.document import edits
+from knnlab.document.model import Column, Document, PointClass
+from knnlab.document.run import Run
+from knnlab.i18n import tr
+
+
+def cluster_names(document: Document, labels: Ints, *, numbered: bool = False) -> list[str]:
+    """The name of each cluster: "C3", or the user's own. `labels` go by document row.
+
+    `numbered` gives "seven (C3)", for wherever a sentence about C3 may be on show.
+    """
+    given: list[dict[str, None]] = [{} for _ in range(labels.max(initial=NONE) + 1)]
+    for row, name in _named_rows(document).items():
+        if labels[row] != NONE:
+            given[labels[row]][name] = None
+    own = [(" / ".join(names), cluster_name(cluster)) for cluster, names in enumerate(given)]
+    return [f"{name} ({number})" if name and numbered else name or number for name, number in own]
+
+
+def _named_rows(document: Document) -> dict[int, str]:
+    rows = np.flatnonzero(np.isin(document.ids, list(document.cluster_names)))
+    return {int(row): document.cluster_names[int(document.ids[row])] for row in rows}
+
+
+def _with_named_rows(document: Document, names: dict[int, str]) -> Document:
+    by_id = {int(document.ids[row]): name for row, name in names.items()}
+    return document if by_id == document.cluster_names else replace(document, cluster_names=by_id)
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """A clustering in document rows. It serves for later documents that have the same rows."""
+
+    labels: Ints  # NONE for a row that is not clustered
+    representatives: dict[int, int]  # the row that stands for each cluster that is not empty
+
+    @classmethod
+    def of(cls, run: Run | None) -> Self | None:
+        if run is None or not isinstance(result := run.result, Clustering):
+            return None
+        prepared, labels = run.prepared, result.labels
+        if isinstance(result, SpreadResult):
+            chosen = result.representatives
+        else:
+            points = prepared.problem.points
+            oddness = squared_gaps(points, labels, cluster_means(points, labels, labels.max() + 1))
+            # A linked point is the likeliest to stay where it is.
+            is_loose = ~np.isin(np.arange(len(labels)), prepared.problem.links.must_pairs)
+            order = np.lexsort((oddness, is_loose))
+            chosen = order[np.unique(labels[order], return_index=True)[1]]
+        representatives = {int(labels[row]): int(prepared.rows[row]) for row in chosen}
+        return cls(prepared.by_document_row(labels), representatives)
+
+    def members(self, cluster: int) -> Ints:
+        return np.flatnonzero(self.labels == cluster)
+
+
+def name_cluster(document: Document, partition: Partition, cluster: int, name: str) -> Document:
+    """A blank takes the name away. Another cluster's name joins the two."""
+    name, names = " ".join(name.split()), cluster_names(document, partition.labels)
+    if name == names[cluster]:
+        return document
+    if name in names and (namesake := names.index(name)) in partition.representatives:
+        return _merged(document, partition, cluster, namesake)
+    named = {
+        row: each for row, each in _named_rows(document).items() if partition.labels[row] != cluster
+    }
+    if name and name != cluster_name(cluster):
+        named[partition.representatives[cluster]] = name
+    return _with_named_rows(document, named)
+
+
+def _merged(document: Document, partition: Partition, cluster: int, into: int) -> Document:
+    moved = _moved(document, partition, partition.members(cluster), into)
+    first, second = (partition.representatives[each] for each in (cluster, into))
+    return edits.link(moved, first, second, True)
+
+
+def put_into_cluster(
+    document: Document, partition: Partition, rows: Ints, cluster: int | None
+) -> Document:
+    """Link the rows to a cluster, or found a new one with None. Their links that disagree go."""
+    if not len(rows := rows[partition.labels[rows] != NONE]):
+        return document
+    if cluster is not None:
+        anchor, rivals = partition.representatives[cluster], []
+    else:
+        anchor, cluster = int(rows[0]), int(partition.labels.max()) + 1
+        rivals = list(_staying(document, partition, rows).values())
+    document = _moved(document, partition, rows, cluster)
+    links = document.links[document.links.active]
+    known = np.append(links.pairs[(links.pairs == anchor).any(axis=1)], anchor)
+    together = [(row, anchor) for row in np.setdiff1d(rows, known)]
+    apart = [(anchor, row) for row in np.setdiff1d(rivals, known)]
+    return edits.add_links(document, Links.of(apart, False) + Links.of(together, True))
+
+
+def _staying(document: Document, partition: Partition, leaving: Ints) -> dict[int, int]:
+    """The row that stands for each cluster once some rows have left: a linked one, if any."""
+    labels, staying = partition.labels.copy(), {}
+    labels[leaving] = NONE
+    for cluster, row in partition.representatives.items():
+        candidates = np.concatenate([[row], document.links.must_pairs.ravel()])
+        if not (labels[candidates] == cluster).any():
+            candidates = partition.members(cluster)
+        if len(candidates := candidates[labels[candidates] == cluster]):
+            staying[cluster] = int(candidates[0])
+    return staying
+
+
+def _moved(document: Document, partition: Partition, rows: Ints, cluster: int) -> Document:
+    """Delete the links that moving the rows would break. A name stays with its cluster."""
+    labels, links = partition.labels.copy(), document.links
+    labels[rows] = cluster
+    against = links.broken_by(labels) & links.active & np.isin(links.pairs, rows).any(axis=1)
+    named, staying = _named_rows(document), _staying(document, partition, rows)
+    for row in [row for row in named if labels[row] != partition.labels[row]]:
+        name = named.pop(row)
+        if (heir := staying.get(int(partition.labels[row]))) is not None:
+            named.setdefault(heir, name)
+    return _with_named_rows(edits.delete_links(document, np.flatnonzero(against)), named)
+
+
+def clusters_as_classes(document: Document, partition: Partition) -> Document:
+    """Ready for KNN. The classes that the clustered rows had are kept as a column."""
+    clustered = partition.labels != NONE
+    earlier = np.array([*document.class_names, ""], dtype=object)[document.labels]
+    names = cluster_names(document, partition.labels)
+    cells = np.where(clustered, np.array(names, dtype=object)[partition.labels], earlier)
+    found = [names[cluster] for cluster in sorted(partition.representatives)]
+    classes = list(dict.fromkeys([*found, *filter(None, earlier[~clustered])]))
+    position = {name: index for index, name in enumerate(classes)}
+    columns = document.other_columns
+    if (document.labels[clustered] != NONE).any():
+        title = tr("earlier class")
+        while title in (*document.features, *(column.name for column in columns)):
+            title += "′"
+        columns = (*columns, Column(title, earlier))
+    colours = {each.name: each.colour for each in document.classes}
+    classified = replace(
+        document,
+        classes=tuple(PointClass(name, colours.get(name)) for name in classes),
+        labels=np.array([position.get(cell, NONE) for cell in cells], dtype=np.int32),
+        other_columns=columns,
+    )
+    return edits.configure(classified, algorithm=DEFAULT_KEYS[Task.CLASSIFY])
