@@ -23,7 +23,7 @@ WORTH_GOING_ON = 0.08  # the chance that another cluster needs, for the point in
 WORTH_GOING_BACK = 0.15  # and for an earlier point
 EXPLORATION = 20  # placed points, at which the pull of unexplored regions is halved
 CANDIDATES = 200  # doubtful nodes whose gain is computed for each question
-TWIN_ODDS = 0.02  # that two clusters are one, if they do not overlap at all
+TWIN_ODDS = 0.002  # that two clusters are one, if they do not overlap at all
 _WRONG = 0.05  # the chance of a wrong answer, when a whole cluster is at stake
 
 

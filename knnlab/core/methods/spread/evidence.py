@@ -10,6 +10,8 @@ from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.methods.spread.grouping import vote_matrix
 from knnlab.core.methods.spread.placement import PlacedPoints
 
+SURE = 0.02  # the most doubt that a row may have to serve in a check
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -115,12 +117,15 @@ class Evidence:
         return rows[np.unique(self.placement.clusters[rows], return_index=True)[1]]
 
     def by_trust(self, chosen: Bools) -> Ints:
-        """The chosen rows: first the senior one, then the others from the least doubtful.
+        """The chosen rows, in the order in which to compare a point with them.
 
-        Comparing every point with the same row keeps a misplaced point from misleading others.
+        The senior one comes first: comparing every point with the same row keeps a misplaced point
+        from misleading others. Checks then take the sure rows in turn, since the mistakes gathered
+        around any second row would outvote the one link that holds it.
         """
         rows = self.seniority[chosen[self.seniority]]
-        return np.append(rows[:1], rows[1:][np.argsort(self.doubt[rows[1:]], kind="stable")])
+        doubt, uses = self.doubt[rows[1:]], np.bincount(self.placement.groups.pairs.ravel())
+        return np.append(rows[:1], rows[1:][np.lexsort((doubt, uses[rows[1:]], doubt > SURE))])
 
     def members(self, cluster: int) -> Ints:
         """The rows of a cluster's anchor, most trusted first."""
