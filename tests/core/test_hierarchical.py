@@ -132,7 +132,9 @@ def test_each_cluster_has_a_number_of_its_own_and_ends_with_that_of_the_result()
         clusters = partition(shown.tree.nodes_of_points(shown.merges))
         lone = frozenset(np.flatnonzero(step.labels < 0).tolist())
         assert partition(step.labels) - {lone} == {each for each in clusters if len(each) > 1}
-    assert merges[result.iterations - 1].labels.tolist() == result.labels.tolist()
+    is_lone = np.bincount(result.labels)[result.labels] == 1
+    at_cut = merges[result.iterations - 1].labels
+    assert at_cut.tolist() == np.where(is_lone, -1, result.labels).tolist()
 
 
 @pytest.mark.parametrize(
