@@ -1,0 +1,97 @@
+"""A row's picture: its thumbnail, or else its features laid out as pixels."""
+
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+from io import BytesIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knnlab.core.arrays import Floats
+from knnlab.document.model import Document, PictureShape
+from knnlab.scene.memo import cached_by_identity
+
+Pixels = NDArray[np.uint8]  # (height, width, 3), the top row first
+
+LARGEST_THUMBNAIL = 512  # pixels a side: a lab can come from anyone
+_SAMPLED_ROWS = 2000
+
+
+def _crossed_square(side: int = 32) -> Pixels:
+    crossed = np.eye(side, dtype=bool) | np.eye(side, dtype=bool)[::-1]
+    return np.where(crossed, 150, 225).astype(np.uint8)[..., None].repeat(3, axis=2)
+
+
+PLACEHOLDER = _crossed_square()
+
+
+@dataclass(frozen=True)
+class Shades:
+    """The values that are shown as black and as white."""
+
+    black: float
+    white: float
+
+
+def has_pictures(document: Document) -> bool:
+    return document.pictures is not None or document.grid is not None
+
+
+def row_pixels(document: Document, row: int) -> Pixels | None:
+    """None if the rows have no pictures; the placeholder if only this one has none."""
+    if document.pictures is not None and (thumbnail := document.pictures[row]):
+        return _decoded(thumbnail)
+    if document.grid is not None:
+        return grid_pixels(document, document.values[row])
+    return None if document.pictures is None else PLACEHOLDER
+
+
+def grid_pixels(document: Document, values: Floats) -> Pixels:
+    """The picture that one value for each feature makes, such as a query's or a centre's."""
+    grid = document.grid
+    if grid is None or np.isnan(values).all():
+        return PLACEHOLDER
+    scale = shades(document.values, grid, document.pictures is not None)
+    light = np.nan_to_num((values - scale.black) / (scale.white - scale.black), nan=0.5)
+    levels = np.rint(255 * light.clip(0, 1)).astype(np.uint8)
+    return levels.reshape(grid.height, grid.width, -1).repeat(3 // grid.channels, axis=2)
+
+
+def sampled(values: Floats) -> Floats:
+    """Enough whole rows to tell what the pictures are like."""
+    some = values[:: max(1, len(values) // _SAMPLED_ROWS)]
+    return some[~np.isnan(some).any(axis=1)]
+
+
+@cached_by_identity()
+def shades(values: Floats, grid: PictureShape, photographed: bool) -> Shades:
+    """High values are light, but ink on a blank ground, as in the digits, is dark on white."""
+    some = sampled(values)
+    if not len(some) or some.min() == some.max():
+        return Shades(0.0, 1.0)
+    low, high = float(some.min()), float(some.max())
+    is_ink = grid.channels == 1 and not photographed and (borders(some, grid) == low).mean() > 0.5
+    return Shades(high, low) if is_ink else Shades(low, high)
+
+
+def borders(values: Floats, grid: PictureShape) -> Floats:
+    """The outermost pixels of each row's picture."""
+    outer = np.ones((grid.height, grid.width), dtype=bool)
+    outer[1:-1, 1:-1] = False
+    return values.reshape(len(values), grid.height, grid.width, -1)[:, outer]
+
+
+@lru_cache(maxsize=1024)
+def _decoded(thumbnail: bytes) -> Pixels:
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(BytesIO(thumbnail), formats=("PNG", "JPEG"))
+        if max(image.size) > LARGEST_THUMBNAIL:
+            return PLACEHOLDER
+        paper = Image.new("RGBA", image.size, "white")
+        return np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB"))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return PLACEHOLDER
