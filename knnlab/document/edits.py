@@ -31,10 +31,19 @@ def _extended(array: NDArray[Any], extra: int, value: object) -> NDArray[Any]:
     return np.concatenate([array, np.full(extra, value, dtype=array.dtype)])
 
 
+def _snapped(document: Document, values: ArrayLike) -> Floats:
+    """A point that is placed or dragged between two categories takes the nearer."""
+    snapped = np.array(values, dtype=float).reshape(-1, len(document.features))
+    for feature, names in document.categories.items():
+        codes = snapped[:, document.features.index(feature)]
+        codes[:] = np.clip(codes.round(), 0, len(names) - 1) + 0.0 if names else np.nan
+    return snapped
+
+
 def add_points(
     document: Document, values: ArrayLike, label: int = NONE, role: Role = Role.DATA
 ) -> Document:
-    added = np.asarray(values, dtype=float).reshape(-1, len(document.features))
+    added = _snapped(document, values)
     extra = len(added)
     next_id = document.ids[-1] + 1 if len(document) else 0
     return replace(
@@ -44,6 +53,7 @@ def add_points(
         roles=_extended(document.roles, extra, role),
         ids=np.concatenate([document.ids, next_id + np.arange(extra)]),
         names=None if document.names is None else _extended(document.names, extra, ""),
+        pictures=None if document.pictures is None else _extended(document.pictures, extra, b""),
         other_columns=tuple(
             Column(c.name, _extended(c.cells, extra, "" if c.cells.dtype == object else np.nan))
             for c in document.other_columns
@@ -63,6 +73,7 @@ def delete_points(document: Document, rows: Rows) -> Document:
         roles=document.roles[kept],
         ids=document.ids[kept],
         names=None if document.names is None else document.names[kept],
+        pictures=None if document.pictures is None else document.pictures[kept],
         other_columns=tuple(Column(c.name, c.cells[kept]) for c in document.other_columns),
         links=document.links.renumbered(np.where(kept, np.cumsum(kept) - 1, NONE)),
     )
@@ -75,7 +86,7 @@ def clear(document: Document) -> Document:
 
 
 def set_values(document: Document, rows: Rows, values: ArrayLike) -> Document:
-    return replace(document, values=_with(document.values, rows, values))
+    return replace(document, values=_with(document.values, rows, _snapped(document, values)))
 
 
 def relabel(document: Document, rows: Rows, label: ArrayLike) -> Document:

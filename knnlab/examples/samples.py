@@ -12,7 +12,7 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.document.model import Document, PointClass, new_document
+from knnlab.document.model import Document, PictureShape, PointClass, new_document
 from knnlab.document.view import Lab, View
 from knnlab.i18n import Message, listing, msg
 
@@ -135,6 +135,7 @@ def _bundled(name: str, credit: str, size: int, seed: int) -> Document:
     return replace(
         _labelled(table.data[rows], table.target[rows], classes),
         features=tuple(map(str, table.feature_names)),
+        grid=PictureShape(*table.images.shape[:0:-1]) if "images" in table else None,
         credit=f"{credit}; UCI Machine Learning Repository, as bundled with scikit-learn",
     )
 

@@ -1,0 +1,48 @@
+"""Features that hold categories: between their names and the codes in `Document.values`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from knnlab.core.arrays import NONE, Floats, Texts
+from knnlab.document.model import Column, Document
+
+# A spreadsheet writes these in its own language.
+_TRUTH = {"vrai": "true", "faux": "false"}
+
+
+def spelling_key(name: str) -> str:
+    key = name.strip().casefold()
+    return _TRUTH.get(key, key)
+
+
+def named(codes: Floats, names: Sequence[str]) -> Texts:
+    """Blank where the category is missing."""
+    return np.array([*names, ""], dtype=object)[np.nan_to_num(codes, nan=NONE).astype(int)]
+
+
+def feature_columns(document: Document) -> list[Column]:
+    """The features as the user's table had them. Words come from a text, so they are no columns."""
+    if document.word_weights is not None:
+        return []
+    known = document.categories
+    return [
+        Column(name, named(values, known[name]) if name in known else values)
+        for name, values in zip(document.features, document.values.T, strict=True)
+    ]
+
+
+def coded(document: Document, feature: str, names: Sequence[str]) -> tuple[Document, list[int]]:
+    """The code of each name, whatever its case. One that is unseen joins the feature's names."""
+    known = list(document.categories[feature])
+    exact = {name: code for code, name in enumerate(known)}
+    alike = {spelling_key(name): code for name, code in reversed(exact.items())}
+    codes = []
+    for name in names:
+        codes.append(exact.get(name, alike.setdefault(spelling_key(name), len(known))))
+        if codes[-1] == len(known):
+            known.append(name)
+    if len(known) > len(document.categories[feature]):
+        document = replace(document, categories={**document.categories, feature: tuple(known)})
+    return document, codes
