@@ -63,7 +63,7 @@ class DendrogramLayout:
 
     def uprights(self, nodes: Ints) -> Floats:
         """The line from each node up to its merge, or to the top."""
-        ends = self.tree.places[np.column_stack([nodes, nodes])]
+        ends: Floats = self.tree.places[np.column_stack([nodes, nodes])]
         ends[:, 1, 1] = np.append(self.tree.heights, self.top)[self.tree.merged_at[nodes]]
         return ends
 
@@ -152,7 +152,8 @@ def _branches(layout: DendrogramLayout, appearance: Appearance) -> Iterator[Shap
     owners = np.concatenate([nodes, layout.forks])
     colours = np.array([theme.muted] * len(upper) + _colours(layout, owners, appearance))
     for colour in dict.fromkeys(colours.tolist()):
-        yield Lines(*lines[colours == colour].transpose(1, 0, 2), colour, width)
+        starts, ends = lines[colours == colour].transpose(1, 0, 2)
+        yield Lines(starts, ends, colour, width)
 
     if len(layout.roots):
         starts, ends = layout.uprights(layout.roots).transpose(1, 0, 2)

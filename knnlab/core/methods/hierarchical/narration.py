@@ -67,9 +67,9 @@ class MergeNarrator:
         last = max(end - LAST_MERGES, first)
         earlier = np.linspace(first, last, EARLIER_MERGES, endpoint=False).astype(int).tolist()
         prominent = {*earlier, *range(last, end), *self._refusals[-LAST_REFUSALS:]}
-        events = heapq.merge(self._refusals, range(first, end), key=_merge_of)
+        events: list[int | Refusal] = [*self._refusals, *range(first, end)]
         waiting: list[int | Refusal] = []
-        for event in events:
+        for event in sorted(events, key=_merge_of):
             if event not in prominent:
                 waiting.append(event)
                 continue

@@ -117,7 +117,7 @@ class _Partners:
 
 
 def _rivals(clusters: ClusterDistances, groups: Groups) -> _Partners:
-    linked = np.flatnonzero(groups.degrees)
+    linked = np.flatnonzero(groups.degrees).tolist()
     return _Partners(clusters, {groups.first[g]: groups.first[groups.rivals(g)] for g in linked})
 
 
