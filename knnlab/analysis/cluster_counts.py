@@ -61,8 +61,12 @@ class CountScan:
 
     @property
     def notes(self) -> list[Text]:
-        """Those of the best run, and the limits of the scan."""
-        notes: list[Text] = list(self.best.notes if self.best else ())
+        return [*(self.best.notes if self.best else ()), *self.limits]
+
+    @property
+    def limits(self) -> list[Text]:
+        """What the scan itself leaves open."""
+        notes: list[Text] = []
         if undecided := [trial.k for trial in self.trials if trial.status == UNDECIDED]:
             notes.append(
                 msg(

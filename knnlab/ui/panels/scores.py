@@ -1,8 +1,10 @@
-"""The scores of a clustering, as a row of tiles."""
+"""The scores of a clustering, as tiles. Those that a beginner does not need are folded away."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from knnlab.core.control import Control
@@ -11,11 +13,20 @@ from knnlab.core.scores import Scores, score_clustering
 from knnlab.document.run import Run
 from knnlab.i18n import listing, number, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, describe, label, row, set_tone
+from knnlab.ui.widgets import button, describe, label, set_tone
 
 
-def _score(run: Run, clustering: Clustering, control: Control) -> tuple[Run, Scores]:
-    truth = run.document.labels[run.prepared.rows]
+_FOLDED = ("silhouette", "ari", "nmi")
+
+
+@dataclass(frozen=True)
+class ScoreState:
+    unfolded: bool = False
+
+
+def _score(run: Run, control: Control) -> tuple[Run, Scores]:
+    truth, clustering = run.document.labels[run.prepared.rows], run.result
+    assert isinstance(clustering, Clustering)
     return run, score_clustering(run.prepared.problem, clustering, truth, control)
 
 
@@ -24,12 +35,14 @@ class ScoreTiles(QWidget):
         super().__init__()
         self._session = session
         self._run: Run | None = None
+        self._scored: Run | None = None
         grid = QGridLayout(self)
         grid.setVerticalSpacing(0)
         grid.setContentsMargins(0, 0, 0, 0)
         tiles = {
             "sse": (tr("SSE"), tr("The sum of squared distances to the cluster means.")),
             "broken": (tr("Broken"), tr("How many of the links this clustering breaks.")),
+            "sizes": (tr("Sizes"), tr("How many points each cluster has.")),
             "silhouette": (
                 tr("Silhouette"),
                 tr("From −1 to 1: how much nearer points are to their own cluster than the next."),
@@ -37,21 +50,44 @@ class ScoreTiles(QWidget):
             "ari": ("ARI", tr("Agreement with the classes: 1 is perfect, 0 is chance.")),
             "nmi": ("NMI", tr("Information shared with the classes, from 0 to 1.")),
         }
-        self.values = {name: label(tone="heading") for name in tiles}
+        self.values = {name: label(tone="heading", wrap=name == "sizes") for name in tiles}
+        self._titles = {name: label(title, "muted") for name, (title, _) in tiles.items()}
         for position, (name, (title, tip)) in enumerate(tiles.items()):
-            for line, widget in enumerate((label(title, "muted"), self.values[name])):
+            for line, widget in enumerate((self._titles[name], self.values[name])):
                 describe(widget, title, tip)
-                grid.addWidget(widget, line, position)
-        self.sizes = label(tone="muted", wrap=True)
+                grid.addWidget(widget, position // 3 * 2 + line, position % 3)
+        grid.addWidget(self.values["sizes"], 1, 2, 1, 2)
+        grid.setHorizontalSpacing(18)
+        grid.setColumnStretch(2, 1)
+        tip = tr("The silhouette, and the agreement with the classes.")
+        self.more = button(tr("More scores"), tip, self._unfold, "flat")
         self.review = button(
             tr("Select broken"),
             tr("Select the broken links, to review them."),
             self._review,
             "flat",
         )
-        self.review.setStyleSheet("QPushButton { padding: 0; }")
-        grid.addLayout(last_line := row(self.sizes, self.review), 2, 0, 1, len(tiles))
-        last_line.setStretch(0, 1)
+        for widget in (self.more, self.review):
+            widget.setStyleSheet("QPushButton { padding: 0; }")
+        grid.addWidget(self.more, 0, 3)
+        grid.addWidget(self.review, 4, 0, 1, 4, Qt.AlignmentFlag.AlignLeft)
+        session.watch(self._arrange, ScoreState)
+
+    def _unfold(self) -> None:
+        self._session.set_panel_state(ScoreState(not self._session.panel_state(ScoreState).unfolded))
+
+    def _arrange(self) -> None:
+        run, unfolded = self._run, self._session.panel_state(ScoreState).unfolded
+        if run is None:
+            return
+        self.more.setText(tr("Fewer scores") if unfolded else tr("More scores"))
+        has_classes = bool((run.document.labels >= 0).any())
+        for name in _FOLDED:
+            for widget in (self._titles[name], self.values[name]):
+                widget.setVisible(unfolded and (has_classes or name == "silhouette"))
+        if unfolded and run is not self._scored:
+            self._scored = run
+            self._session.jobs.submit("scores", partial(_score, run), self._show_scores)
 
     def _review(self) -> None:
         run = self._session.run
@@ -71,13 +107,13 @@ class ScoreTiles(QWidget):
         set_tone(self.values["broken"], "bad" if broken else "heading")
         self.review.setVisible(broken > 0)
         sizes = listing(np.bincount(clustering.labels), limit=10)
-        self.sizes.setText(tr("Cluster sizes: {sizes}", sizes=sizes))
-        self._session.jobs.submit("scores", partial(_score, run, clustering), self._show_scores)
+        self.values["sizes"].setText(str(sizes))
+        self._arrange()
 
     def _show_scores(self, reply: tuple[Run, Scores]) -> None:
         run, scores = reply
         if run is self._run:
-            for name in ("silhouette", "ari", "nmi"):
+            for name in _FOLDED:
                 value = getattr(scores, name)
                 about = "≈ " if name == "silhouette" and scores.silhouette_sampled else ""
                 self.values[name].setText("–" if value is None else about + number(value, ".3f"))

@@ -1,0 +1,117 @@
+"""What each cluster is like: its typical and doubtful members, and what sets it apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.centres import squared_distances, stretched
+from knnlab.core.control import Control
+from knnlab.core.problem import Clustering
+from knnlab.core.scaling import varying_columns
+from knnlab.document.model import Document
+from knnlab.document.run import Run
+from knnlab.i18n import Text, joined, msg
+
+MEMBERS, TRAITS, WORDS = 4, 3, 6
+_LEAST_GAP = 0.5  # between a cluster's mean and that of the rest, in standard deviations
+_LEAST_DOUBT = 0.5  # the distance to its own mean over that to the nearest other
+_BLOCK = 2048
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterProfile:
+    cluster: int
+    size: int
+    typical: Ints  # rows of the document, the most typical first
+    doubtful: Ints  # the most doubtful first
+    mean: Floats  # of each feature, in the user's units
+    traits: tuple[Text, ...]  # none for pixels, whose mean is a picture
+
+
+def cluster_profiles(run: Run, control: Control) -> list[ClusterProfile]:
+    result, prepared = run.required_result(), run.prepared
+    assert isinstance(result, Clustering)
+    clusters, labels = np.unique(result.labels, return_inverse=True)
+    points = stretched(prepared.problem.points, result.feature_weights)
+    own, other = _distances_to_means(points, labels, control)
+    doubt = np.divide(own, other, out=np.ones(len(own)), where=other > 0)
+    table = _Table(run.document, prepared.space.values[prepared.rows])
+    profiles = []
+    for place, cluster in enumerate(clusters.tolist()):
+        control.check()
+        inside = labels == place
+        members = np.flatnonzero(inside)
+        doubtful = members[np.argsort(-doubt[members], kind="stable")]
+        # A small cluster keeps half of its members to be typical.
+        doubtful = doubtful[doubt[doubtful] > _LEAST_DOUBT][: min(MEMBERS, len(members) // 2)]
+        members = np.setdiff1d(members, doubtful)
+        typical = members[np.argsort(own[members], kind="stable")[:MEMBERS]]
+        mean = table.values[inside].mean(axis=0)
+        rows = prepared.rows[typical], prepared.rows[doubtful]
+        traits = table.traits(inside, mean)
+        profiles.append(ClusterProfile(cluster, int(inside.sum()), *rows, mean, traits))
+    return profiles
+
+
+def _distances_to_means(points: Floats, labels: Ints, control: Control) -> tuple[Floats, Floats]:
+    """From each point to the mean of its cluster, and to the nearest other mean."""
+    means = np.array([points[labels == each].mean(axis=0) for each in range(labels.max() + 1)])
+    own, other = np.empty((2, len(points)))
+    for start in range(0, len(points), _BLOCK):
+        control.check()
+        block = slice(start, start + _BLOCK)
+        distances = np.sqrt(squared_distances(points[block], means))
+        cells = np.arange(len(distances)), labels[block]
+        own[block], distances[cells] = distances[cells], np.inf
+        other[block] = distances.min(axis=1)
+    return own, other
+
+
+class _Table:
+    """The clustered rows in the user's units, to compare some of them with the rest."""
+
+    def __init__(self, document: Document, values: Floats) -> None:
+        self._document, self.values = document, values
+        self._totals = values.sum(axis=0)
+        self._deviations = np.where(varying_columns(values), values.std(axis=0), np.inf)
+
+    def traits(self, inside: Bools, mean: Floats) -> tuple[Text, ...]:
+        document, size = self._document, int(inside.sum())
+        if document.grid is not None or inside.all():
+            return ()
+        rest = (self._totals - size * mean) / (len(inside) - size)
+        if document.word_weights is not None:
+            best = np.argsort(rest - mean, kind="stable")[:WORDS]
+            words = [document.features[place] for place in best if mean[place] > rest[place]]
+            return (msg("Words: {words}", words=joined(words, ", ")),) if words else ()
+        gaps, found = np.abs(mean - rest) / self._deviations, []
+        for place, name in enumerate(document.features):
+            if name in document.categories:
+                found.append(self._commoner_category(place, inside))
+            elif gaps[place] >= _LEAST_GAP:
+                values = {"name": name, "here": mean[place], "rest": rest[place]}
+                higher = msg("{name} is higher: {here} against {rest}", **values)
+                lower = msg("{name} is lower: {here} against {rest}", **values)
+                found.append((gaps[place], higher if mean[place] > rest[place] else lower))
+        found.sort(key=lambda trait: -trait[0])
+        return tuple(text for gap, text in found[:TRAITS] if gap >= _LEAST_GAP)
+
+    def _commoner_category(self, place: int, inside: Bools) -> tuple[float, Text]:
+        """With its gap, counting 1 for a row of the category and 0 for another."""
+        name = self._document.features[place]
+        names, codes = self._document.categories[name], self.values[:, place].astype(int)
+        here, rest, overall = (
+            np.bincount(some, minlength=len(names)) / len(some)
+            for some in (codes[inside], codes[~inside], codes)
+        )
+        code = int((here - rest).argmax())
+        deviation = float(np.sqrt(overall[code] * (1 - overall[code]))) or np.inf
+        text = msg(
+            "{name} = {category}: {here:.0%} against {rest:.0%}",
+            name=name,
+            category=names[code],
+            here=here[code],
+            rest=rest[code],
+        )
+        return (here[code] - rest[code]) / deviation, text

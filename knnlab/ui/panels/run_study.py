@@ -1,0 +1,76 @@
+"""What the studies of a clustering share: each new result is worked on in a worker, then shown."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Clustering, cluster_name
+from knnlab.document.run import Run
+from knnlab.i18n import Text, msg
+from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import column, label
+
+T = TypeVar("T")
+
+
+class RunStudy(QWidget, Generic[T]):
+    """A subclass lays out `content` and fills it in `show_found`."""
+
+    def __init__(self, session: Session, kind: str, work: Callable[[Run, Control], T]) -> None:
+        super().__init__()
+        self.session, self._kind, self._work = session, kind, work
+        self._asked: Run | None = None
+        self.shown: tuple[Run, T] | None = None
+        self.content = QWidget()
+        self.message = label(tone="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(self.message, self.content))
+        session.watch(self._refresh, "picture.run")
+
+    def show_found(self, run: Run, found: T) -> None:
+        raise NotImplementedError
+
+    def names(self, run: Run) -> list[str]:
+        return list(map(cluster_name, range(run.required_result().labels.max() + 1)))
+
+    def select(self, row: int) -> None:
+        if self.shown is not None and self.shown[0] is self.session.run:
+            self.session.select([row])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        run = self.session.display.picture.run
+        if not self.isVisible() or (run is not None and run is self._asked):
+            return
+        self._asked = run
+        if run is None or not isinstance(run.result, Clustering):
+            self.session.jobs.drop(self._kind)
+            self._say(msg("There are no clusters yet. Press Run."))
+            return
+        if self.shown is None:
+            self._say("…")
+        work, done = partial(self._work, run), partial(self._receive, run)
+        self.session.jobs.submit(self._kind, work, done, failed=self._failed)
+
+    def _receive(self, run: Run, found: T) -> None:
+        self.shown = run, found
+        self.message.hide()
+        self.content.show()
+        self.show_found(run, found)
+
+    def _failed(self, error: InputError) -> None:
+        self._say(error.message)
+
+    def _say(self, text: Text) -> None:
+        self.shown = None
+        self.content.hide()
+        self.message.setText(str(text))
+        self.message.show()
