@@ -91,8 +91,8 @@ class _Table:
                 found.append(self._commoner_category(place, inside))
             elif gaps[place] >= _LEAST_GAP:
                 values = {"name": name, "here": mean[place], "rest": rest[place]}
-                higher = msg("{name} is higher: {here} against {rest}", **values)
-                lower = msg("{name} is lower: {here} against {rest}", **values)
+                higher = msg("↑ {name}: {here} against {rest}", **values)
+                lower = msg("↓ {name}: {here} against {rest}", **values)
                 found.append((gaps[place], higher if mean[place] > rest[place] else lower))
         found.sort(key=lambda trait: -trait[0])
         return tuple(text for gap, text in found[:TRAITS] if gap >= _LEAST_GAP)

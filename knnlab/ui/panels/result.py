@@ -1,17 +1,27 @@
-"""The Result tab: the step's plot and, at the last step, the scores and what to beware of."""
+"""The Result tab: the step's plot and, at the last step, the scores and what to beware of.
 
+A study of the clustering can take their place.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
+from knnlab.analysis.cluster_counts import counting_keys
+from knnlab.core.algorithm import Task
 from knnlab.core.methods import find
 from knnlab.core.problem import Clustering
 from knnlab.document import edits
 from knnlab.document.run import Run
-from knnlab.i18n import Text, listing, msg, plural, tr
+from knnlab.i18n import Message, Text, listing, msg, plural, tr
+from knnlab.ui.panels.cluster_counts import CountStudy
+from knnlab.ui.panels.cluster_profiles import ProfileStudy
 from knnlab.ui.panels.scores import ScoreTiles
+from knnlab.ui.panels.silhouettes import SilhouetteStudy
 from knnlab.ui.panels.step_plot import StepPlot
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, holder, icon, label, literal, row
@@ -22,11 +32,35 @@ class ResultState:
     notes_unfolded: bool = False
 
 
-class ResultPanel(QScrollArea):
+@dataclass(frozen=True)
+class StudyChoice:
+    title: Message
+    tip: Message
+    build: Callable[[Session], QWidget]
+    needs_result: bool = True
+
+
+STUDIES = {
+    "counts": StudyChoice(
+        msg("How many clusters?"),
+        msg("Plot the SSE and the silhouette against k, under the links."),
+        CountStudy,
+        needs_result=False,
+    ),
+    "silhouettes": StudyChoice(
+        msg("Silhouettes"), msg("Plot how well each point fits its cluster."), SilhouetteStudy
+    ),
+    "members": StudyChoice(
+        msg("Members"),
+        msg("Show each cluster’s typical and doubtful members, and what sets it apart."),
+        ProfileStudy,
+    ),
+}
+
+
+class ResultPanel(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__()
         self._session = session
         self.summary = label(tone="muted", wrap=True)
         self.scores = ScoreTiles(session)
@@ -49,8 +83,46 @@ class ResultPanel(QScrollArea):
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (self.plot, self._filler):
             layout.setStretchFactor(widget, 1)
-        self.setWidget(holder(layout))
-        session.watch(self._refresh, "picture.document", "picture.run", "picture.step", ResultState)
+        self._step = holder(layout)
+        self.studies: dict[str, QWidget] = {}  # each is built when first opened
+        self.openers = {key: self._opener(key) for key in STUDIES}
+        self._openers = holder(openers := row(*self.openers.values(), None))
+        openers.setSpacing(2)
+        self._pages = column(self._step)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(holder(self._pages))
+        self.setLayout(whole := column(self._openers, self.scroller))
+        whole.setSpacing(2)
+        parts = "picture.document", "picture.run", "picture.step", "arrangement"
+        session.watch(self._refresh, *parts, ResultState)
+
+    def _opener(self, key: str) -> QPushButton:
+        opener = button(STUDIES[key].title, STUDIES[key].tip, partial(self._toggle, key), "flat")
+        opener.setCheckable(True)
+        return opener
+
+    def _toggle(self, key: str) -> None:
+        self._session.arrange(study="" if self._session.display.arrangement.study == key else key)
+
+    def _arrange_studies(self, has_clusters: bool) -> None:
+        display = self._session.display
+        document, chosen = display.picture.document, display.arrangement.study
+        settings = document.settings
+        clusters = settings.task is Task.CLUSTER
+        chosen = chosen if clusters else ""
+        can_count = len(document) > 2 and settings.algorithm in counting_keys()
+        for key, opener in self.openers.items():
+            is_ready = has_clusters if STUDIES[key].needs_result else can_count
+            opener.setVisible(is_ready or key == chosen)
+            opener.setChecked(key == chosen)
+        self._openers.setVisible(not all(each.isHidden() for each in self.openers.values()))
+        if chosen and chosen not in self.studies:
+            self.studies[chosen] = STUDIES[chosen].build(self._session)
+            self._pages.addWidget(self.studies[chosen])
+        for key, page in {"": self._step, **self.studies}.items():
+            page.setVisible(key == chosen)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -62,6 +134,7 @@ class ResultPanel(QScrollArea):
         run = picture.run if session.display.playback.at_end else None
         self.unfold.setChecked(session.panel_state(ResultState).notes_unfolded)
         result, has_plot = None if run is None else run.result, bool(picture.plots)
+        self._arrange_studies(isinstance(result, Clustering))
         self.plot.setVisible(has_plot)
         self._filler.setVisible(not has_plot)
         self.scores.setVisible(isinstance(result, Clustering))
