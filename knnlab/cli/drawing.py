@@ -18,6 +18,7 @@ from knnlab.document.run import Run, run_document
 from knnlab.document.view import Lab, View
 from knnlab.export.style import PRESETS, FigureStyle
 from knnlab.i18n import listing, msg, tr
+from knnlab.scene.projections import project
 
 _SWITCH = argparse.BooleanOptionalAction
 
@@ -47,6 +48,11 @@ def declare_drawing(parser: Parser, preset: str) -> None:
     axes = parser.add_mutually_exclusive_group().add_argument
     axes("--axes", nargs=2, metavar="COLUMN", help=tr("The two features to draw."))
     axes("--pca", action="store_true", help=tr("Draw the first two principal components."))
+    axes(
+        "--tsne",
+        action="store_true",
+        help=tr("Draw a t-SNE view. Its distances are not the real ones."),
+    )
     declare_method(parser, list(KEYS))
 
 
@@ -73,6 +79,7 @@ def run_to_draw(arguments: argparse.Namespace, control: Control) -> tuple[Lab, R
         key = DEFAULT_KEYS[Task.CLUSTER]
     document = with_method(with_queries(lab.document, arguments, control), arguments, key)
     view = _view(lab.view, document, arguments)
+    project(document, view, control)  # with progress; the drawing finds it ready
     run = run_document(document, control)
     if run.error is not None:
         if not run.trace.entries:
@@ -86,8 +93,10 @@ def run_to_draw(arguments: argparse.Namespace, control: Control) -> tuple[Lab, R
 def _view(view: View, document: Document, arguments: argparse.Namespace) -> View:
     if arguments.map is not None:
         view = replace(view, show_map=arguments.map)
+    if arguments.pca or arguments.tsne:
+        return replace(view, axes=None, reduction="tsne" if arguments.tsne else "pca", bounds=None)
     if arguments.axes is None:
-        return replace(view, axes=None, bounds=None) if arguments.pca else view
+        return view
     if not set(arguments.axes) <= set(document.features):
         known = listing(document.features, limit=20)
         raise InputError(msg("--axes takes two of the features {known}.", known=known))

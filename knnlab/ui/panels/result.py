@@ -18,6 +18,8 @@ from knnlab.core.problem import Clustering
 from knnlab.document import edits
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, listing, msg, plural, tr
+from knnlab.scene.appearance import translucent
+from knnlab.ui.panels.calculation import CalculationTable, calculation_of
 from knnlab.ui.panels.cluster_counts import CountStudy
 from knnlab.ui.panels.cluster_profiles import ProfileStudy
 from knnlab.ui.panels.scores import ScoreTiles
@@ -74,15 +76,23 @@ class ResultPanel(QWidget):
             "", tr("Take the value that scored best."), self._follow_suggestion
         )
         self.alternative = button("", tr("Run this method instead."), self._use_alternative)
+        self.calculation = CalculationTable(session)
         self.plot = StepPlot(session)
         self._filler = QWidget()
         self._buttons = holder(row(self.unfold, self.suggestion, self.alternative, None))
         layout = column(
-            self.summary, self.scores, self._buttons, self.notes, self.plot, self._filler
+            self.summary,
+            self.scores,
+            self._buttons,
+            self.notes,
+            self.calculation,
+            self.plot,
+            self._filler,
         )
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (self.plot, self._filler):
             layout.setStretchFactor(widget, 1)
+        layout.setStretchFactor(self.calculation, 3)
         self._step = holder(layout)
         self.studies: dict[str, QWidget] = {}  # each is built when first opened
         self.openers = {key: self._opener(key) for key in STUDIES}
@@ -101,6 +111,8 @@ class ResultPanel(QWidget):
     def _opener(self, key: str) -> QPushButton:
         opener = button(STUDIES[key].title, STUDIES[key].tip, partial(self._toggle, key), "flat")
         opener.setCheckable(True)
+        tint = translucent(self._session.appearance.theme.accent, 0.15)
+        opener.setStyleSheet(f"QPushButton:checked {{ background: #{tint[7:]}{tint[1:7]}; }}")
         return opener
 
     def _toggle(self, key: str) -> None:
@@ -136,6 +148,8 @@ class ResultPanel(QWidget):
         result, has_plot = None if run is None else run.result, bool(picture.plots)
         self._arrange_studies(isinstance(result, Clustering))
         self.plot.setVisible(has_plot)
+        self.calculation.setVisible(has_table := calculation_of(picture) is not None)
+        has_plot |= has_table
         self._filler.setVisible(not has_plot)
         self.scores.setVisible(isinstance(result, Clustering))
         if run is not None and isinstance(result, Clustering):
