@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from knnlab.i18n import Message, Text
+from knnlab.i18n import Message, Text, number
 
 MOST_LINES = 200  # of a table
 MOST_BY_HAND = 60  # lines of a worksheet's table
@@ -13,12 +13,20 @@ MOST_FEATURES_BY_HAND = 6
 Cell = Text | float | None  # None is not worked out yet
 
 
+def cell_text(cell: Cell) -> str:
+    return number(cell) if isinstance(cell, int | float) else str(cell or "")
+
+
 class TableLine(NamedTuple):
     cells: tuple[Cell, ...]
     row: int | None = None  # the point that it is about
     label: int | None = None  # the class or the cluster whose marker it carries
     strong: int | None = None  # the column that wins
     formulas: tuple[Message | None, ...] = ()  # of the last cells, with their numbers
+
+    def formula(self, column: int) -> Message | None:
+        from_end = column - len(self.cells)
+        return self.formulas[from_end] if -from_end <= len(self.formulas) else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,14 @@ import numpy as np
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.exhibits import Exhibit, Mark, Pairs, Stroke, marked
-from knnlab.core.lloyd.nearest import distances_to, nearer_than, outcome, spokes, why_nearest
+from knnlab.core.lloyd.nearest import (
+    distances_to,
+    nearer_than,
+    outcome,
+    spokes,
+    why_nearest,
+    why_nearest_centre,
+)
 from knnlab.core.lloyd.phases import Assignment
 from knnlab.core.lloyd.placement import Placement
 from knnlab.core.lloyd.snapshot import Snapshot
@@ -165,6 +172,8 @@ class AssignmentNarrator:
         refused = [each for each in ranking[: ranking.index(cluster)] if each in blockers]
         shown = self._spokes(row, cluster, list(blockers))
         why = [why_nearest(self._who(row), distances, cluster)]
+        if not self.by_whole_group:
+            why = [why_nearest_centre(self.problem, row, self.snapshot.state.centres, cluster)]
         if refused:
             why[0] = msg(
                 "{who} is nearest to {cluster}, but it cannot link with {rival}, "

@@ -1,17 +1,19 @@
 """The steps and sentences that the k-means methods have in common."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 import numpy as np
 
 from knnlab.core.arrays import Ints
-from knnlab.core.exhibits import Exhibit, Mark, marked
+from knnlab.core.exhibits import Exhibit, Mark, Marks, Means, marked
 from knnlab.core.lloyd.iteration_state import IterationState
 from knnlab.core.lloyd.phases import Assignment, Ending, Phase, Refill, Start, Update
 from knnlab.core.lloyd.snapshot import Snapshot
 from knnlab.core.lloyd.solver import Solver
+from knnlab.core.lloyd.tables import MeanTables, distance_question, distance_table, suits_hand_work
 from knnlab.core.problem import cluster_name
-from knnlab.core.steps import Level, Step, Steps
+from knnlab.core.steps import Level, Step, Steps, Sweep
 from knnlab.i18n import Message, joined, listing, msg, plural
 
 MOST_MARKED = 200
@@ -21,6 +23,7 @@ class Narrator(ABC):
     """A method tells its own `assignment`. Steps light "start", "assign", "move" and "until"."""
 
     cost_name = msg("SSE")
+    tabulates_distances = True  # False if points choose by something else
 
     def __init__(self, solver: Solver) -> None:
         self.solver, self.problem = solver, solver.problem
@@ -30,13 +33,50 @@ class Narrator(ABC):
             case Start():
                 yield from self.start(phase, self.origin())
             case Assignment():
-                yield from self.assignment(phase)
+                yield from (self._with_distances(each, phase) for each in self.assignment(phase))
             case Refill():
                 yield self.refill_step(self.snapshot(phase.after), phase, "move")
             case Update():
-                yield from self.update(phase)
+                yield from self._means_then_update(phase)
             case Ending():
                 yield self._ending_step(phase)
+
+    def _with_distances(self, entry: Step | Sweep, assignment: Assignment) -> Step | Sweep:
+        state = assignment.before
+
+        def add_table(step: Step) -> Step:
+            rows = (
+                e.rows[0] for e in step.exhibits if isinstance(e, Marks) and e.mark is Mark.FOCUS
+            )
+            table = distance_table(
+                self.problem, state, np.asarray(step.labels), next(map(int, rows), None)
+            )
+            return replace(step, exhibits=(*step.exhibits, table))
+
+        if not self.tabulates_distances:
+            return entry
+        if isinstance(entry, Sweep):
+            return replace(entry, narrate=lambda place: add_table(entry.narrate(place)))
+        return add_table(entry)
+
+    def _means_then_update(self, update: Update) -> Steps[None]:
+        """One point step for each mean, and the whole table on the step that follows."""
+        labels, before = np.asarray(update.after.labels), self.snapshot(update.before)
+        tables = MeanTables(self.problem, labels, update.means)
+
+        def mean_step(cluster: int) -> Step:
+            shown = Means(update.means[: cluster + 1]), tables.filled_to(cluster)
+            return before.step("move", tables.about(cluster), Level.POINT, *shown)
+
+        yield Sweep(len(update.means), mean_step, (labels,))
+        moved, *others = self.update(update)
+        assert isinstance(moved, Step)
+        asked = (tables.question(),) if self._is_by_hand(update.before) else ()
+        yield replace(moved, exhibits=(*moved.exhibits, tables.filled_to(None), *asked))
+        yield from others
+
+    def _is_by_hand(self, state: IterationState) -> bool:
+        return self.tabulates_distances and suits_hand_work(self.problem, state)
 
     def snapshot(self, state: IterationState) -> Snapshot:
         return Snapshot(state, self.cost_name, self.exhibits(state))
@@ -82,8 +122,14 @@ class Narrator(ABC):
     def summary_step(self, assignment: Assignment, *rule: Message) -> Step:
         """The step that closes the assignment: its rule, and who changed cluster."""
         before, labels = assignment.before, assignment.labels
+        asked = []
+        if self._is_by_hand(before):
+            table = distance_table(self.problem, before, labels)
+            asked.append(distance_question(self.problem, before, table, rule[0]))
         if not before.costs:
-            return self.snapshot(before).step("assign", joined(rule), Level.PHASE, labels=labels)
+            return self.snapshot(before).step(
+                "assign", joined(rule), Level.PHASE, *asked, labels=labels
+            )
         changed = np.flatnonzero(labels != before.labels)
         count = plural(
             "{count} point changes cluster: {names}.",
@@ -93,7 +139,9 @@ class Narrator(ABC):
         )
         message = joined([*rule, count if len(changed) else msg("No point changes cluster.")])
         marks = [marked(changed, Mark.MOVED)] if 0 < len(changed) <= MOST_MARKED else []
-        return self.snapshot(before).step("assign", message, Level.PHASE, *marks, labels=labels)
+        return self.snapshot(before).step(
+            "assign", message, Level.PHASE, *marks, *asked, labels=labels
+        )
 
     def refill_step(self, snapshot: Snapshot, refill: Refill, line: str) -> Step:
         message = plural(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from knnlab.core import formulas
 from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
 from knnlab.core.centres import squared_distances
 from knnlab.core.exhibits import Exhibit, Segments, Stroke, marked
@@ -19,6 +20,20 @@ MOST_SPOKES = 10
 def distances_to(place: Floats, centres: Floats) -> Floats:
     distances: Floats = np.sqrt(squared_distances(place[None], centres)[0])
     return distances
+
+
+def working(place: Floats, centre: Floats) -> Message:
+    """The distance as a formula with its numbers, and its result."""
+    distance = distances_to(place, centre[None])[0]
+    return formulas.equation(formulas.euclidean(place, centre, {}), distance)
+
+
+def why_nearest_centre(problem: Problem, row: int, centres: Floats, nearest: int) -> Message:
+    """`why_nearest`, with the winning distance worked out."""
+    place = problem.points[row]
+    worked = working(place, centres[nearest])
+    why = why_nearest(problem.name(row), distances_to(place, centres), nearest, worked)
+    return joined([why, *formulas.caveats(len(place), scaled=problem.scale != "none")])
 
 
 def nearer_than(cluster: int, distances: Floats) -> int | None:
@@ -46,12 +61,19 @@ def spokes(
     ]
 
 
-def why_nearest(who: Text, distances: Floats, nearest: int) -> Message:
+def why_nearest(
+    who: Text, distances: Floats, nearest: int, worked: Message | None = None
+) -> Message:
     cluster, distance = cluster_name(nearest), distances[nearest]
     if len(distances) == 1:
         return msg("{who} has only {cluster} to choose from.", who=who, cluster=cluster)
     second = next(int(each) for each in np.argsort(distances, kind="stable") if each != nearest)
-    words = {"who": who, "cluster": cluster, "other": cluster_name(second), "distance": distance}
+    words = {
+        "who": who,
+        "cluster": cluster,
+        "other": cluster_name(second),
+        "distance": worked or distance,
+    }
     if distances[second] == distance and nearest < second:
         return msg(
             "{who} is as near to {cluster} as to {other}, at {distance}: the first one wins.",
@@ -86,7 +108,9 @@ def nearest_step(problem: Problem, snapshot: Snapshot, labels: Ints, line: str, 
     distances = distances_to(place, state.centres)
     return snapshot.step(
         line,
-        joined([why_nearest(problem.name(row), distances, cluster), outcome(state, row, cluster)]),
+        joined(
+            [why_nearest_centre(problem, row, state.centres, cluster), outcome(state, row, cluster)]
+        ),
         Level.POINT,
         *spokes(place, state.centres, distances, cluster),
         marked(row),

@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView, QWidget
 
 from knnlab.core.algorithm import Task
-from knnlab.core.calculation import Calculation, Cell, TableLine
-from knnlab.i18n import msg, number
+from knnlab.core.calculation import Calculation, Cell, TableLine, cell_text
+from knnlab.i18n import msg
 from knnlab.ui import widgets
 from knnlab.ui.canvas.icons import class_icon, marker_icon
 from knnlab.ui.state.display import Picture
@@ -35,10 +35,6 @@ _PADDING = 12
 def calculation_of(picture: Picture) -> Calculation | None:
     exhibits = picture.step.exhibits if picture.step else ()
     return next((each for each in exhibits if isinstance(each, Calculation)), None)
-
-
-def _text(cell: Cell) -> str:
-    return number(cell) if isinstance(cell, int | float) else str(cell or "")
 
 
 class _CalculationModel(QAbstractTableModel):
@@ -70,11 +66,9 @@ class _CalculationModel(QAbstractTableModel):
         table, theme, column = self.table, self._session.appearance.theme, index.column()
         place, line = table.lines[index.row()], self.line(index.row())
         if role == Role.DisplayRole:
-            return _text(line.cells[column])
+            return cell_text(line.cells[column])
         if role == Role.ToolTipRole:
-            from_end = column - len(line.cells)
-            formula = line.formulas[from_end] if -from_end <= len(line.formulas) else None
-            return widgets.tooltip(formula or _text(line.cells[column]))
+            return widgets.tooltip(line.formula(column) or cell_text(line.cells[column]))
         if role == Role.DecorationRole and column == 0 and line.label is not None:
             return self._icon(line.label)
         if role == Role.BackgroundRole and (place == table.lit or place < (table.kept or 0)):
@@ -149,7 +143,7 @@ class _CalculationView(QTableView):
 
         def width(cell: Cell) -> int:
             # The same for any number, or the columns would move as they fill up.
-            text = "0.8888" if cell is None or isinstance(cell, float) else _text(cell)
+            text = "0.8888" if cell is None or isinstance(cell, float) else cell_text(cell)
             return metrics.horizontalAdvance(text) + _PADDING
 
         widths = [max(map(width, column)) for column in zip(table.headers, *sample, strict=True)]

@@ -210,9 +210,10 @@ def _summary(answers: Answers, labels: Ints) -> Step:
 def _last_step_about(answers: Answers, labels: Ints, row: int) -> Step | None:
     if row not in answers.queries:
         return None
-    why = answers.explain(int(np.searchsorted(answers.queries, row)))
+    number = int(np.searchsorted(answers.queries, row))
+    why = answers.explain(number)
     verdict = about_query(answers, row, why.answer)
     message = joined([verdict, *(why.about_deciding_ties() or [why.about_winner()])])
     return Step(
-        "done", message, Level.ITERATION, labels=labels, exhibits=_reasons(answers, row, why)
+        "done", message, Level.ITERATION, number + 1, labels, exhibits=_reasons(answers, row, why)
     )

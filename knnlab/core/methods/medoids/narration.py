@@ -23,6 +23,7 @@ MOST_SHOWN = 200
 
 class MedoidNarrator(Narrator):
     solver: MedoidSolver
+    tabulates_distances = False  # D is on show
 
     def exhibits(self, state: IterationState) -> tuple[Exhibit, ...]:
         return (marked(state.medoids, Mark.MEDOID),)

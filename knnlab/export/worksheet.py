@@ -1,0 +1,147 @@
+"""A worksheet on A4: the figure and the questions of one iteration, then the answers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from knnlab.core.calculation import MOST_BY_HAND, Question, TableLine, cell_text
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.exhibits import Mark, Marks
+from knnlab.core.steps import Step
+from knnlab.document.run import Run
+from knnlab.document.view import View
+from knnlab.export.lettering import text_width, typeface_notes
+from knnlab.export.page import Page
+from knnlab.export.sheets import A4, TEXT_SIZE, TEXT_WIDTH, Sheets
+from knnlab.export.steps import StepPages
+from knnlab.export.style import FigureStyle
+from knnlab.files.atomic import atomic_path
+from knnlab.i18n import Message, msg, tr
+from knnlab.scene.projection import MARGIN
+from knnlab.scene.projections import project
+
+Asked = tuple[Step, Question]
+_FIGURE = FigureStyle(width=round(TEXT_WIDTH), height=370, dpi=96, caption=False, names=True)
+_ROOM_TO_WRITE, _ANSWER_LINE = 21, 17
+
+
+def questions(run: Run, iteration: int = 0) -> list[Asked]:
+    """Those of a query or an iteration, or else those of the first."""
+    asked = [
+        (step, each)
+        for step in run.trace.entries
+        if isinstance(step, Step)
+        for each in step.exhibits
+        if isinstance(each, Question)
+    ]
+    if not asked:
+        raise InputError(
+            msg(
+                "A worksheet needs a calculation that can be done by hand: k nearest neighbours "
+                "with a query, or k-means on at most {count} points, with few features.",
+                count=MOST_BY_HAND,
+            )
+        )
+    wanted = [each for each in asked if each[0].iteration == iteration]
+    return wanted or [each for each in asked if each[0].iteration == asked[0][0].iteration]
+
+
+def worksheet_pages(run: Run, view: View, iteration: int, control: Control) -> list[Page]:
+    asked, document = questions(run, iteration), run.document
+    notes = document.readable_notes
+    title = notes.title if notes and notes.title else str(document.settings.method.title)
+    first, last = asked[0][0], asked[-1][0]
+    view = replace(_framed(run, view, asked[0], control), show_map=False)
+    figures = StepPages(document, view, _FIGURE, run, control)
+    sheets = Sheets()
+
+    sheets.heading(title, aside=tr("Name:") + " " + "." * 40)
+    focus = tuple(e for e in first.exhibits if isinstance(e, Marks) and e.mark is Mark.FOCUS)
+    sheets.figure(figures.page(replace(first, labels=None, trail=(), exhibits=focus)))
+    for number, (_, question) in enumerate(asked, 1):
+        sheets.paragraph(f"{number}. {question.text}", followed_by=3 * _ROOM_TO_WRITE)
+        if question.table is None:
+            sheets.line_to_write_on()
+        else:
+            sheets.table(*_cells(question, solved=False), _ROOM_TO_WRITE)
+
+    sheets.turn()
+    sheets.heading(title, aside=tr("Answers"))
+    sheets.figure(figures.page(last))
+    for number, (step, question) in enumerate(asked, 1):
+        if question.table is None:
+            sheets.paragraph(f"{number}. {step.message}")
+            continue
+        sheets.paragraph(f"{number}. {question.table.title}", followed_by=3 * _ANSWER_LINE)
+        headers, lines = _cells(question, solved=True)
+        strong = [line.strong for line in _lines(question)]
+        sheets.table(headers, lines, _ANSWER_LINE, strong)
+        if example := _example(question, lines):
+            sheets.paragraph(example)
+    return sheets.pages()
+
+
+def save_worksheet(
+    run: Run, view: View, iteration: int, path: Path, control: Control
+) -> list[Message]:
+    from knnlab.export.painter import paint_pdf
+
+    pages = worksheet_pages(run, view, iteration, control)
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(paint_pdf(pages, A4, control))
+        control.check()
+    return typeface_notes(set().union(*(page.letters() for page in pages)), "pdf")
+
+
+def _lines(question: Question) -> Iterator[TableLine]:
+    table = question.table
+    return iter(()) if table is None else map(table.line, table.lines)
+
+
+def _framed(run: Run, view: View, asked: Asked, control: Control) -> View:
+    """On the points of the table, if it lists only a few of them."""
+    rows = [line.row for line in _lines(asked[1]) if line.row is not None]
+    if not rows or len(run.prepared.rows) <= MOST_BY_HAND:
+        return view
+    for each in asked[0].exhibits:
+        rows += list(each.rows) if isinstance(each, Marks) else []
+    places = project(run.document, view, control).xy[run.prepared.rows[rows]]
+    low, high = places.min(axis=0), places.max(axis=0)
+    room = 2 * MARGIN * np.where(high > low, high - low, 1)
+    (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
+    return replace(view, bounds=(left, right, bottom, top))
+
+
+def _cells(question: Question, *, solved: bool) -> tuple[list[str], list[list[str]]]:
+    """The answers are written out with their formulas, where those fit across the page."""
+    assert question.table is not None
+    headers, lines = list(map(str, question.table.headers)), list(_lines(question))
+    results = [list(map(cell_text, line.cells)) for line in lines]
+    if not solved:
+        blanks = [""] * (len(headers) - question.given)
+        return headers, [[*cells[: question.given], *blanks] for cells in results]
+    worked = [
+        [str(line.formula(column) or text) for column, text in enumerate(cells)]
+        for line, cells in zip(lines, results, strict=True)
+    ]
+    return headers, worked if _fits([headers, *worked]) else results
+
+
+def _fits(lines: Sequence[Sequence[str]]) -> bool:
+    columns = zip(*lines, strict=True)
+    widths = (max(text_width(text, TEXT_SIZE, bold=True) for text in each) + 12 for each in columns)
+    return sum(widths) <= TEXT_WIDTH
+
+
+def _example(question: Question, written: list[list[str]]) -> str:
+    """The first formula, if the table had no room for it."""
+    line = next(_lines(question))
+    for column, text in enumerate(written[0]):
+        if (formula := line.formula(column)) and str(formula) != text:
+            assert question.table is not None
+            subject = f"{written[0][0]}, {question.table.headers[column]}"
+            return tr("For {name}: {formula}.", name=subject, formula=formula)
+    return ""
