@@ -39,6 +39,7 @@ class Stroke(Enum):
 class Marks:
     rows: Ints
     mark: Mark
+    name: Text | None = None  # in the legend, in place of the mark's own
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,7 @@ _MOST_MARKS = 3000
 _FEW = 12
 _ALONG = np.array([[0.55], [0.7], [0.4], [0.25]])  # where to try to write a length
 _NAMES = {
+    Mark.PROBLEM: msg("Point at issue"),
     Mark.PINNED: msg("Pinned point"),
     Mark.MEDOID: msg("Medoid"),
     Mark.HELD_OUT: msg("Held-out point"),
@@ -72,9 +73,7 @@ def overlay_layer(
     match overlay:
         case Marks():
             marked = np.asarray(overlay.rows, dtype=int)
-            return _marks(
-                marked if rows is None else rows[marked], overlay.mark, projection, appearance
-            )
+            return _marks(marked if rows is None else rows[marked], overlay, projection, appearance)
         case Pairs():
             pairs = np.asarray(overlay.pairs, dtype=int).reshape(-1, 2)
             starts, ends = projection.xy[(pairs if rows is None else rows[pairs]).T]
@@ -113,9 +112,10 @@ def _mark_styles(appearance: Appearance, size: float, crowded: bool) -> dict[Mar
     }
 
 
-def _marks(rows: Ints, mark: Mark, projection: Projection, appearance: Appearance) -> Layer:
+def _marks(rows: Ints, marks: Marks, projection: Projection, appearance: Appearance) -> Layer:
     if not len(rows):
         return Layer()
+    mark, name = marks.mark, marks.name or _NAMES.get(marks.mark)
     size = point_size(min(len(projection.xy), 100 * len(rows)), appearance)
     style = _mark_styles(appearance, size, len(rows) > _FEW)[mark]
     shown = evenly(rows, _MOST_MARKS)
@@ -127,7 +127,7 @@ def _marks(rows: Ints, mark: Mark, projection: Projection, appearance: Appearanc
     return Layer(
         under=shapes if mark is Mark.MOVED else (),
         over=() if mark is Mark.MOVED else shapes,
-        keys=(Key(_NAMES[mark], sample),) if mark in _NAMES else (),
+        keys=(Key(name, sample),) if name else (),
         remarks=(thinned,) * (len(shown) < len(rows)),
     )
 

@@ -46,8 +46,11 @@ def test_the_cost_keeps_its_digits_when_clusters_are_far_apart():
 def test_each_point_says_where_it_goes_and_why():
     steps, _ = record("kmeans", on_a_line([0, 1, 2, 9], start=[0, 2]), k=2)
     told = sentences(steps)
-    assert told[1] == "X1 is nearest to C1, at 0; C2 comes next, at 2. It joins C1."
-    assert told[2] == "X2 is as near to C1 as to C2, at 1: the first one wins. It joins C1."
+    assert told[1] == "X1 is nearest to C1, at √((0 − 0)²) = 0; C2 comes next, at 2. It joins C1."
+    assert (
+        told[2]
+        == "X2 is as near to C1 as to C2, at √((1 − 0)²) = 1: the first one wins. It joins C1."
+    )
     assert "X3 is nearest to C1, at 1.5; C2 comes next, at 3.5. It leaves C2 for C1." in told
     assert steps[2].labels.tolist() == [0, 0, -1, -1]
 

@@ -46,12 +46,14 @@ def distance_table(
 
     def line(number: int) -> TableLine:
         point, cluster = problem.points[number], int(labels[number])
-        given = (problem.name(number), *map(formulas.figure, point[: len(names)]))
+        given: tuple[Cell, ...] = (problem.name(number), *map(formulas.figure, point[: len(names)]))
         if row is not None and number > row:
-            return TableLine((*given, *[None] * (k if is_whole else 1), None), number)
+            return TableLine(given + (None,) * (1 + (k if is_whole else 1)), number)
         distances = distances_to(stretched(point, weights), stretched(state.centres, weights))
         listed = (
-            list(range(k)) if is_whole else [cluster if cluster != NONE else distances.argmin()]
+            list(range(k))
+            if is_whole
+            else [cluster if cluster != NONE else int(distances.argmin())]
         )
         shown = [working(point, state.centres[c]) if weights is None else None for c in listed]
         cells: tuple[Cell, ...] = (*given, *distances[listed].tolist())
@@ -98,13 +100,13 @@ class MeanTables:
         names = _feature_names(self.problem)[:_MOST_COLUMNS]
 
         def line(number: int) -> TableLine:
-            given = cluster_name(number), int(self._sizes[number])
+            given: tuple[Cell, ...] = cluster_name(number), int(self._sizes[number])
             if cluster is not None and number > cluster:
-                return TableLine((*given, *[None] * len(names)), label=number)
+                return TableLine(given + (None,) * len(names), label=number)
             cells = (*given, *self.means[number, : len(names)].tolist())
             return TableLine(cells, label=number, formulas=self._workings(number, len(names)))
 
-        headers = (msg("Cluster"), msg("Points"), *names)
+        headers: tuple[Text, ...] = (msg("Cluster"), msg("Points"), *names)
         lines = lines_around(cluster or 0, len(self.means))
         return Calculation(msg("Means of the clusters"), headers, lines, line, lit=cluster)
 

@@ -53,7 +53,7 @@ class Explanation:
         )
         if self.tie is None:
             return overlays
-        return (*overlays, Marks(self.tie.rows[:MOST_SHOWN], Mark.PROBLEM))
+        return (*overlays, Marks(self.tie.rows[:MOST_SHOWN], Mark.PROBLEM, msg("Equally far")))
 
     @property
     def table(self) -> Table:

@@ -29,6 +29,7 @@ class KNNParameters(Parameters):
             "and Hamming counts the features that differ."
         ),
         choices={key: metric.title for key, metric in METRICS.items()},
+        main=True,
     )
     weights: str = option(
         "uniform",
