@@ -85,3 +85,10 @@ def test_bounds_have_room_round_any_points(values, view):
 
 def test_an_empty_document_shows_zero_to_ten():
     assert project(new_document(), View()).bounds == (0, 10, 0, 10)
+
+
+def test_categories_are_named_on_their_axis():
+    values = np.array([[0.0, 30], [1, 40]])
+    document = new_document(values, features=("sex", "age"), categories={"sex": ("f", "m")})
+    projection = project(document, View())
+    assert (projection.x_ticks, projection.y_ticks) == (((0, "f"), (1, "m")), None)

@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFont,
     QFontMetrics,
@@ -14,13 +14,14 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPixmap,
+    QShowEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from knnlab.core.arrays import Floats
 from knnlab.document.view import Bounds
-from knnlab.scene.appearance import Appearance, translucent
+from knnlab.scene.appearance import Appearance
 from knnlab.scene.frame import ticks, widened
 from knnlab.scene.shapes import Scene, Shape
 from knnlab.ui.canvas.legend import LegendLines
@@ -56,6 +57,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.appearance = appearance
         self._steady = steady
         self._heading_room = 20 * appearance.zoom
+        self._remark_room = 0
         self._bounds = self.shown.bounds
         self.area = Viewport(self._bounds, 0, 0)
         self._foreground: tuple[Shape, ...] = ()
@@ -67,6 +69,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._box = self.plotItem.getViewBox()
         self._layer = _Layer(self._box, self._paint_plot)
         self._heading_layer = _Layer(self.plotItem, self._paint_heading)
+        self._remark_layer = _Layer(self.plotItem, self._paint_remark)
         self._font = QFont()
         self._font.setPixelSize(round(11 * appearance.zoom))
         self._axis_state: dict[str, tuple[str, list[tuple[float, str]]]] = {}
@@ -106,7 +109,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def tighten(self) -> None:
         """Give back the margins that earlier scenes needed."""
-        self._heading_room = 20 * self.appearance.zoom
+        self._heading_room, self._remark_room = 20 * self.appearance.zoom, 0
         self.plotItem.getAxis("left").setWidth(1)
         self._lay_out()
 
@@ -132,7 +135,14 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         if self.isVisible():
             self._heading_room = max(self._heading_room, self._heading.height)
         top = (self._heading_room if self._steady else self._heading.height) + 8
-        self.plotItem.layout.setContentsMargins(2, top, 10, 2)
+        # The remark goes under the axis, where it hides no point.
+        room = QRect(0, 0, max(self.width() - 20, 100), self.height())
+        box = QFontMetrics(self._font).boundingRect(room, Qt.TextFlag.TextWordWrap, scene.remark)
+        needed = box.height() if scene.remark and self.isVisible() else 0
+        self._remark_room = below = max(needed, self._remark_room if self._steady else 0)
+        self._remark_layer.setGeometry(QRectF(10, self.height() - below - 2, room.width(), below))
+        self._remark_layer.update()
+        self.plotItem.layout.setContentsMargins(2, top, 10, 2 + below)
         self._heading_layer.setGeometry(QRectF(10, 3, self.width(), top))
         width, height = max(self._box.width(), 1), max(self._box.height(), 1)
         bounds = widened(self._bounds, scene.aspect, width, height)
@@ -213,20 +223,16 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
                     y = area.pixels(np.array([0, position]))[1]
                     painter.drawLine(QLineF(0, y, area.width, y))
             self.shape_painter.draw(painter, self.shown.shapes, area)
-            if self.shown.remark:
-                self._draw_remark(painter)
         return picture
 
-    def _draw_remark(self, painter: QPainter) -> None:
+    def _paint_remark(self, painter: QPainter) -> None:
         painter.setFont(self._font)
-        room = QRectF(8, 4, self.area.width - 16, self.area.height - 10)
-        flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
-        box = painter.boundingRect(room, flags, self.shown.remark)
-        painter.fillRect(
-            box.adjusted(-4, -2, 4, 2), colour(translucent(self.appearance.theme.paper, 0.85))
-        )
         painter.setPen(colour(self.appearance.theme.muted))
-        painter.drawText(room, flags, self.shown.remark)
+        painter.drawText(self._remark_layer.rect(), Qt.TextFlag.TextWordWrap, self.shown.remark)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._lay_out()
 
     # pyqtgraph's own events misread slow clicks and fast drags, so none reaches it.
 

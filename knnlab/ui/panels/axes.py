@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame
 
 from knnlab.i18n import plural, tr
@@ -27,21 +28,28 @@ class AxesBar(QFrame):
         self._remark.setMinimumWidth(1)
         self._remark.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         layout = row(
-            label(tr("Across")),
+            label("x"),
             self.across,
-            label(tr("Up")),
+            label("y"),
             self.up,
             *self.reductions.values(),
             None,
             self._remark,
         )
         for box in (self.across, self.up):
-            box.setMinimumContentsLength(14)
+            box.setMinimumContentsLength(11)
             box.setMinimumWidth(60)
         layout.setContentsMargins(12, 6, 10, 0)
         self.setLayout(layout)
         session.watch(self._refresh, "document.features", "view.axes", "view.reduction")
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_remark()
+
+    def _fit_remark(self) -> None:
+        self._remark.setVisible(True)
+        self._remark.setVisible(self.sizeHint().width() <= self.width())
 
     def _pick(self, _: object = None) -> None:
         across, up = self.across.currentIndex(), self.up.currentIndex()
@@ -81,3 +89,4 @@ class AxesBar(QFrame):
         )
         if self.parentWidget() is not None:
             self.show()
+            self._fit_remark()

@@ -110,7 +110,9 @@ class Window(QMainWindow):
 
     def present(self, presenting: bool) -> None:
         self.presenting = presenting
-        self.session.arrange(controls=False)
+        self.session.arrange(
+            controls=False, notes=bool(self.session.document.notes) and not presenting
+        )
         self._rebuild_soon()
 
     def _rebuild_soon(self) -> None:

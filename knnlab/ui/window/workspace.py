@@ -1,4 +1,4 @@
-"""The middle of the window: notes, canvas and player, side panel."""
+"""The middle of the window: the notes above the canvas and the player, and the side panel."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -11,7 +11,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, holder
 from knnlab.ui.window.transport import Transport
 
-_NOTES_WIDTH, _PANEL_WIDTH = 270, 390
+_NOTES_HEIGHT, _PANEL_WIDTH = 140, 390
 
 
 class Workspace(QSplitter):
@@ -27,9 +27,12 @@ class Workspace(QSplitter):
         self._axes = holder(column(AxesBar(session)))
         self._pictures = QStackedWidget()
         self._pictures.addWidget(self.canvas)
-        middle = column(self._axes, self._pictures, self.transport)
-        middle.setSpacing(0)
-        self.addWidget(holder(middle))
+        below_notes = column(self._axes, self._pictures, self.transport)
+        below_notes.setSpacing(0)
+        self._middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._middle.addWidget(holder(below_notes))
+        self._middle.setStretchFactor(0, 1)
+        self.addWidget(self._middle)
         self.addWidget(self.panel)
         self.setStretchFactor(0, 1)
         self.setSizes([1, round(_PANEL_WIDTH * self._widen)])
@@ -37,7 +40,7 @@ class Workspace(QSplitter):
         # Or Qt would focus a button of the new tab, and Space would press it instead of playing.
         self.panel.tabs.tabBarClicked.connect(self._focus_canvas)
         session.watch(self._focus_canvas, "lab_number")
-        session.watch(self._place_notes, "arrangement.notes", "arrangement.controls")
+        session.watch(self._place_notes, "arrangement.notes")
         session.watch(self._place_controls, "arrangement.controls")
         session.watch(self._place_plot, "arrangement.plot_enlarged", "picture.step")
         self._place_notes()
@@ -70,15 +73,14 @@ class Workspace(QSplitter):
             self._focus_canvas()
 
     def _place_notes(self) -> None:
-        shown = self._session.display.arrangement.notes and not self.is_bare
+        shown = self._session.display.arrangement.notes
         if self._notes is None and shown:
             from knnlab.ui.panels.notes import NotesPanel
 
             self._notes = NotesPanel(self._session)
-            self.insertWidget(0, self._notes)
-            notes, panel = round(_NOTES_WIDTH * self._widen), round(_PANEL_WIDTH * self._widen)
-            self.setStretchFactor(0, 0)
-            self.setSizes([notes, max(self.width() - notes - panel, 1), panel])
+            self._middle.insertWidget(0, self._notes)
+            height = round(_NOTES_HEIGHT * self._widen)
+            self._middle.setSizes([height, max(self._middle.height() - height, 1)])
         if self._notes is not None:
             self._notes.setVisible(shown)
 

@@ -1,0 +1,167 @@
+"""The window on a projector and on a small screen."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLineEdit
+
+from knnlab.core.algorithm import Task
+from knnlab.core.methods import KEYS
+from knnlab.document import edits
+from knnlab.document.model import PointClass, new_document
+from knnlab.document.view import Lab, View
+from knnlab.examples.lessons import lessons
+from knnlab.examples.samples import make_sample
+from knnlab.scene.shapes import Labels, Lines
+from knnlab.ui.dialogs.axis_ranges import ask_axis_ranges
+from knnlab.ui.panels.side import TABS
+
+SCREEN = 1024, 768
+WINDOW = 1024, 700  # what a title bar and a task bar leave
+POINTS = [[1, 1], [2, 1], [1, 2], [8, 8], [9, 8], [8, 9]]
+LABELS = [0, 0, 0, 1, 1, 1]
+
+
+@pytest.fixture
+def pupil(user):
+    user.window.prefer(language="fr")
+    user.settle()
+    user.window.resize(*WINDOW)
+    user.settle()
+    return user
+
+
+def assert_fits(user, what):
+    window = user.window
+    needed = window.minimumSizeHint()
+    assert needed.width() <= WINDOW[0] and needed.height() <= WINDOW[1], (what, needed)
+    if (run := user.panel.method.run_button).isVisible():
+        assert run.mapTo(window, QPoint(run.width(), 0)).x() <= WINDOW[0], what
+
+
+def test_every_lesson_fits_a_small_screen_in_french(pupil):
+    for name, lab in lessons().items():
+        pupil.session.open(lab)
+        pupil.settle()
+        assert_fits(pupil, name)
+        assert pupil.canvas.area.height >= 220, name
+
+
+def test_every_method_and_tab_fits_beside_a_lesson_in_french(pupil):
+    notes = next(iter(lessons().values())).document.notes
+    iris = make_sample("iris")
+    pupil.session.open(Lab(replace(iris, notes=notes)))
+    for key in KEYS:
+        pupil.session.edit("", edits.configure(pupil.document, algorithm=key))
+        for name, tab in TABS.items():
+            if tab.serves(pupil.document.settings.method):
+                pupil.panel.show_tab(name)
+                assert_fits(pupil, (key, name))
+        for field in pupil.panel.method.forms[0].fields.values():
+            assert field.minimumSizeHint().width() < pupil.panel.minimumWidth(), key
+
+
+def test_presentation_gives_the_screen_to_the_plot(pupil):
+    pupil.session.open(list(lessons().values())[2])
+    pupil.settle()
+    pupil.keys("F5")
+    pupil.settle()
+    pupil.window.resize(SCREEN[0], SCREEN[1] - 24)
+    pupil.settle()
+    area, transport = pupil.canvas.area, pupil.transport
+    assert pupil.window.width() == SCREEN[0]
+    assert area.width * area.height >= 0.6 * SCREEN[0] * SCREEN[1]
+    assert transport.caption.isVisible() and transport.buttons["forward"].isVisible()
+    transport.k.field.spin.setValue(7)
+    assert pupil.document.settings.parameters.k == 7
+    assert not pupil.panel.isVisible() and not pupil.window.toolbar.isVisible()
+    pupil.keys("F4")
+    pupil.settle()
+    assert pupil.panel.isVisible() and pupil.window.toolbar.isVisible()
+    assert_fits(pupil, "presenting")
+
+
+def test_the_toolbar_follows_the_task_and_a_key_switches_it(user):
+    def tools():
+        return {name for name, each in user.window.toolbar.tools.items() if each.isVisible()}
+
+    user.open(POINTS, LABELS)
+    assert tools() == {"select", "point", "spray", "erase", "query"}
+    user.keys("M")
+    assert (user.document.settings.task, user.session.display.tool) == (Task.CLUSTER, "must")
+    assert {"must", "cannot", "centre"} < tools()
+    user.keys("Ctrl+Z")
+    assert (user.session.display.tool, "must" in tools()) == ("select", False)
+
+
+def test_four_long_class_names_are_all_in_the_toolbar(pupil):
+    names = ("Gryffondor", "Poufsouffle", "Serdaigle", "Serpentard")
+    pupil.session.open(Lab(new_document(classes=tuple(map(PointClass, names)))))
+    pupil.settle()
+    assert all(pupil.window.toolbar.classes.buttons[label].isVisible() for label in range(4))
+
+
+@pytest.mark.parametrize("key", ["Right", "End"])
+def test_a_quiz_asks_before_it_shows_the_votes(user, key):
+    user.open(POINTS, LABELS, k=3)
+    user.keys("Q")
+    user.click((3, 3))
+    user.run_to_end()
+    user.push(user.transport.quiz)
+    seen = []
+    while user.session.display.playback.question is None:
+        seen.append(user.session.step.line)
+        user.keys(key)
+        assert len(seen) < 5
+    assert {*seen, user.session.step.line} == {"learn", "each"}
+    user.session.player.answer(0)
+    assert (user.session.step.line, user.caption[:6]) == ("decide", "Right!")
+    user.keys("Home", "End")
+    assert user.session.display.playback.at_end
+
+
+def test_points_snap_to_a_grid_and_stacks_are_counted(user):
+    user.open(POINTS, LABELS)
+    user.choose("Snap to a grid")
+    user.click((4.3, 5.8))
+    assert user.document.values[-1].tolist() == [4, 6]
+    user.drag((4, 6), (7.7, 8.2))
+    assert user.document.values[-1].tolist() == [8, 8]
+    (stacks,) = (s for s in user.canvas.target.shapes if getattr(s, "key", "") == "stacks")
+    assert isinstance(stacks, Labels) and (stacks.xy.tolist(), stacks.texts) == ([[8, 8]], ("×2",))
+
+
+def test_links_and_trails_can_be_hidden(user):
+    def dashed():
+        return sum(isinstance(s, Lines) and bool(s.dashes) for s in user.canvas.target.shapes)
+
+    user.open(POINTS, algorithm="cop", start=[[3, 3], [6, 6]], k=2)
+    user.session.edit("", edits.link(user.document, 0, 3, False))
+    user.run_to_end()
+    assert dashed() == 3
+    user.choose("Trails")
+    assert dashed() == 1
+    user.choose("Links")
+    assert dashed() == 0 and "hidden" in user.canvas.target.remark
+
+
+def test_an_axis_range_can_be_typed(user):
+    user.open(POINTS, view=View(stretch=True))
+    dialog = ask_axis_ranges(user.canvas, user.window)
+    fields = dialog.findChildren(QLineEdit)
+    for field, text in zip(fields, ("5", "-2", "0", "2,5"), strict=True):
+        field.setText(text)
+    dialog.accept()
+    assert dialog.problem.text()
+    fields[0].setText("-5")
+    dialog.accept()
+    assert user.canvas.area.bounds == (-5, -2, 0, 2.5)
+
+
+def test_a_wide_table_opens_on_all_its_columns(session):
+    session.open(Lab(new_document(np.random.default_rng(0).random((50, 64)))))
+    assert session.view.axes is None
+    session.open(Lab(make_sample("iris")))
+    assert session.view.axes == (0, 1)
