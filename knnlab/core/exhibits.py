@@ -109,7 +109,6 @@ class Bars:
     heights: Floats
     classes: Ints | None = None  # the class whose colour each bar takes
     lit: tuple[int, ...] = ()
-    foretells: bool = False  # they give away the next step's decision, so a quiz skips them
 
 
 @dataclass(frozen=True, eq=False)

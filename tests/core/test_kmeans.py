@@ -51,7 +51,8 @@ def test_each_point_says_where_it_goes_and_why():
         told[2]
         == "X2 is as near to C1 as to C2, at √((1 − 0)²) = 1: the first one wins. It joins C1."
     )
-    assert "X3 is nearest to C1, at 1.5; C2 comes next, at 3.5. It leaves C2 for C1." in told
+    moves = "X3 is nearest to C1, at √((2 − 0.5)²) = 1.5; C2 comes next, at 3.5. It leaves C2"
+    assert f"{moves} for C1." in told
     assert steps[2].labels.tolist() == [0, 0, -1, -1]
 
 
