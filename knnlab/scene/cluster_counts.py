@@ -7,10 +7,12 @@ import numpy as np
 from knnlab.analysis.cluster_counts import CountScan
 from knnlab.core.constraints.feasibility import IMPOSSIBLE, UNDECIDED
 from knnlab.core.exhibits import Curve, Series
-from knnlab.i18n import Message, msg, tr
+from knnlab.i18n import Message, msg, number, tr
 from knnlab.scene.appearance import Appearance, translucent
 from knnlab.scene.plots import plot_scene
 from knnlab.scene.shapes import LegendEntry, Markers, MarkerStyle, Path, Scene, Shape
+
+_MOST_TICKS = 14
 
 
 def count_scenes(
@@ -24,14 +26,19 @@ def count_scenes(
         span = counts[0] - 0.3, counts[-1] + 0.3
         cursor = k if k in counts.tolist() else None
         plot = Curve("", msg("Clusters, k"), name, (series,), cursor, span)
-        return _marked(plot_scene(plot, appearance, roomy=roomy), scan, appearance)
+        scene = plot_scene(plot, appearance, roomy=roomy)
+        if len(counts) <= _MOST_TICKS:
+            ticks = tuple((float(each), number(each)) for each in counts)
+            scene = replace(scene, x_axis=replace(scene.x_axis, ticks=ticks))
+        return _marked(scene, scan, appearance)
 
     elbow = curve(msg("SSE"), [trial.sse for trial in scan.trials])
     silhouette = curve(msg("Silhouette"), [trial.silhouette for trial in scan.trials])
     legend: tuple[LegendEntry, ...] = ()
     if scan.best is not None:
         style = MarkerStyle("star", 11 * appearance.zoom, appearance.theme.good)
-        star = Markers(np.array([(scan.best.k, scan.best.silhouette)]), (style,))
+        above = replace(style, offset=(-3 * appearance.zoom, 13 * appearance.zoom))
+        star = Markers(np.array([(scan.best.k, scan.best.silhouette)]), (above,))
         silhouette = replace(silhouette, shapes=(*silhouette.shapes, star))
         legend = (LegendEntry(tr("Highest: k = {k}", k=scan.best.k), style),)
     return [elbow, replace(silhouette, legend=legend)]
@@ -39,8 +46,9 @@ def count_scenes(
 
 def _marked(scene: Scene, scan: CountScan, appearance: Appearance) -> Scene:
     theme, (_, _, low, high) = appearance.theme, scene.bounds
+    impossible = tr("Forbidden by the links") if len(scan.document.links) else tr("Impossible")
     kinds = {
-        IMPOSSIBLE: (tr("Impossible"), "cross", theme.bad),
+        IMPOSSIBLE: (impossible, "cross", theme.bad),
         UNDECIDED: (tr("Undecided"), "diamond", theme.muted),
     }
     shapes: list[Shape] = []

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from knnlab.core.links import Links
 from knnlab.document import edits
@@ -48,7 +49,7 @@ def test_the_curve_follows_the_links_and_says_why_a_k_is_forbidden(user, panel):
     triangle = Links.of([(0, 3), (3, 6), (0, 6)], False)
     user.session.edit("link", edits.add_links(user.document, triangle))
     user.settle()
-    assert [entry.text for entry in study.plots[0].shown.legend] == ["Impossible"]
+    assert [entry.text for entry in study.plots[0].shown.legend] == ["Forbidden by the links"]
     click(user, study.plots[1], 2, 0.5)
     assert user.document.settings.parameters.k == 5 and "X7" in study.status.text()
 
@@ -71,8 +72,10 @@ def test_a_bar_or_a_member_selects_its_point(user, panel):
     found = study.shown[1]
     click(user, study.plot, 0.3, -found.places[4])
     assert user.session.selection.rows.tolist() == [found.rows[4]]
-    user.push(opened(user, panel, "members").members[7])
-    assert user.session.selection.rows.tolist() == [7]
+    study = opened(user, panel, "members")
+    typical = next(each for each in study.findChildren(QLabel) if "href" in each.text())
+    QTest.mouseClick(typical, Qt.MouseButton.LeftButton, pos=QPoint(5, typical.height() // 2))
+    assert user.session.selection.rows.tolist() == [study.shown[1][0].typical[0]]
     user.push(panel.openers["members"])
     assert panel.scores.isVisible()
 

@@ -21,6 +21,7 @@ from knnlab.i18n import Message, Text, listing, msg, plural, tr
 from knnlab.scene.appearance import translucent
 from knnlab.ui.panels.calculation import CalculationTable, calculation_of
 from knnlab.ui.panels.cluster_counts import CountStudy
+from knnlab.ui.panels.cluster_origin import OriginNote
 from knnlab.ui.panels.cluster_profiles import ProfileStudy
 from knnlab.ui.panels.scores import ScoreTiles
 from knnlab.ui.panels.silhouettes import SilhouetteStudy
@@ -66,6 +67,7 @@ class ResultPanel(QWidget):
         self._session = session
         self.summary = label(tone="muted", wrap=True)
         self.scores = ScoreTiles(session)
+        self.origin = OriginNote(session)
         self.notes = label(wrap=True)
         self.notes.setObjectName("warning")
         self.notes.setMargin(6)
@@ -83,6 +85,7 @@ class ResultPanel(QWidget):
         layout = column(
             self.summary,
             self.scores,
+            self.origin,
             self._buttons,
             self.notes,
             self.calculation,

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.problem import Clustering, cluster_name
+from knnlab.core.problem import Clustering
+from knnlab.document.clusters import cluster_names
 from knnlab.document.run import Run
 from knnlab.i18n import Text, msg
 from knnlab.ui.state.session import Session
@@ -37,7 +38,8 @@ class RunStudy(QWidget, Generic[T]):
         raise NotImplementedError
 
     def names(self, run: Run) -> list[str]:
-        return list(map(cluster_name, range(run.required_result().labels.max() + 1)))
+        labels = run.prepared.by_document_row(run.required_result().labels)
+        return cluster_names(run.document, labels, numbered=True)
 
     def select(self, row: int) -> None:
         if self.shown is not None and self.shown[0] is self.session.run:
