@@ -87,7 +87,7 @@ const painters = {
     if (!images.has(src)) images.set(src, Object.assign(new Image(), { onload: redraw, src }));
     const [left, right, bottom, top] = shape.box;
     pen.save();
-    pen.imageSmoothingEnabled = false;
+    pen.imageSmoothingEnabled = Boolean(shape.smooth);
     pen.scale(1, -1);
     pen.drawImage(images.get(src), left, -top, right - left, top - bottom);
     pen.restore();

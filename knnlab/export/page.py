@@ -13,7 +13,7 @@ from knnlab.export.lettering import text_width, wrapped
 from knnlab.export.panel import Box, Group, Panel, text_at
 from knnlab.export.style import FigureStyle
 from knnlab.scene.appearance import Theme
-from knnlab.scene.shapes import Labels, LegendEntry, Lines, Markers, Scene, Shape
+from knnlab.scene.shapes import Labels, LegendEntry, Lines, Markers, PlainShape, Scene
 
 _PAD = 12
 _LEGEND_SIZE = 12.0
@@ -25,7 +25,7 @@ _CAPTION_LINES = 8
 class Page:
     size: tuple[float, float]
     panels: tuple[Panel, ...]
-    furniture: tuple[Shape, ...]
+    furniture: tuple[PlainShape, ...]
 
     def groups(self, pixel_ratio: float) -> Iterator[Group]:
         """Back to front. `pixel_ratio` is the fineness of the image that stands for a crowd."""
@@ -34,12 +34,13 @@ class Page:
         yield Group(self.furniture)
 
     def letters(self) -> set[str]:
-        texts, shapes = [], list(self.furniture)
+        texts: list[str] = []
+        shapes: list[PlainShape] = list(self.furniture)
         for panel in self.panels:
             scene = panel.scene
             texts += [scene.x_axis.label, scene.y_axis.label, scene.remark]
             texts += [text for _, text in (*panel.x_ticks, *panel.y_ticks)]
-            shapes += scene.shapes
+            shapes += panel.labels()
         texts += [text for shape in shapes if isinstance(shape, Labels) for text in shape.texts]
         return set("".join(texts))
 
@@ -65,7 +66,7 @@ def lay_out(
     """Several scenes make a grid. An animation keeps `caption_room` lines, so nothing jumps."""
     (width, height), theme = style.page_size(len(scenes)), style.appearance.theme
     top, bottom = height - _PAD, _PAD / 2
-    furniture: list[Shape] = []
+    furniture: list[PlainShape] = []
 
     title = style.title or (scenes[0].title if len(scenes) == 1 else "")
     size = 20.0 if width > 700 else 14.0
@@ -138,7 +139,7 @@ def _legend_rows(entries: list[LegendEntry], room: float) -> list[list[tuple[flo
     return rows
 
 
-def _legend_entry(entry: LegendEntry, x: float, y: float, theme: Theme) -> Iterator[Shape]:
+def _legend_entry(entry: LegendEntry, x: float, y: float, theme: Theme) -> Iterator[PlainShape]:
     width = _sample_width(entry)
     if entry.line:
         ends = np.array([[(x, y)], [(x + width - 6, y)]])

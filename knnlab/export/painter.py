@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -136,10 +136,11 @@ class _PageArtist(Artist):
 
     def _draw_raster(self, raster: Raster) -> None:
         rows, columns, _ = raster.rgba.shape
-        if rows * columns <= _MOST_VECTOR_CELLS:
+        if rows * columns <= _MOST_VECTOR_CELLS and not raster.smooth:
             self._draw_cells(raster)
             return
-        image = BboxImage(self._box(*raster.bounds), interpolation="nearest", origin="lower")
+        blend = "antialiased" if raster.smooth else "nearest"
+        image = BboxImage(self._box(*raster.bounds), interpolation=blend, origin="lower")
         image.set_data(grey_image(raster.rgba) if self._style.greyscale else raster.rgba)
         image.set_figure(self.figure)
         image.set_clip_box(self._clip)
@@ -212,7 +213,7 @@ def _polygon(corners: Floats) -> Outline:
 
 
 @contextmanager
-def _figure(artist: _PageArtist, style: FigureStyle) -> Iterator[Figure]:
+def _figure(artist: Artist, style: FigureStyle) -> Iterator[Figure]:
     # The user's own matplotlibrc must not reach in: it could turn on TeX, or crop the page.
     settings: Any = {**matplotlib.rcParamsDefault, **_SETTINGS}
     del settings["backend"]
@@ -233,6 +234,19 @@ def paint_file(page: Page, style: FigureStyle, kind: str, control: Control) -> b
     with _figure(artist, style) as figure:
         figure.savefig(file, format=kind, metadata=_METADATA.get(kind))
     return artist.with_halos(file.getvalue()) if kind == "svg" else file.getvalue()
+
+
+def paint_pdf(pages: Sequence[Page], style: FigureStyle, control: Control) -> bytes:
+    """Several pages of one size."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    file = io.BytesIO()
+    with _figure(Artist(), style) as figure, PdfPages(file, metadata=_METADATA["pdf"]) as pdf:
+        for page in pages:
+            figure.artists.clear()
+            figure.add_artist(_PageArtist(page, style, control))
+            pdf.savefig(figure)
+    return file.getvalue()
 
 
 def paint_pixels(page: Page, style: FigureStyle, control: Control) -> NDArray[np.uint8]:

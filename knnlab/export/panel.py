@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -10,20 +10,22 @@ import numpy as np
 
 from knnlab.core.arrays import Bools, Floats
 from knnlab.document.view import Bounds
+from knnlab.export.cards import card_shapes
 from knnlab.export.lettering import fitted, text_width, wrapped
 from knnlab.scene.appearance import Theme, translucent
 from knnlab.scene.frame import ticks, widened
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
 from knnlab.scene.shapes import (
+    Cards,
     Colour,
     Labels,
     Lines,
     Markers,
     MarkerStyle,
     Path,
+    PlainShape,
     Raster,
     Scene,
-    Shape,
 )
 
 _TICK_SIZE = 11.0
@@ -50,7 +52,7 @@ class Box:
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    shapes: tuple[Shape, ...]
+    shapes: tuple[PlainShape, ...]
     clip: Box | None = None
 
 
@@ -109,10 +111,25 @@ class Panel:
 
     def groups(self, pixel_ratio: float) -> Iterator[Group]:
         yield Group(tuple(self._axes()))
-        shapes = (self._placed(shape, pixel_ratio) for shape in self.scene.shapes)
+        shapes: list[PlainShape] = []
+        for shape in self.scene.shapes:
+            if isinstance(shape, Cards):
+                shapes += self._cards(shape)
+            else:
+                shapes.append(self._placed(shape, pixel_ratio))
         yield Group((*shapes, *self._remark()), self.box)
 
-    def _axes(self) -> Iterator[Shape]:
+    def labels(self) -> Iterator[Labels]:
+        for shape in self.scene.shapes:
+            if isinstance(shape, Labels):
+                yield shape
+            elif isinstance(shape, Cards) and shape.text_size is not None:
+                yield from (part for part in self._cards(shape) if isinstance(part, Labels))
+
+    def _cards(self, cards: Cards) -> list[PlainShape]:
+        return card_shapes(cards, self.bounds, astuple(self.box), self._marker_scale)
+
+    def _axes(self) -> Iterator[PlainShape]:
         box, cell, theme, scene = self.box, self.cell, self.theme, self.scene
         across = [(self.pixels(np.array([at, 0]))[0], text) for at, text in self.x_ticks]
         up = [(self.pixels(np.array([0, at]))[1], text) for at, text in self.y_ticks]
@@ -148,7 +165,7 @@ class Panel:
             place = np.array([(cell.left + 8, box.bottom + box.height / 2)])
             yield Upright(place, (name,), theme.muted, _NAME_SIZE)
 
-    def _remark(self) -> Iterator[Shape]:
+    def _remark(self) -> Iterator[PlainShape]:
         size = _TICK_SIZE if self.box.width > 400 else 9.0
         lines = wrapped(self.scene.remark, self.box.width - 16, size, 4)
         for index, line in enumerate(reversed(lines)):
@@ -164,7 +181,7 @@ class Panel:
         near &= (y > box.bottom - _REACH) & (y < box.top + _REACH)
         return near
 
-    def _placed(self, shape: Shape, pixel_ratio: float) -> Shape:
+    def _placed(self, shape: PlainShape, pixel_ratio: float) -> PlainShape:
         """In pixels, without what is out of view or has no position."""
         match shape:
             case Markers():
@@ -193,7 +210,7 @@ class Panel:
                 (left, bottom), (right, top) = corners.tolist()
                 return Raster(shape.rgba, (left, right, bottom, top))
 
-    def _placed_markers(self, markers: Markers, pixel_ratio: float) -> Shape:
+    def _placed_markers(self, markers: Markers, pixel_ratio: float) -> PlainShape:
         rows = np.arange(min(len(markers.xy), MARKER_LIMIT))
         if len(markers.xy) > MARKER_LIMIT:
             size = round(self.box.width * pixel_ratio), round(self.box.height * pixel_ratio)

@@ -14,7 +14,16 @@ from knnlab.export.lettering import printable
 from knnlab.export.page import Page
 from knnlab.export.panel import Upright
 from knnlab.i18n import msg
-from knnlab.scene.shapes import Colour, Labels, Lines, Markers, MarkerStyle, Path, Raster, Shape
+from knnlab.scene.shapes import (
+    Colour,
+    Labels,
+    Lines,
+    Markers,
+    MarkerStyle,
+    Path,
+    PlainShape,
+    Raster,
+)
 
 MOST_BYTES = 50 * 10**6
 
@@ -80,7 +89,7 @@ class ShapePool:
             style.offset,
         ]
 
-    def _shape(self, shape: Shape) -> dict[str, Any]:
+    def _shape(self, shape: PlainShape) -> dict[str, Any]:
         match shape:
             case Markers():
                 return {
@@ -108,7 +117,12 @@ class ShapePool:
                     "closed": shape.closed,
                 }
             case Raster():
-                return {"kind": "image", "url": self._image(shape), "box": shape.bounds}
+                return {
+                    "kind": "image",
+                    "url": self._image(shape),
+                    "box": shape.bounds,
+                    "smooth": shape.smooth or None,
+                }
             case Labels():
                 colours = self._colour(shape.colour), self._colour(shape.halo)
                 font = [shape.size, shape.bold, *colours, shape.offset, shape.anchor]

@@ -6,15 +6,14 @@ from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knnlab.core.arrays import Floats
 from knnlab.document.model import Document, PictureShape
 from knnlab.scene.memo import cached_by_identity
-
-Pixels = NDArray[np.uint8]  # (height, width, 3), the top row first
+from knnlab.scene.shapes import Pixels
 
 LARGEST_THUMBNAIL = 512  # pixels a side: a lab can come from anyone
+CRISP_UP_TO = 32  # pixels a side; a larger picture is smoothed when it is resized
 _SAMPLED_ROWS = 2000
 
 

@@ -1,6 +1,7 @@
 """The shapes of a scene. Positions are in the plot's units, sizes in pixels at 96 dpi."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from knnlab.document.view import Bounds
 
 Colour = str  # "#rrggbb" or "#rrggbbaa"
 Dashes = tuple[float, ...]  # lengths on and off, in pixels; empty for a solid line
+Pixels = NDArray[np.uint8]  # (height, width, 3), the top row first
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,9 @@ class Path:
 
 @dataclass(frozen=True, eq=False)
 class Raster:
-    rgba: NDArray[np.uint8]  # (height, width, 4), the bottom row first; never smoothed
+    rgba: NDArray[np.uint8]  # (height, width, 4), the bottom row first
     bounds: Bounds
+    smooth: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +80,23 @@ class Labels:
     key: str = ""  # as for markers
 
 
-Shape = Markers | Lines | Path | Raster | Labels
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cards:
+    """Rows' pictures or texts. Whoever draws them knows the room, and asks `placed_cards`."""
+
+    points: Markers  # every row; a card is framed in the colour of its marker
+    face: Callable[[int], Pixels | str]  # a row's picture, or its text
+    size: tuple[float, float]  # the most room that a card takes
+    subjects: tuple[int, ...]  # the rows spoken of, whose cards stand beside them
+    of_subjects: bool  # draw those cards, or else the cards of the other rows
+    kept_clear: tuple[Labels | Markers, ...]
+    paper: Colour
+    ink: Colour
+    text_size: float | None = None  # None for pictures
+
+
+PlainShape = Markers | Lines | Path | Raster | Labels
+Shape = PlainShape | Cards
 
 
 @dataclass(frozen=True)

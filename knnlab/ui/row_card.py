@@ -1,12 +1,13 @@
 """A row shown as what it is: a picture, a text or a name first, and its numbers after."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from knnlab.document.model import Document
-from knnlab.scene.row_pictures import Pixels, row_pixels
+from knnlab.scene.row_pictures import CRISP_UP_TO, row_pixels
 from knnlab.scene.row_words import row_text, shortened, value_lines
+from knnlab.scene.shapes import Pixels
 from knnlab.ui import widgets
 
 _LONGEST_TEXT = 280
@@ -17,10 +18,19 @@ def pixmap_of(pixels: Pixels, side: int, ratio: float = 2.0) -> QPixmap:
     height, width, _ = pixels.shape
     image = QImage(pixels.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()
     dots, modes = round(side * ratio), Qt.TransformationMode
-    mode = modes.FastTransformation if max(width, height) <= 32 else modes.SmoothTransformation
+    is_crisp = max(width, height) <= min(CRISP_UP_TO, dots // 2)
+    mode = modes.FastTransformation if is_crisp else modes.SmoothTransformation
     pixmap = QPixmap.fromImage(image.scaled(dots, dots, Qt.AspectRatioMode.KeepAspectRatio, mode))
     pixmap.setDevicePixelRatio(ratio)
     return pixmap
+
+
+def picture_markup(pixels: Pixels, side: int) -> str:
+    """For a tooltip."""
+    pixmap, file = pixmap_of(pixels, side), QBuffer()
+    pixmap.save(file, "PNG")
+    width, png = pixmap.deviceIndependentSize().width(), file.data().toBase64().toStdString()
+    return f'<img width="{width:.0f}" src="data:image/png;base64,{png}">'
 
 
 def row_icon(document: Document, row: int, side: int = 32) -> QIcon | None:

@@ -1,14 +1,18 @@
 """What a tooltip says about a point or a link."""
 
-import math
-
 from knnlab.core.algorithm import Task
 from knnlab.core.problem import Role, cluster_name
 from knnlab.document.model import Document
-from knnlab.i18n import number, tr
+from knnlab.i18n import tr
+from knnlab.scene.row_pictures import row_pixels
+from knnlab.scene.row_words import row_text, shortened, value_lines
+from knnlab.ui.row_card import picture_markup
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import tooltip
 
 _MOST_FEATURES = 8
+_LONGEST_TEXT = 400
+_PICTURE_SIDE = 96
 
 
 def describe_point(session: Session, row: int) -> str:
@@ -25,13 +29,18 @@ def describe_point(session: Session, row: int) -> str:
             lines.append(tr("Cluster: {name}", name=cluster_name(found)))
         elif found >= 0:
             lines.append(tr("Predicted class: {name}", name=document.classes[found].name))
-    for feature, value in zip(
-        document.features[:_MOST_FEATURES], document.values[row], strict=False
-    ):
-        lines.append(f"{feature} = {'?' if math.isnan(value) else number(value, '.6g')}")
-    if len(document.features) > _MOST_FEATURES:
-        lines.append("…")
-    return "\n".join(lines)
+    return "\n".join([*lines, *value_lines(document, row, _MOST_FEATURES)])
+
+
+def point_tooltip(session: Session, row: int) -> str:
+    """As markup: the row's picture and text, then what `describe_point` says."""
+    pixels, text = row_pixels(session.document, row), row_text(session.document, row)
+    parts = [tooltip(describe_point(session, row))]
+    if text:
+        parts.insert(0, f"<b>{tooltip(shortened(text, _LONGEST_TEXT))}</b>")
+    if pixels is not None:
+        parts.insert(0, picture_markup(pixels, round(_PICTURE_SIDE * session.appearance.zoom)))
+    return "".join(parts)
 
 
 def describe_link(document: Document, link: int) -> str:

@@ -1,0 +1,159 @@
+"""Which rows have room for their picture or text, and where. Pixels count from the bottom left."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.document.view import Bounds
+from knnlab.scene.boxes import Boxes
+from knnlab.scene.memo import cached_by_identity
+from knnlab.scene.shapes import Cards, Colour, Markers
+
+FRAME = 2
+TEXT_LINES = 2
+TEXT_MARGIN = 5
+LINE_HEIGHT = 1.2
+_SMALLEST_PLOT = 200  # pixels a side; a smaller plot is itself a thumbnail
+_SUBJECT_GROWTH = 1.45
+_PICTURE_AIR, _TEXT_AIR = (16, 16), (44, 40)  # between cards, so that the points still show
+_POINT_ROOM = 11
+_MOST_CANDIDATES = 20_000
+# Where a subject's card may stand: round its point, from near to far.
+_SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+_RINGS = np.array([0, 14, 32, 56, 90])
+
+
+@dataclass(frozen=True)
+class PlacedCard:
+    row: int
+    x: float  # of its middle
+    y: float
+    width: float
+    height: float
+    colour: Colour
+    point: tuple[float, float]
+
+    def holds(self, x: float, y: float) -> bool:
+        return abs(x - self.x) <= self.width / 2 and abs(y - self.y) <= self.height / 2
+
+
+def placed_cards(
+    cards: Cards, bounds: Bounds, size: tuple[float, float], shrink: float = 1.0
+) -> list[PlacedCard]:
+    """No two overlap, and none is cut by the edge of the plot."""
+    if min(size) < _SMALLEST_PLOT:
+        return []
+    left, right, bottom, top = bounds
+    scale = np.divide(size, (right - left, top - bottom))
+    xy, corner = cards.points.xy, np.array([left, bottom]) * scale
+    is_text, half = cards.text_size is not None, shrink * np.array(cards.size) / 2
+
+    def is_inside(middles: Floats, half: Floats) -> Bools:
+        inside: Bools = ((middles - corner >= half) & (middles - corner <= size - half)).all(1)
+        return inside
+
+    def card(row: int, middle: Floats, half: Floats) -> PlacedCard:
+        (x, y), (across, up) = (middle - corner).tolist(), (xy[row] * scale - corner).tolist()
+        width, height = (2 * half).tolist()
+        return PlacedCard(row, x, y, width, height, _colour(cards, row), (across, up))
+
+    taken, subjects = _kept_clear(cards, scale), []
+    large = half if is_text else half * _SUBJECT_GROWTH
+    around = (_SIDES * (large + _POINT_ROOM + _RINGS[:, None, None])).reshape(-1, 2)
+    for row in cards.subjects:
+        places = xy[row] * scale + around
+        is_free = (taken.cover(places, large) == 0) & is_inside(places, large)
+        if is_free.any() and is_inside(xy[row, None] * scale, np.zeros(2)).all():
+            subjects.append(card(row, middle := places[is_free.argmax()], large))
+            taken = taken.plus(middle[None], large + 2)
+    if cards.of_subjects:
+        return subjects
+
+    # Chosen without regard to the step, so that a step takes cards away but moves none.
+    across, up = 2 * half + shrink * np.array(_TEXT_AIR if is_text else _PICTURE_AIR)
+    rows = _spaced(xy, bounds, (across / scale[0], up / scale[1]))
+    middles = xy[rows] * scale + (0, (half[1] + 7) * is_text)
+    is_free = (taken.cover(middles, half) == 0) & is_inside(middles, half)
+    return [
+        card(row, middle, half)
+        for row, middle in zip(rows[is_free].tolist(), middles[is_free], strict=True)
+        if row not in cards.subjects
+    ]
+
+
+def _kept_clear(cards: Cards, scale: Floats) -> Boxes:
+    marked = [each.xy for each in cards.kept_clear if isinstance(each, Markers)]
+    xy = np.concatenate([cards.points.xy[list(cards.subjects)], *marked])
+    xy = xy[~np.isnan(xy).any(axis=1)]
+    return Boxes.of_texts(cards.kept_clear, scale).plus(xy * scale, _POINT_ROOM - 1)
+
+
+def _colour(cards: Cards, row: int) -> Colour:
+    points = cards.points
+    style = points.styles[0 if points.style_of is None else points.style_of[row]]
+    is_hollow = style.fill is None or style.fill[:7] == cards.paper
+    return (style.edge if is_hollow else style.fill) or cards.ink
+
+
+@lru_cache(maxsize=2)
+def _scrambled(count: int) -> Ints:
+    """The rows in an order that favours no part of a sorted table, and that a new row keeps."""
+    return np.argsort(np.arange(count, dtype=np.uint32) * np.uint32(2654435761))
+
+
+@cached_by_identity(size=2)
+def _scrambled_places(xy: Floats) -> Floats:
+    return np.ascontiguousarray(xy[_scrambled(len(xy))].T)
+
+
+@cached_by_identity()
+def _spaced(xy: Floats, bounds: Bounds, pitch: tuple[float, float]) -> Ints:
+    """Rows in and around the view, no two of them within `pitch` both across and up.
+
+    Each row in turn is taken if it has room. A grid that is fixed to the data first keeps one
+    row in each of its cells, so this is quick, and a pan shows the same rows.
+    """
+    (left, right, bottom, top), (across, up), (x, y) = bounds, pitch, _scrambled_places(xy)
+    near = (x > left - 2 * across) & (x < right + 2 * across)
+    near &= (y > bottom - 2 * up) & (y < top + 2 * up)
+    ranks = np.flatnonzero(near)[:_MOST_CANDIDATES]
+    if not len(ranks):
+        return ranks
+    x, y = x[ranks] / across, y[ranks] / up
+    column, line = (np.floor(2 * each) for each in (x, y))
+    column, line = column - column.min(), line - line.min()
+    firsts = np.sort(np.unique(column * (line.max() + 1) + line, return_index=True)[1])
+    chosen = firsts[list(_with_room(x[firsts].tolist(), y[firsts].tolist()))]
+    rows: Ints = _scrambled(len(xy))[ranks[chosen]]
+    return rows
+
+
+def _with_room(xs: list[float], ys: list[float]) -> Iterator[int]:
+    """The places that are at least 1 away, across or up, from every earlier one that was kept."""
+    rivals: dict[tuple[float, float], list[tuple[float, float]]] = {}
+    for index, (x, y) in enumerate(zip(xs, ys, strict=True)):
+        column, line = x // 1, y // 1
+        if not any(abs(x - a) < 1 and abs(y - b) < 1 for a, b in rivals.get((column, line), ())):
+            for right in (-1, 0, 1):
+                for up in (-1, 0, 1):
+                    rivals.setdefault((column + right, line + up), []).append((x, y))
+            yield index
+
+
+def text_lines(text: str, room: float, width_of: Callable[[str], float]) -> list[str]:
+    """As much of a text as a card holds. A line breaks inside a word only if it has to."""
+    lines: list[str] = []
+    rest = text[:200]
+    while rest and len(lines) < TEXT_LINES:
+        if width_of(rest) <= room:
+            return [*lines, rest]
+        ending = "…" * (len(lines) == TEXT_LINES - 1)
+        fitting = next(n for n in range(len(rest) + 1) if width_of(rest[: n + 1] + ending) > room)
+        space = rest.rfind(" ", 0, fitting + 1)
+        cut = space if space > 0 and not ending else fitting
+        lines.append(rest[:cut].rstrip() + ending)
+        rest = rest[cut:].lstrip()
+    return lines
