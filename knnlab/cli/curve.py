@@ -10,10 +10,11 @@ from knnlab.cli.outputs import (
     declare_json,
     declare_out,
     declare_save,
+    is_figure,
     save,
     show,
     table,
-    table_path,
+    table_or_figure_path,
 )
 from knnlab.cli.parser import Parser, at_least, real
 from knnlab.core.algorithm import Task
@@ -32,7 +33,7 @@ from knnlab.core.errors import InputError
 from knnlab.core.methods import find
 from knnlab.document import edits
 from knnlab.document.run import Prepared
-from knnlab.export.figure import FORMATS, save_figure
+from knnlab.export.figure import save_figure
 from knnlab.export.style import PRESETS
 from knnlab.files.csv_out import write_rows
 from knnlab.files.lab import is_lab
@@ -76,19 +77,13 @@ def declare(parser: Parser) -> None:
         help=tr("How many seeds to try, counting up from --seed."),
     )
     declare_out(
-        parser, tr("Write the scores as a table, or as a .png, .svg or .pdf figure."), _path
+        parser,
+        tr("Write the scores as a table, or as a .png, .svg or .pdf figure."),
+        table_or_figure_path,
     )
     declare_save(parser)
     declare_json(parser)
     declare_method(parser, _keys())
-
-
-def _is_figure(path: Path) -> bool:
-    return path.suffix.lower()[1:] in FORMATS
-
-
-def _path(text: str) -> Path:
-    return Path(text) if _is_figure(Path(text)) else table_path(text)
 
 
 def execute(arguments: Namespace, control: Control) -> None:
@@ -98,6 +93,7 @@ def execute(arguments: Namespace, control: Control) -> None:
     has_k = options["k"] is not None if "k" in options else is_lab(arguments.data)
     document = with_clusterer(lab.document, arguments, _keys(), "mpck" if has_k else "spread")
     prepared, settings = Prepared.of(numbered(document)), document.settings
+    prepared.check()
     done = interviews(
         prepared.problem,
         document.labels[prepared.rows],
@@ -136,7 +132,7 @@ def _write(
     done: Sequence[Interview], rows: Ints, path: Path, control: Control
 ) -> Sequence[Message]:
     """Returns what the figure could not show."""
-    if _is_figure(path):
+    if is_figure(path):
         style = PRESETS["slide"]
         scene = plot_scene(learning_curve(done), style.appearance, (), roomy=True)
         return save_figure([scene], path, style, control=control)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from knnlab.core.asking.curve import interviews
-from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES
+from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES, needs_clustering
 from knnlab.core.control import Control
 from knnlab.core.methods import find
 from knnlab.core.problem import Problem
@@ -37,7 +37,7 @@ def run(shared: Path | None) -> Iterator[Line]:
         return
     for name, target in (("iris", 0.90), ("wine", 0.94)):
         instance, scores = next(instances(shared, f"col1_{name}_")), {}
-        for strategy in STRATEGIES:
+        for strategy in filter(needs_clustering, STRATEGIES):
             before, scores[strategy] = before_and_after(instance, "mpck", strategy)
             yield Line.figure(
                 f"mpck on {name}, ARI after {QUESTIONS} {strategy} questions, against none",

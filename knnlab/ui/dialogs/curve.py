@@ -36,6 +36,7 @@ def _interview(
     document: Document, strategies: list[str], seeds: int, questions: int, control: Control
 ) -> Outcome:
     prepared, settings = Prepared.of(document), document.settings
+    prepared.check()
     done = interviews(
         prepared.problem,
         document.labels[prepared.rows],
