@@ -12,6 +12,7 @@ from knnlab.core.methods.spread.graph import NeighbourGraph
 NOISE = 0.05  # the variance by which a placed point may differ from its region
 NOVELTY = 0.25  # the weight of a new cluster, times the clusters found for each placed point
 LEAST_COVERAGE = 0.05  # a point that hardly any colour reaches may still be of a known cluster
+COVERED = 0.8  # by how much that weight falls where the known colours are at full strength
 UNREACHED = 1e-7  # a score below this is rounding
 _SURPRISES = np.array([0.02, 0.05, 0.1, 0.2, 0.35, 0.5])
 
@@ -70,7 +71,7 @@ class Regression:
         count, k = self.targets.shape
         coverage = np.clip(np.maximum(scores, 0).sum(axis=1, keepdims=True), LEAST_COVERAGE, 1)
         known = coverage * ((1 - self.surprise) * shares_of(scores) + self.surprise / k)
-        new = np.full(len(scores), NOVELTY * k / count if may_found else 0)
+        new = may_found * NOVELTY * k / count * (1 - COVERED * coverage)
         weights = np.column_stack([known, new])
         prior: Floats = weights / weights.sum(axis=1, keepdims=True)
         return prior
