@@ -9,6 +9,7 @@ from knnlab.core.centres import squared_distances, stretched
 from knnlab.core.control import Control
 from knnlab.core.problem import Clustering
 from knnlab.core.scaling import varying_columns
+from knnlab.core.steps import DOUBTFUL
 from knnlab.document.model import Document
 from knnlab.document.run import Run
 from knnlab.i18n import Text, joined, msg
@@ -35,7 +36,11 @@ def cluster_profiles(run: Run, control: Control) -> list[ClusterProfile]:
     clusters, labels = np.unique(result.labels, return_inverse=True)
     points = stretched(prepared.problem.points, result.feature_weights)
     own, other = _distances_to_means(points, labels, control)
-    doubt = np.divide(own, other, out=np.ones(len(own)), where=other > 0)
+    # A method that measures its own doubt is believed, so that these are the pale points.
+    doubt, least_doubt = getattr(result, "doubt", None), DOUBTFUL
+    if doubt is None:
+        doubt = np.divide(own, other, out=np.ones(len(own)), where=other > 0)
+        least_doubt = _LEAST_DOUBT
     table = _Table(run.document, prepared.space.values[prepared.rows])
     profiles = []
     for place, cluster in enumerate(clusters.tolist()):
@@ -44,7 +49,7 @@ def cluster_profiles(run: Run, control: Control) -> list[ClusterProfile]:
         members = np.flatnonzero(inside)
         doubtful = members[np.argsort(-doubt[members], kind="stable")]
         # A small cluster keeps half of its members to be typical.
-        doubtful = doubtful[doubt[doubtful] > _LEAST_DOUBT][: min(MEMBERS, len(members) // 2)]
+        doubtful = doubtful[doubt[doubtful] >= least_doubt][: min(MEMBERS, len(members) // 2)]
         members = np.setdiff1d(members, doubtful)
         typical = members[np.argsort(own[members], kind="stable")[:MEMBERS]]
         mean = table.values[inside].mean(axis=0)
@@ -91,8 +96,8 @@ class _Table:
                 found.append(self._commoner_category(place, inside))
             elif gaps[place] >= _LEAST_GAP:
                 values = {"name": name, "here": mean[place], "rest": rest[place]}
-                higher = msg("↑ {name}: {here} against {rest}", **values)
-                lower = msg("↓ {name}: {here} against {rest}", **values)
+                higher = msg("↑ {name}: {here} against {rest} elsewhere", **values)
+                lower = msg("↓ {name}: {here} against {rest} elsewhere", **values)
                 found.append((gaps[place], higher if mean[place] > rest[place] else lower))
         found.sort(key=lambda trait: -trait[0])
         return tuple(text for gap, text in found[:TRAITS] if gap >= _LEAST_GAP)
@@ -108,7 +113,7 @@ class _Table:
         code = int((here - rest).argmax())
         deviation = float(np.sqrt(overall[code] * (1 - overall[code]))) or np.inf
         text = msg(
-            "{name} = {category}: {here:.0%} against {rest:.0%}",
+            "{name} = {category}: {here:.0%} against {rest:.0%} elsewhere",
             name=name,
             category=names[code],
             here=here[code],

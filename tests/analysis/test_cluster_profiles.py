@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from sklearn.metrics import silhouette_samples
 
@@ -21,7 +23,17 @@ def test_members_are_the_document_s_rows_and_traits_are_in_its_words():
     run = clustered(VALUES, features=("age", "flat", "sex"), categories={"sex": ("f", "m")})
     young, old = sorted(cluster_profiles(run, Control()), key=lambda each: -each.size)
     assert (young.typical.tolist(), young.doubtful.tolist()) == ([3, 2, 1], [4])
-    assert list(map(str, old.traits)) == ["sex = m: 100% against 0%", "↑ age: 10.5 against 2.125"]
+    assert list(map(str, old.traits)) == [
+        "sex = m: 100% against 0% elsewhere",
+        "↑ age: 10.5 against 2.125 elsewhere",
+    ]
+
+
+def test_a_method_s_own_doubt_decides_who_is_doubtful():
+    run = run_document(edits.configure(clustered(VALUES).document, algorithm="spread"))
+    doubt = np.array([0, 0, 0, 0, 0, 0.9])
+    run = replace(run, result=replace(run.result, labels=np.arange(6) // 4, doubt=doubt))
+    assert [each.doubtful.tolist() for each in cluster_profiles(run, Control())] == [[], [6]]
 
 
 def test_texts_are_told_by_their_words():

@@ -47,12 +47,15 @@ class ProfileStudy(RunStudy[list[ClusterProfile]]):
         dot, colour = label(), self.session.appearance.cluster_colour(profile.cluster)
         dot.setPixmap(marker_icon("circle", colour).pixmap(14))
         size = label(plural("{count} point", "{count} points", profile.size), "muted")
-        card = column(row(dot, label(shortened(name, _LONGEST_NAME), "heading"), size, None))
+        card = column(
+            head := row(dot, label(shortened(name, _LONGEST_NAME), "heading"), size, None)
+        )
         card.setSpacing(2)
         if profile.traits:
             card.addWidget(_narrow(label(joined(profile.traits, "\n"), wrap=True)))
         card.addLayout(grid := QGridLayout())
         grid.setVerticalSpacing(2)
+        grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
         kinds = {tr("Typical"): profile.typical, tr("Doubtful"): profile.doubtful}
         for line, (title, rows) in enumerate(kinds.items()):
@@ -65,6 +68,7 @@ class ProfileStudy(RunStudy[list[ClusterProfile]]):
             mean.setPixmap(pixmap_of(grid_pixels(document, profile.mean), 2 * _SIDE))
             describe(mean, tr("Mean picture"), tr("The mean of this cluster’s pictures."))
             grid.addWidget(mean, 0, 2, 2, 1)
+            head.addWidget(label(tr("Mean picture"), "muted"))
         return holder(card)
 
     def _pictures(self, document: Document, rows: Ints) -> QWidget:
