@@ -1,36 +1,44 @@
 """Make dist/knnlab, a folder that runs without Python. Use `python packaging/start.py build`."""
 
+import plistlib
 import shutil
+import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import PyInstaller.__main__
 from environment import ROOT
+from icon import draw_icon
 from notices import notices
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
 
 WORK, FOLDER = ROOT / "build", ROOT / "dist/knnlab"
-ICON_SIDE = 256
 # Loaded by name, so PyInstaller cannot see them.
 HIDDEN = [f"matplotlib.backends.backend_{name}" for name in ("agg", "pdf", "svg")]
 # Optional imports of the libraries, which knnlab never reaches.
 EXCLUDED = ["_pytest", "hypothesis", "mypy", "pytest", "readline", "rich", "setuptools", "tkinter"]
+NOT_LIBRARIES = [
+    "antigravity",
+    "ensurepip",
+    "idlelib",
+    "lib2to3",
+    "this",
+    "turtledemo",
+    "distutils",
+]
+# A pupil's file may import any of it.
+STANDARD_LIBRARY = sorted(
+    name for name in sys.stdlib_module_names - {*EXCLUDED, *NOT_LIBRARIES} if find_spec(name)
+)
+STANDARD_PACKAGES = [
+    name for name in STANDARD_LIBRARY if find_spec(name).submodule_search_locations
+]
 
 
 def own_modules() -> list[str]:
-    """All of them: algorithms, commands, panels and dialogs are imported by name."""
+    """All of them: methods and the public names are imported by name."""
     paths = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / "knnlab").rglob("*.py"))
     return sorted(".".join(path.parts) for path in paths if not path.name.startswith("__"))
-
-
-def draw_icon(path: Path) -> None:
-    image = QImage(ICON_SIDE, ICON_SIDE, QImage.Format.Format_ARGB32)
-    image.fill(0)
-    with QPainter(image) as painter:
-        QSvgRenderer(str(ROOT / "resources/icons/knnlab.svg")).render(painter)
-    if not image.save(str(path)):
-        sys.exit(f"{path} could not be written.")
 
 
 def freeze(icon: Path) -> None:
@@ -46,12 +54,22 @@ def freeze(icon: Path) -> None:
             f"--workpath={WORK}",
             f"--specpath={WORK}",
             f"--add-data={ROOT / 'resources'}:knnlab/resources",
-            *(f"--hidden-import={name}" for name in [*own_modules(), *HIDDEN]),
+            *(f"--hidden-import={name}" for name in [*own_modules(), *HIDDEN, *STANDARD_LIBRARY]),
             *(f"--exclude-module={name}" for name in EXCLUDED),
-            # One program serves both uses: after a double click, its console is hidden.
-            *([f"--icon={icon}", "--hide-console=hide-early"] if sys.platform == "win32" else []),
+            *(f"--collect-submodules={name}" for name in STANDARD_PACKAGES),
+            *([f"--icon={icon}", "--windowed"] if sys.platform == "darwin" else []),
         ]
     )
+
+
+def declare_lab_files(bundle: Path) -> None:
+    """So that the Finder opens a lab file with the macOS application."""
+    path = bundle / "Contents/Info.plist"
+    kind = {"CFBundleTypeExtensions": ["knnlab"], "CFBundleTypeRole": "Editor"}
+    path.write_bytes(
+        plistlib.dumps(plistlib.loads(path.read_bytes()) | {"CFBundleDocumentTypes": [kind]})
+    )
+    subprocess.check_call(["codesign", "--force", "--sign", "-", bundle])
 
 
 def main() -> None:
@@ -64,6 +82,8 @@ def main() -> None:
     for path in (icon, ROOT / "LICENSE", *extras):
         shutil.copy(path, FOLDER)
     (FOLDER / "THIRD-PARTY-NOTICES.txt").write_text(notices(FOLDER), encoding="utf-8")
+    if sys.platform == "darwin":
+        declare_lab_files(FOLDER.with_suffix(".app"))
     print(f"The portable folder is {FOLDER}")
 
 

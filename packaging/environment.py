@@ -1,8 +1,10 @@
 """The virtual environment in .venv, filled from the pinned lists in requirements/."""
 
 import os
+import platform
 import subprocess
 import sys
+import sysconfig
 from hashlib import sha256
 from pathlib import Path
 
@@ -19,12 +21,30 @@ class SetUpError(Exception):
 def prepare(*lists: str) -> None:
     """Install the named lists and knnlab itself, unless they are already there as they stand."""
     if not (PYTHON.exists() and (VENV / "made.stamp").exists()):
+        if reason := without_wheels():
+            raise SetUpError(f"knnlab cannot be installed here: {reason}.")
         _do(f"Making the environment in {VENV}", sys.executable, "-m", "venv", "--clear", VENV)
         (VENV / "made.stamp").touch()
     for name in lists:
         source = REQUIREMENTS / f"{name}.txt"
         _install(f"the packages in {source.name}", source, "--requirement", source)
     _install("knnlab", ROOT / "pyproject.toml", "--no-build-isolation", "--editable", ROOT)
+
+
+def without_wheels() -> str | None:
+    """Why the pinned libraries have no ready-made build for this computer, if that is known."""
+    build = sysconfig.get_platform()  # of this Python, which may be emulated
+    if sys.platform == "darwin":
+        if platform.machine() != "arm64":
+            return "llvmlite has no build for Intel Macs, or for an Intel Python on a newer Mac"
+        if int(platform.mac_ver()[0].partition(".")[0]) < 14:
+            return "PySide6 needs macOS 14 or newer"
+    if sys.platform == "win32":
+        if build != "win-amd64":
+            return "CleverCSV or PySide6 has no build for this Python; use the 64-bit x86 one"
+        if sys.version_info >= (3, 15):
+            return "CleverCSV has no Windows build for this Python; use one from 3.11 to 3.14"
+    return None
 
 
 def _install(what: str, source: Path, *arguments: str | Path) -> None:

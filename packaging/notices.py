@@ -6,7 +6,7 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
-from importlib.metadata import distribution
+from importlib.metadata import Distribution, distribution, distributions
 from pathlib import Path
 
 from environment import REQUIREMENTS, ROOT
@@ -15,7 +15,8 @@ PREFACE = """\
 This folder holds other people's software, under the licences below.
 
 Qt, PySide6 and Shiboken6 are used unmodified under the GNU Lesser General Public License,
-version 3. They are separate libraries in _internal, which you may replace with your own.
+version 3. They are separate libraries in the PySide6 folder, which
+you may replace with your own.
 Their source is at https://download.qt.io/official_releases/.
 """
 COMMON_LICENCES = Path("/usr/share/common-licenses")
@@ -23,15 +24,32 @@ _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
 
 def notices(folder: Path) -> str:
-    # Qt's wheels name their licence without including it.
-    qt = _section("Qt", sorted((ROOT / "packaging/licences").glob("*.txt"), reverse=True))
-    sections = [qt, _python(), *_python_packages(), *_system_packages(folder)]
+    names = re.findall(r"^([\w-]+)==", (REQUIREMENTS / "run.txt").read_text(), re.MULTILINE)
+    # PyInstaller's own loader is the executable.
+    packages = map(distribution, [*names, "pyinstaller"])
+    sections = [_qt(), _python(), *_python_packages(packages), *_system_packages(folder)]
     # Debian's notices give these licences by their path alone.
     cited = re.findall(rf"{COMMON_LICENCES.as_posix()}/([\w.-]*\w)", "".join(sections))
     for name in sorted(set(cited)):
         if (COMMON_LICENCES / name).is_file():
             sections.append(_section(name, [COMMON_LICENCES / name]))
     return "\n\n".join([PREFACE, *sections])
+
+
+def windows_notices(site_packages: Path, conda_packages: Iterable[Path]) -> str:
+    """The launchers are made with distlib and NSIS."""
+    packages = [*distributions(path=[str(site_packages)]), distribution("distlib")]
+    sections = [_qt(), *_python_packages(packages)]
+    for package in conda_packages:
+        licences = sorted(filter(Path.is_file, package.glob("info/licenses/**/*")))
+        sections.append(_section(package.name, licences))
+    nsis = _section("NSIS", Path("/usr/share/doc/nsis-common").glob("copyright"))
+    return "\n\n".join([PREFACE, *sections, nsis])
+
+
+def _qt() -> str:
+    """Qt's wheels name their licence without including it."""
+    return _section("Qt", sorted((ROOT / "packaging/licences").glob("*.txt"), reverse=True))
 
 
 def _section(title: str, files: Iterable[Path]) -> str:
@@ -45,15 +63,15 @@ def _python() -> str:
     return _section(f"Python {sys.version.split()[0]} (PSF-2.0)", files)
 
 
-def _python_packages() -> Iterator[str]:
-    names = re.findall(r"^([\w-]+)==", (REQUIREMENTS / "run.txt").read_text(), re.MULTILINE)
-    # PyInstaller's own loader is the executable.
-    for package in map(distribution, [*names, "pyinstaller"]):
+def _python_packages(packages: Iterable[Distribution]) -> Iterator[str]:
+    for package in sorted(packages, key=lambda each: each.name.lower()):
         licence = package.metadata.get("License-Expression", "")
         files = [
             Path(file.locate())
             for file in package.files or ()
-            if _LICENCE_FILE.search(str(file)) and file.suffix not in (".py", ".pyc")
+            if _LICENCE_FILE.search(str(file))
+            and file.suffix not in (".py", ".pyc")
+            and file.locate().exists()
         ]
         yield _section(f"{package.name} {package.version} {licence}".strip(), files)
 

@@ -6,6 +6,7 @@ python packaging/start.py check             check style, types and imports
 python packaging/start.py translate         update and compile the translations
 python packaging/start.py build             make the portable folder in dist/
 python packaging/start.py smoke             try the portable folder outside the checkout
+python packaging/start.py windows ACTION    test under Wine, build the Windows files, or smoke them
 python packaging/start.py benchmark [ARGS]  run the benchmarks
 """
 

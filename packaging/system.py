@@ -31,6 +31,7 @@ QT_LIBRARIES = {
 }
 # What drives a real window on a virtual screen, by program.
 DESKTOP_TOOLS = {"Xvfb": "xvfb", "xauth": "xauth", "xdotool": "xdotool", "openbox": "openbox"}
+WINDOWS_TOOLS = {"wine": "wine wine64", "objdump": "binutils", "makensis": "nsis"}
 
 
 def _loads(library: str) -> bool:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from environment import PYTHON, ROOT, SetUpError, prepare
-from system import DESKTOP_TOOLS, install_missing
+from system import DESKTOP_TOOLS, WINDOWS_TOOLS, install_missing
 
 # Each test process loads Qt, SciPy and Numba, so more than a few gain nothing.
 MOST_TEST_PROCESSES = 4
@@ -31,10 +31,13 @@ def launch(arguments: list[str]) -> int:
 def test(arguments: list[str]) -> int:
     install_missing(DESKTOP_TOOLS)
     prepare("run", "test")
+    return in_checkout("-m", "pytest", *_in_parallel(), *arguments)
+
+
+def _in_parallel() -> list[str]:
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    parallel = ["-n", "auto", "--maxprocesses", str(MOST_TEST_PROCESSES)]
-    return in_checkout("-m", "pytest", *parallel, *arguments)
+    return ["-n", "auto", "--maxprocesses", str(MOST_TEST_PROCESSES)]
 
 
 def check(arguments: list[str]) -> int:
@@ -61,6 +64,10 @@ def translate(arguments: list[str]) -> int:
 
 
 def build(arguments: list[str]) -> int:
+    if sys.platform == "win32":
+        raise SetUpError(
+            "The Windows files are built on Linux: python packaging/start.py windows build"
+        )
     install_missing({"objdump": "binutils"})
     prepare("run", "build")
     return in_checkout("packaging/build.py", *arguments)
@@ -72,13 +79,23 @@ def smoke(arguments: list[str]) -> int:
     return subprocess.call([PYTHON, ROOT / "packaging/smoke.py", *arguments])
 
 
+def windows(arguments: list[str]) -> int:
+    if sys.platform != "linux":
+        raise SetUpError("The Windows files are built, and tried under Wine, on Linux.")
+    install_missing(WINDOWS_TOOLS | DESKTOP_TOOLS)
+    prepare("run", "windows")
+    if arguments[:1] == ["test"]:
+        arguments = ["test", *_in_parallel(), *arguments[1:]]
+    return subprocess.call([PYTHON, "-m", "windows", *arguments], cwd=ROOT / "packaging")
+
+
 def benchmark(arguments: list[str]) -> int:
     install_missing()
     prepare("run", "test")
     return in_checkout("-m", "tests.benchmarks", *arguments)
 
 
-TASKS = {task.__name__: task for task in (test, check, translate, build, smoke, benchmark)}
+TASKS = {task.__name__: task for task in (test, check, translate, build, smoke, windows, benchmark)}
 
 
 def main(arguments: list[str]) -> int:
