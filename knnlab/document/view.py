@@ -31,6 +31,7 @@ class View:
     show_implied: bool = False
     show_links: bool = True
     show_trails: bool = True
+    show_pictures: bool = True  # the rows' pictures or texts, where there is room
     snap: bool = False  # points are placed on a grid
     level: Level = Level.PHASE
     has_run: bool = False  # the file opens with its run on show

@@ -44,6 +44,7 @@ _VIEW_FLAGS = (
     "show_implied",
     "show_links",
     "show_trails",
+    "show_pictures",
     "snap",
     "has_run",
 )

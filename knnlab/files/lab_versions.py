@@ -17,6 +17,7 @@ _VIEW_OF_VERSION_1 = {
     "places": None,
     "show_links": True,
     "show_trails": True,
+    "show_pictures": True,
     "snap": False,
 }
 

@@ -88,6 +88,7 @@ EVERYTHING = Lab(
         places=Places("5e1f", np.array([[0.5, 1], [np.nan, np.nan], [2, 3], [4, 5]])),
         show_links=False,
         show_trails=False,
+        show_pictures=False,
         snap=True,
     ),
 )
