@@ -111,7 +111,8 @@ def scan_counts(document: Document, k_min: int, k_max: int, control: Control) ->
         raise InputError(
             msg("The smallest k, {low}, is above the largest k, {high}.", low=k_min, high=k_max)
         )
-    problem, fresh, trials = Prepared.of(document).problem, replace(document, start=None), []
+    problem, fresh = Prepared.of(document).problem, replace(document, start=None)
+    trials: list[CountTrial] = []
     for k in range(k_min, k_max + 1):
         control.report((k - k_min) / (k_max - k_min + 1), msg("Clustering with k = {k}", k=k))
         if trials and k > len(problem.points):

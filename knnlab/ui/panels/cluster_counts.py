@@ -47,12 +47,15 @@ class CountStudy(QWidget):
             plot.setCursor(Qt.CursorShape.PointingHandCursor)
             plot.clicked.connect(self._set_k)
         self.status = label(wrap=True)
-        self.k_max = QSpinBox(minimum=2, maximum=MAX_CLUSTERS, keyboardTracking=False)
+        self.k_max = QSpinBox(minimum=2, maximum=MAX_CLUSTERS)
+        self.k_max.setKeyboardTracking(False)
         self.k_max.setValue(self._state.k_max)
         self.k_max.valueChanged.connect(self._set_k_max)
         describe(self.k_max, tr("Up to"), tr("The most clusters to try."))
         self.again = button(tr("Try again"), tr("Draw the curves."), self._start, "flat")
-        self.export = button(tr("Export…"), tr("Save the curves as a figure."), self._export, "flat")
+        self.export = button(
+            tr("Export…"), tr("Save the curves as a figure."), self._export, "flat"
+        )
         controls = row(label(tr("Up to")), self.k_max, None, self.again, self.export)
         self.setLayout(layout := column(*self.plots, self.status, controls))
         for plot, stretch in zip(self.plots, (4, 5), strict=True):

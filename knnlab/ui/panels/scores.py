@@ -15,7 +15,6 @@ from knnlab.i18n import listing, number, tr
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, describe, label, set_tone
 
-
 _FOLDED = ("silhouette", "ari", "nmi")
 
 
@@ -67,14 +66,15 @@ class ScoreTiles(QWidget):
             self._review,
             "flat",
         )
-        for widget in (self.more, self.review):
-            widget.setStyleSheet("QPushButton { padding: 0; }")
+        for flat in (self.more, self.review):
+            flat.setStyleSheet("QPushButton { padding: 0; }")
         grid.addWidget(self.more, 0, 3)
         grid.addWidget(self.review, 4, 0, 1, 4, Qt.AlignmentFlag.AlignLeft)
         session.watch(self._arrange, ScoreState)
 
     def _unfold(self) -> None:
-        self._session.set_panel_state(ScoreState(not self._session.panel_state(ScoreState).unfolded))
+        unfolded = self._session.panel_state(ScoreState).unfolded
+        self._session.set_panel_state(ScoreState(not unfolded))
 
     def _arrange(self) -> None:
         run, unfolded = self._run, self._session.panel_state(ScoreState).unfolded
