@@ -11,6 +11,7 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Bools, Ints
 from knnlab.core.problem import Role, cluster_name
+from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document, PointClass
 from knnlab.i18n import msg, plural
 from knnlab.scene.appearance import Appearance, channels, class_symbol, translucent
@@ -236,12 +237,13 @@ def clustered_points(
     census = _census(document, projection.space.usable)
     pen = _Pen.of(document, census, appearance)
     styles, style_of = _cluster_styles(pen, census)
-    listed: tuple[int, ...] = ()
+    listed: tuple[tuple[int, str], ...] = ()
     count, palette = 0, len(appearance.theme.clusters)
     if clusters is not None and len(clusters):
         count = int(clusters.max()) + 1
-        if is_keyed:
-            listed = tuple(np.flatnonzero(np.bincount(clusters + 1)[1:]).tolist())
+        if is_keyed or document.cluster_names:
+            names = cluster_names(document, clusters, numbered=True)
+            listed = tuple((c, names[c]) for c in np.flatnonzero(np.bincount(clusters + 1)[1:]).tolist())
         shades = clusters if count <= palette else np.fmod(clusters, palette)
         style_of = np.add(style_of, shades + 1, dtype=style_of.dtype, casting="unsafe")
     keys = _cluster_keys(pen.for_legend, census, listed)
@@ -273,9 +275,9 @@ def _cluster_styles(pen: _Pen, census: _Census) -> tuple[tuple[MarkerStyle, ...]
 
 
 @cached_by_identity()
-def _cluster_keys(pen: _Pen, census: _Census, clusters: tuple[int, ...]) -> tuple[Key, ...]:
+def _cluster_keys(pen: _Pen, census: _Census, clusters: tuple[tuple[int, str], ...]) -> tuple[Key, ...]:
     plain = _Kind(NONE, Role.DATA, False)
-    keys = [Key(cluster_name(c), pen.clustered(plain, c)) for c in clusters[: MOST_KEYS + 1]]
+    keys = [Key(shortened(name), pen.clustered(plain, c)) for c, name in clusters[: MOST_KEYS + 1]]
     given = _given_keys(pen, census, pen.appearance.theme.unlabelled)
     return (*_capped(keys, len(clusters)), *given)
 

@@ -23,11 +23,11 @@ def test_it_names_the_fields_that_an_edit_changed():
 
 def test_a_new_field_counts_without_being_listed():
     @dataclass(frozen=True, eq=False, kw_only=True)
-    class Illustrated(Document):
-        pictures: np.ndarray
+    class Spoken(Document):
+        sounds: np.ndarray
 
-    before = Illustrated(**vars(DOCUMENT), pictures=np.zeros(2))
-    assert differences(before, replace(before, pictures=np.ones(2)), PROSE) == {"pictures"}
+    before = Spoken(**vars(DOCUMENT), sounds=np.zeros(2))
+    assert differences(before, replace(before, sounds=np.ones(2)), PROSE) == {"sounds"}
 
 
 def test_no_setting_hides_a_field_of_the_document():

@@ -165,3 +165,15 @@ def test_a_wide_table_opens_on_all_its_columns(session):
     assert session.view.axes is None
     session.open(Lab(make_sample("iris")))
     assert session.view.axes == (0, 1)
+
+
+def test_a_click_on_a_query_explains_that_query(user):
+    user.open(POINTS, LABELS, k=3)
+    user.keys("Q")
+    user.click((3, 3))
+    user.click((7, 7))
+    user.run_to_end()
+    user.keys("V")
+    for spot, name in (((3, 3), "X7"), ((7, 7), "X8")):
+        user.click(spot)
+        assert name in str(user.session.display.picture.plots[0].title)

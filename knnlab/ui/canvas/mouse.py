@@ -1,10 +1,10 @@
-"""The canvas: the scene view, and the mouse on it."""
+"""The canvas: the scene view, and the mouse, pen or fingers on it."""
 
 import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QShowEvent, QWheelEvent
+from PySide6.QtGui import QEventPoint, QHelpEvent, QInputDevice, QMouseEvent, QNativeGestureEvent, QShowEvent, QTouchEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from knnlab.core.arrays import Floats
@@ -12,8 +12,9 @@ from knnlab.core.errors import InputError
 from knnlab.i18n import Text, msg, tr
 from knnlab.scene.projections import REDUCTIONS
 from knnlab.scene.shapes import Shape
-from knnlab.ui.canvas import feedback, tools
+from knnlab.ui.canvas import feedback, tools, touch
 from knnlab.ui.canvas.descriptions import describe_link, describe_point
+from knnlab.ui.canvas.painter import Viewport
 from knnlab.ui.canvas.picking import pair_near, rows_near
 from knnlab.ui.canvas.scene_view import SceneView
 from knnlab.ui.state.selection import Items
@@ -21,6 +22,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tooltip
 
 _REACH, _SNAP, _LINK_REACH = 9, 22, 5  # pixels
+_BLUNTNESS = 2  # a finger or a pen reaches this much farther, and wobbles as much more
 _MOST_HOVERED_LINKS = 20_000
 _FEWEST_GRID_STEPS = 5  # the grid is the largest power of ten that has this many in view
 
@@ -32,6 +34,7 @@ class Canvas(SceneView):
         super().__init__(session)
         self._gesture: tuple[tools.Gesture, tools.Pointer, Qt.MouseButton] | None = None
         self._gesture_began_on = session.document
+        self._pinch: tuple[Viewport, Floats] | None = None  # as the second finger landed
         self._mouse: Floats | None = None
         self._sketch: tuple[Shape, ...] = ()
         self._hovered = Items()
@@ -39,18 +42,23 @@ class Canvas(SceneView):
         self.setAccessibleName(tr("Canvas"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 200)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         session.watch(self._follow_document, "document")
         session.watch(self._show_tool, "tool")
         session.watch(
-            self._draw_feedback, "selection", "highlight", "notices", "picture", "projection"
+            self._draw_feedback, "selection", "highlight", "shown_notices", "picture", "projection"
         )
         self._show_tool()
         self.redraw()
 
     # What the tools ask
 
+    @property
+    def _reach_scale(self) -> float:
+        return self.appearance.zoom * (self._gesture[1].bluntness if self._gesture else 1)
+
     def row_at(self, pixel: Floats, *, snap: bool = False, besides: int = -1) -> int | None:
-        xy, reach = self.xy, (_SNAP if snap else _REACH) * self.appearance.zoom
+        xy, reach = self.xy, (_SNAP if snap else _REACH) * self._reach_scale
         rows = rows_near(xy, self.area, pixel, reach, self.shape_painter.known_grid(xy, self.area))
         return next((int(row) for row in rows[:2] if row != besides), None)
 
@@ -59,7 +67,7 @@ class Canvas(SceneView):
             return Items(rows=np.array([row]))
         pairs = self.session.document.links.pairs
         link = (
-            pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH)
+            pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH * self._reach_scale)
             if links and self.session.view.show_links
             else None
         )
@@ -86,7 +94,7 @@ class Canvas(SceneView):
             if row is None or self.session.display.tool == "centre"
             else (np.vstack([markers.xy, self.xy[row]]))
         )
-        near = rows_near(rivals, self.area, pixel, 1.3 * _REACH * self.appearance.zoom)
+        near = rows_near(rivals, self.area, pixel, 1.3 * _REACH * self._reach_scale)
         return int(near[0]) if len(near) and near[0] < len(markers.xy) else None
 
     def feature_shift(self, shift: Floats) -> Floats:
@@ -151,44 +159,74 @@ class Canvas(SceneView):
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.setFocus()
-        start = {
-            Qt.MouseButton.LeftButton: tools.TOOLS[self.session.display.tool].gesture,
-            Qt.MouseButton.MiddleButton: tools.pan,
-            Qt.MouseButton.RightButton: tools.pan_or_menu,
-        }.get(event.button())
-        if self._gesture is not None and self._gesture[2] is event.button():
-            self._end_gesture()  # its release went to a menu or another window
-        if self._gesture is None and start is not None:
-            pixel = self.pixel_of(event.position())
-            keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-            pointer = tools.Pointer(pixel, pixel, bool(event.modifiers() & keys))
-            self._gesture = start(self, pointer), pointer, event.button()
-            self._gesture_began_on = self.session.document
-            self._hover(None)
-            self.session.light()
-            self._resume(None)
+        keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+        is_pen = event.deviceType() is QInputDevice.DeviceType.Stylus
+        pixel, extending = self.pixel_of(event.position()), bool(event.modifiers() & keys)
+        self._press(tools.Pointer(pixel, pixel, extending, _BLUNTNESS if is_pen else 1), event.button())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._mouse = self.pixel_of(event.position())
+        self._move(self.pixel_of(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._release(self.pixel_of(event.position()), event.button())
+
+    def _touch(self, event: QTouchEvent) -> None:
+        """One finger is the left button. Two pan and zoom, and take back what the first began."""
+        left = Qt.MouseButton.LeftButton
+        pixels = np.array([self.pixel_of(each.position()) for each in event.points()])
+        if event.type() == QEvent.Type.TouchCancel:
+            self.cancel_gesture()
+        elif len(pixels) > 1:
+            self.cancel_gesture()
+            if self._pinch is None or event.touchPointStates() & QEventPoint.State.Pressed:
+                self._pinch = self.area, pixels[:2]
+            self.look_at(touch.pinched(*self._pinch, pixels[:2]))
+        elif event.type() == QEvent.Type.TouchBegin:
+            self._press(tools.Pointer(pixels[0], pixels[0], False, _BLUNTNESS), left)
+        elif event.type() == QEvent.Type.TouchEnd:
+            self._release(pixels[0], left)
+        elif self._gesture is not None:
+            self._move(pixels[0])
+        if len(pixels) != 2 or event.type() == QEvent.Type.TouchEnd:
+            self._pinch = None
+
+    def _press(self, pointer: tools.Pointer, button: Qt.MouseButton) -> None:
+        self.setFocus()
+        start = {
+            Qt.MouseButton.LeftButton: tools.TOOLS[self.session.display.tool].gesture,
+            Qt.MouseButton.MiddleButton: tools.pan,
+            Qt.MouseButton.RightButton: tools.pan_or_menu,
+        }.get(button)
+        if self._gesture is not None and self._gesture[2] is button:
+            self._end_gesture()  # its release went to a menu or another window
+        if self._gesture is None and start is not None:
+            self._gesture = start(self, pointer), pointer, button
+            self._gesture_began_on = self.session.document
+            self._hover(None)
+            self.session.light()
+            self._resume(None)
+
+    def _move(self, pixel: Floats) -> None:
+        self._mouse = pixel
         if self._gesture is None:
-            self._hover(self._mouse)
+            self._hover(pixel)
         else:
-            self._gesture[1].pixel = self._mouse
+            self._gesture[1].pixel = pixel
             self._resume(True)
         self._draw_feedback()
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._gesture is not None and self._gesture[2] is event.button():
+    def _release(self, pixel: Floats, button: Qt.MouseButton) -> None:
+        if self._gesture is not None and self._gesture[2] is button:
             # A flick may be released before any move has been reported.
-            if not np.array_equal(self.pixel_of(event.position()), self._gesture[1].pixel):
-                self.mouseMoveEvent(event)
+            if not np.array_equal(pixel, self._gesture[1].pixel):
+                self._move(pixel)
             self._resume(False)
             # The screen shows more than the bounds ask for, and a point may now be in that margin.
-            if self.session.document is not self._gesture_began_on and not self.embedded:
+            edited = self.session.document is not self._gesture_began_on
+            if edited and self.session.view.bounds and not self.embedded:
                 self.look_at(self.area.bounds)
 
     def _resume(self, held: bool | None) -> None:
@@ -211,8 +249,13 @@ class Canvas(SceneView):
         self._show_tool()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._gesture is None:
-            self.zoom(1.0015 ** event.angleDelta().y(), self.pixel_of(event.position()))
+        if self._gesture is not None:
+            return
+        pixel = self.pixel_of(event.position())
+        if (slide := touch.scroll_pixels(event)) is None:
+            self.zoom(1.0015 ** event.angleDelta().y(), pixel)
+        else:
+            self.look_at(touch.carried(self.area, pixel, pixel + slide))
 
     # Hovering
 
@@ -244,6 +287,16 @@ class Canvas(SceneView):
         self._draw_feedback()
 
     def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QTouchEvent):
+            # A trackpad's fingers are not on the picture: its scroll and pinch come as other events.
+            event.setAccepted(event.deviceType() is QInputDevice.DeviceType.TouchScreen)
+            if event.isAccepted():
+                self._touch(event)
+            return event.isAccepted()
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() is Qt.NativeGestureType.ZoomNativeGesture and not self._gesture:
+                self.zoom(max(1 + event.value(), 0.1), self.pixel_of(event.position()))
+            return True
         if not isinstance(event, QHelpEvent):
             return bool(super().viewportEvent(event))
         hovered, text = self._hovered, self._explained
@@ -270,7 +323,7 @@ class Canvas(SceneView):
 
     def _draw_feedback(self) -> None:
         session, appearance, shapes = self.session, self.appearance, list(self._sketch)
-        lit = [(notice.items, appearance.theme.bad) for notice in session.display.notices.values()]
+        lit = [(notice.items, appearance.theme.bad) for notice in session.display.shown_notices]
         lit += [
             (self._hovered, appearance.theme.muted),
             (session.highlight, appearance.theme.accent),

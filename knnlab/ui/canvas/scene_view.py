@@ -19,6 +19,7 @@ from knnlab.scene.shapes import Axis, Markers, Scene
 from knnlab.ui.canvas.decision_layer import DecisionLayer
 from knnlab.ui.canvas.painter import colour
 from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.canvas.touch import carried
 from knnlab.ui.state.display import Picture
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import soon
@@ -160,10 +161,8 @@ class SceneView(PlotView):
 
     def zoom(self, factor: float, pixel: Floats | None = None) -> None:
         area = self.area
-        x, y = area.units(np.array([area.width, area.height]) / 2 if pixel is None else pixel)
-        fixed = np.array([x, x, y, y])
-        left, right, bottom, top = fixed + (np.array(area.bounds) - fixed) / factor
-        self.look_at((float(left), float(right), float(bottom), float(top)))
+        pixel = np.array([area.width, area.height]) / 2 if pixel is None else pixel
+        self.look_at(carried(area, pixel, pixel, factor))
 
     def _follow_viewport(self) -> None:
         self._renaming.start()

@@ -16,6 +16,7 @@ from knnlab.document import edits
 from knnlab.i18n import Message, msg
 from knnlab.ui.canvas import feedback
 from knnlab.ui.canvas.picking import rows_along, rows_in_box
+from knnlab.ui.canvas.touch import carried
 
 if TYPE_CHECKING:
     from knnlab.ui.canvas.mouse import Canvas
@@ -34,11 +35,12 @@ class Pointer:
     origin: Floats
     pixel: Floats
     extending: bool  # Shift or Ctrl was down
+    bluntness: float  # 1 for a mouse, and more for a finger or a pen
 
 
 def _becomes_a_drag(pointer: Pointer) -> Generator[None, bool, bool]:
     while (yield):
-        if np.abs(pointer.pixel - pointer.origin).sum() >= QApplication.startDragDistance():
+        if np.abs(pointer.pixel - pointer.origin).sum() >= pointer.bluntness * QApplication.startDragDistance():
             return True
     return False
 
@@ -52,13 +54,8 @@ def _follow(update: Callable[[], None]) -> Gesture:
 def pan(canvas: "Canvas", pointer: Pointer) -> Gesture:
     area = canvas.area
 
-    def slide() -> None:
-        dx, dy = (pointer.origin - pointer.pixel) / area.scale
-        left, right, bottom, top = area.bounds
-        canvas.look_at((left + dx, right + dx, bottom + dy, top + dy))
-
     canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
-    yield from _follow(slide)
+    yield from _follow(lambda: canvas.look_at(carried(area, pointer.origin, pointer.pixel)))
 
 
 def pan_or_menu(canvas: "Canvas", pointer: Pointer) -> Gesture:

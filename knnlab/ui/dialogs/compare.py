@@ -15,6 +15,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, holder, label, literal, row
 
 KIND = "compare"
+_TICKED = 5  # with the method in use, six cards fit a small screen
 
 
 def show_compare(session: Session, parent: QWidget) -> "CompareDialog":
@@ -55,11 +56,12 @@ class CompareDialog(QDialog):
 
     def _method_boxes(self) -> QGridLayout:
         grid = QGridLayout()
+        usual = [method for method in comparable_methods() if not method.advanced][:_TICKED]
         for position, method in enumerate(comparable_methods()):
             self.cards[method.key] = Card(method, self._session.appearance)
             self.boxes[method.key] = box = QCheckBox(literal(method.title))
             describe(box, method.title, method.summary)
-            box.setChecked(not method.advanced or method is self._session.document.settings.method)
+            box.setChecked(method in usual or method is self._session.document.settings.method)
             box.toggled.connect(self._arrange)
             grid.addWidget(box, *divmod(position, 4))
             self._grid.addWidget(self.cards[method.key])

@@ -17,11 +17,11 @@ class Notices(QWidget):
         self._column = column()
         self.setLayout(self._column)
         self.hide()
-        session.watch(self.refresh, "notices", "picture.run")
+        session.watch(self.refresh, "shown_notices", "picture.run")
 
     def refresh(self) -> None:
         display = self._session.display
-        notices, run = list(display.notices.values()), display.picture.run
+        notices, run = display.shown_notices, display.picture.run
         # With steps on show, the caption is theirs; a notice with fixes says it better.
         if run is not None and run.error is not None and not any(n.blocking for n in notices):
             notices += [Notice(run.error.message)] if display.picture.step is not None else []

@@ -81,6 +81,12 @@ class Display:
     pointer_row: int | None = None
 
     @property
+    def shown_notices(self) -> list[Notice]:
+        """Warnings wait while questions are being answered, so that nothing jumps."""
+        is_asking = self.arrangement.tab == "ask"
+        return [each for each in self.notices.values() if each.blocking or not is_asking]
+
+    @property
     def label(self) -> int:
         """The class that new points get: none, if the chosen one has been deleted or undone."""
         return self.chosen_class if self.chosen_class < len(self.document.classes) else NONE

@@ -19,6 +19,7 @@ KIND = "run"
 LIVE_SECONDS = 1.5
 # After an edit the last picture stays whole for this long, so that a quick rerun does not flicker.
 HOLD_MILLISECONDS = 120
+_PATIENT_HOLD_MILLISECONDS = 4000
 
 
 class RunState(Enum):
@@ -47,7 +48,7 @@ class Runner(QObject):
         self.state = RunState.NOT_RUN
         self.live = False  # Run has been pressed, so edits rerun
         self._too_slow: set[str] = set()
-        self._hold = QTimer(self, singleShot=True, interval=HOLD_MILLISECONDS)
+        self._hold = QTimer(self, singleShot=True)
         self._hold.timeout.connect(self._stop_holding)
 
     def reset(self, document: Document, *, live: bool) -> None:
@@ -66,7 +67,8 @@ class Runner(QObject):
     def cancel(self) -> None:
         self._jobs.cancel(KIND)
 
-    def follow(self, document: Document) -> None:
+    def follow(self, document: Document, *, patient: bool) -> None:
+        """If `patient`, even a slow method runs again, and the last picture waits for it."""
         # Passing from classifying to clustering begins another exercise.
         if not self.live or document.settings.task is not self._latest.settings.task:
             self.reset(document, live=False)
@@ -81,15 +83,15 @@ class Runner(QObject):
                 replace(run, prepared=replace(run.prepared, document=document)), RunState.DONE
             )
             return
-        if document.settings.algorithm in self._too_slow:
+        if document.settings.algorithm in self._too_slow and not patient:
             self._jobs.drop(KIND)
             self._show(None, RunState.OUT_OF_DATE)
             return
         self._submit()
         if self.run is None:
             self._show_running()
-        elif not self._hold.isActive():
-            self._hold.start()
+        elif not self._hold.isActive() or not patient and self._hold.interval() > HOLD_MILLISECONDS:
+            self._hold.start(_PATIENT_HOLD_MILLISECONDS if patient else HOLD_MILLISECONDS)
 
     def _submit(self) -> None:
         self._jobs.submit(

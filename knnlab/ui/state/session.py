@@ -79,13 +79,19 @@ class Session(QObject):
 
     def _publish(self, **changes: Any) -> None:
         view = changes.pop("view", self.view)
-        self.display = replace(self.display, **changes, **self._derived(view, self.display.picture))
+        selection = changes.get("selection", self.selection)
+        derived = self._derived(view, selection, self.display.picture)
+        self.display = replace(self.display, **changes, **derived)
         self.published.emit()
 
-    def _derived(self, view: View, earlier: Picture | None) -> dict[str, Any]:
+    def _derived(self, view: View, selection: Items, earlier: Picture | None) -> dict[str, Any]:
         """The fields of the display that the history and the workers decide."""
         document, shown, run = self.document, self._runner.document, self._runner.run
         self.player.load(run, current=shown is document)
+        step = self.player.step
+        if run is not None and self.player.at_end and not self.player.quiz:
+            rows = selection.carried(document, shown).rows
+            step = run.last_step_about(rows) or step  # a click on a query explains that one
         projection = shown_projection = self._projector.follow(document, view)
         bounds = view.bounds
         if shown is not document and earlier is not None:
@@ -99,7 +105,7 @@ class Session(QObject):
             "document": document,
             "view": view,
             "projection": projection,
-            "picture": Picture(shown, fitted, shown_projection, run, self.player.step),
+            "picture": Picture(shown, fitted, shown_projection, run, step),
             "run_state": self._runner.state,
             "playback": self.player.playback,
             "modified": document is not self._saved,
@@ -179,7 +185,7 @@ class Session(QObject):
         view = opening_view(lab.document, lab.view)
         # A first click on someone's data must not add a row to it.
         tool = "select" if len(lab.document) else "point"
-        return Display(lab_number=0, path=path, tool=tool, **self._derived(view, None))
+        return Display(lab_number=0, path=path, tool=tool, **self._derived(view, Items(), None))
 
     def request_open(self, lab: Lab) -> None:
         """Open a sample, an example or a lesson, after offering to save the current work."""
@@ -226,7 +232,8 @@ class Session(QObject):
         if after.settings.task is Task.CLASSIFY and display.tool in CLUSTERING_TOOLS:
             changes["tool"] = "select"
         self.player.stop()
-        self._runner.follow(after)
+        is_answer = display.arrangement.tab == "ask" and changed - PROSE - {"start"} == {"links"}
+        self._runner.follow(after, patient=is_answer)
         self._publish(
             view=view,
             selection=display.selection.carried(before, after),

@@ -64,6 +64,11 @@ def _run(window: "Window") -> list[Item]:
         # Shown beside the title only: the workspace handles these keys.
         return Command(f"{title}\t{key}", run)
 
+    def questions() -> None:
+        from knnlab.ui.state.cluster_edits import start_questions
+
+        start_questions(session)
+
     def compare() -> None:
         from knnlab.ui.dialogs.compare import show_compare
 
@@ -89,6 +94,7 @@ def _run(window: "Window") -> list[Item]:
         stepping(msg("First step"), msg("Home"), player.first),
         stepping(msg("Last step"), msg("End"), player.last),
         None,
+        Command(msg("Sort by answering questions"), questions),
         Command(msg("Compare methods…"), compare, unless=_needs_clustering),
         Command(msg("Learning curve of the questions…"), learning_curve, unless=_needs_clustering),
     ]

@@ -30,6 +30,15 @@ def selection_commands(window: "Window") -> list[Item]:
         names = [*enumerate(session.document.class_names[:100]), (-1, tr("No class"))]
         return [on_points(n, partial(editing.relabel_selection, session, i)) for i, n in names]
 
+    def clusters() -> list[Item]:
+        from knnlab.document.clusters import Partition
+        from knnlab.ui.state.cluster_edits import destinations, needs_clusters, put_into
+
+        if (partition := Partition.of(session.run)) is None:
+            return [Command(msg("A new cluster"), lambda: None, unless=needs_clusters)]
+        put = partial(put_into, session, partition, session.selection.rows)
+        return [on_points(n, partial(put, c)) for c, n in destinations(session, partition).items()]
+
     def link(title: Text, key: str, must: bool) -> Command:
         run = partial(editing.link_selection, session, must)
         return Command(title, run, (key,), editing.needs_two_points)
@@ -42,6 +51,7 @@ def selection_commands(window: "Window") -> list[Item]:
             editing.needs_selection,
         ),
         Menu(msg("Set the class"), classes),
+        Menu(msg("Put into a cluster"), clusters),
         Menu(
             msg("Turn into"),
             [on_points(text, partial(editing.give_role, session, r)) for r, text in roles.items()],
