@@ -17,6 +17,7 @@ from knnlab.document.run import Prepared, Run
 from knnlab.document.view import View
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.appearance import Appearance
+from knnlab.scene.cards import with_cards
 from knnlab.scene.centres import FEW_CENTRES, centre_layer, spoke_layer, trail_layer
 from knnlab.scene.decision import why_no_map
 from knnlab.scene.layers import Layer, stacked
@@ -110,6 +111,8 @@ def canvas_scene(
             Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
         ]
     )
+    queries = query_rows(document, projection)
+    layer = with_cards(layer, document, view, appearance, _subjects(shown), queries)
     return Scene(
         shapes=(*layer.under, *layer.over),
         bounds=bounds,

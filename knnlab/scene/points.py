@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from knnlab.core.arrays import NONE, Bools, Ints
-from knnlab.core.problem import Role, cluster_name
+from knnlab.core.problem import Role
 from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document, PointClass
 from knnlab.i18n import msg, plural
@@ -243,7 +243,9 @@ def clustered_points(
         count = int(clusters.max()) + 1
         if is_keyed or document.cluster_names:
             names = cluster_names(document, clusters, numbered=True)
-            listed = tuple((c, names[c]) for c in np.flatnonzero(np.bincount(clusters + 1)[1:]).tolist())
+            listed = tuple(
+                (c, names[c]) for c in np.flatnonzero(np.bincount(clusters + 1)[1:]).tolist()
+            )
         shades = clusters if count <= palette else np.fmod(clusters, palette)
         style_of = np.add(style_of, shades + 1, dtype=style_of.dtype, casting="unsafe")
     keys = _cluster_keys(pen.for_legend, census, listed)
@@ -275,7 +277,9 @@ def _cluster_styles(pen: _Pen, census: _Census) -> tuple[tuple[MarkerStyle, ...]
 
 
 @cached_by_identity()
-def _cluster_keys(pen: _Pen, census: _Census, clusters: tuple[tuple[int, str], ...]) -> tuple[Key, ...]:
+def _cluster_keys(
+    pen: _Pen, census: _Census, clusters: tuple[tuple[int, str], ...]
+) -> tuple[Key, ...]:
     plain = _Kind(NONE, Role.DATA, False)
     keys = [Key(shortened(name), pen.clustered(plain, c)) for c, name in clusters[: MOST_KEYS + 1]]
     given = _given_keys(pen, census, pen.appearance.theme.unlabelled)

@@ -84,7 +84,10 @@ def test_a_pen_reaches_farther_than_a_mouse(user):
     assert not user.session.selection
     kind, tip = QInputDevice.DeviceType.Stylus, QPointingDevice.PointerType.Pen
     pen = QPointingDevice("pen", 7, kind, tip, QInputDevice.Capability.Position, 1, 1)
-    for what, held in ((QEvent.Type.MouseButtonPress, LEFT), (QEvent.Type.MouseButtonRelease, NO_BUTTON)):
+    for what, held in (
+        (QEvent.Type.MouseButtonPress, LEFT),
+        (QEvent.Type.MouseButtonRelease, NO_BUTTON),
+    ):
         event = QMouseEvent(what, QPointF(spot), QPointF(spot), LEFT, held, NO_KEY, pen)
         QApplication.sendEvent(user.canvas.viewport(), event)
     assert user.session.selection.rows.tolist() == [1]
@@ -92,10 +95,17 @@ def test_a_pen_reaches_farther_than_a_mouse(user):
 
 def test_a_trackpad_pans_with_a_scroll_and_zooms_with_a_pinch(user):
     user.open(POINTS)
-    before, spot, viewport = width(user), user.spot((5, 5)), user.canvas.viewport()
+    before, spot, viewport = (
+        width(user),
+        user.canvas.position_of(np.array([5, 5])),
+        user.canvas.viewport(),
+    )
     at, slide, phase = QPointF(spot), QPoint(12, -30), Qt.ScrollPhase.ScrollUpdate
-    QApplication.sendEvent(viewport, QWheelEvent(at, at, slide, slide * 2, NO_BUTTON, NO_KEY, phase, False))
-    assert (user.spot((5, 5)) - spot, width(user)) == (slide, pytest.approx(before))
+    QApplication.sendEvent(
+        viewport, QWheelEvent(at, at, slide, slide * 2, NO_BUTTON, NO_KEY, phase, False)
+    )
+    moved = user.canvas.position_of(np.array([5, 5])) - at
+    assert (moved.x(), moved.y(), width(user)) == pytest.approx((12, -30, before))
     zoom, pad = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
     QApplication.sendEvent(viewport, QNativeGestureEvent(zoom, pad, 2, at, at, at, 0.25, QPointF()))
     assert width(user) == pytest.approx(before / 1.25)

@@ -1,33 +1,36 @@
 """The canvas: the scene view, and the mouse, pen or fingers on it."""
 
-import math
-
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QEventPoint, QHelpEvent, QInputDevice, QMouseEvent, QNativeGestureEvent, QShowEvent, QTouchEvent, QWheelEvent
+from PySide6.QtGui import (
+    QHelpEvent,
+    QInputDevice,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QShowEvent,
+    QTouchEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip
 
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
-from knnlab.i18n import Text, msg, tr
-from knnlab.scene.projections import REDUCTIONS
+from knnlab.i18n import Text, tr
 from knnlab.scene.shapes import Shape
 from knnlab.ui.canvas import feedback, tools, touch
-from knnlab.ui.canvas.descriptions import describe_link, describe_point
+from knnlab.ui.canvas.descriptions import describe_link, point_tooltip
+from knnlab.ui.canvas.hit_testing import LINK_REACH, PickableView
 from knnlab.ui.canvas.painter import Viewport
-from knnlab.ui.canvas.picking import pair_near, rows_near
-from knnlab.ui.canvas.scene_view import SceneView
+from knnlab.ui.canvas.picking import pair_near
 from knnlab.ui.state.selection import Items
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tooltip
 
-_REACH, _SNAP, _LINK_REACH = 9, 22, 5  # pixels
 _BLUNTNESS = 2  # a finger or a pen reaches this much farther, and wobbles as much more
 _MOST_HOVERED_LINKS = 20_000
-_FEWEST_GRID_STEPS = 5  # the grid is the largest power of ten that has this many in view
 
 
-class Canvas(SceneView):
+class Canvas(PickableView):
     menu_requested = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -51,98 +54,6 @@ class Canvas(SceneView):
         self._show_tool()
         self.redraw()
 
-    # What the tools ask
-
-    @property
-    def _reach_scale(self) -> float:
-        return self.appearance.zoom * (self._gesture[1].bluntness if self._gesture else 1)
-
-    def row_at(self, pixel: Floats, *, snap: bool = False, besides: int = -1) -> int | None:
-        xy, reach = self.xy, (_SNAP if snap else _REACH) * self._reach_scale
-        rows = rows_near(xy, self.area, pixel, reach, self.shape_painter.known_grid(xy, self.area))
-        return next((int(row) for row in rows[:2] if row != besides), None)
-
-    def items_at(self, pixel: Floats, *, links: bool = True) -> Items:
-        if (row := self.row_at(pixel)) is not None:
-            return Items(rows=np.array([row]))
-        pairs = self.session.document.links.pairs
-        link = (
-            pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH * self._reach_scale)
-            if links and self.session.view.show_links
-            else None
-        )
-        return Items() if link is None else Items(links=np.array([link]))
-
-    def centres(self) -> Floats:
-        """The centres on show that can be dragged, in the user's units."""
-        session, document = self.session, self.session.document
-        if document.settings.method.takes_start and not self.embedded:
-            run, step = session.run, session.step
-            if run is not None and step is not None and step.centres is not None:
-                return run.prepared.space.scaler.undo(step.centres)
-            if document.start is not None:
-                return document.start
-        return document.values[:0]
-
-    def centre_at(self, pixel: Floats) -> int | None:
-        """A point that is nearer, such as the one under a medoid, is picked instead."""
-        markers, row = self.markers("centres"), self.row_at(pixel)
-        if markers is None or len(markers.xy) > len(self.centres()):
-            return None
-        rivals = (
-            markers.xy
-            if row is None or self.session.display.tool == "centre"
-            else (np.vstack([markers.xy, self.xy[row]]))
-        )
-        near = rows_near(rivals, self.area, pixel, 1.3 * _REACH * self._reach_scale)
-        return int(near[0]) if len(near) and near[0] < len(markers.xy) else None
-
-    def feature_shift(self, shift: Floats) -> Floats:
-        """A move on the canvas as a move of every feature."""
-        axes = self.session.view.axes
-        if self.embedded:
-            raise InputError(msg("Points cannot be placed or moved while the embedding shows."))
-        if axes is None:
-            raise InputError(
-                msg(
-                    "To place or move points, show two columns instead of {view}.",
-                    view=REDUCTIONS[self.session.view.reduction].title,
-                )
-            )
-        if self.session.display.projection.space.scaler.to_unit:
-            raise InputError(
-                msg(
-                    "To place or move points, choose another scaling: "
-                    "this one moves each row to length 1."
-                )
-            )
-        width = len(self.session.document.features)
-        moved = np.zeros((*shift.shape[:-1], width))
-        moved[..., list(axes[:width])] = shift[..., :width]
-        return moved
-
-    def new_values(self, pixels: Floats) -> Floats:
-        """The features of new points. Those that the canvas does not show take their mean."""
-        document = self.session.document
-        values = self.feature_shift(self.area.units(pixels))
-        if len(document.features) > 2:
-            present = ~np.isnan(document.values)
-            means = document.values.sum(axis=0, where=present) / np.maximum(present.sum(axis=0), 1)
-            values += means * (self.feature_shift(np.ones(2)) == 0)
-            self.session.say(msg("The columns that are not shown were given their mean."))
-        return self.snapped(values)
-
-    def snapped(self, values: Floats) -> Floats:
-        """On a category, and on the grid if the view asks for one."""
-        display, values = self.session.display, values.copy()
-        columns = display.projection.columns if display.view.snap else None
-        for column, span in zip(
-            columns or (), np.ptp(np.reshape(self.area.bounds, (2, 2)), axis=1), strict=False
-        ):
-            digits = -math.floor(math.log10(span / _FEWEST_GRID_STEPS))
-            values[..., column] = values[..., column].round(digits) + 0.0  # no minus zero
-        return display.projection.space.scaler.with_whole_codes(values)
-
     def sketch(self, *shapes: Shape) -> None:
         self._sketch = shapes
         self._draw_feedback()
@@ -162,7 +73,9 @@ class Canvas(SceneView):
         keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
         is_pen = event.deviceType() is QInputDevice.DeviceType.Stylus
         pixel, extending = self.pixel_of(event.position()), bool(event.modifiers() & keys)
-        self._press(tools.Pointer(pixel, pixel, extending, _BLUNTNESS if is_pen else 1), event.button())
+        self._press(
+            tools.Pointer(pixel, pixel, extending, _BLUNTNESS if is_pen else 1), event.button()
+        )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -181,7 +94,7 @@ class Canvas(SceneView):
             self.cancel_gesture()
         elif len(pixels) > 1:
             self.cancel_gesture()
-            if self._pinch is None or event.touchPointStates() & QEventPoint.State.Pressed:
+            if self._pinch is None or event.isBeginEvent():
                 self._pinch = self.area, pixels[:2]
             self.look_at(touch.pinched(*self._pinch, pixels[:2]))
         elif event.type() == QEvent.Type.TouchBegin:
@@ -204,7 +117,7 @@ class Canvas(SceneView):
             self._end_gesture()  # its release went to a menu or another window
         if self._gesture is None and start is not None:
             self._gesture = start(self, pointer), pointer, button
-            self._gesture_began_on = self.session.document
+            self._gesture_began_on, self.bluntness = self.session.document, pointer.bluntness
             self._hover(None)
             self.session.light()
             self._resume(None)
@@ -245,7 +158,7 @@ class Canvas(SceneView):
                 self._end_gesture()
 
     def _end_gesture(self) -> None:
-        self._gesture, self._sketch = None, ()
+        self._gesture, self._sketch, self.bluntness = None, (), 1
         self._show_tool()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -273,7 +186,7 @@ class Canvas(SceneView):
             self._hovered = self.items_at(pixel)
         if not self._hovered and session.display.implied is not None and session.view.show_implied:
             pairs = session.display.implied.links.pairs
-            if (implied := pair_near(self.xy, pairs, self.area, pixel, _LINK_REACH)) is not None:
+            if (implied := pair_near(self.xy, pairs, self.area, pixel, LINK_REACH)) is not None:
                 self._explained, given = session.display.implied.explain(implied)
                 self._hovered = Items(pairs[implied], given)
                 session.say(self._explained)
@@ -288,7 +201,7 @@ class Canvas(SceneView):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QTouchEvent):
-            # A trackpad's fingers are not on the picture: its scroll and pinch come as other events.
+            # A trackpad's fingers are not on the picture: they come as scrolls and pinches.
             event.setAccepted(event.deviceType() is QInputDevice.DeviceType.TouchScreen)
             if event.isAccepted():
                 self._touch(event)
@@ -299,12 +212,12 @@ class Canvas(SceneView):
             return True
         if not isinstance(event, QHelpEvent):
             return bool(super().viewportEvent(event))
-        hovered, text = self._hovered, self._explained
+        hovered, text = self._hovered, tooltip(self._explained)
         if not text and len(hovered.rows):
-            text = describe_point(self.session, int(hovered.rows[0]))
+            text = point_tooltip(self.session, int(hovered.rows[0]))
         elif not text and len(hovered.links):
-            text = describe_link(self.session.document, int(hovered.links[0]))
-        QToolTip.showText(event.globalPos(), tooltip(text), self)
+            text = tooltip(describe_link(self.session.document, int(hovered.links[0])))
+        QToolTip.showText(event.globalPos(), text, self)
         return True
 
     def showEvent(self, event: QShowEvent) -> None:

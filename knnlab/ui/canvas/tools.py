@@ -40,7 +40,10 @@ class Pointer:
 
 def _becomes_a_drag(pointer: Pointer) -> Generator[None, bool, bool]:
     while (yield):
-        if np.abs(pointer.pixel - pointer.origin).sum() >= pointer.bluntness * QApplication.startDragDistance():
+        if (
+            np.abs(pointer.pixel - pointer.origin).sum()
+            >= pointer.bluntness * QApplication.startDragDistance()
+        ):
             return True
     return False
 

@@ -21,7 +21,7 @@ def scroll_pixels(event: QWheelEvent) -> Floats | None:
     if not slides or event.modifiers() & Qt.KeyboardModifier.ControlModifier:  # a pinch, on Windows
         return None
     if slide.isNull():
-        return np.array([turn.x(), turn.y()]) * _PIXELS_PER_NOTCH / _NOTCH
+        return np.multiply([turn.x(), turn.y()], _PIXELS_PER_NOTCH / _NOTCH)
     return np.array([slide.x(), slide.y()], dtype=float)
 
 

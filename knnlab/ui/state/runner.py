@@ -90,8 +90,10 @@ class Runner(QObject):
         self._submit()
         if self.run is None:
             self._show_running()
-        elif not self._hold.isActive() or not patient and self._hold.interval() > HOLD_MILLISECONDS:
-            self._hold.start(_PATIENT_HOLD_MILLISECONDS if patient else HOLD_MILLISECONDS)
+            return
+        longest = _PATIENT_HOLD_MILLISECONDS if patient else HOLD_MILLISECONDS
+        if not self._hold.isActive() or self._hold.interval() > longest:
+            self._hold.start(longest)
 
     def _submit(self) -> None:
         self._jobs.submit(

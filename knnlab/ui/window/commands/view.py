@@ -58,6 +58,7 @@ def view_commands(window: "Window") -> list[Item]:
         switch(msg("Links"), "show_links"),
         switch(msg("Implied links"), "show_implied"),
         switch(msg("Trails of the centres"), "show_trails"),
+        switch(msg("Pictures and texts"), "show_pictures"),
         Menu(msg("Point names"), names),
         Command(
             msg("Enlarge the plot"),
