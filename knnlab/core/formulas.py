@@ -29,7 +29,7 @@ def figure(value: float, gap: float = 0) -> Message:
     """As it was typed, if that is short. Otherwise with the digits that `gap` needs to show."""
     digits = 7 if float(f"{value:.7g}") == value else 4
     if value and gap:
-        digits = max(digits, 4 + math.floor(math.log10(abs(value)) - math.log10(gap)))
+        digits = max(digits, 4 + math.floor(math.log10(abs(value))) - math.floor(math.log10(gap)))
     if 1 <= abs(value) < 1e15:
         digits = max(digits, len(f"{abs(value):.0f}"))
     return _symbols(f"{{a:.{min(digits, 15)}g}}", value)

@@ -10,7 +10,7 @@ from knnlab.export.lettering import fitted, text_width, wrapped
 from knnlab.export.page import Page
 from knnlab.export.panel import Box, Panel, text_at
 from knnlab.export.style import FigureStyle
-from knnlab.scene.shapes import Dashes, Labels, Lines, Markers, Shape
+from knnlab.scene.shapes import Dashes, Labels, Lines, Markers, PlainShape
 
 A4 = FigureStyle(width=21, height=29.7, unit="cm", dpi=200)
 _WIDTH, _HEIGHT = A4.page_size()
@@ -24,7 +24,7 @@ _THEME = A4.appearance.theme
 
 class Sheets:
     def __init__(self) -> None:
-        self._pages: list[tuple[list[Panel], list[Shape]]] = []
+        self._pages: list[tuple[list[Panel], list[PlainShape]]] = []
         self.turn()
 
     def pages(self) -> list[Page]:
@@ -32,7 +32,7 @@ class Sheets:
 
     def turn(self) -> None:
         self._panels: list[Panel] = []
-        self._shapes: list[Shape] = []
+        self._shapes: list[PlainShape] = []
         self._pages.append((self._panels, self._shapes))
         self._y = _HEIGHT - _MARGIN
 
@@ -43,14 +43,14 @@ class Sheets:
         self._write(_MARGIN + room + 20, aside, _PROSE_SIZE)
         self._y -= 6
 
-    def paragraph(self, text: str, followed_by: float = 0) -> None:
+    def paragraph(self, text: str, followed_by: float = 0, size: float = _PROSE_SIZE) -> None:
         """It stays on one page with the `followed_by` pixels after it."""
-        lines = wrapped(text, TEXT_WIDTH, _PROSE_SIZE, 10)
-        self._make_room(8 + 16 * len(lines) + followed_by)
+        lines = wrapped(text, TEXT_WIDTH, size, 10)
+        self._make_room(8 + 1.35 * size * len(lines) + followed_by)
         self._y -= 6
         for line in lines:
-            self._y -= 16
-            self._write(_MARGIN, line, _PROSE_SIZE)
+            self._y -= 1.35 * size
+            self._write(_MARGIN, line, size)
 
     def line_to_write_on(self) -> None:
         self._y -= 26
@@ -80,9 +80,10 @@ class Sheets:
         lines: Sequence[Sequence[str]],
         height: float,
         strong: Sequence[int | None] = (),
+        roomy: Sequence[int] = (),
     ) -> None:
-        """`strong` is the column in bold, on each line. The headers are repeated on each page."""
-        widths = _column_widths(headers, lines)
+        """`strong` is the column in bold, on each line. The `roomy` ones share the spare width."""
+        widths = _column_widths([headers, *lines], roomy)
         edges = _MARGIN + np.append(0, widths.cumsum())
 
         def set_line(cells: Sequence[str], bold: Sequence[int | None]) -> None:
@@ -116,13 +117,10 @@ class Sheets:
         self._shapes.append(Lines(np.array([start]), np.array([end]), _THEME.muted, 0.6, dashes))
 
 
-def _column_widths(headers: Sequence[str], lines: Sequence[Sequence[str]]) -> Floats:
-    """The blank columns share the room that is left, to be written in."""
-    columns = list(zip(headers, *lines, strict=True))
+def _column_widths(lines: Sequence[Sequence[str]], roomy: Sequence[int]) -> Floats:
+    columns = zip(*lines, strict=True)
     widths = np.array([max(text_width(t, TEXT_SIZE, True) for t in each) for each in columns])
-    widths += 2 * _CELL_PADDING
-    blank = np.array([not any(each[1:]) for each in columns])
-    if blank.any() and (left := TEXT_WIDTH - widths.sum()) > 0:
-        shares = np.where(blank, widths, 0) ** 3 + 0.05 * widths[blank].max() ** 3
-        widths += left * shares / shares.sum()
+    widths = np.maximum(widths + 2 * _CELL_PADDING, 36)
+    if roomy:
+        widths[list(roomy)] += max(TEXT_WIDTH - widths.sum(), 0) / len(roomy)
     return np.asarray(widths * (TEXT_WIDTH / widths.sum()))

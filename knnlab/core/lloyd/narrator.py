@@ -51,7 +51,7 @@ class Narrator(ABC):
             table = distance_table(
                 self.problem, state, np.asarray(step.labels), next(map(int, rows), None)
             )
-            return replace(step, exhibits=(*step.exhibits, table))
+            return replace(step, exhibits=(table, *step.exhibits))
 
         if not self.tabulates_distances:
             return entry

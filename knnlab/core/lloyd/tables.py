@@ -48,7 +48,7 @@ def distance_table(
         point, cluster = problem.points[number], int(labels[number])
         given: tuple[Cell, ...] = (problem.name(number), *map(formulas.figure, point[: len(names)]))
         if row is not None and number > row:
-            return TableLine(given + (None,) * (1 + (k if is_whole else 1)), number)
+            return TableLine(given + (None,) * (1 + (k if is_whole else 1)), number, NONE)
         distances = distances_to(stretched(point, weights), stretched(state.centres, weights))
         listed = (
             list(range(k))
@@ -58,7 +58,7 @@ def distance_table(
         shown = [working(point, state.centres[c]) if weights is None else None for c in listed]
         cells: tuple[Cell, ...] = (*given, *distances[listed].tolist())
         if cluster == NONE:
-            return TableLine((*cells, None), number, formulas=(*shown, None))
+            return TableLine((*cells, None), number, NONE, formulas=(*shown, None))
         strong = len(given) + listed.index(cluster)
         return TableLine((*cells, cluster_name(cluster)), number, cluster, strong, (*shown, None))
 

@@ -17,7 +17,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView, QWidget
 
 from knnlab.core.algorithm import Task
+from knnlab.core.arrays import NONE
 from knnlab.core.calculation import Calculation, Cell, TableLine, cell_text
+from knnlab.core.exhibits import Plot
 from knnlab.i18n import msg
 from knnlab.ui import widgets
 from knnlab.ui.canvas.icons import class_icon, marker_icon
@@ -29,12 +31,22 @@ Role = Qt.ItemDataRole
 _NOTHING = Calculation("", (), range(0), lambda _: TableLine(()))
 _FEWEST_LINES = 5
 _LINES_MEASURED = 20  # to find the width of a column
+_ROOM_FOR_BOTH = 370
 _PADDING = 12
 
 
 def calculation_of(picture: Picture) -> Calculation | None:
     exhibits = picture.step.exhibits if picture.step else ()
     return next((each for each in exhibits if isinstance(each, Calculation)), None)
+
+
+def table_and_plot(picture: Picture, room: float) -> tuple[bool, bool]:
+    """Which to show in `room` pixels. Without room for both, it is the one that comes first."""
+    exhibits = picture.step.exhibits if picture.step else ()
+    are_tables = [isinstance(e, Calculation) for e in exhibits if isinstance(e, Calculation | Plot)]
+    if room < _ROOM_FOR_BOTH:
+        are_tables = are_tables[:1]
+    return True in are_tables, False in are_tables
 
 
 class _CalculationModel(QAbstractTableModel):
@@ -86,7 +98,7 @@ class _CalculationModel(QAbstractTableModel):
         if label not in self._icons:
             self._icons[label] = (
                 class_icon(appearance, document.classes, label)
-                if document.settings.task is Task.CLASSIFY
+                if document.settings.task is Task.CLASSIFY or label == NONE
                 else marker_icon("circle", appearance.cluster_colour(label))
             )
         return self._icons[label]

@@ -120,7 +120,7 @@ def _use(answers: Answers, number: int) -> Iterator[Step | Sweep]:
             "Each neighbour’s vote is 1 divided by its distance. Add up each class’s votes."
         )
     yield step(
-        "vote", why.about_votes(), Level.PHASE, *shown, why.bars(name, decided=False), *ask(votes)
+        "vote", why.about_votes(), Level.PHASE, why.bars(name, decided=False), *shown, *ask(votes)
     )
     decision = _decision(answers, number, why, Level.ITERATION)
     question = ask(msg("Which class does {query} get?", query=name))
@@ -149,7 +149,7 @@ def _about_thinning(count: int, drawn: int) -> list[Message]:
 
 def _reasons(answers: Answers, row: int, why: Explanation) -> tuple[Exhibit, ...]:
     bars = why.bars(answers.problem.name(row), decided=True)
-    return (*why.overlays, why.table, DistanceTables(answers, row).ranked(cut=True), bars)
+    return (*why.overlays, why.table, bars, DistanceTables(answers, row).ranked(cut=True))
 
 
 def _decision(answers: Answers, number: int, why: Explanation, level: Level) -> Step:

@@ -22,7 +22,7 @@ from knnlab.core.neighbours.answers import Answers
 from knnlab.core.neighbours.metrics import Metric
 from knnlab.i18n import Message, Text, joined, msg
 
-_SHORTLIST = 15  # points on a worksheet, when there are too many to measure them all
+_SHORTLIST = 16  # points on a worksheet, when there are too many to measure them all
 _LOSERS = 5
 
 
@@ -76,7 +76,7 @@ class DistanceTables:
     def question(self) -> tuple[Question, ...]:
         """None if the table is too large to work by hand."""
         count, k = len(self.answers.classifier), self.answers.rule.k
-        listed = count if count <= MOST_BY_HAND else max(_SHORTLIST, k + _LOSERS)
+        listed = min(count, max(_SHORTLIST, k + _LOSERS))
         if listed > MOST_BY_HAND or len(self._query) > MOST_FEATURES_BY_HAND:
             return ()
         told = [
