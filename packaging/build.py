@@ -54,6 +54,11 @@ def freeze(icon: Path) -> None:
             f"--workpath={WORK}",
             f"--specpath={WORK}",
             f"--add-data={ROOT / 'resources'}:knnlab/resources",
+            # Pupils are shown these, and their exercises are made from them.
+            *(
+                f"--add-data={path}:{path.parent.relative_to(ROOT)}"
+                for path in ROOT.glob("knnlab/core/methods/*/textbook.py")
+            ),
             *(f"--hidden-import={name}" for name in [*own_modules(), *HIDDEN, *STANDARD_LIBRARY]),
             *(f"--exclude-module={name}" for name in EXCLUDED),
             *(f"--collect-submodules={name}" for name in STANDARD_PACKAGES),

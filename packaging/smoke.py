@@ -74,6 +74,15 @@ def check_exports(program: Path) -> None:
     assert len(list(Path("frames").glob("*.png"))) == steps > 1
 
 
+def check_exercise(program: Path) -> None:
+    run(program, "sample blobs --n 20 --out class.csv")
+    lab = "class.csv -k 3 --point 5 5"
+    run(program, f"exercise {lab} --solved --out pupil.py")
+    with Path("pupil.py").open("a", encoding="utf-8") as file:
+        file.write("import colorsys, heapq, statistics\n")
+    assert answer(program, f"exercise {lab} --check pupil.py")["agrees"]
+
+
 def check_french(program: Path) -> None:
     assert "plus proches voisins" in run(program, "--help --lang fr")
     Path("notes.csv").write_bytes("taille;poste\n1,5;Mêlée\n2,5;Arrière\n".encode("cp1252"))
@@ -108,7 +117,7 @@ def check_window(program: Path) -> None:
             started(program, "smoke.knnlab", env=bare_environment() | screen, stderr=errors)
         )
         if sys.platform == "linux":
-            use_window(window, screen)
+            use_window(window.poll, screen)
             assert window.wait(PATIENCE) == 0
             assert answer(program, "inspect smoke.knnlab")["rows"] == 21
         else:
@@ -126,14 +135,16 @@ def virtual_screen() -> Iterator[dict[str, str]]:
             yield screen
 
 
-def use_window(window: subprocess.Popen[str], screen: dict[str, str]) -> None:
+def use_window(exit_status: Callable[[], int | None], screen: dict[str, str]) -> None:
+    """Place a point in smoke.knnlab, save and quit."""
+
     def xdotool(line: str) -> str:
         command = ["xdotool", *line.split()]
         return subprocess.run(command, env=os.environ | screen, capture_output=True).stdout.decode()
 
     def wait_for_title(start: str) -> None:
         def is_shown() -> bool:
-            assert window.poll() is None, Path("errors.txt").read_text("utf-8")
+            assert exit_status() is None, Path("errors.txt").read_text("utf-8")
             return xdotool("getactivewindow getwindowname").startswith(start)
 
         wait_until(is_shown, f"a window titled {start}")
@@ -151,7 +162,7 @@ def main(built: Path) -> None:
         sys.exit(f"There is no {built}. Run: python packaging/start.py build")
     with TemporaryDirectory() as name, chdir(name):
         folder = shutil.copytree(built, Path(name, "clé USB", "knnlab"), symlinks=True)
-        for check in (check_french, check_window, check_algorithms, check_exports):
+        for check in (check_french, check_window, check_algorithms, check_exercise, check_exports):
             print(check.__name__.replace("check_", "Checking: "), flush=True)
             check(folder / "knnlab")
     print("The portable folder works.")

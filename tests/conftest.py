@@ -1,4 +1,7 @@
 import os
+import shutil
+import sys
+from importlib.resources import files
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,6 +22,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _fonts(tmp_path_factory):
+    """On Windows, Qt's offscreen platform knows none but those of one folder."""
+    if sys.platform == "win32":
+        folder = os.environ["QT_QPA_FONTDIR"] = str(tmp_path_factory.mktemp("fonts"))
+        for name in ("DejaVuSans", "DejaVuSans-Bold", "DejaVuSansMono"):
+            shutil.copy(files("matplotlib") / f"mpl-data/fonts/ttf/{name}.ttf", folder)
 
 
 @pytest.fixture(autouse=True)

@@ -63,6 +63,29 @@ def test_a_failed_install_is_tried_again(environment, calls, monkeypatch):
     assert [command[2] for command in calls] == ["pip", "pip"]
 
 
+@pytest.mark.parametrize(
+    ("system", "build", "release", "python", "culprit"),
+    [
+        ("darwin", "x86_64", "15.1", (3, 12), "llvmlite"),
+        ("darwin", "arm64", "13.6", (3, 12), "macOS 14"),
+        ("win32", "win-arm64", "", (3, 12), "64-bit x86"),
+        ("win32", "win-amd64", "", (3, 15), "3.11 to 3.14"),
+    ],
+)
+def test_where_the_pins_cannot_install_one_line_says_why(
+    environment, calls, monkeypatch, system, build, release, python, culprit
+):
+    with monkeypatch.context() as elsewhere, pytest.raises(environment.SetUpError) as refusal:
+        elsewhere.setattr("sysconfig.get_platform", lambda: build)
+        elsewhere.setattr("platform.machine", lambda: build)
+        elsewhere.setattr("platform.mac_ver", lambda: (release, (), ""))
+        elsewhere.setattr("sys.version_info", python)
+        elsewhere.setattr("sys.platform", system)
+        environment.prepare("run")
+    assert culprit in str(refusal.value) and "\n" not in str(refusal.value)
+    assert calls == []
+
+
 @pytest.mark.parametrize(("user", "program"), [(0, "sh"), (1000, "sudo")])
 def test_missing_system_packages_are_installed_as_root_or_by_sudo(
     calls, monkeypatch, user, program

@@ -4,18 +4,36 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import (
+    QEvent,
     QMessageLogContext,
+    QObject,
     QtMsgType,
     qInstallMessageHandler,
 )
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from knnlab.i18n import set_language, tr
 
 NO_DISPLAY = 2
+
+
+class FinderRequests(QObject):
+    """macOS sends the application an event for a double-clicked file, and no argument."""
+
+    def __init__(self, open_path: Callable[[str], None], application: QObject) -> None:
+        super().__init__(application)
+        self._open_path = open_path
+        application.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._open_path(event.file())
+        return isinstance(event, QFileOpenEvent)
 
 
 def run_window(path: Path | None = None, language: str | None = None) -> int:
@@ -30,6 +48,8 @@ def run_window(path: Path | None = None, language: str | None = None) -> int:
     window = Window(preferences, path=path)
     sys.excepthook = window.report_fault
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    if sys.platform == "darwin":  # elsewhere the filter would only slow every event
+        FinderRequests(lambda name: window.file_controller.open_path(name), application)
     window.show()
     gc.freeze()  # what is loaded by now stays for good, so collections need not walk it
     return application.exec()

@@ -78,7 +78,6 @@ Section Uninstall
   Delete "$INSTDIR\uninstall.exe"
   RMDir $INSTDIR
   Delete "$SMPROGRAMS\knnlab.lnk"
-  RMDir /r "$LOCALAPPDATA\knnlab\cache"
   RMDir "$LOCALAPPDATA\knnlab\knnlab\recovery"
   RMDir "$LOCALAPPDATA\knnlab\knnlab"
   RMDir "$LOCALAPPDATA\knnlab"

@@ -22,6 +22,8 @@ def windows_path(path: Path) -> str:
 class Wine:
     def __init__(self, prefix: Path) -> None:
         self.prefix = prefix
+        # Root would write to a read-only folder.
+        self.command = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0) + ["wine"]
         self.environment = os.environ | {
             "WINEPREFIX": str(prefix),
             "WINEDEBUG": "-all",
@@ -36,7 +38,7 @@ class Wine:
     def start(self, *command: str | Path) -> subprocess.Popen[str]:
         """Python under Wine finds its streams invalid unless they are pipes."""
         return subprocess.Popen(
-            ["wine", *command],
+            [*self.command, *command],
             env=self.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
