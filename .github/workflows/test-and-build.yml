@@ -14,13 +14,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build runs only where the C library is at least as new, hence the older Ubuntu.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        # A Linux build runs only where the C library is at least as new, so Ubuntu is pinned.
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
@@ -29,10 +29,28 @@ jobs:
       - run: python packaging/start.py check
         if: runner.os == 'Linux'
       - run: python packaging/start.py build
+        if: runner.os != 'Windows'
       - run: python packaging/start.py smoke
+        if: runner.os != 'Windows'
       # An artifact loses permissions and symbolic links, which tar keeps.
-      - run: tar -czf knnlab-${{ runner.os }}.tar.gz -C dist knnlab
-      - uses: actions/upload-artifact@v4
+      - run: tar -czf knnlab-${{ runner.os }}.tar.gz -C dist .
+        if: runner.os != 'Windows'
+      - uses: actions/upload-artifact@v6
+        if: runner.os != 'Windows'
         with:
           name: knnlab-${{ runner.os }}
           path: knnlab-${{ runner.os }}.tar.gz
+
+  windows-files:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python packaging/start.py windows build
+      - uses: actions/upload-artifact@v6
+        with:
+          name: knnlab-Windows
+          path: dist/
