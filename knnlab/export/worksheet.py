@@ -14,18 +14,18 @@ from knnlab.core.steps import Step
 from knnlab.document.run import Run
 from knnlab.document.view import View
 from knnlab.export.lettering import text_width, typeface_notes
-from knnlab.export.page import Page
+from knnlab.export.page import Page, lay_out
 from knnlab.export.sheets import A4, TEXT_SIZE, TEXT_WIDTH, Sheets
-from knnlab.export.steps import StepPages
 from knnlab.export.style import FigureStyle
 from knnlab.files.atomic import atomic_path
 from knnlab.i18n import Message, msg, tr
-from knnlab.scene.projection import MARGIN
+from knnlab.scene.canvas import canvas_scene
+from knnlab.scene.projection import Projection
 from knnlab.scene.projections import project
 
 Asked = tuple[Step, Question]
-_FIGURE = FigureStyle(width=round(TEXT_WIDTH), height=370, dpi=96, caption=False, names=True)
-_ROOM_TO_WRITE, _ANSWER_LINE = 21, 17
+_FIGURE = FigureStyle(width=round(TEXT_WIDTH), height=375, dpi=96, caption=False)
+_ROOM_TO_WRITE, _ANSWER_LINE = 20, 17
 
 
 def questions(run: Run, iteration: int = 0) -> list[Asked]:
@@ -54,23 +54,33 @@ def worksheet_pages(run: Run, view: View, iteration: int, control: Control) -> l
     notes = document.readable_notes
     title = notes.title if notes and notes.title else str(document.settings.method.title)
     first, last = asked[0][0], asked[-1][0]
-    view = replace(_framed(run, view, asked[0], control), show_map=False)
-    figures = StepPages(document, view, _FIGURE, run, control)
+    view = replace(view, show_map=False, show_names=True, bounds=None)
+    projection = _of_listed_rows(run, view, asked[0], control)
     sheets = Sheets()
 
+    def figure(step: Step) -> None:
+        scene = canvas_scene(
+            document, view, _FIGURE.appearance, projection=projection, run=run, step=step
+        )
+        sheets.figure(lay_out([replace(scene, remark="")], _FIGURE))
+        if scene.remark:  # inside the figure, it would cover points
+            sheets.paragraph(scene.remark, size=9)
+
     sheets.heading(title, aside=tr("Name:") + " " + "." * 40)
-    focus = tuple(e for e in first.exhibits if isinstance(e, Marks) and e.mark is Mark.FOCUS)
-    sheets.figure(figures.page(replace(first, labels=None, trail=(), exhibits=focus)))
+    figure(replace(first, labels=None, trail=(), exhibits=()))
     for number, (_, question) in enumerate(asked, 1):
-        sheets.paragraph(f"{number}. {question.text}", followed_by=3 * _ROOM_TO_WRITE)
+        below = (3 if question.table else 1.3) * _ROOM_TO_WRITE
+        sheets.paragraph(f"{number}. {question.text}", followed_by=below)
         if question.table is None:
             sheets.line_to_write_on()
         else:
-            sheets.table(*_cells(question, solved=False), _ROOM_TO_WRITE)
+            line = next(_lines(question))
+            roomy = [column for column in range(len(line.cells)) if line.formula(column)]
+            sheets.table(*_cells(question, solved=False), _ROOM_TO_WRITE, roomy=roomy)
 
     sheets.turn()
     sheets.heading(title, aside=tr("Answers"))
-    sheets.figure(figures.page(last))
+    figure(last)
     for number, (step, question) in enumerate(asked, 1):
         if question.table is None:
             sheets.paragraph(f"{number}. {step.message}")
@@ -101,18 +111,18 @@ def _lines(question: Question) -> Iterator[TableLine]:
     return iter(()) if table is None else map(table.line, table.lines)
 
 
-def _framed(run: Run, view: View, asked: Asked, control: Control) -> View:
-    """On the points of the table, if it lists only a few of them."""
+def _of_listed_rows(run: Run, view: View, asked: Asked, control: Control) -> Projection:
+    """Only the points of the table, and the query, are drawn."""
     rows = [line.row for line in _lines(asked[1]) if line.row is not None]
-    if not rows or len(run.prepared.rows) <= MOST_BY_HAND:
-        return view
-    for each in asked[0].exhibits:
-        rows += list(each.rows) if isinstance(each, Marks) else []
-    places = project(run.document, view, control).xy[run.prepared.rows[rows]]
-    low, high = places.min(axis=0), places.max(axis=0)
-    room = 2 * MARGIN * np.where(high > low, high - low, 1)
-    (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
-    return replace(view, bounds=(left, right, bottom, top))
+    rows += [row for each in _focus(asked[0]) for row in each.rows]
+    projection, listed = project(run.document, view, control), run.prepared.rows[rows]
+    xy = np.full_like(projection.xy, np.nan)
+    xy[listed] = projection.xy[listed]
+    return replace(projection, xy=xy, pending=True)  # so the others are not said to be missing
+
+
+def _focus(step: Step) -> tuple[Marks, ...]:
+    return tuple(e for e in step.exhibits if isinstance(e, Marks) and e.mark is Mark.FOCUS)
 
 
 def _cells(question: Question, *, solved: bool) -> tuple[list[str], list[list[str]]]:
@@ -142,6 +152,8 @@ def _example(question: Question, written: list[list[str]]) -> str:
     for column, text in enumerate(written[0]):
         if (formula := line.formula(column)) and str(formula) != text:
             assert question.table is not None
-            subject = f"{written[0][0]}, {question.table.headers[column]}"
+            subject = written[0][0]
+            if sum(map(bool, line.formulas)) > 1:
+                subject += f", {question.table.headers[column]}"
             return tr("For {name}: {formula}.", name=subject, formula=formula)
     return ""
