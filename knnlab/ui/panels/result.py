@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
 from knnlab.analysis.cluster_counts import counting_keys
@@ -19,7 +19,7 @@ from knnlab.document import edits
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, listing, msg, plural, tr
 from knnlab.scene.appearance import translucent
-from knnlab.ui.panels.calculation import CalculationTable, calculation_of
+from knnlab.ui.panels.calculation import CalculationTable, table_and_plot
 from knnlab.ui.panels.cluster_counts import CountStudy
 from knnlab.ui.panels.cluster_origin import OriginNote
 from knnlab.ui.panels.cluster_profiles import ProfileStudy
@@ -142,16 +142,20 @@ class ResultPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         session, picture = self._session, self._session.display.picture
         run = picture.run if session.display.playback.at_end else None
         self.unfold.setChecked(session.panel_state(ResultState).notes_unfolded)
-        result, has_plot = None if run is None else run.result, bool(picture.plots)
+        result = None if run is None else run.result
+        has_table, has_plot = table_and_plot(picture, self.height() / session.appearance.zoom)
         self._arrange_studies(isinstance(result, Clustering))
         self.plot.setVisible(has_plot)
-        self.calculation.setVisible(has_table := calculation_of(picture) is not None)
+        self.calculation.setVisible(has_table)
         has_plot |= has_table
         self._filler.setVisible(not has_plot)
         self.scores.setVisible(isinstance(result, Clustering))
