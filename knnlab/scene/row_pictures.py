@@ -54,7 +54,8 @@ def grid_pixels(document: Document, values: Floats) -> Pixels:
     scale = shades(document.values, grid, document.pictures is not None)
     light = np.nan_to_num((values - scale.black) / (scale.white - scale.black), nan=0.5)
     levels = np.rint(255 * light.clip(0, 1)).astype(np.uint8)
-    return levels.reshape(grid.height, grid.width, -1).repeat(3 // grid.channels, axis=2)
+    pixels: Pixels = levels.reshape(grid.height, grid.width, -1).repeat(3 // grid.channels, axis=2)
+    return pixels
 
 
 def sampled(values: Floats) -> Floats:
