@@ -10,13 +10,12 @@ import numpy as np
 
 from knnlab.core.arrays import Bools, Floats
 from knnlab.document.view import Bounds
-from knnlab.export.cards import card_shapes
 from knnlab.export.lettering import fitted, text_width, wrapped
+from knnlab.export.tiles import tile_shapes
 from knnlab.scene.appearance import Theme, translucent
 from knnlab.scene.frame import ticks, widened
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
 from knnlab.scene.shapes import (
-    Cards,
     Colour,
     Labels,
     Lines,
@@ -26,6 +25,7 @@ from knnlab.scene.shapes import (
     PlainShape,
     Raster,
     Scene,
+    Tiles,
 )
 
 _TICK_SIZE = 11.0
@@ -113,8 +113,8 @@ class Panel:
         yield Group(tuple(self._axes()))
         shapes: list[PlainShape] = []
         for shape in self.scene.shapes:
-            if isinstance(shape, Cards):
-                shapes += self._cards(shape)
+            if isinstance(shape, Tiles):
+                shapes += self._tiles(shape)
             else:
                 shapes.append(self._placed(shape, pixel_ratio))
         yield Group((*shapes, *self._remark()), self.box)
@@ -123,11 +123,11 @@ class Panel:
         for shape in self.scene.shapes:
             if isinstance(shape, Labels):
                 yield shape
-            elif isinstance(shape, Cards) and shape.text_size is not None:
-                yield from (part for part in self._cards(shape) if isinstance(part, Labels))
+            elif isinstance(shape, Tiles) and shape.text_size is not None:
+                yield from (part for part in self._tiles(shape) if isinstance(part, Labels))
 
-    def _cards(self, cards: Cards) -> list[PlainShape]:
-        return card_shapes(cards, self.bounds, astuple(self.box), self._marker_scale)
+    def _tiles(self, tiles: Tiles) -> list[PlainShape]:
+        return tile_shapes(tiles, self.bounds, astuple(self.box), self._marker_scale)
 
     def _axes(self) -> Iterator[PlainShape]:
         box, cell, theme, scene = self.box, self.cell, self.theme, self.scene

@@ -81,14 +81,14 @@ class Labels:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Cards:
-    """Rows' pictures or texts. Whoever draws them knows the room, and asks `placed_cards`."""
+class Tiles:
+    """Rows' pictures or texts. Whoever draws them knows the room, and asks `placed_tiles`."""
 
-    points: Markers  # every row; a card is framed in the colour of its marker
+    points: Markers  # every row; a tile is framed in the colour of its marker
     face: Callable[[int], Pixels | str]  # a row's picture, or its text
-    size: tuple[float, float]  # the most room that a card takes
-    subjects: tuple[int, ...]  # the rows spoken of, whose cards stand beside them
-    of_subjects: bool  # draw those cards, or else the cards of the other rows
+    size: tuple[float, float]  # the most room that a tile takes
+    subjects: tuple[int, ...]  # the rows spoken of, whose tiles stand beside them
+    of_subjects: bool  # draw those tiles, or else the tiles of the other rows
     kept_clear: tuple[Labels | Markers, ...]
     paper: Colour
     ink: Colour
@@ -96,7 +96,7 @@ class Cards:
 
 
 PlainShape = Markers | Lines | Path | Raster | Labels
-Shape = PlainShape | Cards
+Shape = PlainShape | Tiles
 
 
 @dataclass(frozen=True)

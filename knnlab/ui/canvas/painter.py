@@ -23,10 +23,8 @@ from PySide6.QtGui import (
 from knnlab.core.arrays import Bools, Floats
 from knnlab.document.view import Bounds
 from knnlab.scene.appearance import channels
-from knnlab.scene.card_layout import PlacedCard
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
 from knnlab.scene.shapes import (
-    Cards,
     Colour,
     Dashes,
     Labels,
@@ -36,9 +34,11 @@ from knnlab.scene.shapes import (
     Path,
     Raster,
     Shape,
+    Tiles,
 )
 from knnlab.scene.symbols import OUTLINES
-from knnlab.ui.canvas.card_painter import draw_cards
+from knnlab.scene.tile_layout import PlacedTile
+from knnlab.ui.canvas.tile_painter import draw_tiles
 from knnlab.ui.widgets import without_engine
 
 # A smooth pen wider than a pixel costs about 100 times more, so many lines are drawn more simply.
@@ -131,16 +131,18 @@ class ShapePainter:
 
     def __init__(self) -> None:
         self._grid: PixelGrid | None = None
-        self._cards: list[PlacedCard] = []  # those on show, the uppermost last
+        self._tiles: list[PlacedTile] = []  # those on show, the uppermost last
         self._height = 0.0
 
-    def row_of_card(self, pixel: Floats) -> int | None:
+    def row_of_tile(self, pixel: Floats) -> int | None:
         """The row whose picture or text was last drawn at this pixel."""
         x, y = pixel[0], self._height - pixel[1]
-        return next((card.row for card in reversed(self._cards) if card.holds(x, y)), None)
+        return next((tile.row for tile in reversed(self._tiles) if tile.holds(x, y)), None)
+
+    row_of_card = row_of_tile
 
     def draw(self, painter: QPainter, shapes: tuple[Shape, ...], viewport: Viewport) -> None:
-        self._cards, self._height = [], viewport.height
+        self._tiles, self._height = [], viewport.height
         for shape in shapes:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             match shape:
@@ -154,12 +156,12 @@ class ShapePainter:
                     _draw_raster(painter, shape, viewport)
                 case Labels():
                     _draw_labels(painter, shape, viewport)
-                case Cards():
-                    self._draw_cards(painter, shape, viewport)
+                case Tiles():
+                    self._draw_tiles(painter, shape, viewport)
 
-    def _draw_cards(self, painter: QPainter, cards: Cards, viewport: Viewport) -> None:
+    def _draw_tiles(self, painter: QPainter, tiles: Tiles, viewport: Viewport) -> None:
         size = viewport.width, viewport.height
-        self._cards += draw_cards(painter, cards, viewport.bounds, size, viewport.pixel_ratio)
+        self._tiles += draw_tiles(painter, tiles, viewport.bounds, size, viewport.pixel_ratio)
 
     def _draw_markers(self, painter: QPainter, markers: Markers, viewport: Viewport) -> None:
         xy, style_of = markers.xy, markers.style_of

@@ -8,37 +8,37 @@ import numpy as np
 from knnlab.core.arrays import Floats
 from knnlab.document.view import Bounds
 from knnlab.export.lettering import printable, text_width
-from knnlab.scene.card_layout import FRAME, LINE_HEIGHT, TEXT_MARGIN, placed_cards, text_lines
 from knnlab.scene.row_pictures import CRISP_UP_TO
-from knnlab.scene.shapes import Cards, Colour, Labels, Lines, Path, Pixels, PlainShape, Raster
+from knnlab.scene.shapes import Colour, Labels, Lines, Path, Pixels, PlainShape, Raster, Tiles
+from knnlab.scene.tile_layout import FRAME, LINE_HEIGHT, TEXT_MARGIN, placed_tiles, text_lines
 
 _CRISP_SIDE = 96  # a few pixels are enlarged to about this, or a viewer would blur them
 
 
-def card_shapes(cards: Cards, bounds: Bounds, box: Bounds, shrink: float) -> list[PlainShape]:
+def tile_shapes(tiles: Tiles, bounds: Bounds, box: Bounds, shrink: float) -> list[PlainShape]:
     """`box` is where the plot lies on the page."""
     left, right, bottom, top = box
-    shrink = shrink if cards.text_size is None else max(shrink, 0.85)
+    shrink = shrink if tiles.text_size is None else max(shrink, 0.85)
     leaders: list[PlainShape] = []
     faces: list[PlainShape] = []
-    for card in placed_cards(cards, bounds, (right - left, top - bottom), shrink):
-        middle, point = np.add([(card.x, card.y), card.point], (left, bottom))
-        face = cards.face(card.row)
+    for tile in placed_tiles(tiles, bounds, (right - left, top - bottom), shrink):
+        middle, point = np.add([(tile.x, tile.y), tile.point], (left, bottom))
+        face = tiles.face(tile.row)
         if not isinstance(face, str):
-            faces += _picture(face, middle, card.width, card.colour)
+            faces += _picture(face, middle, tile.width, tile.colour)
         elif face:
-            size = shrink * (cards.text_size or 0)
+            size = shrink * (tiles.text_size or 0)
             width_of = partial(text_width, size=size)
-            lines = text_lines(printable(face), card.width - 2 * TEXT_MARGIN, width_of)
+            lines = text_lines(printable(face), tile.width - 2 * TEXT_MARGIN, width_of)
             pitch = LINE_HEIGHT * size
             half = (
                 np.array([max(map(width_of, lines)) + 2 * TEXT_MARGIN, len(lines) * pitch + 7]) / 2
             )
             rises = pitch * ((len(lines) - 1) / 2 - np.arange(len(lines)))
-            faces.append(Path(_corners(middle, half - 1), card.colour, 1.5, (), cards.paper, True))
-            faces.append(Labels(middle + np.outer(rises, (0, 1)), tuple(lines), cards.ink, size))
-        if len(face) and not card.holds(*card.point):
-            leaders.append(Lines(point[None], middle[None], card.colour, 1.2))
+            faces.append(Path(_corners(middle, half - 1), tile.colour, 1.5, (), tiles.paper, True))
+            faces.append(Labels(middle + np.outer(rises, (0, 1)), tuple(lines), tiles.ink, size))
+        if len(face) and not tile.holds(*tile.point):
+            leaders.append(Lines(point[None], middle[None], tile.colour, 1.2))
     return [*leaders, *faces]
 
 

@@ -10,7 +10,7 @@ from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.document.view import Bounds
 from knnlab.scene.boxes import Boxes
 from knnlab.scene.memo import cached_by_identity
-from knnlab.scene.shapes import Cards, Colour, Markers
+from knnlab.scene.shapes import Colour, Markers, Tiles
 
 FRAME = 2
 TEXT_LINES = 2
@@ -18,16 +18,16 @@ TEXT_MARGIN = 5
 LINE_HEIGHT = 1.2
 _SMALLEST_PLOT = 200  # pixels a side; a smaller plot is itself a thumbnail
 _SUBJECT_GROWTH = 1.45
-_PICTURE_AIR, _TEXT_AIR = (16, 16), (44, 40)  # between cards, so that the points still show
+_PICTURE_AIR, _TEXT_AIR = (16, 16), (44, 40)  # between tiles, so that the points still show
 _POINT_ROOM = 11
 _MOST_CANDIDATES = 20_000
-# Where a subject's card may stand: round its point, from near to far.
+# Where a subject's tile may stand: round its point, from near to far.
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 _RINGS = np.array([0, 14, 32, 56, 90])
 
 
 @dataclass(frozen=True)
-class PlacedCard:
+class PlacedTile:
     row: int
     x: float  # of its middle
     y: float
@@ -40,62 +40,62 @@ class PlacedCard:
         return abs(x - self.x) <= self.width / 2 and abs(y - self.y) <= self.height / 2
 
 
-def placed_cards(
-    cards: Cards, bounds: Bounds, size: tuple[float, float], shrink: float = 1.0
-) -> list[PlacedCard]:
+def placed_tiles(
+    tiles: Tiles, bounds: Bounds, size: tuple[float, float], shrink: float = 1.0
+) -> list[PlacedTile]:
     """No two overlap, and none is cut by the edge of the plot."""
     if min(size) < _SMALLEST_PLOT:
         return []
     left, right, bottom, top = bounds
     scale = np.divide(size, (right - left, top - bottom))
-    xy, corner = cards.points.xy, np.array([left, bottom]) * scale
-    is_text, half = cards.text_size is not None, shrink * np.array(cards.size) / 2
+    xy, corner = tiles.points.xy, np.array([left, bottom]) * scale
+    is_text, half = tiles.text_size is not None, shrink * np.array(tiles.size) / 2
 
     def is_inside(middles: Floats, half: Floats) -> Bools:
         inside: Bools = ((middles - corner >= half) & (middles - corner <= size - half)).all(1)
         return inside
 
-    def card(row: int, middle: Floats, half: Floats) -> PlacedCard:
+    def tile(row: int, middle: Floats, half: Floats) -> PlacedTile:
         (x, y), (across, up) = (middle - corner).tolist(), (xy[row] * scale - corner).tolist()
         width, height = (2 * half).tolist()
-        return PlacedCard(row, x, y, width, height, _colour(cards, row), (across, up))
+        return PlacedTile(row, x, y, width, height, _colour(tiles, row), (across, up))
 
-    taken, subjects = _kept_clear(cards, scale), []
+    taken, subjects = _kept_clear(tiles, scale), []
     large = half if is_text else half * _SUBJECT_GROWTH
     around = (_SIDES * (large + _POINT_ROOM + _RINGS[:, None, None])).reshape(-1, 2)
-    for row in cards.subjects:
+    for row in tiles.subjects:
         places = xy[row] * scale + around
         is_free = (taken.cover(places, large) == 0) & is_inside(places, large)
         if is_free.any() and is_inside(xy[row, None] * scale, np.zeros(2)).all():
-            subjects.append(card(row, middle := places[is_free.argmax()], large))
+            subjects.append(tile(row, middle := places[is_free.argmax()], large))
             taken = taken.plus(middle[None], large + 2)
-    if cards.of_subjects:
+    if tiles.of_subjects:
         return subjects
 
-    # Chosen without regard to the step, so that a step takes cards away but moves none.
+    # Chosen without regard to the step, so that a step takes tiles away but moves none.
     across, up = 2 * half + shrink * np.array(_TEXT_AIR if is_text else _PICTURE_AIR)
     rows = _spaced(xy, bounds, (across / scale[0], up / scale[1]))
     middles = xy[rows] * scale + (0, (half[1] + 7) * is_text)
     is_free = (taken.cover(middles, half) == 0) & is_inside(middles, half)
     return [
-        card(row, middle, half)
+        tile(row, middle, half)
         for row, middle in zip(rows[is_free].tolist(), middles[is_free], strict=True)
-        if row not in cards.subjects
+        if row not in tiles.subjects
     ]
 
 
-def _kept_clear(cards: Cards, scale: Floats) -> Boxes:
-    marked = [each.xy for each in cards.kept_clear if isinstance(each, Markers)]
-    xy = np.concatenate([cards.points.xy[list(cards.subjects)], *marked])
+def _kept_clear(tiles: Tiles, scale: Floats) -> Boxes:
+    marked = [each.xy for each in tiles.kept_clear if isinstance(each, Markers)]
+    xy = np.concatenate([tiles.points.xy[list(tiles.subjects)], *marked])
     xy = xy[~np.isnan(xy).any(axis=1)]
-    return Boxes.of_texts(cards.kept_clear, scale).plus(xy * scale, _POINT_ROOM - 1)
+    return Boxes.of_texts(tiles.kept_clear, scale).plus(xy * scale, _POINT_ROOM - 1)
 
 
-def _colour(cards: Cards, row: int) -> Colour:
-    points = cards.points
+def _colour(tiles: Tiles, row: int) -> Colour:
+    points = tiles.points
     style = points.styles[0 if points.style_of is None else points.style_of[row]]
-    is_hollow = style.fill is None or style.fill[:7] == cards.paper
-    return (style.edge if is_hollow else style.fill) or cards.ink
+    is_hollow = style.fill is None or style.fill[:7] == tiles.paper
+    return (style.edge if is_hollow else style.fill) or tiles.ink
 
 
 @lru_cache(maxsize=2)
@@ -144,7 +144,7 @@ def _with_room(xs: list[float], ys: list[float]) -> Iterator[int]:
 
 
 def text_lines(text: str, room: float, width_of: Callable[[str], float]) -> list[str]:
-    """As much of a text as a card holds. A line breaks inside a word only if it has to."""
+    """As much of a text as a tile holds. A line breaks inside a word only if it has to."""
     lines: list[str] = []
     rest = text[:200]
     while rest and len(lines) < TEXT_LINES:

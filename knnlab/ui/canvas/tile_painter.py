@@ -10,45 +10,45 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap
 
 from knnlab.document.view import Bounds
 from knnlab.scene.appearance import channels
-from knnlab.scene.card_layout import (
+from knnlab.scene.shapes import Colour, Pixels, Tiles
+from knnlab.scene.tile_layout import (
     FRAME,
     LINE_HEIGHT,
     TEXT_MARGIN,
-    PlacedCard,
-    placed_cards,
+    PlacedTile,
+    placed_tiles,
     text_lines,
 )
-from knnlab.scene.shapes import Cards, Colour, Pixels
 from knnlab.ui.row_card import pixmap_of
 from knnlab.ui.widgets import without_engine
 
 Face = Callable[[int], Pixels | str]
 
 
-def draw_cards(
-    painter: QPainter, cards: Cards, bounds: Bounds, size: tuple[float, float], ratio: float
-) -> list[PlacedCard]:
-    """Gives the cards that it drew, each as large as what it holds."""
+def draw_tiles(
+    painter: QPainter, tiles: Tiles, bounds: Bounds, size: tuple[float, float], ratio: float
+) -> list[PlacedTile]:
+    """Gives the tiles that it drew, each as large as what it holds."""
     drawn, height = [], size[1]
-    for card in placed_cards(cards, bounds, size):
-        if cards.text_size is None:
-            sprite = _pictures(cards.face)(card.row, round(card.width - 2 * FRAME), ratio)
+    for tile in placed_tiles(tiles, bounds, size):
+        if tiles.text_size is None:
+            sprite = _pictures(tiles.face)(tile.row, round(tile.width - 2 * FRAME), ratio)
         else:
-            look = cards.text_size, cards.ink, cards.paper
-            sprite = _text(str(cards.face(card.row)), card.width, *look, ratio)
+            look = tiles.text_size, tiles.ink, tiles.paper
+            sprite = _text(str(tiles.face(tile.row)), tile.width, *look, ratio)
         if not sprite.isNull():
             width, tall = sprite.width() / ratio, sprite.height() / ratio
-            drawn.append((replace(card, width=width + 2 * FRAME, height=tall + 2 * FRAME), sprite))
-    for card, _ in drawn:
-        if not card.holds(*card.point):
-            painter.setPen(QPen(QColor(*channels(card.colour)), 1.2))
-            painter.drawLine(QLineF(card.point[0], height - card.point[1], card.x, height - card.y))
+            drawn.append((replace(tile, width=width + 2 * FRAME, height=tall + 2 * FRAME), sprite))
+    for tile, _ in drawn:
+        if not tile.holds(*tile.point):
+            painter.setPen(QPen(QColor(*channels(tile.colour)), 1.2))
+            painter.drawLine(QLineF(tile.point[0], height - tile.point[1], tile.x, height - tile.y))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for card, sprite in drawn:
-        left, top = round(card.x - card.width / 2), round(height - card.y - card.height / 2)
-        painter.fillRect(QRectF(left, top, card.width, card.height), QColor(*channels(card.colour)))
+    for tile, sprite in drawn:
+        left, top = round(tile.x - tile.width / 2), round(height - tile.y - tile.height / 2)
+        painter.fillRect(QRectF(left, top, tile.width, tile.height), QColor(*channels(tile.colour)))
         painter.drawPixmap(QPointF(left + FRAME, top + FRAME), sprite)
-    return [card for card, _ in drawn]
+    return [tile for tile, _ in drawn]
 
 
 @lru_cache(maxsize=1)  # a face holds its document, so only the latest is kept
