@@ -23,7 +23,9 @@ _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 def declare_data(parser: Parser) -> None:
-    parser.add_argument("data", type=Path, metavar="DATA", help=tr("A table or a lab file."))
+    parser.add_argument(
+        "data", type=Path, metavar="DATA", help=tr("A table, a lab file or a folder of pictures.")
+    )
     group = parser.add_argument_group(tr("reading the data (what is not given is guessed)"))
     add, labelling = group.add_argument, group.add_mutually_exclusive_group()
     labelling.add_argument("--label", metavar="COLUMN", help=tr("The column of the classes."))
@@ -35,6 +37,16 @@ def declare_data(parser: Parser) -> None:
     columns("--features", help=tr("The columns to measure distances on."))
     columns("--ignore", default=[], help=tr("Columns to leave out of the features."))
     add("--name-column", metavar="COLUMN", help=tr("The column that names the rows."))
+    add("--text", metavar="COLUMN", help=tr("The column of texts to show for each row."))
+    add("--words", action="store_true", help=tr("The features are the words of those texts."))
+    add("--pictures", metavar="COLUMN", help=tr("The column of paths to each row’s picture."))
+    add(
+        "--grid",
+        type=whole,
+        nargs=2,
+        metavar=("W", "H"),
+        help=tr("The features are the pixels of a picture of this size."),
+    )
     add("--sheet", metavar="NAME", help=tr("The sheet of a spreadsheet, or the array of a file."))
     add(
         "--separator",

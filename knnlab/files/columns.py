@@ -1,5 +1,6 @@
 """Choosing other features or another label among a document's own columns."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,18 +10,22 @@ from knnlab.core.arrays import NONE, Floats, Texts
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
+from knnlab.document.categories import feature_columns
 from knnlab.document.model import Column, Document
 from knnlab.document.view import Lab
+from knnlab.document.words import with_words
+from knnlab.files import limits
 from knnlab.files.csv_out import cell_texts, label_column
 from knnlab.files.lab_blocks import slices
-from knnlab.files.limits import MAX_MAGNITUDE
+from knnlab.files.pictures import with_grid
 from knnlab.files.reading import about_file
-from knnlab.files.tables.cells import JOINT, Cells, Use
+from knnlab.files.tables.categories import read_categories
+from knnlab.files.tables.cells import JOINT, MEASURED, Cells, Use, reassigned
 from knnlab.files.tables.classes import class_remarks, read_classes
 from knnlab.files.tables.label_file import read_labels
 from knnlab.files.tables.numbers import looks_numeric, proven_mark, read_numbers
 from knnlab.files.tables.options import ReadOptions
-from knnlab.files.tables.roles import chosen_uses
+from knnlab.files.tables.roles import NEEDS_TEXT, chosen_uses
 from knnlab.files.tables.text import unused_name
 from knnlab.i18n import Message, msg
 
@@ -28,46 +33,140 @@ from knnlab.i18n import Message, msg
 def pick_columns(lab: Lab, options: ReadOptions, control: Control) -> Lab:
     """No column is lost: those that are no longer used join the other columns."""
     old = lab.document
-    if options.features is options.ignore is options.name_column is None and options.guesses_label:
-        return lab
-    columns = [*map(Column, old.features, old.values.T), *old.other_columns]
-    old_label = len(old.features) if old.classes else None
-    if old_label is not None:
-        columns.insert(old_label, label_column(old))
-    if old.names is not None:
-        columns.append(Column(old.name_column or "name", old.names))
-    chosen = chosen_uses([column.name for column in columns], options)
-    if options.features is None:
-        chosen = dict.fromkeys(range(len(old.features)), Use.FEATURE) | chosen
-    if old_label is not None and options.guesses_label:
-        chosen.setdefault(old_label, Use.LABEL)
-    if options.name_column is None and old.names is not None:
-        chosen.setdefault(len(columns) - 1, Use.NAME)
-    chosen = {at: use for at, use in chosen.items() if use is not Use.IGNORED}
-    where = {use: at for at, use in chosen.items()}
-    features = [columns[at] for at, use in chosen.items() if use is Use.FEATURE]
-    if not features:
-        raise InputError(msg("At least one column must be a feature."))
-    name = columns[where[Use.NAME]] if Use.NAME in where else None
-    new = replace(
-        old,
-        features=tuple(column.name for column in features),
-        values=np.column_stack([_numbers(column, control) for column in features]),
-        names=None if name is None else _texts(name, control),
-        name_column=name.name if name and options.name_column else old.name_column,
-        other_columns=tuple(column for at, column in enumerate(columns) if at not in chosen),
-    )
-    if all(column.name != old.settings.group for column in new.other_columns):
-        new = replace(new, settings=replace(old.settings, group=None))
-    if Use.LABEL not in where and old_label is not None:
-        unlabelled = np.full(len(new), NONE, dtype=np.int32)
-        new = replace(new, labels=unlabelled, classes=(), label_column=None)
-    elif where.get(Use.LABEL) != old_label:
-        label = columns[where[Use.LABEL]]
-        new = _relabelled(new, label.name, _cells(label), control)
+    if options.pictures is not None and old.pictures is None:
+        raise InputError(
+            msg("A lab never opens the paths that it holds. Take the pictures from the table.")
+        )
+    named = (options.features, options.ignore or None, options.name_column, options.text)
+    new = old
+    if any(each is not None for each in named) or options.words or not options.guesses_label:
+        new = with_uses(old, _chosen(old, replace(options, pictures=None)), control)
+    if options.grid_size is not None:
+        new = with_grid(new, options.grid_size)
     if new.features == old.features:
         return Lab(new, lab.view)
-    return Lab(replace(new, start=None), replace(lab.view, axes=(0, 1), bounds=None, step=None))
+    return Lab(new, replace(lab.view, axes=(0, 1), bounds=None, step=None))
+
+
+def column_uses(document: Document) -> list[tuple[str, Use]]:
+    """The name and the use of each column, in the order by which `with_uses` numbers them."""
+    has_words = document.word_weights is not None
+    uses = [
+        (name, Use.CATEGORY if name in document.categories else Use.FEATURE)
+        for name in (() if has_words else document.features)
+    ]
+    if document.classes:
+        uses.append((document.label_column or "class", Use.LABEL))
+    text = Use.WORDS if has_words else Use.TEXT
+    uses += [
+        (column.name, text if column.name == document.text_column else Use.IGNORED)
+        for column in document.other_columns
+    ]
+    if document.names is not None:
+        uses.append((document.name_column or "name", Use.NAME))
+    return uses
+
+
+def _columns(document: Document) -> list[Column]:
+    label = [label_column(document)] if document.classes else []
+    names = (
+        [] if document.names is None else [Column(document.name_column or "name", document.names)]
+    )
+    return [*feature_columns(document), *label, *document.other_columns, *names]
+
+
+def _chosen(document: Document, options: ReadOptions) -> dict[int, Use]:
+    """What the options say, and the present use of each column that they leave alone."""
+    if options.words and options.text is None:
+        if document.text_column is None:
+            raise InputError(NEEDS_TEXT)
+        options = replace(options, text=document.text_column)
+    present = column_uses(document)
+    chosen = chosen_uses([name for name, _ in present], options)
+    for at, column in enumerate(_columns(document)):
+        if chosen.get(at) is Use.FEATURE and column.cells.dtype == object:
+            is_words = present[at][1] is Use.CATEGORY or not looks_numeric(_cells(column))
+            chosen[at] = Use.CATEGORY if is_words else Use.FEATURE
+    has_features = options.features is not None or options.words
+    stays = dict.fromkeys(MEASURED, not has_features) | {
+        Use.LABEL: options.guesses_label,
+        Use.NAME: options.name_column is None,
+        Use.TEXT: options.text is None,
+        Use.WORDS: options.text is None,
+    }
+    for at, (_, use) in enumerate(present):
+        if use is Use.WORDS and chosen.get(at) is Use.TEXT and not has_features:
+            chosen[at] = use
+        elif stays.get(use):
+            chosen.setdefault(at, Use.TEXT if use is Use.WORDS and has_features else use)
+    return chosen if has_features else dict(sorted(chosen.items()))
+
+
+def change_use(document: Document, column: int, use: Use, control: Control) -> Document:
+    uses = reassigned([each for _, each in column_uses(document)], column, use)
+    return with_uses(document, dict(enumerate(uses)), control)
+
+
+def keep_features(document: Document, kept: Sequence[int], control: Control) -> Document:
+    """In this order. The other features join the other columns."""
+    uses = dict(enumerate(use for _, use in column_uses(document)))
+    others = {at: use for at, use in uses.items() if use not in MEASURED}
+    return with_uses(document, {at: uses[at] for at in kept} | others, control)
+
+
+def with_uses(old: Document, chosen: Mapping[int, Use], control: Control) -> Document:
+    """The features come in the order of `chosen`, and a column that it leaves out is ignored."""
+    columns, before = _columns(old), [use for _, use in column_uses(old)]
+    where = {use: at for at, use in chosen.items()}
+    text, name = where.get(Use.WORDS, where.get(Use.TEXT)), where.get(Use.NAME)
+    new = replace(
+        old,
+        names=None if name is None else _texts(columns[name], control),
+        name_column=None if name is None else columns[name].name,
+        text_column=None if text is None else columns[text].name,
+        other_columns=tuple(
+            Column(column.name, _texts(column, control)) if at == text else column
+            for at, column in enumerate(columns)
+            if at == text or chosen.get(at, Use.IGNORED) is Use.IGNORED
+        ),
+    )
+    if name is not None and before[name] is Use.NAME:
+        new = replace(new, name_column=old.name_column)
+    if all(column.name != old.settings.group for column in new.other_columns):
+        new = replace(new, settings=replace(old.settings, group=None))
+    if (label := where.get(Use.LABEL)) is None and old.classes:
+        unlabelled = np.full(len(new), NONE, dtype=np.int32)
+        new = replace(new, labels=unlabelled, classes=(), label_column=None)
+    elif label is not None and before[label] is not Use.LABEL:
+        new = _relabelled(new, columns[label].name, _cells(columns[label]), control)
+    if Use.WORDS in where:
+        are_same = before[where[Use.WORDS]] is Use.WORDS
+        return new if are_same else with_words(new, limits.most_words(new))
+    features = [(at, use) for at, use in chosen.items() if use in MEASURED]
+    if not features:
+        raise InputError(msg("At least one column must be a feature."))
+    if features == [(at, use) for at, use in enumerate(before) if use in MEASURED]:
+        return new
+    values, categories = [], {}
+    for at, use in features:
+        column = columns[at]
+        if use is Use.FEATURE:
+            values.append(_numbers(column, control))
+        elif before[at] is Use.CATEGORY:
+            values.append(old.values[:, at])
+            categories[column.name] = old.categories[column.name]
+        else:
+            codes, categories[column.name] = read_categories(column.name, _cells(column), control)
+            values.append(codes)
+    return replace(
+        new,
+        features=tuple(columns[at].name for at, _ in features),
+        values=np.column_stack(values),
+        categories=categories,
+        word_weights=None,
+        grid=None,
+        start=None,
+    )
 
 
 def with_labels(
@@ -76,7 +175,7 @@ def with_labels(
     """With the classes that a file gives, and what the user should know about them."""
     with about_file(path):
         header, cells = read_labels(path, len(document), control)
-        taken = {*document.features, document.name_column}
+        taken = {*(c.name for c in feature_columns(document)), document.name_column}
         name = unused_name(header or "class", taken | {c.name for c in document.other_columns})
         document = _relabelled(document, name, cells, control)
     remarks = list(class_remarks(document, cells))
@@ -115,7 +214,7 @@ def _numbers(column: Column, control: Control) -> Floats:
             )
         )
     numbers = read_numbers(cells, mark or ".", control)
-    if len(numbers.faults) or (np.abs(numbers.values) > MAX_MAGNITUDE).any():
+    if len(numbers.faults) or (np.abs(numbers.values) > limits.MAX_MAGNITUDE).any():
         raise InputError(
             msg(
                 "Column “{name}” cannot be a feature: it holds more than numbers.", name=column.name

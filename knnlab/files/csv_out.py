@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Ints, Texts
 from knnlab.core.control import Control
+from knnlab.document.categories import feature_columns
 from knnlab.document.model import Column, Document
 from knnlab.document.run import Run
 from knnlab.files.atomic import atomic_path
@@ -108,6 +109,12 @@ def result_column(run: Run) -> Column:
     return Column("cluster", np.where(labels < 0, np.nan, labels))
 
 
+def _class_guard(names: Sequence[str]) -> Guard:
+    """A class or a category must not be read back as missing."""
+    missing = no_class_marks(set(names))
+    return lambda text: (guarded if text in missing else disarmed)(text)
+
+
 def write_table(
     document: Document,
     path: Path | str,
@@ -122,15 +129,17 @@ def write_table(
     texts = list(document.other_columns)
     if document.names is not None:
         texts.insert(0, Column(document.name_column or "name", document.names))
-    columns = [*texts, *map(Column, document.features, document.values.T)]
+    features = feature_columns(document)
+    columns = [*texts, *features]
     guards: dict[Column, Guard] = dict.fromkeys(texts, disarmed)
+    for column in features:
+        guards[column] = _class_guard(document.categories.get(column.name, ()))
 
     def add(column: Column) -> None:
         name = unused_name(column.name, {each.name for each in columns})
         columns.append(Column(name, column.cells))
-        guards[columns[-1]] = lambda text: (guarded if text in missing else disarmed)(text)
+        guards[columns[-1]] = _class_guard(document.class_names)
 
-    missing = no_class_marks(set(document.class_names))
     if document.classes or document.label_column is not None:
         add(label_column(document))
     if document.roles.any():

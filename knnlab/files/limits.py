@@ -12,7 +12,10 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 40_000_000
 MAX_SHEET_CELLS = 15_000_000  # a spreadsheet is held whole while it is read
-MAX_CLASSES = 1000
+MAX_CLASSES = 1000  # and categories in a column
+MAX_WORDS = 2000
+MAX_PICTURES = 50_000
+MAX_PICTURE_PIXELS = 80_000_000
 MAX_LINKS = 5_000_000
 # Squared differences of such values, summed over every cell, still fit in a float.
 MAX_MAGNITUDE = 1e100
@@ -41,6 +44,15 @@ def check_cells(count: int, limit: int) -> None:
 def check_classes(count: int) -> None:
     if count > MAX_CLASSES:
         raise InputError(msg("There are more classes than the limit of {n}.", n=MAX_CLASSES))
+
+
+def check_pictures(count: int) -> None:
+    if count > MAX_PICTURES:
+        raise InputError(msg("There are more pictures than the limit of {n}.", n=MAX_PICTURES))
+
+
+def most_words(document: Document) -> int:
+    return max(1, min(MAX_WORDS, MAX_CELLS // max(1, len(document)) - len(document.other_columns)))
 
 
 def check_links(count: int) -> None:

@@ -1,10 +1,8 @@
-"""Opening whatever DATA can be: a lab file, or a table in any of its forms."""
+"""Opening whatever DATA can be: a lab file, a table in any of its forms, or pictures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE
@@ -12,23 +10,38 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.problem import Role
-from knnlab.document import edits
-from knnlab.document.model import Column, Document, Settings
+from knnlab.document.model import Document, Settings
 from knnlab.document.view import Lab
+from knnlab.document.words import with_words
 from knnlab.files import limits
+from knnlab.files.appending import (
+    appended,
+    matching_columns,
+    matching_roles,
+    novelties,
+    with_derived_features,
+    wordless_rows,
+)
 from knnlab.files.columns import pick_columns, with_labels
 from knnlab.files.lab import is_lab, read_lab
+from knnlab.files.picture_folder import is_picture, read_pictures, with_pictures
+from knnlab.files.pictures import Size, require_pixels, with_grid, with_pixels
 from knnlab.files.reading import about_file, read_bytes
 from knnlab.files.tables.build import build_document
-from knnlab.files.tables.cells import RawTable, Use
+from knnlab.files.tables.categories import category_remarks
+from knnlab.files.tables.cells import Cells, RawTable, Use
+from knnlab.files.tables.classes import class_remarks
 from knnlab.files.tables.libsvm import with_features
 from knnlab.files.tables.options import GUESS, ReadOptions
+from knnlab.files.tables.profiles import profiles_of
 from knnlab.files.tables.read import read_table
 from knnlab.files.tables.roles import Roles, guess_roles
-from knnlab.files.tables.text import folded, quoted
-from knnlab.i18n import Message, msg
+from knnlab.files.tables.text import excerpt
+from knnlab.i18n import Message, joined, msg
 
 __all__ = ["Opened", "ReadOptions", "append_table", "open_data", "open_table", "open_text"]
+
+ONE_PICTURE = msg("One picture is not a table. Open the folder that holds the pictures.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,30 +59,66 @@ class Opened:
 def open_data(
     path: Path | str, options: ReadOptions = GUESS, control: Control | None = None
 ) -> Opened:
-    control = control or Control()
+    control, path = control or Control(), Path(path)
     with about_file(path):
-        if is_lab(path):
-            lab = pick_columns(read_lab(path, control), options, control)
-            if options.labels is None:
-                return Opened(lab)
-            document, remarks = with_labels(lab.document, options.labels, control)
-            return Opened(replace(lab, document=document), cautions=remarks)
-        table = read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
-        return open_table(table, guess_roles(table, options), control, options.labels)
+        if path.is_dir():
+            opened = _open_folder(path, options.grid_size, control)
+        elif is_picture(path):
+            raise InputError(ONE_PICTURE)
+        elif is_lab(path):
+            opened = Opened(read_lab(path, control))
+        else:
+            table = _read(path, options, control)
+            return open_table(table, guess_roles(table, options), control, options, path.parent)
+        lab = pick_columns(opened.lab, options, control)
+        if options.labels is None:
+            return replace(opened, lab=lab)
+        document, remarks = with_labels(lab.document, options.labels, control)
+        return Opened(replace(lab, document=document), opened.choices, [*opened.cautions, *remarks])
+
+
+def _read(path: Path, options: ReadOptions, control: Control) -> RawTable:
+    return read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
+
+
+def _open_folder(path: Path, size: Size | None, control: Control) -> Opened:
+    document, remarks = read_pictures(path, control)
+    document, said = with_pixels(document, size, control)
+    if document.classes:
+        remarks += class_remarks(document, Cells())
+    return Opened(Lab(document), [said], remarks)
 
 
 def open_text(text: str, options: ReadOptions = GUESS, control: Control | None = None) -> Opened:
     control = control or Control()
     table = read_table(text, options, control)
-    return open_table(table, guess_roles(table, options), control, options.labels)
+    return open_table(table, guess_roles(table, options), control, options)
 
 
 def open_table(
-    table: RawTable, roles: Roles, control: Control, labels: Path | str | None = None
+    table: RawTable,
+    roles: Roles,
+    control: Control,
+    options: ReadOptions = GUESS,
+    folder: Path | None = None,
 ) -> Opened:
-    document, remarks = build_document(table, roles, control)
-    if labels is not None:
-        document, more = with_labels(document, labels, control)
+    """`folder` is where the paths of its pictures start from."""
+    document, remarks = _table_rows(table, roles, folder, control)
+    remarks += category_remarks(document.categories, len(document))
+    if Use.WORDS in roles.uses:
+        document = with_words(document, most := limits.most_words(document))
+        if len(document.features) == most:
+            remarks.append(msg("Only the {n} commonest words are kept.", n=most))
+        remarks += wordless_rows(document.values)
+    elif not document.features and document.pictures is not None:
+        document, said = with_pixels(document, options.grid_size, control)
+        remarks.append(said)
+    elif not document.features:
+        raise _no_features(table)
+    if options.grid_size is not None:
+        document = with_grid(document, options.grid_size)
+    if options.labels is not None:
+        document, more = with_labels(document, options.labels, control)
         document = replace(document, settings=Settings(DEFAULT_KEYS[Task.CLASSIFY]))
         remarks += more
     return Opened(
@@ -79,6 +128,60 @@ def open_table(
     )
 
 
+def _table_rows(
+    table: RawTable, roles: Roles, folder: Path | None, control: Control
+) -> tuple[Document, list[Message]]:
+    document, remarks = build_document(table, roles, control)
+    if Use.PICTURE in roles.uses:
+        paths = table.columns[roles.uses.index(Use.PICTURE)].cells.texts(control)
+        document, more = with_pictures(document, paths, folder or Path(), control)
+        remarks += more
+    return document, remarks
+
+
+def _no_features(table: RawTable) -> InputError:
+    said = [msg("No column of numbers is a feature. Check the separator and the decimal mark.")]
+    for each in profiles_of(table) if table.header else ():
+        if each.holds_sentences and len(table.columns) > 1:
+            advice = msg(
+                "To compare the words of “{name}”, give it the role Words, or use --text and "
+                "--words.",
+                name=excerpt(each.column.name),
+            )
+            return InputError(joined([*said, advice]))
+    return InputError(said[0])
+
+
+def open_rows(
+    document: Document, path: Path | str, role: Role, options: ReadOptions, control: Control
+) -> Opened:
+    """A second table, a picture or a folder, with the features that the document has.
+
+    Columns are matched by name, or by position if either table has no header.
+    """
+    path, choices = Path(path), list[Message]()
+    with about_file(path):
+        if path.is_dir() or is_picture(path):
+            require_pixels(document)
+            rows, cautions = read_pictures(path, control)
+        elif is_lab(path):
+            rows, cautions = (
+                matching_columns(read_lab(path, control).document, document, control),
+                [],
+            )
+        else:
+            table = _read(path, replace(options, text=document.text_column), control)
+            table = with_features(table, document.features) if table.is_sparse else table
+            roles = matching_roles(table, document, role)
+            rows, remarks = _table_rows(table, roles, path.parent, control)
+            choices += [*table.choices, *roles.choices]
+            cautions = [*table.cautions, *roles.cautions, *remarks]
+        if role is Role.VALIDATION and (rows.labels == NONE).all():
+            raise InputError(msg("A validation set needs a column that gives each row’s class."))
+        rows, more = with_derived_features(rows, document, control)
+    return Opened(Lab(rows), choices, [*cautions, *more])
+
+
 def append_table(
     document: Document,
     path: Path | str,
@@ -86,110 +189,9 @@ def append_table(
     options: ReadOptions = GUESS,
     control: Control | None = None,
 ) -> Opened:
-    """Add the rows of a second table after the document's own, as queries or a validation set.
-
-    Columns are matched by name, or by position if either table has no header.
-    """
-    control = control or Control()
+    """Add the rows of `open_rows` after the document's own, as queries or a validation set."""
+    opened = open_rows(document, path, role, options, control or Control())
     with about_file(path):
-        if is_lab(path):
-            wanted = ReadOptions(features=document.features)
-            opened = Opened(pick_columns(read_lab(path, control), wanted, control))
-        else:
-            table = read_table(read_bytes(path, limits.MAX_TABLE_BYTES, control), options, control)
-            table = with_features(table, document.features) if table.is_sparse else table
-            opened = open_table(table, _matching_roles(table, document, role), control)
-        if role is Role.VALIDATION and (opened.lab.document.labels == NONE).all():
-            raise InputError(msg("A validation set needs a column that gives each row’s class."))
-        joined = _joined(document, opened.lab.document, role)
-        limits.check_document(joined)
-    cautions = list(opened.cautions)
-    if new := joined.class_names[len(document.classes) :]:
-        cautions.append(
-            msg("These classes are not in the first table: {names}.", names=quoted(new))
-        )
-    return Opened(Lab(joined), opened.choices, cautions)
-
-
-def _matching_roles(table: RawTable, document: Document, role: Role) -> Roles:
-    names = {folded(name): name for name in table.names} | {name: name for name in table.names}
-
-    def match(name: str | None) -> str | None:
-        return None if name is None else names.get(name) or names.get(folded(name))
-
-    features = [found for name in document.features if (found := match(name))]
-    label = match(document.label_column)
-    width, cautions = len(document.features), []
-    if len(features) < width or not (table.header or _same_columns(table, document, role)):
-        features, label = _by_position(table, document, role), None
-    if not table.header or list(map(folded, features)) != list(map(folded, document.features)):
-        cautions.append(
-            msg(
-                "Columns {found} are taken for {features}, in that order.",
-                found=quoted(features),
-                features=quoted(document.features),
-            )
-        )
-    if role is Role.VALIDATION and label is None:
-        rest = [name for name in table.names if name not in features]
-        label = rest[0] if len(rest) == 1 else None
-    wanted = ReadOptions(
-        features=features,
-        label=label if role is not Role.QUERY else None,
-        no_label=role is Role.QUERY,
-    )
-    roles = guess_roles(table, wanted)
-    uses = [
-        Use.IGNORED if use is Use.ROLE or (use is Use.NAME and name == label) else use
-        for name, use in zip(table.names, roles.uses, strict=True)
-    ]
-    return Roles(tuple(uses), roles.order, roles.choices, tuple(cautions))
-
-
-def _same_columns(table: RawTable, document: Document, role: Role) -> bool:
-    """Only then does a name made from a position, such as x2, mean the same in both."""
-    width = len(document.features) + len(document.other_columns) + (document.names is not None)
-    labelled = width + (document.label_column is not None)
-    return len(table.columns) == labelled or (role is Role.QUERY and len(table.columns) == width)
-
-
-def _by_position(table: RawTable, document: Document, role: Role) -> list[str]:
-    width = len(document.features)
-    numeric = [column.name for column in table.columns if column.numbers is not None]
-    unnamed = all(name[:1] == "x" and name[1:].isdecimal() for name in document.features)
-    if (unnamed or not table.header) and width <= len(numeric) <= width + (role is not Role.QUERY):
-        return numeric[:width]
-    raise InputError(
-        msg(
-            "The table must have the columns {features}, but its columns are {found}.",
-            features=quoted(document.features, limit=30),
-            found=quoted(table.names, limit=30),
-        )
-    )
-
-
-def _joined(document: Document, extra: Document, role: Role) -> Document:
-    size = len(document)
-    joined = edits.add_points(document, extra.values, role=role)
-    if role is not Role.QUERY:
-        known = set(document.class_names)
-        classes = (*document.classes, *(each for each in extra.classes if each.name not in known))
-        position = {each.name: at for at, each in enumerate(classes)}
-        recode = np.array([*(position[name] for name in extra.class_names), NONE], dtype=np.int32)
-        labels = np.concatenate([document.labels, recode[extra.labels]])
-        joined = replace(joined, classes=classes, labels=labels)
-    if extra.names is not None:
-        names = np.full(size, "", dtype=object) if document.names is None else document.names
-        name_column = document.name_column or extra.name_column
-        joined = replace(
-            joined, names=np.concatenate([names, extra.names]), name_column=name_column
-        )
-    more = {(column.name, column.cells.dtype): column.cells for column in extra.other_columns}
-    other_columns = (
-        Column(
-            c.name,
-            np.concatenate([c.cells[:size], more.get((c.name, c.cells.dtype), c.cells[size:])]),
-        )
-        for c in joined.other_columns
-    )
-    return replace(joined, other_columns=tuple(other_columns))
+        whole = appended(document, opened.lab.document, role)
+        limits.check_document(whole)
+    return Opened(Lab(whole), opened.choices, [*opened.cautions, *novelties(document, whole)])

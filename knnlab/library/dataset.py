@@ -39,6 +39,7 @@ class Dataset:
     y : the class names, with None for a row without one; None if no row has a class
     must_link, cannot_link : the active links, as (i, j), or (i, j, weight) if that is not 1
     feature_names, names : of the columns of X, and of the rows
+    categories : for each feature that holds categories, their names; X holds positions among them
     roles : "data", "validation" or "query"
     rows : the number of each row in the file
     notes : what the reader guessed, skipped or doubted
@@ -51,6 +52,7 @@ class Dataset:
         self.notes = in_words([*inputs.choices, *inputs.cautions])
         self.X: Floats = document.values.copy(order="K")
         self.feature_names = list(document.features)
+        self.categories = {name: list(each) for name, each in document.categories.items()}
 
     def __len__(self) -> int:
         return len(self.X)
@@ -105,6 +107,10 @@ def load(
     features: Sequence[str] | None = None,
     ignore: Columns = None,
     name_column: str | None = None,
+    text: str | None = None,
+    words: bool = False,
+    pictures: str | None = None,
+    grid: Sequence[int] | None = None,
     sheet: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
@@ -117,7 +123,7 @@ def load(
     apart: Columns = None,
     link_labels: bool = False,
 ) -> Dataset:
-    """Read a table or a lab file. The arguments are the flags of `knnlab inspect`."""
+    """Read a table, a lab file or a folder of pictures. The arguments are the flags of `knnlab inspect`."""
     options = ReadOptions(
         label=label,
         no_label=no_label,
@@ -125,6 +131,10 @@ def load(
         features=features,
         ignore=_several("ignore", ignore),
         name_column=name_column,
+        text=text,
+        words=words,
+        pictures=pictures,
+        grid=grid,
         sheet=sheet,
         separator=separator,
         decimal=decimal,

@@ -36,8 +36,9 @@ def arff_source(text: str, control: Control) -> Source:
                 raise InputError(
                     msg("Line {line}: this kind of attribute cannot be read.", line=str(number))
                 )
-            nominal = found[2].lower() in ("{", "string", "date")
-            headings.append(Heading(_unquoted(found[1]), nominal=nominal))
+            is_text = found[2].lower() in ("string", "date")
+            nominal = is_text or found[2] == "{"
+            headings.append(Heading(_unquoted(found[1]), nominal=nominal, free_text=is_text))
     else:
         raise InputError(msg("The ARFF file has no @data line."))
     if not headings:

@@ -14,6 +14,7 @@ from knnlab.core.problem import Role
 from knnlab.document.model import Column, Document, PointClass, Settings, new_document
 from knnlab.files import limits
 from knnlab.files.lab_blocks import ROLE_WORDS
+from knnlab.files.tables.categories import read_categories
 from knnlab.files.tables.cells import RawTable, TableColumn, Use
 from knnlab.files.tables.classes import class_remarks, read_classes
 from knnlab.files.tables.numbers import read_numbers
@@ -31,15 +32,18 @@ _OWN_SPELLING = re.compile(
 def build_document(
     table: RawTable, roles: Roles, control: Control
 ) -> tuple[Document, list[Message]]:
-    """The document, and what the user should know about its values."""
+    """The document, without words or pictures yet, and what to know about its values."""
     features = [table.columns[at] for at in roles.features]
-    if not features:
-        raise InputError(
-            msg("No column of numbers is a feature. Check the separator and the decimal mark.")
-        )
     by_use = dict(zip(roles.uses, table.columns, strict=True))
     label, name = by_use.get(Use.LABEL), by_use.get(Use.NAME)
-    values = np.column_stack([feature_values(each, table.lines, control) for each in features])
+    text = by_use.get(Use.TEXT) or by_use.get(Use.WORDS)
+    columns, categories = [np.empty((len(table), 0))], {}
+    for at, each in zip(roles.features, features, strict=True):
+        if roles.uses[at] is Use.CATEGORY:
+            codes, categories[each.name] = read_categories(each.name, each.cells, control)
+            columns.append(codes)
+        else:
+            columns.append(feature_values(each, table.lines, control))
     labels: Ints = np.full(len(table), NONE, dtype=np.int32)
     classes: tuple[PointClass, ...] = ()
     if label is not None:
@@ -48,7 +52,9 @@ def build_document(
     if Use.ROLE in by_use:
         row_roles = _row_roles(by_use[Use.ROLE], table.lines, control)
     document = new_document(
-        values,
+        np.column_stack(columns),
+        categories=categories,
+        text_column=None if text is None else text.name,
         features=tuple(each.name for each in features),
         labels=np.where(row_roles == Role.QUERY, NONE, labels),
         roles=row_roles,
@@ -57,14 +63,15 @@ def build_document(
         label_column=None if label is None else label.name,
         name_column=None if name is None else name.name,
         other_columns=tuple(
-            _kept(column, control)
+            _kept(column, control) if use is Use.IGNORED else _as_text(column, control)
             for column, use in zip(table.columns, roles.uses, strict=True)
-            if use is Use.IGNORED
+            if use in (Use.IGNORED, Use.TEXT, Use.WORDS, Use.PICTURE)
         ),
         column_order=tuple(table.names),
         settings=Settings(DEFAULT_KEYS[Task.CLUSTER if label is None else Task.CLASSIFY]),
     )
-    remarks = [*oddities(table, document), *_remarks(document, features)]
+    remarks = list(oddities(table, document)) if features and not categories else []
+    remarks += _remarks(document, [each for each in features if each.name not in categories])
     return document, remarks + ([] if label is None else [*class_remarks(document, label.cells)])
 
 
@@ -122,8 +129,12 @@ def _kept(column: TableColumn, control: Control) -> Column:
         or cells.holds("," if numbers.mark == "." else ".")
         or any(map(_OWN_SPELLING.search, cells.pieces))
     ):
-        return Column(column.name, column.cells.texts(control))
+        return _as_text(column, control)
     return Column(column.name, numbers.values)
+
+
+def _as_text(column: TableColumn, control: Control) -> Column:
+    return Column(column.name, column.cells.texts(control))
 
 
 def _remarks(document: Document, features: list[TableColumn]) -> Iterator[Message]:

@@ -31,10 +31,27 @@ class Use(Enum):
     """What a column is for."""
 
     FEATURE = auto()
+    CATEGORY = auto()  # a feature whose values are alike or not
     LABEL = auto()
     NAME = auto()
     ROLE = auto()  # data, validation or query, as knnlab writes them
+    TEXT = auto()  # shown for the row
+    WORDS = auto()  # a text whose words are the only features
+    PICTURE = auto()  # the path of the row's picture
     IGNORED = auto()
+
+
+MEASURED = (Use.FEATURE, Use.CATEGORY)
+
+
+def reassigned(uses: Sequence[Use], column: int, use: Use) -> list[Use]:
+    """With this use for one column. Those that cannot keep theirs beside it give way."""
+    gives_way = {use: Use.IGNORED} if use not in MEASURED else {Use.WORDS: Use.TEXT}
+    if use in (Use.TEXT, Use.WORDS):
+        gives_way = dict.fromkeys((Use.TEXT, Use.WORDS), Use.IGNORED)
+    if use is Use.WORDS:
+        gives_way |= dict.fromkeys(MEASURED, Use.IGNORED)
+    return [use if at == column else gives_way.get(old, old) for at, old in enumerate(uses)]
 
 
 @dataclass(frozen=True)
@@ -44,6 +61,7 @@ class Heading:
     name: str
     use: Use | None = None
     nominal: bool | None = None  # its values are categories, even if they look like numbers
+    free_text: bool = False  # nominal, but texts or dates and not categories
     unnamed: bool = False  # its name was made from its position
 
 

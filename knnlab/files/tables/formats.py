@@ -11,6 +11,10 @@ SUFFIXES = (
     ".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".arff", ".xlsx", ".xls", ".ods",
     ".npy", ".npz", ".mat", ".libsvm", ".svm", ".svmlight", ".gz",
 )  # fmt: skip
+PICTURE_SUFFIXES = (
+    ".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm",
+    ".pbm",
+)  # fmt: skip
 ZIP = b"PK\x03\x04"
 
 _SAVE_AS_CSV = msg("Save the table as CSV from the program that made it.")

@@ -12,10 +12,11 @@ from knnlab.files.tables.delimited import COMMENT_MARKS
 from knnlab.files.tables.numbers import UNIT, is_number, is_word
 from knnlab.files.tables.orange import heading_of, orange_header
 from knnlab.files.tables.text import folded, is_missing_number
-from knnlab.files.tables.words import LABEL_WORDS, NAME_WORDS
+from knnlab.files.tables.words import LABEL_WORDS, NAME_WORDS, SURE_LABEL_WORDS, TEXT_WORDS
 from knnlab.i18n import Message, msg
 
 _SAMPLE_CELLS = 5000
+_MOST_TITLES = 10
 _BRACKETED = re.compile(r"[(\[].*[)\]]|units?|unités?", re.I)
 
 
@@ -82,7 +83,9 @@ def find_layout(source: Source, head: Batch, header: bool | None) -> Layout:
     content = [at for at, row in enumerate(rows) if filled(row) and not shape.is_comment(row)]
     first = next((at for at in content if shape.is_data(rows[at])), len(rows))
     above = [at for at in content if at < first]
-    found = _best_header(rows, above, shape)
+    found = _best_header(rows, above if shape.numeric else _top(rows, above, shape), shape)
+    if header is None and found is not None and not shape.numeric:
+        header = False if _recurs(rows[found], rows[found + 1 :]) else None
     if found is None and first < len(rows):
         following = [rows[at] for at in content if at > first]
         if header or (header is None and _numbers_as_names(rows[first], following, shape)):
@@ -94,6 +97,22 @@ def find_layout(source: Source, head: Batch, header: bool | None) -> Layout:
     titled = any(at < start for at in above)
     named = None if header is False or titled else _commented_header(rows[:start], shape)
     return Layout(shape, start, named, skipped=_filled_lines(head, start - (named is not None)))
+
+
+def _top(rows: list[Row], content: list[int], shape: Shape) -> list[int]:
+    """Where no number marks the start of the data, the header is no lower than the first full row."""
+    least = max(min(2, shape.width), shape.width - 1)
+    full = (place for place, at in enumerate(content) if len(filled(rows[at])) >= least)
+    return content[: next(full, len(content)) + 1]
+
+
+def _recurs(row: Row, following: list[Row]) -> bool:
+    """Whether most of its words come again in their columns, as categories do and names do not."""
+    others = [other for other in following if len(other) == len(row) and other != row]
+    if {folded(cell) for cell in row} & {*SURE_LABEL_WORDS, *NAME_WORDS, *TEXT_WORDS}:
+        return False
+    again = sum(any(other[at] == cell for other in others) for at, cell in enumerate(row))
+    return 2 * again > len(row)
 
 
 def _filled_lines(head: Batch, end: int) -> list[int]:
@@ -112,10 +131,13 @@ def _shape(rows: list[Row], width: int | None = None) -> Shape:
     limits.check_shape(0, width)
     sample = [row for row in body if len(row) == width and any(map(is_number, row))]
     sample = sample[-max(5, _SAMPLE_CELLS // width) :]
+    wordy = [row for row in body if len(row) == width and not any(map(is_number, row))]
     numeric = (
         position
         for position, cells in enumerate(zip(*sample, strict=True))
         if sum(map(is_number, cells)) >= max(1, sum(map(is_word, cells)))
+        # Among sentences, one that is a number does not make titles of the others.
+        if sum(is_word(row[position]) for row in wordy) <= _MOST_TITLES + 3 * len(cells)
     )
     return Shape(width, frozenset(numeric))
 
@@ -184,7 +206,8 @@ def _with_header(head: Batch, at: int, content: list[int], shape: Shape) -> Layo
     names, start, guesses = head.rows[at], at + 1, []
     skipped = _filled_lines(head, at)
     below = [other for other in content if other > at]
-    if below and _is_units(head.rows[below[0]]) and not shape.has_number(head.rows[below[0]]):
+    second = head.rows[below[0]] if below and shape.numeric else None
+    if second and _is_units(second) and not shape.has_number(second):
         start = below.pop(0) + 1
         skipped += [line for line in _filled_lines(head, start) if line > head.lines[at]]
     body = [head.rows[other] for other in below if len(head.rows[other]) == shape.width]

@@ -1,8 +1,9 @@
 """What the user can say about a table, in place of the guess."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from numbers import Integral
 from pathlib import Path
 
 from knnlab.core.errors import InputError
@@ -28,6 +29,10 @@ class ReadOptions:
     features: Sequence[str] | None = None
     ignore: Sequence[str] | None = None  # not features, but kept among the other columns
     name_column: str | None = None
+    text: str | None = None  # the column to show for each row
+    words: bool = False  # the features are the words of that text
+    pictures: str | None = None  # a column of paths
+    grid: Sequence[int] | None = None  # the width and height of a picture that the features make
     sheet: str | None = None  # or an array
     separator: str | None = None  # a space stands for any run of spaces and tabs
     header: bool | None = None
@@ -39,17 +44,28 @@ class ReadOptions:
         if self.decimal not in (None, *DECIMAL_MARKS):
             raise InputError(msg("The decimal mark must be a point or a comma."))
         lists = [each for each in (self.features, self.ignore) if each is not None]
-        columns = chain([self.label, self.name_column], *lists)
+        columns = chain([self.label, self.name_column, self.text, self.pictures], *lists)
         if any(isinstance(each, str) for each in lists) or not all(
             isinstance(each, str | None) for each in columns
         ):
             raise InputError(msg("Columns are given by name, and several as a list of names."))
+        if self.words and self.features is not None:
+            raise InputError(msg("The features are words or columns, but not both."))
+        sides = list(self.grid) if isinstance(self.grid, Iterable) else []
+        if self.grid is not None and not (
+            len(sides) == 2 and all(isinstance(side, Integral) and side > 0 for side in sides)
+        ):
+            raise InputError(msg("A grid is a width and a height, both whole numbers from 1."))
         if self.no_label and self.label is not None:
             raise InputError(msg("Name a label column or ask for none, but not both."))
         if self.labels is not None and (self.no_label or self.label is not None):
             raise InputError(
                 msg("The classes come from a file, so do not also say which column holds them.")
             )
+
+    @property
+    def grid_size(self) -> tuple[int, int] | None:
+        return None if self.grid is None else (int(self.grid[0]), int(self.grid[1]))
 
     @property
     def guesses_label(self) -> bool:
@@ -67,3 +83,4 @@ class Given:
     content: bytes | str
     sheets: tuple[str, ...] = ()
     options: ReadOptions = GUESS
+    folder: Path | None = None  # where its paths to pictures start from

@@ -6,7 +6,8 @@ from itertools import islice
 from knnlab.files.tables.cells import Cells, Heading, Row, Use
 
 _NUMERIC = {"c", "continuous", "n", "numeric"}
-_TYPES = _NUMERIC | {"d", "discrete", "categorical", "s", "string", "text", "t", "time"}
+_TEXT = {"s", "string", "text", "t", "time"}
+_TYPES = _NUMERIC | _TEXT | {"d", "discrete", "categorical"}
 _FLAG = re.compile(r"class|c|meta|m|ignore|i|weight|w|\S+=.*")
 _PREFIX = re.compile(r"(?=[^#])([cmi]?)([CNDST]?)#(.+)")
 _MISSING = re.compile(r"(?<![^\0])[.~](?![^\0])")
@@ -32,7 +33,7 @@ def orange_header(rows: list[Row]) -> tuple[list[Heading], int] | None:
     else:
         return None
     headings = [
-        Heading(name, _use(flag.split()), kind not in _NUMERIC if kind else None)
+        Heading(name, _use(flag.split()), kind not in _NUMERIC if kind else None, kind in _TEXT)
         for name, kind, flag in zip(names, types, flags, strict=False)
     ]
     return headings, end
@@ -57,7 +58,8 @@ def heading_of(name: str) -> Heading:
     """A plain name, or one from Orange's single header row, such as `cD#species`."""
     found = _PREFIX.fullmatch(name)
     if found:
-        return Heading(found[3], _use([found[1]]), found[2] not in "CN" if found[2] else None)
+        nominal = found[2] not in "CN" if found[2] else None
+        return Heading(found[3], _use([found[1]]), nominal, found[2] in ("S", "T"))
     return Heading(name)
 
 

@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from knnlab.core.arrays import Floats
-from knnlab.files.tables.cells import JOINT, TableColumn
+from knnlab.files.tables.cells import JOINT, RawTable, TableColumn, Use
+from knnlab.files.tables.formats import PICTURE_SUFFIXES
 from knnlab.files.tables.text import NO_TEXT, folded
+from knnlab.files.tables.words import NAME_WORDS, TEXT_WORDS
 
 FEW_CLASSES = 20
 _MANY_CLASSES = 200
@@ -69,6 +71,29 @@ class Profile:
         return 0 < self.distinct <= min(few, self.size / 2) and (self.whole or not self.numeric)
 
     @property
+    def declares_categories(self) -> bool:
+        return bool(self.heading.nominal) and not self.heading.free_text and self.size > 0
+
+    @property
+    def offers_categories(self) -> bool:
+        """It is not measured unless asked for, but it could be."""
+        if self.numeric or self.heading.free_text or self.heading.use not in (None, Use.FEATURE):
+            return False
+        repeats = self.holds_categories or (self.distinct <= FEW_CLASSES and not self.varied)
+        return self.declares_categories or (repeats and self.distinct > 1 and not self.is_date)
+
+    @property
+    def holds_sentences(self) -> bool:
+        if self.numeric or not self.size or self.holds_categories or self.word in NAME_WORDS:
+            return False
+        return self.word in TEXT_WORDS or sum(t.count(" ") for t in self.texts) >= 4 * self.size
+
+    @property
+    def holds_pictures(self) -> bool:
+        paths = (text for text in self.texts if "://" not in text)
+        return 2 * sum(path.lower().endswith(PICTURE_SUFFIXES) for path in paths) > len(self.texts)
+
+    @property
     def varied(self) -> bool:
         """Nearly all its values are different."""
         return self.distinct > 0.8 * self.size
@@ -76,6 +101,10 @@ class Profile:
     @property
     def is_flag(self) -> bool:
         return self.distinct == 2 and self.numeric and set(self.values) in ({0, 1}, {-1, 1})
+
+
+def profiles_of(table: RawTable) -> list[Profile]:
+    return [Profile(at, column, len(table)) for at, column in enumerate(table.columns)]
 
 
 def _repeats(texts: list[str]) -> bool:

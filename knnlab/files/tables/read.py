@@ -24,7 +24,8 @@ from knnlab.files.tables.numbers import looks_numeric, proven_mark, read_numbers
 from knnlab.files.tables.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
 from knnlab.files.tables.orange import with_usual_missing
 from knnlab.files.tables.spreadsheets import is_spreadsheet, sheet_names, spreadsheet_source
-from knnlab.files.tables.text import cleaned, excerpt
+from knnlab.files.tables.text import cleaned, excerpt, folded
+from knnlab.files.tables.words import TEXT_WORDS
 from knnlab.i18n import Message, listing, msg, plural
 
 _SIZE_LINE = re.compile(r"(\d{1,9}) (\d{1,5})(?: \d+)?(?=[ \t]*[\r\n])")
@@ -59,7 +60,12 @@ def _text_source(text: str, options: ReadOptions, control: Control) -> Source:
         return arff_source(text, control)
     if (size := _SIZE_LINE.match(text)) and _gives_size(size, text):
         text = f"# {text}"
-    return delimited_source(text, options.separator, control)
+    title = folded(text[:200].partition("\n")[0])
+    is_one_text = title in TEXT_WORDS or title in map(
+        folded, filter(None, [options.text, options.pictures])
+    )
+    # In a lone column of sentences, spaces and commas separate nothing.
+    return delimited_source(text, options.separator or ("\t" if is_one_text else None), control)
 
 
 def _gives_size(found: re.Match[str], text: str) -> bool:

@@ -1,25 +1,31 @@
 """The second stage: what each column is for, as far as the user has not said."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from knnlab.core.errors import InputError
 from knnlab.files.lab_blocks import ROLE_WORDS
-from knnlab.files.tables.cells import RawTable, Use
-from knnlab.files.tables.ids import code_among, is_id, may_be_id
+from knnlab.files.tables.cells import MEASURED, RawTable, Use
+from knnlab.files.tables.ids import code_among, is_id
 from knnlab.files.tables.options import ReadOptions
-from knnlab.files.tables.profiles import FEW_CLASSES, Profile
-from knnlab.files.tables.text import excerpt, folded, quoted
+from knnlab.files.tables.profiles import FEW_CLASSES, Profile, profiles_of
+from knnlab.files.tables.role_notes import (
+    label_rivals,
+    role_cautions,
+    role_choices,
+    unused_categories,
+)
+from knnlab.files.tables.text import folded, quoted
 from knnlab.files.tables.words import (
     LABEL_WORDS,
     NAME_WORDS,
     RESULT_WORDS,
-    SURE_LABEL_WORDS,
 )
 from knnlab.i18n import Message, msg
 
+NEEDS_TEXT = msg("Words come from a text: also say which column holds it, with --text.")
 _TRUTH = {"true", "false", "vrai", "faux", "yes", "no", "oui", "non"}
 
 
@@ -32,7 +38,7 @@ class Roles:
 
     @property
     def features(self) -> Sequence[int]:
-        return self.order or [at for at, use in enumerate(self.uses) if use is Use.FEATURE]
+        return self.order or [at for at, use in enumerate(self.uses) if use in MEASURED]
 
 
 def find_column(names: Sequence[str], wanted: str) -> int:
@@ -53,9 +59,11 @@ def find_column(names: Sequence[str], wanted: str) -> int:
 
 def chosen_uses(names: Sequence[str], options: ReadOptions) -> dict[int, Use]:
     """The columns that the options name, with the features in the order given."""
-    wanted = [(name, Use.FEATURE) for name in options.features or ()]
+    wanted: list[tuple[str | None, Use]] = [(name, Use.FEATURE) for name in options.features or ()]
     chosen: dict[int, Use] = {}
-    for name, use in [*wanted, (options.label, Use.LABEL), (options.name_column, Use.NAME)]:
+    wanted += [(options.label, Use.LABEL), (options.name_column, Use.NAME)]
+    wanted += [(options.text, Use.WORDS if options.words else Use.TEXT)]
+    for name, use in [*wanted, (options.pictures, Use.PICTURE)]:
         if name is not None:
             if (at := find_column(names, name)) in chosen:
                 raise InputError(msg("Column “{name}” is chosen twice.", name=name))
@@ -66,9 +74,12 @@ def chosen_uses(names: Sequence[str], options: ReadOptions) -> dict[int, Use]:
     return chosen
 
 
-def guess_roles(table: RawTable, options: ReadOptions) -> Roles:
+def guess_roles(table: RawTable, options: ReadOptions, *, previewed: bool = False) -> Roles:
+    """A guess that is `previewed` also takes texts, pictures and declared categories."""
+    if options.words and options.text is None:
+        raise InputError(NEEDS_TEXT)
     chosen = chosen_uses(table.names, options)
-    profiles = [Profile(at, column, len(table)) for at, column in enumerate(table.columns)]
+    profiles = profiles_of(table)
     uses = dict(chosen)
 
     def free() -> list[Profile]:
@@ -79,6 +90,10 @@ def guess_roles(table: RawTable, options: ReadOptions) -> Roles:
             uses[found.at] = use
 
     give(Use.ROLE, next((each for each in free() if _holds_roles(each)), None))
+    if previewed:
+        give(Use.PICTURE, next((each for each in free() if each.holds_pictures), None))
+        if not options.words:
+            give(Use.TEXT, next((each for each in free() if each.holds_sentences), None))
     ids = [each for each in free() if is_id(each, profiles)]
     uses |= {each.at: Use.IGNORED for each in ids}
     codes = {each: code for each in free() if (code := code_among(each, profiles))}
@@ -94,25 +109,56 @@ def guess_roles(table: RawTable, options: ReadOptions) -> Roles:
             uses[label.at] = Use.IGNORED if unwanted else Use.LABEL
     uses |= {each.at: Use.IGNORED for each in free() if each in codes}
     give(Use.NAME, _name_column(free()))
-    for each in free():
-        usable = (
-            each.numeric
-            and each.heading.use in (None, Use.FEATURE)
-            and each.word not in RESULT_WORDS
-        )
-        uses[each.at] = Use.FEATURE if usable and options.features is None else Use.IGNORED
     order = tuple(at for at, use in chosen.items() if use is Use.FEATURE)
+    uses |= {at: measured_as(profiles[at]) for at in order}
+    rest = [each for each in free() if each.word not in RESULT_WORDS]
+    uses |= {each.at: Use.IGNORED for each in free()}
     cautions: list[Message] = []
-    if options.features is None:
-        cautions += _cautions(profiles, uses, ids, codes)
+    if options.features is None and not options.words:
+        uses |= _guessed_features(rest, uses, previewed)
+        cautions += role_cautions(profiles, uses, ids, codes)
+        unused = [each for each in rest if uses[each.at] is Use.IGNORED]
+        cautions += unused_categories([each for each in unused if each.offers_categories])
     if label is not None and options.guesses_label:
-        cautions += _rivals(label, [each for each in candidates if uses[each.at] is not Use.NAME])
+        cautions += label_rivals(
+            label, [each for each in candidates if uses[each.at] is not Use.NAME]
+        )
     return Roles(
         tuple(uses[each.at] for each in profiles),
         order,
-        tuple(_choices(profiles, uses, options)),
+        tuple(role_choices(profiles, uses, options)),
         tuple(cautions),
     )
+
+
+def measured_as(column: Profile) -> Use:
+    """For a column that is chosen as a feature.
+
+    Declared categories that are all numbers stay numbers, as scripts have relied on, unless they
+    are 0 and 1, which are as far apart either way.
+    """
+    numbers = column.column.numbers
+    if numbers is None or (len(numbers.faults) and column.offers_categories):
+        return Use.CATEGORY
+    is_flag = column.declares_categories and set(column.texts) <= {"0", "1"}
+    return Use.CATEGORY if is_flag else Use.FEATURE
+
+
+def _guessed_features(rest: list[Profile], uses: dict[int, Use], previewed: bool) -> dict[int, Use]:
+    found = {
+        each.at: Use.FEATURE
+        for each in rest
+        if each.numeric and each.heading.use in (None, Use.FEATURE)
+    }
+    if not found and Use.PICTURE in uses.values():
+        return {}  # the pixels are the features
+    takes_all = not found
+    for each in rest:
+        if each.offers_categories and (takes_all or (previewed and each.declares_categories)):
+            found[each.at] = Use.CATEGORY
+    if previewed and not found:
+        return {at: Use.WORDS for at, use in uses.items() if use is Use.TEXT}
+    return found
 
 
 def _holds_roles(each: Profile) -> bool:
@@ -176,74 +222,3 @@ def _name_column(free: list[Profile]) -> Profile | None:
         if each.word not in RESULT_WORDS
     ]
     return next(iter(named + unique), None)
-
-
-def _choices(
-    profiles: list[Profile], uses: dict[int, Use], options: ReadOptions
-) -> Iterator[Message]:
-    def having(use: Use) -> list[str]:
-        return [each.column.name for each in profiles if uses[each.at] is use]
-
-    if options.guesses_label:
-        if labels := having(Use.LABEL):
-            yield msg("Label: {name}.", name=quoted(labels))
-        else:
-            yield msg("No column is taken as the label.")
-    if options.name_column is None and (names := having(Use.NAME)):
-        yield msg("Names of the points: {name}.", name=quoted(names))
-    if options.features is not None or not (features := having(Use.FEATURE)):
-        return
-    yield msg("Features: {names}.", names=quoted(features))
-    if unused := having(Use.IGNORED):
-        yield msg("Not used: {names}.", names=quoted(unused))
-
-
-def _rivals(label: Profile, candidates: list[Profile]) -> Iterator[Message]:
-    if label.heading.use is Use.LABEL or label.word in SURE_LABEL_WORDS:
-        return
-    rivals = [
-        each
-        for each in candidates
-        if each is not label and each.heading.use is None and each.word not in RESULT_WORDS
-        if each.holds_categories and 1 < each.distinct <= FEW_CLASSES
-        if each.is_flag or not each.numeric
-    ]
-    if rivals:
-        yield msg(
-            "“{name}” is taken as the label. Other columns that could be: {names}.",
-            name=label.column.name,
-            names=quoted([each.column.name for each in rivals]),
-        )
-
-
-def _cautions(
-    profiles: list[Profile], uses: dict[int, Use], ids: list[Profile], codes: dict[Profile, str]
-) -> Iterator[Message]:
-    for each, code in codes.items():
-        if uses[each.at] is Use.IGNORED:
-            yield msg(
-                "“{name}” holds codes such as “{code}”, so it is not a feature.",
-                name=each.column.name,
-                code=excerpt(code),
-            )
-    for each in ids:
-        yield msg("“{name}” looks like an id, so it is not a feature.", name=each.column.name)
-    last = profiles[-1]
-    if uses[last.at] is Use.FEATURE and last.holds_categories and Use.LABEL not in uses.values():
-        yield msg(
-            "“{name}” is a feature, but it holds only a few whole numbers. If they are classes, "
-            "choose it as the label.",
-            name=last.column.name,
-        )
-    for each in profiles:
-        if uses[each.at] is Use.FEATURE and may_be_id(each, profiles):
-            yield msg(
-                "“{name}” is a feature, but it looks like an id. Ignore it if it is one.",
-                name=each.column.name,
-            )
-        if uses[each.at] is Use.FEATURE and each.word in LABEL_WORDS:
-            yield msg(
-                "“{name}” is a feature, though it is named like a label. Leave it out if it is "
-                "what you want to predict.",
-                name=each.column.name,
-            )

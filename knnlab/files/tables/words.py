@@ -8,6 +8,7 @@ LABEL_WORDS = (
 )  # fmt: skip
 RESULT_WORDS = ("cluster", "prediction")  # the columns that knnlab adds
 NAME_WORDS = ("name", "nom", "names", "noms", "prenom")
+TEXT_WORDS = ("text", "texte", "sentence", "phrase", "message", "review", "avis")
 ID_WORDS = (
     "id", "identifier", "identifiant", "index", "idx", "no", "n", "num", "numero", "#", "row",
     "rownames", "ligne", "unnamed 0", "code", "ref", "reference", "matricule",

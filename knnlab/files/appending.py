@@ -1,0 +1,181 @@
+"""Fitting the rows of a second file to a document's own features, and adding them to it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from knnlab.core.arrays import NONE, Floats
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Role
+from knnlab.document import edits
+from knnlab.document.categories import coded
+from knnlab.document.model import Column, Document
+from knnlab.document.words import texts_of, weigh_texts
+from knnlab.files.columns import column_uses, with_uses
+from knnlab.files.pictures import pixels_like
+from knnlab.files.tables.cells import RawTable, Use
+from knnlab.files.tables.options import ReadOptions
+from knnlab.files.tables.profiles import profiles_of
+from knnlab.files.tables.roles import Roles, find_column, guess_roles
+from knnlab.files.tables.text import folded, quoted
+from knnlab.i18n import Message, msg, plural
+
+
+def matching_roles(table: RawTable, document: Document, role: Role) -> Roles:
+    names = {folded(name): name for name in table.names} | {name: name for name in table.names}
+
+    def match(name: str | None) -> str | None:
+        return None if name is None else names.get(name) or names.get(folded(name))
+
+    features = [found for name in document.features if (found := match(name))]
+    label, text = match(document.label_column), match(document.text_column)
+    width, cautions, pictures = len(document.features), [], None
+    if document.pictures is not None or document.grid is not None:
+        pictures = next((p.column.name for p in profiles_of(table) if p.holds_pictures), None)
+    if document.word_weights is not None:
+        features = []
+        text = table.names[find_column(table.names, document.text_column or "")]
+    elif len(features) < width and pictures is not None and document.grid is not None:
+        features = []
+    elif len(features) < width or not (table.header or _same_columns(table, document, role)):
+        features, label, text = _by_position(table, document, role), None, None
+    renamed = list(map(folded, features)) != list(map(folded, document.features))
+    if features and (renamed or not table.header):
+        cautions.append(
+            msg(
+                "Columns {found} are taken for {features}, in that order.",
+                found=quoted(features),
+                features=quoted(document.features),
+            )
+        )
+    if role is Role.VALIDATION and label is None:
+        rest = [name for name in table.names if name not in (*features, text, pictures)]
+        label = rest[0] if len(rest) == 1 else None
+    wanted = ReadOptions(
+        features=features,
+        text=text,
+        pictures=pictures,
+        label=label if role is not Role.QUERY else None,
+        no_label=role is Role.QUERY,
+    )
+    roles = guess_roles(table, wanted)
+    uses = [
+        Use.IGNORED if use is Use.ROLE or (use is Use.NAME and name == label) else use
+        for name, use in zip(table.names, roles.uses, strict=True)
+    ]
+    for at, feature in zip(roles.order, document.features, strict=False):
+        uses[at] = _use_of(feature, document)
+    return Roles(tuple(uses), roles.order, roles.choices, tuple(cautions))
+
+
+def _use_of(feature: str, document: Document) -> Use:
+    return Use.CATEGORY if feature in document.categories else Use.FEATURE
+
+
+def matching_columns(other: Document, document: Document, control: Control) -> Document:
+    """Another lab's rows, with the columns of the document as their features."""
+    present = column_uses(other)
+    names = [name for name, _ in present]
+    if document.word_weights is not None:
+        text = find_column(names, document.text_column or "")
+        wanted = {text: Use.WORDS}
+    else:
+        wanted = {find_column(names, each): _use_of(each, document) for each in document.features}
+    kept = {at: use for at, (_, use) in enumerate(present) if use in (Use.LABEL, Use.NAME)}
+    return with_uses(other, wanted | {a: u for a, u in kept.items() if a not in wanted}, control)
+
+
+def with_derived_features(
+    rows: Document, document: Document, control: Control
+) -> tuple[Document, list[Message]]:
+    """With the words or the pixels of the document, unless they have their features already."""
+    if document.word_weights is not None:
+        values = weigh_texts(document, texts_of(rows))
+        remarks = list(wordless_rows(values))
+    elif not rows.features and rows.pictures is not None:
+        values, remarks = pixels_like(document, rows.pictures, control)
+    else:
+        return rows, []
+    derived = replace(rows, values=values, features=document.features)
+    return replace(derived, word_weights=document.word_weights, grid=document.grid), remarks
+
+
+def wordless_rows(values: Floats) -> Iterator[Message]:
+    if count := int((~values.any(axis=1)).sum()):
+        yield plural(
+            "{count} text has none of the table’s words.",
+            "{count} texts have none of the table’s words.",
+            count,
+        )
+
+
+def _same_columns(table: RawTable, document: Document, role: Role) -> bool:
+    """Only then does a name made from a position, such as x2, mean the same in both."""
+    width = len(document.features) + len(document.other_columns) + (document.names is not None)
+    labelled = width + (document.label_column is not None)
+    return len(table.columns) == labelled or (role is Role.QUERY and len(table.columns) == width)
+
+
+def _by_position(table: RawTable, document: Document, role: Role) -> list[str]:
+    width = len(document.features)
+    numeric = [c.name for c in table.columns if c.numbers is not None or document.categories]
+    unnamed = all(name[:1] == "x" and name[1:].isdecimal() for name in document.features)
+    if (unnamed or not table.header) and width <= len(numeric) <= width + (role is not Role.QUERY):
+        return numeric[:width]
+    raise InputError(
+        msg(
+            "The table must have the columns {features}, but its columns are {found}.",
+            features=quoted(document.features, limit=30),
+            found=quoted(table.names, limit=30),
+        )
+    )
+
+
+def appended(document: Document, extra: Document, role: Role) -> Document:
+    size, values = len(document), extra.values.copy()
+    for at, (feature, own) in enumerate(zip(document.features, extra.features, strict=True)):
+        if feature in document.categories:
+            document, codes = coded(document, feature, extra.categories[own])
+            known = ~np.isnan(values[:, at])
+            values[known, at] = np.array(codes)[values[known, at].astype(int)]
+    joined = edits.add_points(document, values, role=role)
+    if document.pictures is not None and extra.pictures is not None:
+        joined = replace(joined, pictures=np.concatenate([document.pictures, extra.pictures]))
+    if role is not Role.QUERY:
+        known = set(document.class_names)
+        classes = (*document.classes, *(each for each in extra.classes if each.name not in known))
+        position = {each.name: at for at, each in enumerate(classes)}
+        recode = np.array([*(position[name] for name in extra.class_names), NONE], dtype=np.int32)
+        labels = np.concatenate([document.labels, recode[extra.labels]])
+        joined = replace(joined, classes=classes, labels=labels)
+    if extra.names is not None:
+        names = np.full(size, "", dtype=object) if document.names is None else document.names
+        name_column = document.name_column or extra.name_column
+        joined = replace(
+            joined, names=np.concatenate([names, extra.names]), name_column=name_column
+        )
+    more = {(column.name, column.cells.dtype): column.cells for column in extra.other_columns}
+    if document.text_column is not None and extra.text_column is not None:
+        more[document.text_column, np.dtype(object)] = texts_of(extra)
+    other_columns = (
+        Column(
+            c.name,
+            np.concatenate([c.cells[:size], more.get((c.name, c.cells.dtype), c.cells[size:])]),
+        )
+        for c in joined.other_columns
+    )
+    return replace(joined, other_columns=tuple(other_columns))
+
+
+def novelties(before: Document, after: Document) -> Iterator[Message]:
+    if new := after.class_names[len(before.classes) :]:
+        yield msg("These classes are not in the first table: {names}.", names=quoted(new))
+    for feature, names in before.categories.items():
+        if new := after.categories[feature][len(names) :]:
+            yield msg(
+                "These categories of “{name}” are new, so they differ from all the others: {names}.",
+                name=feature,
+                names=quoted(new),
+            )
