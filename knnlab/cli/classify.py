@@ -1,6 +1,6 @@
 """knnlab classify"""
 
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +9,16 @@ import numpy as np
 
 from knnlab.cli.inputs import declare_data, read_data, with_rows_of
 from knnlab.cli.method import declare_method, require_k, with_method
-from knnlab.cli.outputs import cell, declare_json, declare_out, declare_save, save, show, table
+from knnlab.cli.outputs import (
+    cell,
+    declare_json,
+    declare_out,
+    declare_save,
+    save,
+    show,
+    table,
+    warn,
+)
 from knnlab.cli.parser import Parser, real
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Ints
@@ -18,11 +27,14 @@ from knnlab.core.errors import InputError
 from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.problem import Role
 from knnlab.document import edits
+from knnlab.document.categories import typed_values
 from knnlab.document.model import Column, Document, new_document
 from knnlab.document.run import run_document
+from knnlab.document.words import add_text_query, texts_of
+from knnlab.files.appending import novelties
 from knnlab.files.csv_out import result_column, write_table
 from knnlab.files.limits import MAX_MAGNITUDE
-from knnlab.files.opening import ReadOptions, append_table, open_data
+from knnlab.files.opening import ReadOptions, append_table, open_data, open_rows
 from knnlab.i18n import listing, msg, tr
 from knnlab.library.reports import Report, classification_report
 from knnlab.library.settings import kept_algorithm, keys_for, numbered
@@ -42,15 +54,18 @@ def declare(parser: Parser) -> None:
 def declare_queries(parser: Parser) -> None:
     queries = parser.add_mutually_exclusive_group()
     queries.add_argument(
-        "--query", type=Path, action="append", metavar="FILE", help=tr("A table of queries.")
+        "--query",
+        type=Path,
+        action="append",
+        metavar="FILE",
+        help=tr("A table of queries, a picture, or a folder of pictures."),
     )
     queries.add_argument(
         "--point",
-        type=real,
         nargs="+",
         action="append",
         metavar="X",
-        help=tr("The coordinates of a query. Give it once for each query."),
+        help=tr("The values of a query, or its text. Give it once for each query."),
     )
 
 
@@ -59,16 +74,35 @@ def with_queries(document: Document, arguments: Namespace, control: Control) -> 
         return with_rows_of(document, arguments.query, Role.QUERY, arguments, control)
     if arguments.point is None:
         return document
-    if any(len(point) != len(document.features) for point in arguments.point):
+    before = document
+    for words in arguments.point:
+        document = _with_point(document, words)
+    warn(arguments, novelties(before, document))
+    return document
+
+
+def _with_point(document: Document, words: list[str]) -> Document:
+    if document.word_weights is not None:
+        return add_text_query(document, " ".join(words))
+    if len(words) != len(document.features):
+        features = listing(document.features, limit=20)
         raise InputError(
-            msg(
-                "--point needs one number for each feature: {features}.",
-                features=listing(document.features, limit=20),
-            )
+            msg("--point needs one value for each feature: {features}.", features=features)
+            if document.categories
+            else msg("--point needs one number for each feature: {features}.", features=features)
         )
-    if np.abs(arguments.point).max() > MAX_MAGNITUDE:
+    document, values = typed_values(document, words, _coordinate)
+    return edits.add_points(document, values, role=Role.QUERY)
+
+
+def _coordinate(word: str) -> float:
+    try:
+        value = real(word)
+    except ArgumentTypeError as error:
+        raise InputError(msg("--point: {problem}.", problem=str(error))) from error
+    if abs(value) > MAX_MAGNITUDE:
         raise InputError(msg("--point takes numbers up to {limit}.", limit=MAX_MAGNITUDE))
-    return edits.add_points(document, arguments.point, role=Role.QUERY)
+    return value
 
 
 def execute(arguments: Namespace, control: Control) -> None:
@@ -86,23 +120,37 @@ def execute(arguments: Namespace, control: Control) -> None:
         report["notes"].append(tr("There is nothing to classify: give --point or --query."))
     if arguments.out is not None:
         result = result_column(run)
-        written = _own_table(document, arguments, control)
+        written = _own_table(document, own, arguments, control)
         write_table(written, arguments.out, Column(result.name, result.cells[own:]), control)
     save(arguments, lab, document, control)
     show(arguments, report, _lines(report, document, queries))
 
 
-def _own_table(document: Document, arguments: Namespace, control: Control) -> Document:
-    """The table that the queries came in, with all its columns."""
+def _own_table(document: Document, own: int, arguments: Namespace, control: Control) -> Document:
+    """The table that the queries came in, with all its columns. They start at row `own`."""
     if arguments.query is not None:
         first, *others = arguments.query
-        own = open_data(first, ReadOptions(no_label=True), control).lab.document
+        if (
+            document.categories
+            or document.text_column
+            or document.grid
+            or document.pictures is not None
+        ):
+            rows = open_rows(document, first, Role.QUERY, ReadOptions(), control).lab.document
+        else:
+            rows = open_data(first, ReadOptions(no_label=True), control).lab.document
         for path in others:
-            own = append_table(own, path, Role.QUERY, control=control).lab.document
-        return replace(own, roles=np.zeros_like(own.roles)) if others else own
-    if arguments.point is not None:
-        return new_document(arguments.point, features=document.features)
-    return document
+            rows = append_table(rows, path, Role.QUERY, control=control).lab.document
+        return replace(rows, roles=np.zeros_like(rows.roles)) if others else rows
+    if arguments.point is None:
+        return document
+    points = new_document(
+        document.values[own:], features=document.features, categories=document.categories
+    )
+    if document.word_weights is None:
+        return points
+    texts = Column(str(document.text_column), texts_of(document)[own:])
+    return replace(points, word_weights=document.word_weights, other_columns=(texts,))
 
 
 def _lines(report: Report, document: Document, queries: Ints) -> Iterator[str]:

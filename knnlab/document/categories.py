@@ -1,6 +1,6 @@
 """Features that hold categories: between their names and the codes in `Document.values`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +19,7 @@ def spelling_key(name: str) -> str:
 
 def named(codes: Floats, names: Sequence[str]) -> Texts:
     """Blank where the category is missing."""
-    return np.array([*names, ""], dtype=object)[np.nan_to_num(codes, nan=NONE).astype(int)]
+    return np.array([*names, ""], dtype=object).take(np.nan_to_num(codes, nan=NONE).astype(np.intp))
 
 
 def feature_columns(document: Document) -> list[Column]:
@@ -31,6 +31,20 @@ def feature_columns(document: Document) -> list[Column]:
         Column(name, named(values, known[name]) if name in known else values)
         for name, values in zip(document.features, document.values.T, strict=True)
     ]
+
+
+def typed_values(
+    document: Document, words: Sequence[str], number: Callable[[str], float]
+) -> tuple[Document, list[float]]:
+    """A point from one word a feature: a category by its name, and the others through `number`."""
+    values = []
+    for feature, word in zip(document.features, words, strict=True):
+        if feature in document.categories:
+            document, (code,) = coded(document, feature, [word.strip()])
+            values.append(float(code))
+        else:
+            values.append(number(word))
+    return document, values
 
 
 def coded(document: Document, feature: str, names: Sequence[str]) -> tuple[Document, list[int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count, product
+from itertools import chain, count, product
 from string import ascii_uppercase
 from typing import Any
 
@@ -66,6 +66,16 @@ def delete_points(document: Document, rows: Rows) -> Document:
     if not len(rows):
         return document
     kept = _with(np.ones(len(document), dtype=bool), rows, False)
+    # A later point may take a deleted one's id, and must not inherit what was said of it.
+    said_of = [*document.cluster_names, *chain.from_iterable(document.skipped)]
+    if gone := set(np.intersect1d(document.ids[~kept], said_of).tolist()):
+        document = replace(
+            document,
+            cluster_names={
+                id: name for id, name in document.cluster_names.items() if id not in gone
+            },
+            skipped=tuple(pair for pair in document.skipped if gone.isdisjoint(pair)),
+        )
     return replace(
         document,
         values=document.values[kept],
@@ -86,7 +96,8 @@ def clear(document: Document) -> Document:
 
 
 def set_values(document: Document, rows: Rows, values: ArrayLike) -> Document:
-    return replace(document, values=_with(document.values, rows, _snapped(document, values)))
+    snapped = _snapped(document, np.broadcast_to(values, (len(rows), len(document.features))))
+    return replace(document, values=_with(document.values, rows, snapped))
 
 
 def relabel(document: Document, rows: Rows, label: ArrayLike) -> Document:

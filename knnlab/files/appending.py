@@ -61,7 +61,7 @@ def matching_roles(table: RawTable, document: Document, role: Role) -> Roles:
         no_label=role is Role.QUERY,
     )
     roles = guess_roles(table, wanted)
-    uses = [
+    uses: list[Use] = [
         Use.IGNORED if use is Use.ROLE or (use is Use.NAME and name == label) else use
         for name, use in zip(table.names, roles.uses, strict=True)
     ]
@@ -138,8 +138,8 @@ def appended(document: Document, extra: Document, role: Role) -> Document:
     for at, (feature, own) in enumerate(zip(document.features, extra.features, strict=True)):
         if feature in document.categories:
             document, codes = coded(document, feature, extra.categories[own])
-            known = ~np.isnan(values[:, at])
-            values[known, at] = np.array(codes)[values[known, at].astype(int)]
+            given = ~np.isnan(values[:, at])
+            values[given, at] = np.array(codes)[values[given, at].astype(int)]
     joined = edits.add_points(document, values, role=role)
     if document.pictures is not None and extra.pictures is not None:
         joined = replace(joined, pictures=np.concatenate([document.pictures, extra.pictures]))
@@ -175,7 +175,7 @@ def novelties(before: Document, after: Document) -> Iterator[Message]:
     for feature, names in before.categories.items():
         if new := after.categories[feature][len(names) :]:
             yield msg(
-                "These categories of “{name}” are new, so they differ from all the others: {names}.",
+                "These categories of “{name}” are new, so they differ from all others: {names}.",
                 name=feature,
                 names=quoted(new),
             )

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlab.core.algorithm import Task
-from knnlab.core.arrays import Ints, Texts
+from knnlab.core.arrays import NONE, Ints, Texts
 from knnlab.core.control import Control
 from knnlab.document.categories import feature_columns
+from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Column, Document
 from knnlab.document.run import Run
 from knnlab.files.atomic import atomic_path
@@ -148,4 +149,7 @@ def write_table(
     columns.sort(key=lambda column: place.get(column.name, len(place)))
     if result is not None:
         add(result)
+        if document.cluster_names and document.settings.task is Task.CLUSTER:
+            clusters = np.nan_to_num(result.cells, nan=NONE).astype(int)
+            add(Column("cluster_name", _named(clusters, cluster_names(document, clusters))))
     write_columns(path, columns, control or Control(), guards=guards if place else None)

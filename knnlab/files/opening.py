@@ -11,7 +11,7 @@ from knnlab.core.errors import InputError
 from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.problem import Role
 from knnlab.document.model import Document, Settings
-from knnlab.document.view import Lab
+from knnlab.document.view import Lab, View
 from knnlab.document.words import with_words
 from knnlab.files import limits
 from knnlab.files.appending import (
@@ -86,7 +86,13 @@ def _open_folder(path: Path, size: Size | None, control: Control) -> Opened:
     document, said = with_pixels(document, size, control)
     if document.classes:
         remarks += class_remarks(document, Cells())
-    return Opened(Lab(document), [said], remarks)
+    return Opened(_first_seen(document), [said], remarks)
+
+
+def _first_seen(document: Document) -> Lab:
+    """Two pixels or two words would show nothing, so all the features are reduced."""
+    are_parts = document.grid is not None or document.word_weights is not None
+    return Lab(document, View(axes=None) if are_parts and len(document.features) > 2 else View())
 
 
 def open_text(text: str, options: ReadOptions = GUESS, control: Control | None = None) -> Opened:
@@ -122,7 +128,7 @@ def open_table(
         document = replace(document, settings=Settings(DEFAULT_KEYS[Task.CLASSIFY]))
         remarks += more
     return Opened(
-        Lab(document),
+        _first_seen(document),
         [*table.choices, *roles.choices],
         [*table.cautions, *roles.cautions, *remarks],
     )

@@ -17,7 +17,7 @@ from knnlab.core.errors import InputError
 from knnlab.document.model import Document, PictureShape
 from knnlab.files import limits
 from knnlab.files.tables.text import quoted
-from knnlab.i18n import Message, msg, plural
+from knnlab.i18n import Message, Text, msg, plural
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -37,7 +37,7 @@ def read_thumbnails(
     """None is a row that names no picture."""
     limits.check_pictures(len(paths) - paths.count(None))
     thumbnails = np.full(len(paths), b"", dtype=object)
-    failed: dict[Message, list[str]] = {}
+    failed: dict[Text, list[str]] = {}
     for row, path in enumerate(paths):
         control.report(0.9 * row / len(paths), msg("Reading the pictures"))
         try:
@@ -115,7 +115,9 @@ def _pixels(thumbnails: Thumbnails, grid: PictureShape, control: Control) -> Flo
     for row, image in _opened(thumbnails):
         control.report(0.9 + 0.1 * row / len(thumbnails), msg("Reading the pictures"))
         plain = image.convert("L" if grid.channels == 1 else "RGB")
-        values[row] = np.ravel(plain.resize((grid.width, grid.height), Image.Resampling.BOX))
+        values[row] = np.asarray(
+            plain.resize((grid.width, grid.height), Image.Resampling.BOX)
+        ).ravel()
     return values
 
 
@@ -144,6 +146,14 @@ def with_pixels(
         colours=msg("in grey") if grid.channels == 1 else msg("in colour"),
     )
     return replace(document, values=values, features=_pixel_names(grid), grid=grid), said
+
+
+def likely_sizes(count: int) -> list[Size]:
+    """Of the pictures that so many features could be, in grey or in colour: the squarest first."""
+    areas = [count, count // 3] if count % 3 == 0 else [count]
+    sizes = [(w, area // w) for area in areas for w in range(4, area // 4 + 1) if area % w == 0]
+    plausible = [size for size in sizes if max(size) <= 2 * min(size) and size[0] * size[1] >= 25]
+    return sorted(plausible, key=lambda size: max(size) / min(size))
 
 
 def with_grid(document: Document, size: Size) -> Document:

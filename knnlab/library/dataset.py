@@ -123,7 +123,7 @@ def load(
     apart: Columns = None,
     link_labels: bool = False,
 ) -> Dataset:
-    """Read a table, a lab file or a folder of pictures. The arguments are the flags of `knnlab inspect`."""
+    """Read a table, a lab file or a folder of pictures, with the flags of `knnlab inspect`."""
     options = ReadOptions(
         label=label,
         no_label=no_label,

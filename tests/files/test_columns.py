@@ -84,8 +84,8 @@ def test_options_pick_among_the_columns_of_a_lab(read, tmp_path):
     assert {column.name for column in document.other_columns} == {"weight", "Poste", "born"}
     assert document.name(2) == "Player 2"
     assert open_data(path, ReadOptions(no_label=True)).lab.document.classes == ()
-    with pytest.raises(InputError, match="“born” cannot be a feature"):
-        open_data(path, ReadOptions(features=["born"]))
+    document = open_data(path, ReadOptions(features=["born"])).lab.document
+    assert list(document.categories) == ["born"]
 
 
 @pytest.mark.parametrize("text", ["Weight;Nom;Height\n80;Zoé;181", "181 80"])

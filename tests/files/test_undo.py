@@ -63,8 +63,8 @@ def test_any_edits_survive_undo_redo_and_saving(tmp_path, seed):
             assert contents(history.document) == state
     save_lab(Lab(history.document), tmp_path / "a.knnlab")
     back = contents(read_lab(tmp_path / "a.knnlab").document)
-    if not len(history.document):  # with no rows, an empty column of names is not kept
-        back["names"] = states[-1]["names"]
+    if not len(history.document):  # with no rows, empty names and pictures are not kept
+        back |= {key: states[-1][key] for key in ("names", "pictures")}
     assert back == states[-1]
 
 

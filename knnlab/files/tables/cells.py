@@ -10,7 +10,7 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints, Texts
 from knnlab.core.control import Control
 from knnlab.files.tables.text import cleaned
-from knnlab.i18n import Message
+from knnlab.i18n import Message, msg
 
 Row = list[str]
 JOINT = "\0"  # no cell holds it
@@ -41,6 +41,16 @@ class Use(Enum):
     IGNORED = auto()
 
 
+USE_NAMES = {
+    Use.FEATURE: msg("Feature"),
+    Use.CATEGORY: msg("Categories"),
+    Use.LABEL: msg("Label"),
+    Use.NAME: msg("Name"),
+    Use.TEXT: msg("Text"),
+    Use.WORDS: msg("Words"),
+    Use.PICTURE: msg("Picture"),
+    Use.IGNORED: msg("Ignored"),
+}
 MEASURED = (Use.FEATURE, Use.CATEGORY)
 
 

@@ -100,7 +100,7 @@ def find_layout(source: Source, head: Batch, header: bool | None) -> Layout:
 
 
 def _top(rows: list[Row], content: list[int], shape: Shape) -> list[int]:
-    """Where no number marks the start of the data, the header is no lower than the first full row."""
+    """With no number to mark the start of the data, the header is at most the first full row."""
     least = max(min(2, shape.width), shape.width - 1)
     full = (place for place, at in enumerate(content) if len(filled(rows[at])) >= least)
     return content[: next(full, len(content)) + 1]

@@ -24,10 +24,11 @@ from knnlab.files.tables.numbers import looks_numeric, proven_mark, read_numbers
 from knnlab.files.tables.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
 from knnlab.files.tables.orange import with_usual_missing
 from knnlab.files.tables.spreadsheets import is_spreadsheet, sheet_names, spreadsheet_source
-from knnlab.files.tables.text import cleaned, excerpt, folded
+from knnlab.files.tables.text import cleaned, excerpt
 from knnlab.files.tables.words import TEXT_WORDS
 from knnlab.i18n import Message, listing, msg, plural
 
+_TWO_NUMBERS = re.compile(r"\d[,;\t|] *-?\d")
 _SIZE_LINE = re.compile(r"(\d{1,9}) (\d{1,5})(?: \d+)?(?=[ \t]*[\r\n])")
 
 
@@ -60,12 +61,16 @@ def _text_source(text: str, options: ReadOptions, control: Control) -> Source:
         return arff_source(text, control)
     if (size := _SIZE_LINE.match(text)) and _gives_size(size, text):
         text = f"# {text}"
-    title = folded(text[:200].partition("\n")[0])
-    is_one_text = title in TEXT_WORDS or title in map(
-        folded, filter(None, [options.text, options.pictures])
-    )
-    # In a lone column of sentences, spaces and commas separate nothing.
-    return delimited_source(text, options.separator or ("\t" if is_one_text else None), control)
+    separator = options.separator or ("\t" if _is_one_text_column(text, options) else None)
+    return delimited_source(text, separator, control)
+
+
+def _is_one_text_column(text: str, options: ReadOptions) -> bool:
+    """Then spaces and commas separate nothing."""
+    first = re.split(r"[\r\n]", text[:200])[0].strip('" ').casefold()
+    if any(first == name.casefold() for name in (options.text, options.pictures) if name):
+        return True
+    return first in TEXT_WORDS and not _TWO_NUMBERS.search(text[:2000])  # or it is a title
 
 
 def _gives_size(found: re.Match[str], text: str) -> bool:

@@ -6,7 +6,7 @@ LABEL_WORDS = (
     *SURE_LABEL_WORDS, "species", "espece", "variety", "variete", "category", "categorie",
     "diagnosis", "diagnostic", "outcome", "classes", "labels", "type", "group", "groupe", "poste",
 )  # fmt: skip
-RESULT_WORDS = ("cluster", "prediction")  # the columns that knnlab adds
+RESULT_WORDS = ("cluster", "cluster name", "prediction")  # the columns that knnlab adds
 NAME_WORDS = ("name", "nom", "names", "noms", "prenom")
 TEXT_WORDS = ("text", "texte", "sentence", "phrase", "message", "review", "avis")
 ID_WORDS = (

@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QWidget
 
 from knnlab.core.control import Control
 from knnlab.files.opening import Opened, open_table
+from knnlab.files.pictures import likely_sizes
 from knnlab.files.tables.array_files import holds_arrays
-from knnlab.files.tables.cells import RawTable, Use
+from knnlab.files.tables.cells import MEASURED, USE_NAMES, RawTable, Use, reassigned
 from knnlab.files.tables.options import DECIMAL_MARKS, SEPARATORS, Given, ReadOptions
 from knnlab.files.tables.read import read_table
 from knnlab.files.tables.roles import Roles, guess_roles
 from knnlab.files.tables.text import excerpt
-from knnlab.i18n import joined, msg, plural, tr
+from knnlab.i18n import Text, joined, msg, plural, tr
 from knnlab.ui import widgets
 from knnlab.ui.dialogs.import_preview import ImportPreview
 from knnlab.ui.dialogs.questions import ask_path
@@ -27,17 +28,13 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _SHOWN_ROWS = 12
 _COLUMN_WIDTH = 124
-_USES = {
-    Use.FEATURE: msg("Feature"),
-    Use.LABEL: msg("Label"),
-    Use.NAME: msg("Name"),
-    Use.IGNORED: msg("Ignored"),
-}
+_COLUMN_OPTIONS = ("label", "features", "ignore", "name_column", "text", "pictures", "grid")
+_OF_TEXT = (Use.TEXT, Use.WORDS, Use.PICTURE)
 
 
 def _read(content: bytes | str, options: ReadOptions, control: Control) -> tuple[RawTable, Roles]:
     table = read_table(content, options, control)
-    return table, guess_roles(table, options)
+    return table, guess_roles(table, options, previewed=True)
 
 
 class _FirstRows(QAbstractTableModel):
@@ -82,8 +79,10 @@ class ImportTable(ImportPreview):
     ) -> None:
         super().__init__(session, tr("Import “{name}”", name=given.name), tr("Import"), parent)
         self._content, self._options = given.content, given.options
+        self._folder = given.folder
         self._table: RawTable | None = None
         self._uses: list[Use] = []
+        self._before_words: list[Use] = []
         self._opened: Opened | None = None
         self._menus: dict[int, QComboBox] = {}
         self._text_only: list[QWidget] = []  # choices that mean nothing for arrays
@@ -136,7 +135,15 @@ class ImportTable(ImportPreview):
         choices.addStretch()
         choices.setSpacing(18)
         self._text_only.append(self.header)
-        self.arrange(choices, self._label_choices())
+        self.pixels = widgets.combo(
+            tr("Pixels"),
+            tr("If the features are the pixels of a picture, its width and height."),
+            {},
+            self._set_grid,
+        )
+        self.pixels.setMinimumContentsLength(17)
+        self.arrange(choices, self._label_choices(), widgets.row(self.pixels))
+        self.pixels.hide()
 
     def _label_choices(self) -> QLayout:
         self.choose_labels = widgets.button(
@@ -161,8 +168,8 @@ class ImportTable(ImportPreview):
 
     def _change(self, **changes: Any) -> None:
         if changes:  # the columns may be others now, so their roles are guessed again
-            columns: dict[str, Any] = dict.fromkeys(("label", "features", "ignore", "name_column"))
-            self._options = replace(self._options, **changes, **columns)
+            columns: dict[str, Any] = dict.fromkeys(_COLUMN_OPTIONS)
+            self._options = replace(self._options, **changes, **columns, words=False)
         self._table = self._opened = None
         self.grid.setEnabled(False)
         self.work_out(partial(_read, self._content, self._options), self._show_table)
@@ -170,6 +177,7 @@ class ImportTable(ImportPreview):
     def _show_table(self, found: tuple[RawTable, Roles]) -> None:
         table, roles = found
         self._table, self._uses, self._menus = table, list(roles.uses), {}
+        self._before_words = []
         widgets.choose(self.sheet, table.sheet)
         widgets.choose(self.separator, table.separator)
         widgets.choose(self.decimal, table.decimal)
@@ -192,27 +200,39 @@ class ImportTable(ImportPreview):
         first = max(0, self.grid.columnAt(0))
         for at in range(max(0, first - 2), min(first + 40, len(self._uses))):
             if at not in self._menus:
-                role = {Use.ROLE: msg("Role")} if self._uses[at] is Use.ROLE else {}
                 menu = self._menus[at] = widgets.combo(
                     tr("Role of “{name}”", name=self._table.columns[at].name),
                     tr(
-                        "Features place the points, the label gives their class, and the name "
-                        "is written beside them. An ignored column is kept, but not used."
+                        "Features and categories place the points, and so do a text’s words. "
+                        "The label gives their class. A name, a text or a picture shows each row. "
+                        "An ignored column is kept, but not used."
                     ),
-                    {use.name: text for use, text in (_USES | role).items()},
+                    self._offered_uses(self._table, at),
                     partial(self._set_use, at),
                 )
                 widgets.choose(menu, self._uses[at].name)
                 self.grid.setIndexWidget(self.grid.model().index(0, at), menu)
+
+    def _offered_uses(self, table: RawTable, at: int) -> dict[str, Text]:
+        names = USE_NAMES | ({Use.ROLE: msg("Role")} if self._uses[at] is Use.ROLE else {})
+        is_text = table.columns[at].numbers is None or self._uses[at] in _OF_TEXT
+        return {use.name: name for use, name in names.items() if is_text or use not in _OF_TEXT}
 
     def role_menu(self, column: int) -> QComboBox:
         return self._menus[column]
 
     def _set_use(self, column: int, word: str) -> None:
         use = Use[word]
-        if use not in (Use.FEATURE, Use.IGNORED) and use in self._uses:
-            self._uses[self._uses.index(use)] = Use.IGNORED
-        self._uses[column] = use
+        if use is Use.FEATURE and self._table and self._table.columns[column].numbers is None:
+            use = Use.CATEGORY
+        # Passing through Words in the menu must not cost the other columns their roles.
+        if use is Use.WORDS:
+            self._before_words = list(self._uses)
+        elif self._uses[column] is Use.WORDS:
+            for at, earlier in enumerate(self._before_words):
+                if earlier in MEASURED and self._uses[at] is Use.IGNORED:
+                    self._uses[at] = earlier
+        self._uses[:] = reassigned(self._uses, column, use)
         if use is Use.LABEL:
             self._set_labels(None)
         self._show_uses()
@@ -244,10 +264,28 @@ class ImportTable(ImportPreview):
         self.grid.viewport().update()
         self._build(Roles(tuple(self._uses)))
 
+    def _offer_grids(self) -> None:
+        count = 0 if Use.CATEGORY in self._uses else self._uses.count(Use.FEATURE)
+        sizes = likely_sizes(count)
+        if self._options.grid_size not in sizes:
+            self._options = replace(self._options, grid=None)
+        self.pixels.clear()
+        self.pixels.addItem(tr("Not pictures"), "")
+        for width, height in sizes:
+            title = tr("Pictures of {width} × {height}", width=width, height=height)
+            self.pixels.addItem(title, f"{width} {height}")
+        widgets.choose(self.pixels, " ".join(map(str, self._options.grid or ())))
+        self.pixels.setVisible(bool(sizes))
+
+    def _set_grid(self, size: str) -> None:
+        self._options = replace(self._options, grid=tuple(map(int, size.split())) or None)
+        self._show_uses()
+
     def _build(self, roles: Roles) -> None:
         assert self._table is not None
         self._opened = None
-        work = partial(open_table, self._table, roles, labels=self._options.labels)
+        self._offer_grids()
+        work = partial(open_table, self._table, roles, options=self._options, folder=self._folder)
         self.work_out(work, self._show_opened)
 
     def _show_opened(self, opened: Opened) -> None:

@@ -32,15 +32,19 @@ def ask_path(
     then: Callable[[Path], object],
     *,
     save_as: Path | None = None,
+    folder: bool = False,
 ) -> QFileDialog:
-    """A file to read; or, with `save_as` as the suggestion, one to write."""
+    """A file or a `folder` to read; or, with `save_as` as the suggestion, one to write."""
     dialog = QFileDialog(parent, str(title), str(_starting_folder()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(list(filters))
     # Qt’s own French catalogue lacks these two.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
-    if save_as is None:
+    if folder:
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    elif save_as is None:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     else:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

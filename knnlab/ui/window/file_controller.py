@@ -3,7 +3,7 @@
 The readers and their dialogs are imported on first use, so that the window opens sooner.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ from knnlab.document.view import Lab
 from knnlab.files import limits
 from knnlab.files.lab import SUFFIX, is_lab
 from knnlab.files.reading import READING, about_file, read_bytes
-from knnlab.files.tables.formats import SUFFIXES
+from knnlab.files.tables.formats import PICTURE_SUFFIXES, SUFFIXES
 from knnlab.files.tables.options import GUESS, Given, ReadOptions
 from knnlab.i18n import Message, joined, msg, plural, tr
 from knnlab.ui.dialogs.questions import ask_path
@@ -35,21 +35,24 @@ if TYPE_CHECKING:
     from knnlab.files.opening import Opened
 
 
-def _file_filters() -> list[str]:
-    patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *SUFFIXES))
-    return [tr("Labs and tables") + f" ({patterns})", tr("All files") + " (*)"]
+def _file_filters(pictures: bool = False) -> list[str]:
+    suffixes = (SUFFIX, *SUFFIXES, *(PICTURE_SUFFIXES if pictures else ()))
+    title = tr("Pictures, labs and tables") if pictures else tr("Labs and tables")
+    return [f"{title} ({' '.join(f'*{each}' for each in suffixes)})", tr("All files") + " (*)"]
 
 
-def _load(path: Path, options: ReadOptions, origin: Origin, control: Control) -> Lab | Given:
+def _load(path: Path, options: ReadOptions, origin: Origin, control: Control) -> "Opened | Given":
     from knnlab.files.opening import open_data
     from knnlab.files.tables.read import sheets_or_arrays
 
     with about_file(path):
+        if path.is_dir() or path.suffix.lower() in PICTURE_SUFFIXES:
+            return open_data(path, options, control)
         if is_lab(path):
             origin.record(path)  # first, so that a change during the reading is noticed
-            return open_data(path, options, control).lab
+            return open_data(path, options, control)
         content = read_bytes(path, limits.MAX_TABLE_BYTES, control)
-        return Given(path.name, content, sheets_or_arrays(content, control), options)
+        return Given(path.name, content, sheets_or_arrays(content, control), options, path.parent)
 
 
 class FileController(QObject):
@@ -67,7 +70,15 @@ class FileController(QObject):
         ask_path(self._widget, tr("Open"), _file_filters(), self.open_path)
 
     def open_path(self, path: Path | str, options: ReadOptions = GUESS) -> None:
-        self._read(Path(path).absolute(), options, None)
+        """A picture that is dropped on a table of pixels is a query."""
+        path = Path(path).absolute()
+        if path.suffix.lower() in PICTURE_SUFFIXES and self._session.document.grid is not None:
+            self._append(msg("Import queries"), Role.QUERY, path)
+        else:
+            self._read(path, options, None)
+
+    def open_folder(self) -> None:
+        ask_path(self._widget, tr("Open a folder of pictures"), [], self.open_path, folder=True)
 
     def _reload(self, path: Path) -> None:
         self._read(path, GUESS, given_up=self._session.document)
@@ -75,16 +86,19 @@ class FileController(QObject):
     def _read(self, path: Path, options: ReadOptions, given_up: Document | None) -> None:
         origin = Origin(path, [path])
 
-        def loaded(found: Lab | Given) -> None:
+        def loaded(found: "Opened | Given") -> None:
             if isinstance(found, Given):
                 self._preview(found, origin, partial(take, None))
             else:
-                take(None if path.suffix == ".gz" else path, found)
+                is_saved_here = origin.digest_of(path) is not None and path.suffix != ".gz"
+                take(path if is_saved_here else None, found.lab, [*found.cautions, *found.choices])
 
-        def take(lab_file: Path | None, lab: Lab) -> None:
+        def take(lab_file: Path | None, lab: Lab, notes: Sequence[Message] = ()) -> None:
             def replace_work() -> None:
                 remember_file(path)
                 self._session.open(lab, lab_file, origin=origin)
+                if notes:
+                    self._session.say(joined(notes))
 
             def unless_just_saved() -> None:
                 # If the answer was to save over this very file, what was read is out of date.
@@ -142,11 +156,16 @@ class FileController(QObject):
     def import_queries(self) -> None:
         self._ask_rows(msg("Import queries"), Role.QUERY)
 
+    def import_query_folder(self) -> None:
+        title = msg("Import queries")
+        ask_path(self._widget, title, [], partial(self._append, title, Role.QUERY), folder=True)
+
     def import_validation(self) -> None:
         self._ask_rows(msg("Import a validation set"), Role.VALIDATION)
 
     def _ask_rows(self, title: Message, role: Role) -> None:
-        ask_path(self._widget, title, _file_filters(), partial(self._append, title, role))
+        filters = _file_filters(pictures=self._session.document.grid is not None)
+        ask_path(self._widget, title, filters, partial(self._append, title, role))
 
     def _append(self, title: Message, role: Role, path: Path) -> None:
         from knnlab.files.opening import append_table
@@ -158,6 +177,8 @@ class FileController(QObject):
                 origin.inputs.append(path)
                 self._session.edit(title, opened.lab.document)
                 count = len(opened.lab.document) - len(document)
+                if count == 1:  # so that Neighbours shows it
+                    self._session.select([len(document)])
                 added = plural("{count} row is added.", "{count} rows are added.", count)
                 self._session.say(joined([added, *opened.cautions]))
             elif self._session.origin is origin:  # edited meanwhile

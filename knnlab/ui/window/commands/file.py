@@ -28,10 +28,16 @@ def file_commands(
     return [
         Command(msg("New"), lambda: files().new(), ("Ctrl+N",)),
         Command(msg("Open…"), lambda: files().open(), ("Ctrl+O",)),
+        Command(msg("Open a folder of pictures…"), lambda: files().open_folder()),
         Menu(msg("Open recent"), recent),
         Command(msg("Paste a table…"), lambda: files().paste(), ("Ctrl+V",)),
         Command(msg("Import links…"), lambda: files().import_links()),
         Command(msg("Import queries…"), lambda: files().import_queries()),
+        Command(
+            msg("Import a folder of queries…"),
+            lambda: files().import_query_folder(),
+            unless=_needs_pixels,
+        ),
         Command(msg("Import a validation set…"), lambda: files().import_validation()),
         None,
         Command(msg("Save"), lambda: files().saver.save(), ("Ctrl+S",)),
@@ -53,6 +59,11 @@ def _export_commands(session: Session, window: QWidget) -> list[Item]:
         from knnlab.ui.dialogs.export_animation import export_animation
 
         export_animation(session, window)
+
+    def worksheet() -> None:
+        from knnlab.ui.dialogs.export_worksheet import export_worksheet
+
+        export_worksheet(session, window)
 
     def table() -> None:
         from knnlab.ui.dialogs.export_tables import export_table
@@ -78,11 +89,16 @@ def _export_commands(session: Session, window: QWidget) -> list[Item]:
     return [
         Command(msg("Export a figure…"), figure, ("Ctrl+E",), name="export"),
         Command(msg("Export an animation…"), animation, ("Ctrl+Shift+E",), unless=_needs_step),
+        Command(msg("Export a worksheet…"), worksheet, unless=_needs_step),
         Command(msg("Export the table…"), table),
         Command(msg("Export the links…"), links, unless=needs_any_link),
         Command(msg("Copy the figure"), copy_figure, ("Ctrl+Shift+C",)),
         Command(msg("Copy as Python"), copy_script, unless=_needs_result),
     ]
+
+
+def _needs_pixels(session: Session) -> Text | None:
+    return None if session.document.grid else msg("Open a folder of pictures first.")
 
 
 def _needs_step(session: Session) -> Text | None:
