@@ -1,233 +1,184 @@
-"""The "Ask me" tab: it proposes a pair, and turns the answer into a link."""
+"""The "Ask me" tab: the question, the clusters and the answers, above how far they have led."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QHeaderView,
-    QPushButton,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
+from knnlab.core.algorithm import Task
 from knnlab.core.asking.curve import why_no_questions
-from knnlab.core.asking.knowledge import Pair
-from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES, Question, next_question
-from knnlab.core.clustering import cluster_count
-from knnlab.core.control import Control
-from knnlab.core.errors import InputError
-from knnlab.core.exhibits import Pairs, Stroke
-from knnlab.core.problem import Clustering
-from knnlab.document import edits
-from knnlab.document.model import Document
-from knnlab.document.run import Run
-from knnlab.i18n import Text, joined, msg, number, tr
+from knnlab.core.asking.strategies import STRATEGIES
+from knnlab.core.exhibits import Mark, Overlay, Pairs, Stroke, marked
+from knnlab.core.methods import DEFAULT_KEYS
+from knnlab.i18n import Text, msg, plural, tr
+from knnlab.ui.panels.ask_answers import AnswersPage
+from knnlab.ui.panels.ask_clusters import ClustersPage
+from knnlab.ui.panels.ask_progress import AskProgress
+from knnlab.ui.panels.ask_question import QuestionPage
+from knnlab.ui.panels.cluster_origin import selected_origin
+from knnlab.ui.state import cluster_edits
+from knnlab.ui.state.questions import QuestionLoop
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.selection import Items
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, choose, column, combo, describe, enable, label, row
-
-KIND = "question"
-_STRATEGY_SETTING = "ask/strategy"
+from knnlab.ui.widgets import button, column, icon, literal, row, tooltip
 
 
 @dataclass(frozen=True)
 class AskState:
-    skipped: tuple[Pair, ...] = ()  # by point id
-
-
-def _question_for(
-    run: Run, strategy: str, skipped: tuple[Pair, ...], control: Control
-) -> Question | None:
-    """`skipped` holds point ids; the question speaks of document rows."""
-    prepared, parameters = run.prepared, run.document.settings.parameters
-    assert isinstance(run.result, Clustering)
-    ids, gone = run.document.ids[prepared.rows], np.array(skipped, dtype=int).reshape(-1, 2)
-    pairs = np.searchsorted(ids, gone[np.isin(gone, ids).all(axis=1)]).tolist()
-    found = next_question(
-        prepared.problem, cluster_count(parameters), strategy, run.result, control, pairs
-    )
-    if found is None:
-        return None
-    return Question(int(prepared.rows[found.row]), int(prepared.rows[found.other]), found.reason)
-
-
-class PairTable(QTableWidget):
-    """Two rows of the document side by side, without their classes."""
-
-    def __init__(self) -> None:
-        super().__init__(0, 2)
-        describe(self, tr("The two points"), tr("Their values, side by side."))
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.setMinimumHeight(48)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        lines = self.verticalHeader()
-        lines.setMinimumSectionSize(1)
-        lines.setDefaultSectionSize(self.fontMetrics().height() + 5)
-        lines.setMaximumWidth(190)
-
-    def show_rows(self, document: Document, rows: list[int]) -> None:
-        fields = [
-            *((each.name, each.cells[rows]) for each in document.other_columns),
-            *zip(document.features, document.values[rows].T, strict=True),
-        ]
-        self.setRowCount(len(fields))
-        self.setHorizontalHeaderLabels([document.name(each) for each in rows])
-        self.setVerticalHeaderLabels([name for name, _ in fields])
-        for line, (_, cells) in enumerate(fields):
-            for side, cell in enumerate(cells):
-                text = cell if isinstance(cell, str) else "" if np.isnan(cell) else number(cell)
-                item = QTableWidgetItem(text)
-                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                self.setItem(line, side, item)
+    page: str = "question"
+    was_opened: bool = False
 
 
 class AskPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.question: Question | None = None  # about the document as it is now
         self._lit: Items | None = None
-
-        titles = {key: each.title for key, each in STRATEGIES.items()}
-        tip = joined((f"{each.title} — {each.summary}" for each in STRATEGIES.values()), "\n")
-        self.strategy = combo(tr("Strategy"), tip, titles, self._pick_strategy)
-        saved = QSettings().value(_STRATEGY_SETTING)
-        choose(self.strategy, saved if saved in titles else DEFAULT_STRATEGY)
-        tip = msg("Let the labels answer, and plot the ARI against the number of questions.")
-        self.curve = button(tr("Learning curve…"), tip, self._show_curve)
-        self.heading = label(tone="heading", wrap=True)
-        self.reason = label(tone="muted", wrap=True)
-        self.table = PairTable()
-        self.same = self._answer_button(tr("Same"), "S", tr("Add a must-link."), True)
-        self.different = self._answer_button(tr("Different"), "D", tr("Add a cannot-link."), False)
-        self.skip = self._answer_button(tr("Skip"), "I", tr("I don’t know: ask another."), None)
-        tip = msg("Forget which pairs were skipped.")
-        self.again = button(tr("Ask the skipped pairs again"), tip, self._forget_skipped)
-
-        top = row(label(tr("Strategy")), self.strategy, self.curve)
-        top.setStretch(1, 1)
-        answers = row(self.same, self.different, self.skip)
-        layout = column(top, self.heading, self.reason, self.table, self.again, None, answers)
-        layout.setContentsMargins(0, 6, 0, 0)
-        layout.setStretchFactor(self.table, 1)
+        self._probe: Sequence[Overlay] | None = None
+        self.loop = QuestionLoop(session, self)
+        self.asking = QuestionPage(session, self.loop)
+        self.clusters = ClustersPage(session, self.loop)
+        self.answers = AnswersPage(session, self.loop)
+        self._pages = {"question": self.asking, "clusters": self.clusters, "answers": self.answers}
+        self._stack = QStackedWidget()
+        for page in self._pages.values():
+            self._stack.addWidget(page)
+        self.progress = AskProgress()
+        self.page_buttons = {
+            "question": self._page_button("question", tr("Question"), tr("Answer the questions.")),
+            "clusters": self._page_button(
+                "clusters", tr("Clusters"), tr("Name the clusters, or turn them into classes.")
+            ),
+            "answers": self._page_button(
+                "answers", tr("Answers"), tr("Look at your answers again, and change them.")
+            ),
+        }
+        self.more = button("…", tr("Strategy and learning curve"), self._show_menu, "flat")
+        self.more.setAccessibleName(tr("Strategy and learning curve"))
+        self.more.setFixedWidth(28)
+        layout = column(
+            self._stack, self.progress, row(*self.page_buttons.values(), None, self.more)
+        )
+        layout.setContentsMargins(0, 2, 0, 0)
+        layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
-        self._rest("")
-        session.watch(self._refresh, "document", "picture.run", "run_state", AskState)
+        self.loop.changed.connect(self._refresh)
+        self.answers.chosen_changed.connect(self._refresh)
+        session.watch(self._refresh, "selection", "picture.step", AskState)
 
-    @property
-    def _skipped(self) -> tuple[Pair, ...]:
-        return self._session.panel_state(AskState).skipped
-
-    def _answer_button(self, text: str, key: str, tip: str, same: bool | None) -> QPushButton:
-        widget = button(f"{text} ({key})", tip, partial(self._answer, same))
-        # A key held down must not answer questions that nobody has read.
-        shortcut = QShortcut(QKeySequence(key), self, autoRepeat=False)
-        shortcut.activated.connect(widget.click)
+    def _page_button(self, page: str, title: str, tip: str) -> QPushButton:
+        widget = button(title, tip, partial(self._turn_to, page), "flat")
+        widget.setCheckable(True)
         return widget
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def _turn_to(self, page: str) -> None:
+        self._session.set_panel_state(replace(self._session.panel_state(AskState), page=page))
         self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        session = self._session
+        if not (state := session.panel_state(AskState)).was_opened:
+            session.set_panel_state(replace(state, was_opened=True))
+            if _is_untouched(session):
+                cluster_edits.start_questions(session)
+        self.loop.set_active(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._refresh()
+        self.loop.set_active(False)
 
     def _refresh(self) -> None:
-        """Withdraw the question at once, so that no answer can land on an outdated pair."""
-        self.question = None
-        self._session.jobs.drop(KIND)
-        lit, self._lit = self._lit, None
-        if lit is not None:
-            if self._session.highlight is lit:
-                self._session.light()
-            self._session.set_probe(())
-        if self.isVisible():
-            self._seek()
+        session, standing = self._session, self.loop.standing
+        if not self.isVisible():
+            self._point_out([], [])
+            return
+        page = session.panel_state(AskState).page
+        self._stack.setCurrentWidget(self._pages[page])
+        for name, widget in self.page_buttons.items():
+            widget.setChecked(name == page)
+        self._count_on_buttons()
+        origin, run = selected_origin(session), session.display.picture.run
+        self.progress.show_standing(standing, origin and origin[0], (run and run.hint) or "")
+        if origin is not None:
+            self._point_out([], origin[1])
+            return
+        rows, question = [], self.loop.question
+        if page == "question" and question is not None:
+            rows = [question.row, question.other]
+        elif page == "answers" and (chosen := self.answers.chosen) is not None:
+            rows = session.document.links.pairs[chosen].tolist()
+        overlays: list[Overlay] = [Pairs(np.array([rows]), Stroke.CHOSEN)] if rows else []
+        if standing is not None and standing.moved is not None:
+            overlays.append(marked(standing.moved, Mark.MOVED))
+        self._point_out(rows, overlays)
 
-    def _seek(self) -> None:
-        session, document = self._session, self._session.document
-        useless = why_no_questions(document.settings.method)
+    def _count_on_buttons(self) -> None:
+        session, standing = self._session, self.loop.standing
+        clusters: Text = tr("Clusters")
+        doubtful = 0 if standing is None else len(standing.doubtful_links)
+        if standing is not None:
+            count = len(standing.partition.representatives)
+            clusters = plural("{count} cluster", "{count} clusters", count)
+        self.page_buttons["clusters"].setText(str(clusters))
+        answers = self.page_buttons["answers"]
+        count = len(session.document.links)
+        answers.setText(str(plural("{count} answer", "{count} answers", count)))
+        answers.setIcon(icon("warning", session.appearance.theme.bad) if doubtful else QIcon())
+        warning = plural("{count} answer is doubtful.", "{count} answers are doubtful.", doubtful)
+        answers.setToolTip(tooltip(warning if doubtful else answers.accessibleDescription()))
+
+    def _point_out(self, rows: list[int], overlays: list[Overlay]) -> None:
+        """What something else has lit since is left alone."""
+        session = self._session
+        if rows and session.highlight.rows.tolist() != rows:
+            session.light(rows)
+            self._lit = session.highlight
+        elif not rows and session.highlight is self._lit:
+            self._lit = None
+            session.light()
+        if overlays or session.display.probe is self._probe:
+            self._probe = overlays
+            session.set_probe(overlays)
+
+    def _show_menu(self) -> None:
+        document, menu = self._session.document, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.setToolTipsVisible(True)
+        menu.addAction(tr("Strategy")).setEnabled(False)
+        for key, strategy in STRATEGIES.items():
+            action = menu.addAction(literal(strategy.title), partial(self.loop.set_strategy, key))
+            action.setCheckable(True)
+            action.setChecked(key == self.loop.strategy)
+            action.setToolTip(tooltip(strategy.summary))
+        menu.addSeparator()
+        again = menu.addAction(tr("Ask the skipped pairs again"), self.loop.forget_skipped)
+        again.setEnabled(bool(document.skipped))
         unlabelled = None if (document.labels >= 0).any() else msg("No point has a class.")
-        enable(self.curve, useless or unlabelled)
-        if useless:
-            self._rest(joined([useless, msg("Choose another method above.")]))
-        elif len(document) < 2:
-            self._rest(msg("Add some points, and knnlab will ask which belong together."))
-        elif session.run is None:
-            self._await_run()
-        elif session.run.error is not None:
-            self._failed(session.run.error)
-        else:
-            work = partial(_question_for, session.run, self.strategy.currentData(), self._skipped)
-            session.jobs.submit(KIND, work, self._ask, failed=self._failed)
-
-    def _await_run(self) -> None:
-        state = self._session.display.run_state
-        if state is RunState.CANCELLED:
-            self._rest(msg("The run was cancelled. Press Run to go on with the questions."))
-            return
-        self.reason.setText(tr("Updating the clusters…"))
-        if state in (RunState.NOT_RUN, RunState.OUT_OF_DATE):
-            self._session.start_run(play=False)
-
-    def _ask(self, question: Question | None) -> None:
-        if question is None:
-            self._rest(msg("Nothing is left to ask: every pair is linked, implied or skipped."))
-            self.again.setVisible(bool(self._skipped))
-            return
-        session, rows = self._session, [question.row, question.other]
-        self.question = question
-        a, b = map(session.document.name, rows)
-        self.heading.setText(tr("Are {a} and {b} in the same cluster?", a=a, b=b))
-        self.table.show_rows(session.document, rows)
-        self._arrange(question.reason, asking=True)
-        session.light(rows)
-        session.set_probe([Pairs(np.array([rows]), Stroke.CHOSEN)])
-        self._lit = session.highlight
-
-    def _failed(self, error: InputError) -> None:
-        self._rest(error.message)
-
-    def _rest(self, why: Text) -> None:
-        self._arrange(why, asking=False)
-
-    def _arrange(self, reason: Text, *, asking: bool) -> None:
-        self.reason.setText(str(reason))
-        self.heading.setVisible(asking)
-        self.table.setVisible(asking)
-        self.again.hide()
-        for widget in (self.same, self.different, self.skip):
-            enable(widget, None if asking else reason)
-
-    def _answer(self, same: bool | None) -> None:
-        if (question := self.question) is None:
-            return
-        session, document = self._session, self._session.document
-        if same is None:
-            first, second = document.ids[[question.row, question.other]].tolist()
-            session.set_panel_state(AskState((*self._skipped, (first, second))))
-            return
-        session.player.last()
-        title = msg("Answer “same”") if same else msg("Answer “different”")
-        session.edit(title, edits.link(document, question.row, question.other, same))
-
-    def _pick_strategy(self, key: str) -> None:
-        QSettings().setValue(_STRATEGY_SETTING, key)
-        self._refresh()
-
-    def _forget_skipped(self) -> None:
-        self._session.set_panel_state(AskState())
+        unless = why_no_questions(document.settings.method) or unlabelled
+        tip = msg("Let the labels answer, and plot the ARI against the number of questions.")
+        curve = menu.addAction(tr("Learning curve…"), self._show_curve)
+        curve.setEnabled(unless is None)
+        curve.setToolTip(tooltip(unless or tip))
+        menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
     def _show_curve(self) -> None:
         from knnlab.ui.dialogs.curve import show_curve
 
         show_curve(self._session, self.window())
+
+
+def _is_untouched(session: Session) -> bool:
+    """Whether the method is only the default: never run, given no link, and from no saved lab."""
+    document = session.document
+    return (
+        document.settings.algorithm == DEFAULT_KEYS[Task.CLUSTER]
+        and session.display.run_state is RunState.NOT_RUN
+        and session.path is None
+        and len(document) > 1
+        and not len(document.links)
+        and not document.notes
+    )

@@ -16,7 +16,12 @@ from knnlab.core.steps import Level
 from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.i18n import Text, joined, msg, number, plural, tr
-from knnlab.ui.panels.constraints_dialogs import ask_for_link, ask_for_random_links
+from knnlab.ui.panels.cluster_origin import OriginNote
+from knnlab.ui.panels.constraints_dialogs import (
+    ask_for_column_links,
+    ask_for_link,
+    ask_for_random_links,
+)
 from knnlab.ui.panels.constraints_table import LinkTable
 from knnlab.ui.state.link_check import FEASIBILITY, has_links_to_study
 from knnlab.ui.state.session import Session
@@ -25,6 +30,18 @@ from knnlab.ui.widgets import button, column, describe, enable, label, on_click,
 MEASURES = "link measures"
 # The measures take many runs, so they wait for the edits to pause.
 REST_MILLISECONDS = 150
+
+
+def _popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent, toolTipsVisible=True)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def _offer(menu: QMenu, title: Text, act: Callable[[], None], unless: Text | None = None) -> None:
+    action = menu.addAction(str(title), act)
+    action.setEnabled(unless is None)
+    action.setToolTip(str(unless or ""))
 
 
 class ConstraintsPanel(QWidget):
@@ -57,8 +74,9 @@ class ConstraintsPanel(QWidget):
         self.table = LinkTable(self._session)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._pop_up_in_table)
-        self.add = button(msg("Add…"), msg("Add a link by naming its two points."), self._add)
-        self.random = button(msg("Random…"), msg("Draw links from the classes."), self._randomise)
+        self.origin = OriginNote(self._session)
+        tip = msg("Add links by name, from the table’s columns or classes, or at random.")
+        self.add = button(msg("Add…"), tip, self._offer_sources)
         self.change = button(msg("Edit"), msg("Select or change links."), self._pop_up_at_button)
         self.propagate = button(
             msg("Propagate"), msg("Step through the rules that imply links."), self._propagate
@@ -71,8 +89,8 @@ class ConstraintsPanel(QWidget):
         )
         on_click(self.implied, self._toggle_implied)
         top = row(self.verdict, None, self.implied)
-        actions = row(self.add, self.random, self.change, self.propagate)
-        self.setLayout(layout := column(top, self.summary, self.table, actions))
+        actions = row(self.add, self.change, self.propagate)
+        self.setLayout(layout := column(top, self.summary, self.table, self.origin, actions))
         layout.setContentsMargins(0, 8, 0, 0)
 
     # Following the session
@@ -111,9 +129,7 @@ class ConstraintsPanel(QWidget):
         self.summary.setText(str(self._summary(document)))
         self._show_verdict()
         no_links = None if len(document.links) else msg("There are no links yet.")
-        unlabelled = msg("Random links need at least two points that have a class.")
         enable(self.add, None if len(document) > 1 else msg("A link joins two different points."))
-        enable(self.random, None if (document.labels >= 0).sum() > 1 else unlabelled)
         enable(self.change, no_links)
         enable(self.propagate, no_links)
 
@@ -187,11 +203,23 @@ class ConstraintsPanel(QWidget):
 
     # Actions
 
-    def _add(self) -> None:
-        ask_for_link(self._session, self)
-
-    def _randomise(self) -> None:
-        ask_for_random_links(self._session, self)
+    def _offer_sources(self) -> None:
+        session, menu = self._session, _popup_menu(self)
+        few = msg("Random links need at least two points that have a class.")
+        unlabelled = None if (session.document.labels >= 0).sum() > 1 else few
+        _offer(menu, msg("One link, by its points…"), partial(ask_for_link, session, self))
+        _offer(
+            menu,
+            msg("From the columns or the classes…"),
+            partial(ask_for_column_links, session, self),
+        )
+        _offer(
+            menu,
+            msg("At random, from the classes…"),
+            partial(ask_for_random_links, session, self),
+            unlabelled,
+        )
+        menu.popup(self.add.mapToGlobal(self.add.rect().bottomLeft()))
 
     def _toggle_implied(self) -> None:
         self._session.set_view(show_implied=self.implied.isChecked())
@@ -209,15 +237,8 @@ class ConstraintsPanel(QWidget):
         self._menu().popup(self.change.mapToGlobal(self.change.rect().bottomLeft()))
 
     def _menu(self) -> QMenu:
-        session, menu = self._session, QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.setToolTipsVisible(True)
-
-        def offer(title: Text, act: Callable[[], None], unless: Text | None) -> None:
-            action = menu.addAction(str(title), act)
-            action.setEnabled(unless is None)
-            action.setToolTip(str(unless or ""))
-
+        session, menu = self._session, _popup_menu(self)
+        offer = partial(_offer, menu)
         broken, which = self.table.links.broken, session.selection.links
         everything = np.arange(len(session.document.links))
         none_broken = None if len(broken) else msg("No result on show breaks a link.")

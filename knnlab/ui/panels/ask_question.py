@@ -1,0 +1,134 @@
+"""The question on show, and the ways to answer it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QWidget
+
+from knnlab.analysis.answers import short_name
+from knnlab.core.asking.strategies import Question
+from knnlab.i18n import msg, tr
+from knnlab.ui.canvas.icons import marker_icon
+from knnlab.ui.panels.ask_pair import PairView
+from knnlab.ui.state import cluster_edits
+from knnlab.ui.state.questions import QuestionLoop
+from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import (
+    button,
+    column,
+    describe,
+    enable,
+    label,
+    literal,
+    on_click,
+    row,
+    set_tone,
+    tooltip,
+)
+
+_PICTURE_SIDE = 136
+
+
+class SteadyLabel(QLabel):
+    """A fixed number of lines, whatever it says."""
+
+    def __init__(self, lines: int, tone: str = "") -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("tone", tone)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 2)
+
+    def say(self, text: object) -> None:
+        self.setText(str(text))
+        self.setToolTip(tooltip(str(text)))
+
+
+class _SingleClickButton(QPushButton):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Qt would take it for another press, which would answer the next question."""
+
+
+class QuestionPage(QWidget):
+    def __init__(self, session: Session, loop: QuestionLoop) -> None:
+        super().__init__()
+        self._session, self._loop = session, loop
+        self._shown: Question | None = None
+        self.heading = label(tone="heading")
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.pair = PairView(_PICTURE_SIDE)
+        self.notice = label(tone="muted", wrap=True)
+        self.reason = SteadyLabel(2, "muted")
+        self.same = self._answer_button(tr("Same"), "S", tr("Add a must-link."), True)
+        self.different = self._answer_button(tr("Different"), "D", tr("Add a cannot-link."), False)
+        self.skip = self._answer_button(tr("Skip"), "I", tr("I don’t know: ask another."), None)
+        tip = msg("Put the point on the left straight into a cluster.")
+        self.place = button(tr("Put into…"), tip, self._offer_clusters, "flat")
+        tip = msg("Forget which pairs were skipped.")
+        self.again = button(tr("Ask the skipped pairs again"), tip, loop.forget_skipped)
+        self.resume = button(tr("Go on"), tr("Go on with the questions."), loop.resume)
+        tip = msg("It needs the fewest answers, finds k itself, and survives a wrong answer.")
+        start = partial(cluster_edits.start_questions, session)
+        self.offer = button(tr("Ask with “Spreading the links”"), tip, start, "flat")
+
+        answers = row(self.same, self.different, self.skip)
+        layout = column(
+            *(row(self.heading, self.place), self.notice, self.again, self.resume, self.pair),
+            *(self.reason, answers, self.offer),
+        )
+        layout.setStretchFactor(self.pair, 1)
+        self.setLayout(layout)
+        loop.changed.connect(self._refresh)
+        self._refresh()
+
+    def _answer_button(self, text: str, key: str, tip: str, same: bool | None) -> QPushButton:
+        widget = _SingleClickButton(literal(f"{text} ({key})"))
+        describe(widget, text, tip)
+        on_click(widget, partial(self._loop.answer, same))
+        # A key held down must not answer questions that nobody has read.
+        shortcut = QShortcut(QKeySequence(key), self, autoRepeat=False)
+        shortcut.activated.connect(widget.click)
+        return widget
+
+    def _refresh(self) -> None:
+        document, question, pause = self._session.document, self._loop.question, self._loop.pause
+        self.offer.setVisible(document.settings.algorithm != cluster_edits.ASKING_METHOD)
+        self.notice.setVisible(pause is not None)
+        self.again.setVisible(bool(pause and pause.is_exhausted and document.skipped))
+        self.resume.setVisible(bool(pause and pause.is_cancelled))
+        for widget in (self.same, self.different, self.skip):
+            enable(widget, pause and pause.reason)
+        self.place.setEnabled(pause is None and self._loop.standing is not None)
+        if pause is not None:
+            self._shown = None
+            self.notice.setText(str(pause.reason))
+            self.heading.clear()
+            self.reason.say("")
+            self.pair.clear()
+        elif question is not None and question is not self._shown:
+            self._shown = question
+            self.heading.setText(
+                tr("A check: in the same cluster?")
+                if question.is_check
+                else tr("In the same cluster?")
+            )
+            self.reason.say(question.reason)
+            set_tone(self.reason, "" if question.is_check else "muted")
+            self.pair.show_rows(document, [question.row, question.other])
+
+    def _offer_clusters(self) -> None:
+        session, question, standing = self._session, self._loop.question, self._loop.standing
+        if question is None or standing is None:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        who = short_name(session.document, question.row)
+        menu.addAction(literal(tr("Put {who} into:", who=who))).setEnabled(False)
+        put = partial(cluster_edits.put_into, session, standing.partition, np.array([question.row]))
+        for cluster, name in cluster_edits.destinations(session, standing.partition).items():
+            action = menu.addAction(literal(name), partial(put, cluster))
+            if cluster is not None:
+                action.setIcon(marker_icon("circle", session.appearance.cluster_colour(cluster)))
+        menu.popup(self.place.mapToGlobal(self.place.rect().bottomLeft()))
