@@ -77,6 +77,7 @@ class Standing:
     doubtful_count: int | None  # of points; None if the method does not weigh doubt
     broken_links: Ints
     doubtful_links: Ints  # the broken ones, then those that are unlikely
+    needs_scaling: bool
     moved: Ints | None = None  # the rows that changed cluster, if only the links had changed
     new_clusters: int = 0
     new_links: int = 0
@@ -87,7 +88,7 @@ class Standing:
             return None
         document, result, links = run.document, run.result, run.document.links
         broken = np.flatnonzero(links.broken_by(partition.labels) & links.active)
-        standing = cls(document, partition, None, broken, broken)
+        standing = cls(document, partition, None, broken, broken, run.hint is not None)
         if isinstance(result, SpreadResult):
             is_used = links.active & (partition.labels[links.pairs] != NONE).all(axis=1)
             standing = replace(

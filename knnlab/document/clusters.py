@@ -8,6 +8,7 @@ import numpy as np
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.centres import cluster_means, squared_gaps
+from knnlab.core.constraints.groups import Groups, pair_keys
 from knnlab.core.links import Links
 from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.methods.spread.result import SpreadResult
@@ -132,7 +133,24 @@ def _moved(document: Document, partition: Partition, rows: Ints, cluster: int) -
         name = named.pop(row)
         if (heir := staying.get(int(partition.labels[row]))) is not None:
             named.setdefault(heir, name)
-    return _with_named_rows(edits.delete_links(document, np.flatnonzero(against)), named)
+    inherited = _inherited(links[links.active], partition, labels, staying)
+    document = edits.add_links(edits.delete_links(document, np.flatnonzero(against)), inherited)
+    return _with_named_rows(document, named)
+
+
+def _inherited(links: Links, partition: Partition, labels: Ints, staying: dict[int, int]) -> Links:
+    """What a leaving row's links implied for the rest of its group, which would fall apart."""
+    count = len(labels)
+    group_of, heirs = Groups.of(count, links).of_point, np.arange(count)
+    for cluster, heir in staying.items():
+        heirs[
+            (partition.labels == cluster) & (labels != cluster) & (group_of == group_of[heir])
+        ] = heir
+    links = links[~links.broken_by(partition.labels)]
+    passed = replace(links, pairs=heirs[links.pairs])
+    keys, first = np.unique(pair_keys(passed.pairs, count), return_index=True)
+    passed = passed[np.sort(first[~np.isin(keys, pair_keys(links.pairs, count))])]
+    return passed[(passed.pairs[:, 0] != passed.pairs[:, 1]) & ~passed.broken_by(labels)]
 
 
 def clusters_as_classes(document: Document, partition: Partition) -> Document:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
+    QComboBox,
     QLineEdit,
     QMenu,
     QSpinBox,
@@ -17,7 +18,7 @@ from knnlab.core.links import Links
 from knnlab.core.problem import Role
 from knnlab.core.steps import Level
 from knnlab.document import edits
-from knnlab.document.model import new_document
+from knnlab.document.model import Column, new_document
 from knnlab.document.view import Lab
 from knnlab.examples.link_examples import EXAMPLES
 from knnlab.ui.dialogs.form import FormDialog
@@ -193,6 +194,52 @@ def test_broken_links_can_be_selected_then_changed(qtbot, session, panel):
     assert cells(panel, LinkColumn.LINK) == ["X2 = X4", "X6 = X7"]
 
 
+def add_links(qtbot, panel, title):
+    qtbot.mouseClick(panel.add, LEFT)
+    menu = QApplication.activePopupWidget()
+    action = next(each for each in menu.actions() if each.text().startswith(title))
+    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    return panel.findChild(FormDialog)
+
+
+def test_equal_values_of_a_column_give_links_in_one_undo(qtbot, session, panel, settle):
+    tracks = Column("track", np.array(["a", "", "", "a", "", "", "", ""], dtype=object))
+    frames = Column("frame", np.array([1, 2, 3, 4, 5, 6, 7, 7], dtype=float))
+    session.edit("", replace(session.document, other_columns=(tracks, frames), links=Links.of()))
+    form = add_links(qtbot, panel, "From the columns")
+    qtbot.keyClick(form, Qt.Key.Key_Return)
+    assert form.problem.text() == "Choose a column, or the classes."
+    for box, name in zip(form.findChildren(QComboBox), ("track", "frame"), strict=True):
+        box.setCurrentText(name)
+    qtbot.keyClick(form, Qt.Key.Key_Return)
+    settle()
+    assert session.document.links.triples() == [(0, 3, "ML"), (6, 7, "CL")]
+    session.undo()
+    assert not len(session.document.links)
+
+
+def test_the_classes_give_the_fewest_links_that_say_them(qtbot, session, panel, settle):
+    session.edit("", replace(session.document, links=Links.of()))
+    form = add_links(qtbot, panel, "From the columns")
+    form.findChild(QCheckBox).setChecked(True)
+    qtbot.keyClick(form, Qt.Key.Key_Return)
+    settle()
+    links = session.document.links
+    assert (len(links.must_pairs), len(links.cannot_pairs)) == (6, 1)
+    assert not links.broken_by(session.document.labels).any()
+
+
+def test_a_selected_point_says_which_links_its_cluster_comes_from(session, panel, settle):
+    session.edit("", edits.configure(session.document, algorithm="spread"))
+    session.start_run(play=False)
+    settle()
+    session.select([int(session.document.links.must_pairs[0, 0])])
+    assert "(must-link)" in panel.origin.sentence.text()
+    assert session.document.links.must_pairs[0].tolist() in session.display.probe[0].pairs.tolist()
+    session.select()
+    assert panel.origin.sentence.isHidden() and not session.display.probe
+
+
 @pytest.mark.parametrize(
     ("typed", "problem"),
     [("Zoé", "No point is named “Zoé”."), ("Léa", "a number instead: 3 and 4"), ("1", "different")],
@@ -200,8 +247,7 @@ def test_broken_links_can_be_selected_then_changed(qtbot, session, panel):
 def test_a_link_is_added_by_names_or_the_form_says_why_not(qtbot, session, panel, typed, problem):
     names = np.array(["<b>", "", "Léa", "Léa", "", "", "", ""], dtype=object)
     session.edit("names", replace(session.document, names=names))
-    qtbot.mouseClick(panel.add, LEFT)
-    form = panel.findChild(FormDialog)
+    form = add_links(qtbot, panel, "One link")
     first, second = form.findChildren(QLineEdit)
     first.setText("<b>")
     second.setText(typed)
@@ -214,8 +260,7 @@ def test_a_link_is_added_by_names_or_the_form_says_why_not(qtbot, session, panel
 
 
 def test_random_links_replace_the_present_ones_in_one_undo(qtbot, session, panel):
-    qtbot.mouseClick(panel.random, LEFT)
-    form = panel.findChild(FormDialog)
+    form = add_links(qtbot, panel, "At random")
     form.findChildren(QSpinBox)[1].setValue(30)
     form.findChild(QCheckBox).setChecked(False)
     qtbot.keyClick(form, Qt.Key.Key_Return)

@@ -27,6 +27,8 @@ from knnlab.ui.state.selection import Items
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, icon, literal, row, tooltip
 
+_CURRENT_PAGE_STYLE = "QPushButton:checked { color: palette(text); background: palette(base); }"
+
 
 @dataclass(frozen=True)
 class AskState:
@@ -74,6 +76,7 @@ class AskPanel(QWidget):
     def _page_button(self, page: str, title: str, tip: str) -> QPushButton:
         widget = button(title, tip, partial(self._turn_to, page), "flat")
         widget.setCheckable(True)
+        widget.setStyleSheet(_CURRENT_PAGE_STYLE)
         return widget
 
     def _turn_to(self, page: str) -> None:
@@ -101,8 +104,8 @@ class AskPanel(QWidget):
         for name, widget in self.page_buttons.items():
             widget.setChecked(name == page)
         self._count_on_buttons()
-        origin, run = selected_origin(session), session.display.picture.run
-        self.progress.show_standing(standing, origin and origin[0], (run and run.hint) or "")
+        origin = selected_origin(session)
+        self.progress.show_standing(standing, origin and origin[0])
         if origin is not None:
             self._point_out([], origin[1])
             return

@@ -83,7 +83,7 @@ class ClustersPage(QWidget):
         self.table = _ClusterTable()
         self.table.itemChanged.connect(self._rename)
         self.table.itemSelectionChanged.connect(self._refresh)
-        self.rename = button(tr("Name"), tr("Name the chosen cluster."), self._begin_renaming)
+        self.rename = button(tr("Rename"), tr("Name the chosen cluster."), self._begin_renaming)
         tip = tr("Put the selected points into the chosen cluster.")
         self.put = button(tr("Put the selection"), tip, self._put_selection)
         tip = tr("Turn the clusters into classes, and go to KNN.")

@@ -11,10 +11,11 @@ from knnlab.ui.widgets import column, describe, show_progress
 
 def _change(standing: Standing) -> Text:
     if standing.moved is None:
-        return ""
+        advice = msg("One feature dominates the distances: a scaling, above, may help.")
+        return advice if standing.needs_scaling else ""
     count = len(standing.moved)
     moved = plural("{count} point changed cluster.", "{count} points changed cluster.", count)
-    sentences = [moved if count else msg("No point changed cluster.")]
+    sentences = [moved if count else msg("no point changed cluster.")]
     if (new := standing.new_clusters) > 0:
         sentences.append(plural("{count} more cluster.", "{count} more clusters.", new))
     elif new < 0:
@@ -50,16 +51,15 @@ class AskProgress(QWidget):
         )
         describe(self.bar, tr("Progress"), tip)
         self.words = SteadyLabel(3)
-        self.setLayout(column(self.bar, self.words))
+        self.setLayout(layout := column(self.bar, self.words))
+        layout.setContentsMargins(0, 6, 0, 0)
 
-    def show_standing(self, standing: Standing | None, instead: Text | None, hint: Text) -> None:
-        """`hint` is a warning about the data, for as long as there is no change to tell."""
-        share, words = 0.0, hint
+    def show_standing(self, standing: Standing | None, instead: Text | None) -> None:
+        share, words = 0.0, ""
         if standing is not None:
             total = int((standing.partition.labels != NONE).sum())
             if standing.doubtful_count is not None and len(standing.document.links):
                 share = 1 - standing.doubtful_count / total
-            told = joined([_doubt(standing, total), _change(standing)], "\n")
-            words = hint if hint and standing.moved is None else told
+            words = f"{_doubt(standing, total)}\n{_change(standing)}".strip()
         show_progress(self.bar, share)
         self.words.say(instead or words)

@@ -73,12 +73,13 @@ class QuestionPage(QWidget):
         start = partial(cluster_edits.start_questions, session)
         self.offer = button(tr("Ask with “Spreading the links”"), tip, start, "flat")
 
-        answers = row(self.same, self.different, self.skip)
+        top, answers = row(self.heading, self.place), row(self.same, self.different, self.skip)
         layout = column(
-            *(row(self.heading, self.place), self.notice, self.again, self.resume, self.pair),
+            *(top, self.notice, self.again, self.resume, self.pair),
             *(self.reason, answers, self.offer),
         )
         layout.setStretchFactor(self.pair, 1)
+        top.setStretchFactor(self.heading, 1)
         self.setLayout(layout)
         loop.changed.connect(self._refresh)
         self._refresh()
