@@ -21,7 +21,7 @@ from knnlab.document.run import Prepared, Run
 from knnlab.i18n import Message
 
 LONGEST_NAME = 24
-_ANSWERS = PROSE | {"links", "skipped", "cluster_names"}
+_ANSWERS = PROSE | {"links"}
 
 
 def short_name(document: Document, row: int) -> str:

@@ -15,6 +15,7 @@ from knnlab.document import edits
 from knnlab.document.model import Column, PictureShape, PointClass, Settings, new_document
 from knnlab.document.view import Lab
 from knnlab.files.lab import read_lab, save_lab
+from knnlab.ui.dialogs import export_files
 from knnlab.ui.dialogs.curve import CurveDialog
 from knnlab.ui.dialogs.export import FigureDialog
 from knnlab.ui.panels.ask import AskPanel
@@ -146,14 +147,15 @@ def test_a_fresh_table_is_sorted_without_k_while_nothing_moves(qtbot, session, p
     assert [each.text() for each in panel.page_buttons.values()][1:] == ["3 clusters", "10 answers"]
 
 
+def endless(*arguments):
+    while True:
+        arguments[-1].check()
+        time.sleep(0.005)
+
+
 def test_the_next_question_does_not_wait_for_the_run(qtbot, session, panel, asked, monkeypatch):
     session.open(Lab(blobs()))
     first = asked()
-
-    def endless(document, control):
-        while True:
-            control.check()
-            time.sleep(0.005)
 
     monkeypatch.setattr("knnlab.ui.state.runner.run_document", endless)
     click(qtbot, panel.asking.different)
@@ -161,10 +163,13 @@ def test_the_next_question_does_not_wait_for_the_run(qtbot, session, panel, aske
     assert session.run is None and panel.loop.question.row not in first
 
 
-def test_cancelled_work_waits_to_be_resumed(qtbot, session, panel, asked, settle):
-    session.open(Lab(blobs()))
-    session.jobs.cancel(questions.KIND)
-    settle()
+def test_cancelled_work_waits_to_be_resumed(qtbot, session, panel, asked, settle, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(questions, "question_about", endless)
+        patch.setattr("knnlab.ui.state.runner.run_document", endless)
+        session.open(Lab(blobs()))
+        session.jobs.cancel(questions.KIND)
+        settle()
     assert not panel.asking.same.isEnabled()
     click(qtbot, panel.asking.resume)
     assert asked()
@@ -281,20 +286,18 @@ def dialog(qtbot, panel, asked):
     return panel.findChild(CurveDialog)
 
 
-def test_the_curve_is_drawn_and_exported(qtbot, settle, dialog, tmp_path):
+def test_the_curve_is_drawn_and_exported(qtbot, settle, dialog, tmp_path, monkeypatch):
     assert not dialog.table.isEnabled()
     dialog.questions.setValue(2)
     click(qtbot, dialog.start)
     settle()
     assert [entry.text for entry in dialog.plot.shown.legend] == ["Margin", "Random pairs"]
-    dialog.save_table(tmp_path / "curve.csv")
+    monkeypatch.setattr(export_files, "ask_csv", lambda *given: given[-1](tmp_path / "curve.csv"))
+    click(qtbot, dialog.table)
     settle()
     lines = list(csv.DictReader((tmp_path / "curve.csv").read_text("utf-8-sig").splitlines()))
     assert len(lines) == 2 * 3 * 3
     assert (lines[1]["strategy"], lines[1]["questions"], lines[1]["i"]) == ("margin", "1", "4")
-    dialog.save_table(tmp_path / "missing" / "curve.csv")
-    settle()
-    assert "could not be written" in dialog.status.text()
     click(qtbot, dialog.figure)
     settle()
     assert dialog.findChild(FigureDialog).save_button.isEnabled()

@@ -23,7 +23,7 @@ KIND = "question"
 READING_SECONDS = 0.25
 # The last pair stays on show for this long while the next is sought, so that nothing flickers.
 _PATIENCE_MILLISECONDS = 400
-_NOT_ASKED_ABOUT = (PROSE | {"cluster_names"}) - {"skipped"}
+_NOT_ASKED_ABOUT = PROSE - {"skipped"}
 
 
 @dataclass(frozen=True)
@@ -181,6 +181,7 @@ class QuestionLoop(QObject):
         self._stop(Pause(error.message))
 
     def _cancelled(self) -> None:
+        self._session.cancel_run()  # it waits for the same graph
         self._stop(Pause(msg("Cancelled."), is_cancelled=True))
 
     def _stop(self, pause: Pause) -> None:
