@@ -100,7 +100,7 @@ class QuestionPage(QWidget):
         self.again.setVisible(bool(pause and pause.is_exhausted and document.skipped))
         self.resume.setVisible(bool(pause and pause.is_cancelled))
         for widget in (self.same, self.different, self.skip):
-            enable(widget, pause and pause.reason)
+            enable(widget, None if pause is None else pause.reason)
         self.place.setEnabled(pause is None and self._loop.standing is not None)
         if pause is not None:
             self._shown = None

@@ -89,7 +89,7 @@ def ask_for_column_links(session: Session, parent: QWidget) -> None:
         names.append(document.name_column)
     if document.grid is None and document.word_weights is None:
         names += document.features
-    choices = {None: tr("No column"), **{name: name for name in names}}
+    choices = {"": tr("No column")} | {name: name for name in names}
     tip = tr("Rows with the same value here belong together, like the boxes of one track.")
     same = combo("", tip, choices, lambda _: None)
     tip = tr("Rows with the same value here belong apart, like the boxes of one frame.")
