@@ -186,5 +186,7 @@ def _scaling_hint(prepared: Prepared) -> Message | None:
         method.gives_labels and method.feels_ranges(settings.parameters)
     ):
         return None
+    if document.grid is not None or document.word_weights is not None:
+        return None  # pixels share one unit, and so do words
     training = space.values if space.training.all() else space.values[space.training]
     return scaling_hint(training, document.features, categories_by_position(document))

@@ -89,7 +89,7 @@ def test_a_long_table_shows_the_line_being_filled_and_the_first_losers(k):
     )
     (filling,), (cut,) = (exhibits(timeline[n], Calculation) for n in (452, -1))
     assert filling.lit == 450 and 450 in filling.lines
-    assert {k - 1, k, k + 1} <= set(cut.lines) and len(cut.lines) == MOST_LINES
+    assert {k - 1, k, k + 1} <= set(cut.lines) and len(cut.lines) <= MOST_LINES
     order = ranked(known.values, (5, 5), "euclidean")
     assert [cut.line(n).row for n in cut.lines] == [order[n][1] for n in cut.lines]
 

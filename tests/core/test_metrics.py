@@ -45,7 +45,8 @@ TABLES = {
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("kind", TABLES)
 @pytest.mark.parametrize(
-    ("metric", "features"), [("euclidean", 40), ("cosine", 40), ("cosine", 4), ("hamming", 40)]
+    ("metric", "features"),
+    [("euclidean", 40), ("cosine", 40), ("cosine", 4), ("hamming", 40), ("manhattan", 64)],
 )
 def test_the_search_gives_the_order_of_a_full_sort(kind, metric, features):
     values = TABLES[kind](np.random.default_rng(0), (640, features))

@@ -23,6 +23,7 @@ from tests.core.knn_oracle import METRICS, NAMES, TIES, WEIGHTS, ranked, vote
         (2100, 2, 3, 1, 0),  # heaps of copies, thinned out
         (300, 3, 5, 1, 1e9),
         (100, 20, 2, 1, 1e9),  # through the matrix product
+        (60, 64, 2, 1, 0),  # too wide for a tree
     ],
 )
 def test_neighbours_on_grids_are_those_of_a_plain_sort(

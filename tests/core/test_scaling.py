@@ -84,3 +84,9 @@ def test_every_method_says_once_that_a_feature_dominates(key):
 def test_an_id_is_called_so_and_not_told_to_be_scaled(column, is_id):
     said = notes(labelled(np.column_stack([np.linspace(0, 1, 20), column]), "AB" * 10))
     assert ("“y” looks like an id" in said, "scaling" in said) == (is_id, not is_id)
+
+
+def test_pixels_are_not_told_to_be_scaled():
+    digits = make_sample("digits", 50)
+    assert "dominates" in notes(replace(digits, grid=None))
+    assert "dominates" not in notes(replace(digits, grid=(8, 8)))

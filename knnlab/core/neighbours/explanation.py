@@ -151,10 +151,10 @@ class Explanation:
         return joined(sentences)
 
     def about_deciding_ties(self) -> list[Message]:
-        """Those without which the answer might have been another."""
+        """The tied vote or, failing that, a tie of distances that could change the answer."""
         matters = self.tie is not None and self.tie.other_answers
-        told = self.about_equal_distances() if matters else None, self.about_tied_vote()
-        return [each for each in told if each]
+        told = self.about_tied_vote() or (self.about_equal_distances() if matters else None)
+        return [told] if told else []
 
     def about_ties(self) -> list[Message]:
         return [each for each in (self.about_equal_distances(), self.about_tied_vote()) if each]

@@ -29,6 +29,7 @@ from knnlab.i18n import msg
 _FEW_NUMBERS = 50_000  # quicker to measure them all than to load SciPy
 _SAMPLE = 500  # points looked at to tell whether many are copies
 _MANY_FEATURES = 16  # from here on, a tree visits most of its points
+_TOO_MANY_FEATURES = 64  # and from here on, it is slower than a plain loop over them
 
 
 class Neighbours(NamedTuple):
@@ -139,8 +140,16 @@ class PointIndex:
         """`width` rows for each query, and a distance that no other row is below."""
         if width == len(self):
             return np.tile(np.arange(width), (len(queries), 1)), np.full(len(queries), np.inf)
-        rows, distances = self.rough_nearest(queries, width, metric)
-        return rows, distances[:, -1] * (1 - ROUNDING) - self._tree(metric).slack
+        tree = self._tree(metric)
+        if queries.shape[1] < _TOO_MANY_FEATURES or tree.order == 2:
+            rows, distances = self.rough_nearest(queries, width, metric)
+        else:
+            from scipy.spatial.distance import cdist
+
+            found = cdist(tree.place(queries), tree.place(self.points), "minkowski", p=tree.order)
+            rows = np.argpartition(found, width - 1, axis=1)[:, :width]
+            distances = tree.distance(np.take_along_axis(found, rows, axis=1))
+        return rows, distances[:, -1] * (1 - ROUNDING) - tree.slack
 
     def _kd_tree(self, tree: Tree) -> Any:
         from scipy.spatial import cKDTree

@@ -113,7 +113,7 @@ class DistanceTables:
 
     @property
     def _ranks(self) -> int:
-        return min(len(self.answers.classifier), max(MOST_LINES, self.answers.rule.k + _LOSERS))
+        return min(len(self.answers.classifier), max(MOST_BY_HAND, self.answers.rule.k + _LOSERS))
 
     @cached_property
     def _ranking(self) -> Ints:
