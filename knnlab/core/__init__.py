@@ -1,6 +1,6 @@
 """Numbers only: no files, no drawing, no Qt. Rows here are those of a `Problem`.
 
-algorithm, options   what an algorithm declares; `algorithms/` has a file for each
+algorithm, options   what an algorithm declares; `methods/` has a folder for each
 problem, links       what it is given, and what it returns
 steps, exhibits      what it yields on the way, which `trace` records
 control, errors      how it is cancelled, and how it refuses
