@@ -16,6 +16,7 @@ Stroke = Sequence[tuple[float, float]]  # from the top left of the pad, in share
 _FINE_SIDE = 64  # strokes are drawn about this large, then reduced
 _MOST_POINTS = 160
 _USUAL_LENGTH = 2.4  # of the line of a written sign, in heights
+_MOST_STRAIGHTENING = 0.5
 _PEN = 0.05  # its radius in sides, when the data does not suggest one
 
 
@@ -26,6 +27,7 @@ class _Signs:
     size: Floats  # across and down
     centre: Floats  # of mass
     area: float
+    slants: Floats  # the quartiles
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +38,8 @@ class _Manner:
 
 
 def drawn_values(document: Document, strokes: Sequence[Stroke]) -> Floats:
-    """Where the data is signs on a blank ground, the drawing is given their size, their place and
-    their amount of ink, since a distance between pixels forgives none of the three."""
+    """Where the data is signs on a blank ground, the drawing is given their slant, size, place
+    and amount of ink, since a distance between pixels forgives none of these."""
     grid = document.grid
     assert grid is not None
     manner, sides = _manner(document.values, grid), np.array([grid.width, grid.height])
@@ -45,6 +47,11 @@ def drawn_values(document: Document, strokes: Sequence[Stroke]) -> Floats:
     if manner.signs is None:
         cover = _cover(segments, _PEN * sides.max(), grid)
     else:
+        slant = _slants(_cover(segments, _PEN * sides.max(), grid))
+        excess = slant - slant.clip(*manner.signs.slants)
+        segments[..., 0] -= (
+            excess.clip(-_MOST_STRAIGHTENING, _MOST_STRAIGHTENING) * segments[..., 1]
+        )
         segments, radius = _resized(segments, manner.signs)
         shift = manner.signs.centre - _centres(_cover(segments + sides / 2, radius, grid))
         # Nothing is pushed off the picture.
@@ -66,9 +73,20 @@ def _manner(values: Floats, grid: PictureShape) -> _Manner:
     covers = covers[covers.max(axis=(1, 2)) > 0.25]
     if (np.abs(edges - ground) < 0.05 * (high - low)).mean() <= 0.5 or not len(covers):
         return _Manner(ground, ink, None)
-    size = np.array([np.median(covers.max(axis=axis).sum(axis=1)) for axis in (1, 2)])
+    size = np.array([(covers.max(axis=axis) > 0.25).sum(axis=1).mean() for axis in (1, 2)])
     area = float(np.median(covers.sum(axis=(1, 2))))
-    return _Manner(ground, ink, _Signs(size, np.median(_centres(covers), axis=0), area))
+    centre, slants = np.median(_centres(covers), axis=0), np.percentile(_slants(covers), (25, 75))
+    return _Manner(ground, ink, _Signs(size, centre, area, slants))
+
+
+def _slants(covers: Floats) -> Floats:
+    """How far the ink drifts across for each pixel down."""
+    centres, (height, width) = _centres(covers)[..., None, None, :], covers.shape[-2:]
+    x = np.arange(width) + 0.5 - centres[..., 0]
+    y = np.arange(height)[:, None] + 0.5 - centres[..., 1]
+    both, down = ((covers * each * y).sum(axis=(-2, -1)) for each in (x, y))
+    slants: Floats = both / np.maximum(down, 1e-9)
+    return slants
 
 
 def _centres(covers: Floats) -> Floats:

@@ -18,7 +18,7 @@ TEXT_MARGIN = 5
 LINE_HEIGHT = 1.2
 _SMALLEST_PLOT = 200  # pixels a side; a smaller plot is itself a thumbnail
 _SUBJECT_GROWTH = 1.45
-_PICTURE_AIR, _TEXT_AIR = (16, 16), (44, 40)  # between tiles, so that the points still show
+_PICTURE_AIR, _TEXT_AIR = (12, 12), (24, 32)  # between tiles, so that the points still show
 _POINT_ROOM = 11
 _MOST_CANDIDATES = 20_000
 # Where a subject's tile may stand: round its point, from near to far.
@@ -73,8 +73,9 @@ def placed_tiles(
         return subjects
 
     # Chosen without regard to the step, so that a step takes tiles away but moves none.
-    across, up = 2 * half + shrink * np.array(_TEXT_AIR if is_text else _PICTURE_AIR)
-    rows = _spaced(xy, bounds, (across / scale[0], up / scale[1]))
+    pitch = (2 * half + shrink * np.array(_TEXT_AIR if is_text else _PICTURE_AIR)) / scale
+    across, up = 2 ** (np.ceil(4 * np.log2(pitch)) / 4)  # nor does a slight change of size
+    rows = _spaced(xy, bounds, (across, up))
     middles = xy[rows] * scale + (0, (half[1] + 7) * is_text)
     is_free = (taken.cover(middles, half) == 0) & is_inside(middles, half)
     return [

@@ -20,7 +20,7 @@ from knnlab.scene.shapes import Labels, Markers, Pixels, Shape, Tiles
 
 _TEXT_SIZE = 11
 _TEXT_TILE = (164, 34)
-_GRID_SIDE, _THUMBNAIL_SIDE = 26, 42
+_GRID_SIDE, _THUMBNAIL_SIDE = 28, 42
 
 
 def has_tiles(document: Document) -> bool:

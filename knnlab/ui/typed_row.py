@@ -6,7 +6,7 @@ import numpy as np
 
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
-from knnlab.document.categories import coded
+from knnlab.document.categories import typed_values
 from knnlab.document.model import Document
 from knnlab.document.space import categories_by_position
 from knnlab.i18n import listing, msg
@@ -29,13 +29,7 @@ def typed_row(text: str, document: Document) -> tuple[Document, Floats]:
                 names=listing(document.features),
             )
         )
-    values = []
-    for feature, cell in zip(document.features, cells, strict=True):
-        if feature in document.categories:
-            document, (code,) = coded(document, feature, [cell])
-            values.append(float(code))
-        else:
-            values.append(typed_number(cell))
+    document, values = typed_values(document, cells, typed_number)
     return document, np.array(values)
 
 

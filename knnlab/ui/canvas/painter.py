@@ -132,17 +132,27 @@ class ShapePainter:
     def __init__(self) -> None:
         self._grid: PixelGrid | None = None
         self._tiles: list[PlacedTile] = []  # those on show, the uppermost last
-        self._height = 0.0
+        self._tiled: Viewport | None = None  # where they were drawn
+        self._places: Floats | None = None  # of their rows
+        self._pointed: PlacedTile | None = None
 
     def row_of_tile(self, pixel: Floats) -> int | None:
-        """The row whose picture or text was last drawn at this pixel."""
-        x, y = pixel[0], self._height - pixel[1]
-        return next((tile.row for tile in reversed(self._tiles) if tile.holds(x, y)), None)
+        """The row whose picture or text is at this pixel. Pointing at a row shows its neighbours,
+        which moves the tiles, so the one last pointed at keeps its place until it is left."""
+        if self._tiled is None:
+            return None
+        x, y = pixel[0], self._tiled.height - pixel[1]
+        tiles = [self._pointed, *reversed(self._tiles)]
+        self._pointed = next((tile for tile in tiles if tile and tile.holds(x, y)), None)
+        return None if self._pointed is None else self._pointed.row
 
     row_of_card = row_of_tile
 
     def draw(self, painter: QPainter, shapes: tuple[Shape, ...], viewport: Viewport) -> None:
-        self._tiles, self._height = [], viewport.height
+        places = next((each.points.xy for each in shapes if isinstance(each, Tiles)), None)
+        if viewport != self._tiled or places is not self._places:
+            self._pointed = None
+        self._tiles, self._tiled, self._places = [], viewport, places
         for shape in shapes:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             match shape:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtCore import QCoreApplication, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from knnlab.i18n import msg, tr
@@ -11,7 +11,9 @@ from knnlab.ui import widgets
 from knnlab.ui.canvas.painter import colour, pen
 from knnlab.ui.state.session import Session
 
-_SIDE = 116
+_SIDE = 132
+_VOTE_MILLISECONDS = 100
+_MERGING_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class DrawingPad(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._earlier = Drawing()
+        self._stroke: list[tuple[float, float]] | None = None  # while the pen is down
+        self._merges_moves = QCoreApplication.testAttribute(_MERGING_MOVES)
+        self._pause = QTimer(self, singleShot=True, interval=_VOTE_MILLISECONDS)
+        self._pause.timeout.connect(self._publish)
         self.setCursor(Qt.CursorShape.CrossCursor)
         widgets.describe(self, msg("Drawing pad"), msg("Draw a query. A right click clears it."))
         session.watch(self._follow, "document", Drawing)
@@ -39,18 +46,44 @@ class DrawingPad(QWidget):
         return min(max(x, 0), 1), min(max(y, 0), 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        strokes = (*self._session.panel_state(Drawing).strokes, (self._place(event),))
-        draws = event.button() == Qt.MouseButton.LeftButton
-        self._session.set_panel_state(Drawing(strokes if draws else ()))
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._lift_pen()
+            self._session.set_panel_state(Drawing())
+            return
+        self._earlier, self._stroke = self._session.panel_state(Drawing), []
+        # While the canvas is being redrawn, Qt would merge the moves, and cut a curve's corners.
+        QCoreApplication.setAttribute(_MERGING_MOVES, False)
+        self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        strokes = self._session.panel_state(Drawing).strokes
-        if strokes and event.buttons() & Qt.MouseButton.LeftButton:
-            last = (*strokes[-1], self._place(event))
-            self._session.set_panel_state(Drawing((*strokes[:-1], last)))
+        if self._stroke is not None:
+            self._stroke.append(self._place(event))
+            self.update()
+            if not self._pause.isActive():
+                self._pause.start()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._lift_pen()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._lift_pen()
+
+    def _lift_pen(self) -> None:
+        if self._stroke is not None:
+            self._publish()
+            self._stroke = None
+            QCoreApplication.setAttribute(_MERGING_MOVES, self._merges_moves)
+
+    def _drawing(self) -> Drawing:
+        if self._stroke is None:
+            return self._session.panel_state(Drawing)
+        return Drawing((*self._earlier.strokes, tuple(self._stroke)))
+
+    def _publish(self) -> None:
+        self._session.set_panel_state(self._drawing())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, strokes = self._session.appearance.theme, self._session.panel_state(Drawing).strokes
+        theme, strokes = self._session.appearance.theme, self._drawing().strokes
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(theme.muted))
