@@ -8,7 +8,7 @@ import numpy as np
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError, UnsatisfiedError
-from knnlab.core.exhibits import Curve, Mark, Marks, Overlay, Pairs, Segments, Stroke
+from knnlab.core.exhibits import Ball, Curve, Mark, Marks, Overlay, Pairs, Segments, Stroke
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import nearest_cluster
 from knnlab.core.steps import DOUBTFUL, Step
@@ -108,6 +108,7 @@ def canvas_scene(
             _centres(centres, projection, appearance, step if view.show_trails else None),
             stack_layer(projection, appearance),
             names,
+            Layer(remarks=_about_stretching(shown, projection, view)),
             Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
         ]
     )
@@ -228,6 +229,14 @@ def _subjects(shown: list[tuple[Overlay, Ints | None]]) -> Iterator[int]:
         is_spoken_of = isinstance(overlay, Marks) and overlay.mark in _SPOKEN_OF
         if isinstance(overlay, Marks) and is_spoken_of and len(overlay.rows) <= FEW_SUBJECTS:
             yield from (int(row if rows is None else rows[row]) for row in overlay.rows)
+
+
+def _about_stretching(
+    shown: list[tuple[Overlay, Ints | None]], projection: Projection, view: View
+) -> tuple[Text, ...]:
+    has_ball = projection.is_whole and any(isinstance(overlay, Ball) for overlay, _ in shown)
+    remark = msg("The two axes have different scales, so equal distances do not look equal.")
+    return (remark,) if view.stretch and has_ball and not projection.is_line else ()
 
 
 def _left_unseen(document: Document, projection: Projection, view: View) -> Iterator[Text]:

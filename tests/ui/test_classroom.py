@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from knnlab.core.algorithm import Task
 from knnlab.core.methods import KEYS
+from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import PointClass, new_document
 from knnlab.document.view import Lab, View
@@ -177,3 +178,26 @@ def test_a_click_on_a_query_explains_that_query(user):
     for spot, name in (((3, 3), "X7"), ((7, 7), "X8")):
         user.click(spot)
         assert name in str(user.session.display.picture.plots[0].title)
+
+
+def test_a_narrow_table_fills_the_canvas_and_its_neighbours_can_be_read(user, qtbot):
+    values = np.random.default_rng(0).normal((185, 100), (7, 15), (600, 2))
+    players = new_document(
+        values,
+        classes=(PointClass("A"),),
+        labels=np.zeros(600, dtype=np.int32),
+        column_order=("x", "y"),
+    )
+    user.session.open(Lab(edits.add_points(players, np.array([186, 95.0]), role=Role.QUERY)))
+    user.run_to_end()
+    canvas = user.canvas
+    assert np.ptp(canvas.area.pixels(values)[:, 0]) > 0.8 * canvas.area.width
+    assert "different scales" in canvas.target.remark
+
+    def names():
+        return sum(len(s.texts) for s in canvas.target.shapes if isinstance(s, Labels) and s.bold)
+
+    assert names() == 1
+    user.push(canvas.close_up)
+    qtbot.waitUntil(lambda: names() == 6)
+    assert not canvas.close_up.isVisible()

@@ -25,14 +25,18 @@ _IGNORED = PROSE | {"links", "classes", "names", "start", "algorithm", "options"
 
 
 def opening_view(document: Document, view: View) -> View:
-    """PCA for a table that nobody has looked at yet, if its first two columns would show little."""
+    """One that shows the data, for a table that nobody has looked at yet."""
     width, first_rows = len(document.features), document.values[:1000, :2]
-    if view != View() or width <= 4 or document.categories:
+    if view != View() or width < 2 or document.categories:
         return view
-    is_poor = width > _MOST_COLUMNS_TO_BROWSE or 4 * len(np.unique(first_rows, axis=0)) < len(
-        first_rows
-    )
-    return replace(view, axes=None) if is_poor else view
+    is_repetitive = 4 * len(np.unique(first_rows, axis=0)) < len(first_rows)
+    if width > _MOST_COLUMNS_TO_BROWSE or (width > 4 and is_repetitive):
+        return replace(view, axes=None)
+    complete = first_rows[~np.isnan(first_rows).any(axis=1)]
+    if not document.column_order or document.settings.scale != "none" or len(complete) < 20:
+        return view
+    across, up = np.ptp(complete, axis=0)
+    return replace(view, stretch=bool(up > 1.5 * across or across > 5 * up))  # else a sliver
 
 
 def is_immediate(document: Document, view: View) -> bool:

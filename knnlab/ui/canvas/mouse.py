@@ -18,6 +18,7 @@ from knnlab.core.errors import InputError
 from knnlab.i18n import Text, tr
 from knnlab.scene.shapes import Shape
 from knnlab.ui.canvas import feedback, tools, touch
+from knnlab.ui.canvas.close_up import CloseUpButton
 from knnlab.ui.canvas.descriptions import describe_link, point_tooltip
 from knnlab.ui.canvas.hit_testing import LINK_REACH, PickableView
 from knnlab.ui.canvas.painter import Viewport
@@ -46,6 +47,7 @@ class Canvas(PickableView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(320, 200)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
+        self.close_up = CloseUpButton(self)
         session.watch(self._follow_document, "document")
         session.watch(self._show_tool, "tool")
         session.watch(

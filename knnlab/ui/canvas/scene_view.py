@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, Qt, QTimer, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
 
 from knnlab.core.arrays import Floats
@@ -33,6 +33,8 @@ def _unframed(picture: Picture) -> Picture:
 
 
 class SceneView(PlotView):
+    drawn = Signal()  # `target` is another scene
+
     def __init__(self, session: Session) -> None:
         super().__init__(session.appearance, steady=True)
         self.session = session
@@ -111,6 +113,7 @@ class SceneView(PlotView):
             scene = replace(scene, bounds=self.target.bounds)
         few = len(picture.document) <= _MOST_GLIDING_POINTS
         self._go_to(scene, glide=stepped and self.motion and few)
+        self.drawn.emit()
 
     def _on_screen(self, picture: Picture) -> Bounds:
         bounds, area = picture.view.bounds or EMPTY_BOUNDS, self.area

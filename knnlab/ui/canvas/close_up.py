@@ -1,0 +1,50 @@
+"""A button on the canvas, for when the points that a step is about are too close to be read."""
+
+import numpy as np
+from PySide6.QtWidgets import QPushButton
+
+from knnlab.core.arrays import Floats
+from knnlab.core.exhibits import Ball, Mark, Marks
+from knnlab.i18n import tr
+from knnlab.ui.canvas.scene_view import SceneView
+from knnlab.ui.canvas.touch import carried
+from knnlab.ui.widgets import describe, on_click
+
+_CROWDED_PIXELS = 70
+_MARGIN = 0.45
+
+
+class CloseUpButton(QPushButton):
+    def __init__(self, canvas: SceneView) -> None:
+        super().__init__(tr("Zoom in on the neighbours"), canvas)
+        self._canvas = canvas
+        describe(self, self.text(), tr("F shows all the points again."))
+        on_click(self, self._zoom)
+        self.hide()
+        canvas.viewport_changed.connect(self._refresh)
+        canvas.drawn.connect(self._refresh)
+
+    def _subjects(self) -> Floats:
+        """The neighbours that the step marks."""
+        step, run = self._canvas.session.step, self._canvas.session.run
+        if run is None or step is None or not any(isinstance(e, Ball) for e in step.exhibits):
+            return np.empty((0, 2))
+        marks = (e for e in step.exhibits if isinstance(e, Marks) and e.mark is Mark.RELATED)
+        xy = self._canvas.xy[run.prepared.rows[[row for each in marks for row in each.rows]]]
+        return xy[~np.isnan(xy[:, 0])]
+
+    def _refresh(self) -> None:
+        canvas, xy = self._canvas, self._subjects()
+        extent = np.ptp(canvas.area.pixels(xy), axis=0).max() if len(xy) > 2 else 0
+        self.setVisible(bool(0 < extent < _CROWDED_PIXELS * canvas.appearance.zoom))
+        if self.isVisible():
+            self.adjustSize()
+            corner = canvas.position_of(canvas.area.units(np.array([canvas.area.width, 0])))
+            self.move(round(corner.x()) - self.width() - 6, round(corner.y()) + 6)
+
+    def _zoom(self) -> None:
+        xy, area = self._subjects(), self._canvas.area
+        pixels, size = area.pixels(xy), np.array([area.width, area.height])
+        middle = (pixels.min(axis=0) + pixels.max(axis=0)) / 2
+        factor = (1 - _MARGIN) / (np.ptp(pixels, axis=0) / size).max()
+        self._canvas.look_at(carried(area, middle, size / 2, factor))
