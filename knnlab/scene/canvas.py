@@ -17,7 +17,6 @@ from knnlab.document.run import Prepared, Run
 from knnlab.document.view import View
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.appearance import Appearance
-from knnlab.scene.cards import with_cards
 from knnlab.scene.centres import FEW_CENTRES, centre_layer, spoke_layer, trail_layer
 from knnlab.scene.decision import why_no_map
 from knnlab.scene.layers import Layer, stacked
@@ -38,6 +37,7 @@ from knnlab.scene.projections import project
 from knnlab.scene.projections.embedding import of_embedding
 from knnlab.scene.shapes import Axis, Markers, Raster, Scene
 from knnlab.scene.stacks import stack_layer
+from knnlab.scene.tiles import with_tiles
 
 _SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM, Mark.MEDOID)
 _DENSE = 3000  # more points than this would hide any line drawn behind them
@@ -113,7 +113,7 @@ def canvas_scene(
         ]
     )
     queries = query_rows(document, projection)
-    layer = with_cards(layer, document, view, appearance, _subjects(shown), queries)
+    layer = with_tiles(layer, document, view, appearance, _subjects(shown), queries)
     return Scene(
         shapes=(*layer.under, *layer.over),
         bounds=bounds,

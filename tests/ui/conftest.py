@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from knnlab.ui.state.preferences import Preferences
@@ -16,6 +16,8 @@ def _own_settings(qapp, tmp_path_factory, monkeypatch):
     qapp.setApplicationName(home.name)
     monkeypatch.setenv("XDG_DATA_HOME", str(home))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home))
+    # Windows and macOS ignore those variables.
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda place: str(home / place.name))
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
 

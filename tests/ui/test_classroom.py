@@ -180,7 +180,7 @@ def test_a_click_on_a_query_explains_that_query(user):
         assert name in str(user.session.display.picture.plots[0].title)
 
 
-def test_a_narrow_table_fills_the_canvas_and_its_neighbours_can_be_read(user, qtbot):
+def test_a_narrow_table_fills_the_canvas_and_its_neighbours_can_be_read(user):
     values = np.random.default_rng(0).normal((185, 100), (7, 15), (600, 2))
     players = new_document(
         values,
@@ -193,11 +193,8 @@ def test_a_narrow_table_fills_the_canvas_and_its_neighbours_can_be_read(user, qt
     canvas = user.canvas
     assert np.ptp(canvas.area.pixels(values)[:, 0]) > 0.8 * canvas.area.width
     assert "different scales" in canvas.target.remark
-
-    def names():
-        return sum(len(s.texts) for s in canvas.target.shapes if isinstance(s, Labels) and s.bold)
-
-    assert names() == 1
+    neighbours = canvas.markers("mark RELATED").xy
+    assert np.ptp(canvas.area.pixels(neighbours), axis=0).max() < 70
     user.push(canvas.close_up)
-    qtbot.waitUntil(lambda: names() == 6)
+    assert np.ptp(canvas.area.pixels(neighbours), axis=0).max() > 200
     assert not canvas.close_up.isVisible()

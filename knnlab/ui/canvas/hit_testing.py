@@ -24,9 +24,9 @@ class PickableView(SceneView):
         return self.appearance.zoom * self.bluntness
 
     def row_at(self, pixel: Floats, *, snap: bool = False, besides: int = -1) -> int | None:
-        carded = self.shape_painter.row_of_card(pixel)
-        if carded is not None and carded != besides and carded < len(self.xy):
-            return carded
+        tiled = self.shape_painter.row_of_tile(pixel)
+        if tiled is not None and tiled != besides and tiled < len(self.xy):
+            return tiled
         xy, reach = self.xy, (_SNAP if snap else _REACH) * self._reach_scale
         rows = rows_near(xy, self.area, pixel, reach, self.shape_painter.known_grid(xy, self.area))
         return next((int(row) for row in rows[:2] if row != besides), None)

@@ -7,7 +7,7 @@ from knnlab.document import edits
 from knnlab.i18n import listing, msg, tr
 from knnlab.ui.dialogs.form import FormDialog
 from knnlab.ui.state.session import Session
-from knnlab.ui.typed import typed_point
+from knnlab.ui.typed_row import typed_row
 from knnlab.ui.widgets import choose, combo
 
 _QUERY = -2
@@ -21,9 +21,9 @@ def add_point(session: Session, parent: QWidget) -> FormDialog:
     choose(kind, _QUERY if session.display.tool == "query" else session.display.label)
 
     def apply() -> None:
-        values = typed_point(coordinates.text(), document.features)
+        widened, values = typed_row(coordinates.text(), session.document)
         role = Role.QUERY if kind.currentData() == _QUERY else Role.DATA
-        added = edits.add_points(session.document, values, kind.currentData(), role)
+        added = edits.add_points(widened, values, kind.currentData(), role)
         session.edit(msg("Add a point"), added)
         session.select([len(added) - 1])
 
