@@ -21,6 +21,8 @@ def carry_start(before: Document, after: Document, run: Run | None) -> Document:
     """`after`, made to start where `run` of `before` did, unless the edit asks for a new draw."""
     if after.start is not before.start or after.features != before.features or not len(after):
         return after
+    if after.categories.keys() != before.categories.keys():
+        return after
     if not differences(before, after, PROSE):
         return after
     if _way_of_drawing(after) != _way_of_drawing(before):

@@ -17,7 +17,8 @@ def _own_settings(qapp, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(home))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home))
     # Windows and macOS ignore those variables.
-    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda place: str(home / place.name))
+    folder = str(home / "knnlab" / home.name)
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda place: folder)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
 

@@ -15,7 +15,8 @@ pytestmark = pytest.mark.usefixtures("other_methods")
 POINTS = [[1, 1], [2, 1], [5, 5], [6, 5], [8, 9], [9, 9], [9, 1]]
 
 
-def test_links_questions_and_comparison_need_no_k(user):
+def test_links_questions_and_comparison_need_no_k(user, monkeypatch):
+    monkeypatch.setattr("knnlab.ui.state.questions.READING_SECONDS", 0)
     user.open(POINTS, algorithm="islands")
     assert "k" not in user.panel.method.forms[0].fields
     links = user.panel.show_tab("constraints")
@@ -31,7 +32,7 @@ def test_links_questions_and_comparison_need_no_k(user):
 
     ask = user.panel.show_tab("ask")
     user.settle()
-    user.push(ask.different)
+    user.push(ask.asking.different)
     user.settle()
     assert len(user.document.links) == 4
 

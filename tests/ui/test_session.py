@@ -58,27 +58,28 @@ def test_drawing_and_resizing_leave_the_bounds_alone(user):
 
 
 @pytest.mark.parametrize("change", [{"language": "fr"}, {"theme": "dark"}])
-def test_a_change_of_language_or_theme_loses_nothing(user, change):
+def test_a_change_of_language_or_theme_loses_nothing(user, change, monkeypatch):
+    monkeypatch.setattr("knnlab.ui.state.questions.READING_SECONDS", 0)
     user.open(POINTS, algorithm="cop", k=2)
     user.keys("F9", "M")
     user.push(user.window.workspace.findChild(QObject, "notes").toggle)
     user.wheel((5, 5), 2)
     ask = user.panel.show_tab("ask")
     user.settle()
-    user.push(ask.skip)
+    user.push(ask.asking.skip)
     user.settle()
     user.push(user.panel.method.more_button)
     user.session.select([1, 2])
-    session, question = user.session, (ask.question.row, ask.question.other)
+    session, question = user.session, (ask.loop.question.row, ask.loop.question.other)
     before = session.lab.view, session.panel_state(AskState)
-    assert len(before[1].skipped) == 1
+    assert len(session.document.skipped) == 1
 
     user.window.prefer(**change)
     user.settle()
     user.settle()
     page = user.panel.pages["ask"]
     assert page.isVisible() and page.panel is not ask
-    assert (page.panel.question.row, page.panel.question.other) == question
+    assert (page.panel.loop.question.row, page.panel.loop.question.other) == question
     assert (session.lab.view, session.panel_state(AskState)) == before
     assert user.panel.method.more.isVisible()
     assert not user.window.workspace.findChild(QObject, "notes").text.isReadOnly()

@@ -176,6 +176,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
                 "font-size": f"{self._font.pixelSize()}px",
             }
             axis.setLabel(escape(title), **style)
+            axis.resizeEvent()  # pyqtgraph centres a title only then
         title_room = metrics.height() + 2 if title else 0
         if side == "bottom":
             if title != earlier_title:
