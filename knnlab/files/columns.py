@@ -103,6 +103,10 @@ def _chosen(document: Document, options: ReadOptions) -> dict[int, Use]:
 
 
 def change_use(document: Document, column: int, use: Use, control: Control) -> Document:
+    """A column of words that is made a feature becomes one of categories."""
+    cells = _columns(document)[column]
+    if use is Use.FEATURE and cells.cells.dtype == object and not looks_numeric(_cells(cells)):
+        use = Use.CATEGORY
     uses = reassigned([each for _, each in column_uses(document)], column, use)
     return with_uses(document, dict(enumerate(uses)), control)
 

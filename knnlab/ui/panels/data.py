@@ -1,148 +1,37 @@
-"""The Data tab: the points as a table that can be edited, with the mouse or without."""
+"""The Data tab: the points as a table that can be edited, sorted and filtered."""
+
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QCompleter,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QLineEdit, QMenu, QWidget
 
-from knnlab.core.arrays import Bools, Floats
+from knnlab.core.arrays import Floats
 from knnlab.document import edits
 from knnlab.document.model import MISSING_RULES
+from knnlab.files.tables.cells import USE_NAMES
 from knnlab.i18n import Text, msg, plural, tr
+from knnlab.scene.row_words import shortened
+from knnlab.ui.panels.data_columns import ColumnRoles
+from knnlab.ui.panels.data_fields import CLASS, RESULT
 from knnlab.ui.panels.data_model import DataModel
-from knnlab.ui.panels.table import Index, LineTable
+from knnlab.ui.panels.data_order import DataOrder
+from knnlab.ui.panels.data_table import DataTable
 from knnlab.ui.state import editing
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, choose, column, combo, enable, holder, label, row
-
-_COMMAND_MODIFIERS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
-_EDITING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Backspace)
-
-
-class _Editors(QStyledItemDelegate):
-    """A list for a column that has choices; Qt's line of text for the others."""
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        model = index.model()
-        assert isinstance(model, DataModel)
-        field = model.fields[index.column()]
-        if field.choices is None:
-            editor = super().createEditor(parent, option, index)
-        else:
-            editor = choices = QComboBox(parent, editable=field.is_class)
-            choices.addItems(field.choices(model.document))
-            if (completer := choices.completer()) is not None:
-                # Completing in place would turn a new name into an old one that it begins.
-                completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-                completer.setCaseSensitivity(Qt.CaseSensitivity.CaseSensitive)
-        editor.setAccessibleName(field.title)
-        return editor
-
-    def updateEditorGeometry(
-        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
-    ) -> None:
-        super().updateEditorGeometry(editor, option, index)
-        if isinstance(editor, QComboBox) and (table := editor.parentWidget()) is not None:
-            width = max(editor.width(), editor.fontMetrics().horizontalAdvance("0") * 15)
-            editor.resize(width, editor.height())
-            editor.move(min(editor.x(), table.width() - width), editor.y())
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        super().setEditorData(editor, index)
-        if isinstance(editor, QComboBox):
-            editor.setCurrentIndex(editor.findText(index.data()))
-            if (line := editor.lineEdit()) is not None:
-                line.selectAll()
-
-
-class DataTable(LineTable):
-    def __init__(self, session: Session, model: DataModel) -> None:
-        super().__init__(model)
-        self._session, self._model = session, model
-        self.setAccessibleName(tr("Data"))
-        self.setItemDelegate(_Editors(self))
-        self.setHorizontalScrollMode(LineTable.ScrollMode.ScrollPerPixel)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.picked.connect(self._select)
-        self._titles: list[str] = []
-
-    def _select(self, chosen: Bools) -> None:
-        self._session.select(np.flatnonzero(chosen))
-
-    def follow_selection(self) -> None:
-        chosen = np.zeros(len(self._model.document), dtype=bool)
-        chosen[self._session.selection.rows] = True
-        self.show_selection(chosen)
-
-    def fit_columns(self) -> None:
-        """From the titles and a few rows: measuring every cell would take seconds."""
-        model, titles = self._model, [field.title for field in self._model.fields]
-        if titles == self._titles:
-            return
-        self._titles, width = titles, self.fontMetrics().horizontalAdvance
-        rows = range(0, model.rowCount(), max(1, model.rowCount() * len(titles) // 400))
-        for position, field in enumerate(model.fields):
-            texts = [field.title, "−0.000000" if field.is_feature else "X000"]
-            texts += [model.data(model.index(line, position)) for line in rows]
-            texts += field.choices(model.document)[:20] if field.choices else []
-            widest = min(max(map(width, texts)), width("0") * 18)
-            self.setColumnWidth(position, widest + (32 if field.is_class else 12))
-
-    def add_row(self) -> None:
-        document = self._session.document
-        blank = np.full(len(document.features), np.nan)
-        self._session.edit(msg("Add a point"), edits.add_points(document, blank))
-        self._go_to(len(document), 1)
-        self.edit(self.currentIndex())
-
-    def delete_rows(self) -> None:
-        """The cursor goes to the row that takes their place, so Delete can be pressed again."""
-        rows, position = self._session.selection.rows, max(self.currentIndex().column(), 0)
-        editing.delete_selection(self._session)
-        if len(rows):
-            self._go_to(min(int(rows.min()), self._model.rowCount() - 1), position)
-
-    def _go_to(self, line: int, position: int) -> None:
-        self.setFocus()
-        self._session.select([line] if line >= 0 else [])
-        self.setCurrentIndex(self._model.index(line, position))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """A message that appears below must not hide the row that it is about."""
-        super().resizeEvent(event)
-        if event.size().height() < event.oldSize().height():
-            self.scrollTo(self.currentIndex())
-
-    def event(self, event: QEvent) -> bool:
-        """Letters and digits are the window's shortcuts, but here they begin an edit."""
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            own = event.text() or event.key() in (Qt.Key.Key_Insert, Qt.Key.Key_Delete)
-            if (
-                own
-                and event.key() != Qt.Key.Key_Escape
-                and not event.modifiers() & _COMMAND_MODIFIERS
-            ):
-                event.accept()
-                return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        idle = self.state() != LineTable.State.EditingState
-        if idle and event.key() == Qt.Key.Key_Insert:
-            self.add_row()
-        elif idle and event.key() == Qt.Key.Key_Delete:
-            self.delete_rows()
-        elif idle and event.key() in _EDITING_KEYS:
-            if self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable:
-                self.edit(self.currentIndex())
-        else:
-            super().keyPressEvent(event)
+from knnlab.ui.widgets import (
+    button,
+    choose,
+    column,
+    combo,
+    describe,
+    enable,
+    holder,
+    label,
+    literal,
+    row,
+)
 
 
 class DataPanel(QWidget):
@@ -168,17 +57,54 @@ class DataPanel(QWidget):
         self.missing = holder(choice)
         self.problem, self.credit = label(tone="bad", wrap=True), label(tone="muted", wrap=True)
         top = row(self.size_label, None, self.add, self.delete)
-        layout = column(top, self.table, self.problem, self.missing, self.credit)
+        layout = column(
+            top,
+            self._filters(),
+            self.table,
+            self._role_buttons(),
+            self.problem,
+            self.missing,
+            self.credit,
+        )
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self.model.answered.connect(self._show_problem)
-        session.watch(self._follow_document, "document")
-        session.watch(self._follow_selection, "document", "selection")
-        session.watch(self._follow_step, "picture.run", "picture.step")
+        self.model.relisted.connect(self._follow_rows)
+        session.watch(self._follow_document, "document", DataOrder)
+        session.watch(self._follow_selection, "selection")
+        session.watch(self._follow_step, "picture.run", "picture.step", "run_state")
+        session.watch(self._show_roles, "view.axes")
+
+    def _filters(self) -> QLayout:
+        self.search = QLineEdit(placeholderText=tr("Filter…"), clearButtonEnabled=True)
+        tip = tr("Show the rows that hold this text, or that pass a test such as age > 30.")
+        describe(self.search, tr("Filter"), tip)
+        self.search.textChanged.connect(self._set_search)
+        tip = tr("Show only the rows of one class or cluster.")
+        self.group = combo(tr("Rows to show"), tip, {}, self._set_group)
+        self.group.setMinimumContentsLength(15)
+        self._groups: dict[str, str] = {}
+        return row(self.search, self.group)
+
+    def _role_buttons(self) -> QLayout:
+        self.roles, self.role_menu = ColumnRoles(self._session, self), QMenu(self)
+        self.roles.refused.connect(self._show_problem)
+        tip = tr(
+            "Change what the column of the current cell is for. A right click on its title does "
+            "too."
+        )
+        self.role = button(tr("Role of the column"), tip, self._offer_current_roles)
+        self.role.setMinimumWidth(1)
+        tip = tr("Measure distances only on the two columns on show. The others stay in the table.")
+        self.keep_two = button(tr("Keep the two on show"), tip, self.roles.keep_two)
+        header = self.table.horizontalHeader()
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._offer_roles_at)
+        self.table.column_changed.connect(self._show_roles)
+        return row(self.role, None, self.keep_two)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_document()
-        self._follow_selection()
 
     def _follow_document(self) -> None:
         if not self.isVisible():
@@ -186,7 +112,12 @@ class DataPanel(QWidget):
         document = self._session.document
         self.model.follow_document()
         self.table.fit_columns()
-        self.size_label.setText(str(plural("{count} row", "{count} rows", len(document))))
+        self.table.show_order()
+        if self.search.text() != self.model.order.search:
+            self.search.setText(self.model.order.search)
+        self._follow_rows()
+        self._show_groups()
+        self._show_roles()
         if document.values is not self._counted:
             self._counted, count = document.values, np.count_nonzero(np.isnan(document.values))
             text = plural("{count} missing value:", "{count} missing values:", int(count))
@@ -197,14 +128,75 @@ class DataPanel(QWidget):
         self.credit.setVisible(bool(document.credit))
         self._show_problem("")
 
+    def _follow_rows(self) -> None:
+        shown, count = self.model.rowCount(), len(self.model.document)
+        rows = plural("{count} row", "{count} rows", count)
+        self.size_label.setText(
+            str(rows) if shown == count else tr("{shown} of {rows}", shown=shown, rows=count)
+        )
+        self._follow_selection()
+
     def _follow_selection(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and self.model.document is self._session.document:
             self.table.follow_selection()
             enable(self.delete, editing.needs_points(self._session))
 
     def _follow_step(self) -> None:
         if self.isVisible():
             self.model.follow_step()
+            self._show_groups()
+
+    def _show_groups(self) -> None:
+        groups, chosen = {"": tr("All rows")}, self.model.order.group
+        for field in (self.model.field(RESULT), self.model.field(CLASS)):
+            for code, name in enumerate(field.names or ()):
+                groups[f"{field.key} {code}"] = tr(
+                    "{column}: {value}", column=field.title, value=name
+                )
+        key = "" if chosen is None else f"{chosen[0]} {chosen[1]}"
+        groups.setdefault(key, self._groups.get(key, "?"))  # it stays while a run is awaited
+        if groups != self._groups:
+            self._groups = groups
+            self.group.clear()
+            for each, title in groups.items():
+                self.group.addItem(title, each)
+            self.group.view().setMinimumWidth(self.group.view().sizeHintForColumn(0) + 30)
+        choose(self.group, key)
+
+    def _set_group(self, choice: str) -> None:
+        key, _, code = choice.partition(" ")
+        group = (key, int(code)) if choice else None
+        self._session.set_panel_state(replace(self.model.order, group=group))
+
+    def _set_search(self, search: str) -> None:
+        if search != self.model.order.search:
+            self._session.set_panel_state(replace(self.model.order, search=search))
+
+    def _show_roles(self) -> None:
+        if self.model.document is not self._session.document:
+            return
+        field, title = self.table.current_field, tr("Role of the column")
+        if (use := self.roles.use_of(field)) is not None and field is not None:
+            title = tr("{column}: {value}", column=shortened(field.title, 12), value=USE_NAMES[use])
+        self.role.setText(f"{literal(title)} ▾")
+        enable(self.role, None if use else tr("Click a column of the table first."))
+        # Points that were placed by hand have no roles to change.
+        document = self._session.document
+        self.role.setVisible(
+            len(document.features) != 2 or bool(document.other_columns or document.column_order)
+        )
+        self.keep_two.setVisible(self.roles.can_keep_two)
+
+    def _offer_current_roles(self) -> None:
+        self.roles.fill(self.role_menu, self.table.current_field)
+        self.role_menu.popup(self.role.mapToGlobal(self.role.rect().bottomLeft()))
+
+    def _offer_roles_at(self, spot: QPoint) -> None:
+        header = self.table.horizontalHeader()
+        if (position := header.logicalIndexAt(spot)) >= 0:
+            self.roles.fill(self.role_menu, self.model.fields[position])
+            if not self.role_menu.isEmpty():
+                self.role_menu.popup(header.mapToGlobal(spot))
 
     def _show_problem(self, problem: Text) -> None:
         self.problem.setText(str(problem))

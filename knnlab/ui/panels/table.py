@@ -48,13 +48,14 @@ class LineTable(QTableView):
         self.selectionModel().selectionChanged.connect(self._share)
         self.verticalScrollBar().valueChanged.connect(self._select_around_the_view)
 
-    def show_selection(self, chosen: Bools) -> None:
+    def show_selection(self, chosen: Bools, column: int = 0) -> None:
         """Select these lines, and bring the first into sight unless the cursor is on one."""
         if np.array_equal(chosen, self._chosen) and np.array_equal(chosen, self._selected()):
             return
         self._chosen, current = chosen, self.currentIndex()
         if chosen.any() and not (current.isValid() and chosen[current.row()]):
-            first = self.model().index(int(chosen.argmax()), max(current.column(), 0))
+            column = current.column() if current.isValid() else column
+            first = self.model().index(int(chosen.argmax()), column)
             self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
         self._partial = True
         self._select_around_the_view()
