@@ -128,3 +128,15 @@ def test_another_method_asks_by_its_margin():
 def test_bad_input_is_refused_by_name(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+@pytest.mark.parametrize("k", [None, 4])
+def test_answers_go_on_from_scattered_links(k):
+    points, truth = make_blobs(
+        [200, 30, 30, 4], centers=[(0, 0), (4, 0), (0, 4), (4, 4)], random_state=0
+    )
+    pairs = np.random.default_rng(0).permutation(len(truth))[:120].reshape(-1, 2)
+    same = truth[pairs[:, 0]] == truth[pairs[:, 1]]
+    questioner = Questioner(points, k, must_link=pairs[same], cannot_link=pairs[~same])
+    interview(questioner, truth, 60)
+    assert adjusted_rand_score(truth, questioner.labels) > 0.9

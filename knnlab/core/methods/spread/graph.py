@@ -21,6 +21,7 @@ SHARPNESS = 4.0  # an edge as long as its ends' reach has a weight of exp(−SHA
 LEAK = 0.01  # the share of a colour that is lost at each edge
 SHRINKAGE = 0.1  # of the neighbours' covariance, towards a sphere
 _ATTACHMENTS = 5  # the nodes from which a row outside the sample takes its scores
+_STEPS = 2.0**34
 _RANK = 96
 _BLOCK_CELLS = 2_000_000
 
@@ -140,7 +141,8 @@ def _principal_axes(points: Floats, rows: Ints) -> Floats:
     if not varying.any():
         return np.zeros((len(points), 1))
     centred = points[:, varying] - np.median(points[rows][:, varying], axis=0)
-    centred /= np.abs(centred[rows]).max()
+    # Rounded, so that the last bits of a scaling do not decide between equally near neighbours.
+    centred = np.round(centred * (_STEPS / np.abs(centred[rows]).max())) / _STEPS
     if centred.shape[1] <= MAX_AXES:
         return centred
     sample = centred[rows] - centred[rows].mean(axis=0)

@@ -44,7 +44,11 @@ def explain_point(
     sources, cluster = result.sources(row), cluster_name(result.labels[row])
     who, rows = problem.name(row), sources.rows[:NAMED_SOURCES]
     if row in result.placement.seeds:
-        origin = msg("{who} starts {cluster}, as its most central point.", who=who, cluster=cluster)
+        origin = msg(
+            "{who} is chosen to start {cluster}, which has no linked point.",
+            who=who,
+            cluster=cluster,
+        )
     elif row in result.placement.rows:
         origin = msg("{who} is a linked point, placed in {cluster}.", who=who, cluster=cluster)
     elif not sources.reached:
@@ -147,7 +151,7 @@ class SpreadNarrator:
         if len(placement.seeds):
             sentences.append(
                 msg(
-                    "A cluster with no linked point starts from its most central one: {names}.",
+                    "A cluster with no linked point starts from one chosen on the graph: {names}.",
                     names=problem.names(placement.seeds, limit=4),
                 )
             )

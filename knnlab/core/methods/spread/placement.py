@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from knnlab.core.arrays import NONE, Ints
+from knnlab.core.arrays import NONE, Bools, Ints
 from knnlab.core.clustering import MAX_CLUSTERS
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
@@ -19,6 +19,8 @@ from knnlab.core.methods.spread.separation import conflict_of, separate
 from knnlab.i18n import msg
 
 _MOST = 0.75  # of the linked rows, that must hang on the anchors for those to decide
+_AT_HUBS = 0.25  # or of the links, as when answers have been added to scattered links
+_PLACED_EACH = 4  # linked rows for each cluster, from which a missing one is taken to be small
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,18 +83,37 @@ def place_around_anchors(
     if not groups.count:
         return None
     component = Groups.of(len(groups.rows), Links.of(groups.pairs)).of_point
-    if np.bincount(component).max() < _MOST * len(groups.rows):
+    in_largest = component == np.bincount(component).argmax()
+    has_hubs = (_hubs(groups) & in_largest)[groups.pairs].any(axis=1).mean() >= _AT_HUBS
+    if not has_hubs and in_largest.mean() < _MOST:
         return None
     cluster_of = _place_in_turn(graph, groups, k, control)
     is_anchor = np.zeros(groups.count)
     is_anchor[np.unique(cluster_of, return_index=True)[1]] = 1
     attached = is_anchor + abs(groups.between) @ is_anchor > 0
-    if groups.sizes[attached].sum() < _MOST * len(groups.rows):
+    if not has_hubs and groups.sizes[attached].sum() < _MOST * len(groups.rows):
         return None
     if k and conflict_of(groups.apart, cluster_of):
         moves = groups.sizes[:, None] * (1.0 - np.eye(k)[cluster_of])
         cluster_of = separate(groups.apart, moves, cluster_of, control)
     return _breaking_less(PlacedPoints.numbered(graph, groups, cluster_of), control)
+
+
+def completed(placement: PlacedPoints, k: int) -> PlacedPoints | None:
+    """With seeds, up to k clusters, where the placed points reach least.
+
+    None while those are so few that the missing clusters may well be large.
+    """
+    graph, groups = placement.graph, placement.groups
+    reach = graph.kernel[placement.regression.nodes].max(axis=0)
+    if len(groups.rows) < _PLACED_EACH * k or len(reach) - len(placement.regression.nodes) < k:
+        return None
+    reach[placement.regression.nodes], seeds = np.inf, list[int]()
+    for _ in range(k - placement.k):
+        seeds.append(int(reach.argmin()))
+        reach = np.maximum(reach, graph.kernel[seeds[-1]])
+        reach[seeds[-1]] = np.inf
+    return PlacedPoints(graph, groups, placement.cluster_of, np.sort(graph.rows[seeds]))
 
 
 def place_by_embedding(
@@ -115,6 +136,13 @@ def place_by_embedding(
     ]
     seeds = embedding.free_rows[np.array(central, dtype=int)]
     return _breaking_less(PlacedPoints.numbered(graph, groups, linked, seeds), control)
+
+
+def _hubs(groups: LinkedGroups) -> Bools:
+    """The rows that have far more links than chance would give them."""
+    degrees = np.bincount(groups.pairs.ravel())
+    hubs: Bools = degrees >= 2 * degrees.mean() + 2
+    return hubs
 
 
 def _place_in_turn(

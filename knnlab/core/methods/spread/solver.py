@@ -11,6 +11,7 @@ from knnlab.core.methods.spread.graph import graph_of, nearest
 from knnlab.core.methods.spread.grouping import LinkedGroups
 from knnlab.core.methods.spread.placement import (
     PlacedPoints,
+    completed,
     place_around_anchors,
     place_by_embedding,
 )
@@ -27,6 +28,8 @@ def solve(problem: Problem, k: int | None, control: Control) -> SpreadResult:
     graph = graph_of(problem.points, problem.seed, control)
     groups = LinkedGroups.of(graph, problem.links, control)
     placement = place_around_anchors(graph, groups, k, control)
+    if placement and k and placement.k < k:
+        placement = completed(placement, k)
     if placement is None or placement.k < (k or 2):
         placement = place_by_embedding(graph, groups, k, control)
     shares, certainty = _node_shares(placement, k is None and groups.count > 0, control)
