@@ -139,3 +139,13 @@ def test_the_graph_is_built_again_only_for_other_points():
     control.cancel()
     with pytest.raises(Cancelled):
         graph.graph_of(points + 1, 0, control)
+
+
+@pytest.mark.parametrize("k", [None, 3])
+def test_the_labels_ignore_how_the_kinds_of_link_are_interleaved_and_the_last_bits(k):
+    rng = np.random.default_rng(0)
+    points = rng.integers(9, size=(60, 2)) / 10
+    links = Links.of(rng.integers(20, size=(40, 2)), rng.random(40) < 0.5)
+    by_kind = Problem(points * 3 + 0.1, links[links.must] + links[~links.must])
+    labels = solve("spread", Problem(points, links), k=k).labels
+    assert solve("spread", by_kind, k=k).labels.tolist() == labels.tolist()

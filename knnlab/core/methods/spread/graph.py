@@ -140,7 +140,7 @@ def _principal_axes(points: Floats, rows: Ints) -> Floats:
     varying = np.ptp(points[rows], axis=0) > 0
     if not varying.any():
         return np.zeros((len(points), 1))
-    centred = points[:, varying] - np.median(points[rows][:, varying], axis=0)
+    centred: Floats = points[:, varying] - np.median(points[rows][:, varying], axis=0)
     # Rounded, so that the last bits of a scaling do not decide between equally near neighbours.
     centred = np.round(centred * (_STEPS / np.abs(centred[rows]).max())) / _STEPS
     if centred.shape[1] <= MAX_AXES:

@@ -28,6 +28,14 @@ def vote_matrix(size: int, pairs: Ints, votes: Floats) -> Any:
     return csr_array((np.tile(votes[distinct], 2), ends), shape=(size, size))
 
 
+def _by_kind(votes: Floats) -> Ints:
+    """The cannot-links, which found the clusters, then the must-links.
+
+    An estimator is given one list of each, so nothing may depend on how they were interleaved.
+    """
+    return np.argsort(votes > 0, kind="stable")
+
+
 @dataclass(frozen=True, eq=False)
 class LinkedGroups:
     """The linked rows alone. Groups are numbered from the largest, then from the earliest link."""
@@ -43,8 +51,9 @@ class LinkedGroups:
         pairs, votes = ends.reshape(-1, 2), np.where(links.must, links.weights, -links.weights)
         group_of = Groups.of(len(rows), Links.of(pairs[links.must])).of_point
         first, second = group_of[pairs].T
-        torn = np.isin(first, first[(first == second) & ~links.must]) & (first == second)
-        if torn.any():
+        is_torn = np.isin(first, first[(first == second) & ~links.must]) & (first == second)
+        if is_torn.any():
+            torn = np.flatnonzero(is_torn)[_by_kind(votes[is_torn])]
             members, inner = np.unique(pairs[torn].ravel(), return_inverse=True)
             closeness = graph.closeness(*links.pairs[torn].T)
             parts = _split(len(members), inner.reshape(-1, 2), votes[torn], closeness, control)
@@ -54,7 +63,7 @@ class LinkedGroups:
 
     @classmethod
     def _numbered(cls, rows: Ints, pairs: Ints, votes: Floats, group_of: Ints) -> Self:
-        seen = group_of[pairs.ravel()]
+        seen = group_of[pairs[_by_kind(votes)].ravel()]
         names, earliest = np.unique(seen, return_index=True)
         order = np.lexsort((earliest, -np.bincount(group_of)[names]))
         return cls(rows, pairs, votes, np.argsort(order)[np.searchsorted(names, group_of)])
@@ -81,8 +90,8 @@ class LinkedGroups:
 
     @cached_property
     def arrivals(self) -> Ints:
-        """(l,) Numbers that rise in the order in which the rows were first linked."""
-        return np.unique(self.pairs.ravel(), return_index=True)[1]
+        """(l,) Numbers that rise in the order in which the links, by kind, name the rows."""
+        return np.unique(self.pairs[_by_kind(self.votes)].ravel(), return_index=True)[1]
 
     def rivals(self, group: int) -> Ints:
         rivals: Ints = self.apart.indices[slice(*self.apart.indptr[group : group + 2])]

@@ -25,7 +25,7 @@ _PLACED_EACH = 4  # linked rows for each cluster, from which a missing one is ta
 
 @dataclass(frozen=True, eq=False)
 class PlacedPoints:
-    """Clusters are numbered in the order of their first links, so that new links seldom renumber.
+    """Clusters are numbered by their first cannot-links, so that a new link seldom renumbers.
 
     Those that only have a seed come last.
     """
