@@ -183,7 +183,7 @@ def test_it_tells_what_the_last_answer_changed(session, panel, settle):
     assert panel.progress.words.text().endswith("Last answer: no point changed cluster.")
     session.edit("", edits.link(edits.delete_links(session.document, [7]), 40, 20, True))
     settle()
-    assert "20 points changed cluster. 1 cluster fewer." in panel.progress.words.text()
+    assert "20 points changed cluster.\n1 cluster fewer." in panel.progress.words.text()
 
 
 def test_a_saved_lab_goes_on_where_it_stopped(qtbot, session, panel, asked, tmp_path):

@@ -27,6 +27,7 @@ from knnlab.ui.state.selection import Items
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, icon, literal, row, tooltip
 
+_MOST_SHADED = 150  # more moved points would hide the clusters
 _CURRENT_PAGE_STYLE = "QPushButton:checked { color: palette(text); background: palette(base); }"
 
 
@@ -115,7 +116,11 @@ class AskPanel(QWidget):
         elif page == "answers" and (chosen := self.answers.chosen) is not None:
             rows = session.document.links.pairs[chosen].tolist()
         overlays: list[Overlay] = [Pairs(np.array([rows]), Stroke.CHOSEN)] if rows else []
-        if standing is not None and standing.moved is not None:
+        if (
+            standing is not None
+            and standing.moved is not None
+            and len(standing.moved) <= _MOST_SHADED
+        ):
             overlays.append(marked(standing.moved, Mark.MOVED))
         self._point_out(rows, overlays)
 

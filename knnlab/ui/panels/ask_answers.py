@@ -13,6 +13,7 @@ from knnlab.core.arrays import Ints
 from knnlab.document import edits
 from knnlab.i18n import msg, tr
 from knnlab.ui.panels.ask_pair import PairView
+from knnlab.ui.panels.ask_question import SingleClickButton
 from knnlab.ui.panels.table import Index
 from knnlab.ui.state.questions import QuestionLoop
 from knnlab.ui.state.session import Session
@@ -79,7 +80,7 @@ class AnswersPage(QWidget):
         tip = tr("Change this answer.")
         self.same = button(tr("Same"), tip, partial(self._change, True))
         self.different = button(tr("Different"), tip, partial(self._change, False))
-        self.delete = button(tr("Delete"), tr("Take this answer back."), self._delete)
+        self.delete = SingleClickButton(tr("Delete"), tr("Take this answer back."), self._delete)
         for widget in (self.same, self.different):
             widget.setCheckable(True)
         layout = column(self.list, self.pair, row(self.same, self.different, self.delete))

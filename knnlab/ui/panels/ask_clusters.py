@@ -22,7 +22,7 @@ from knnlab.ui.row_card import row_icon
 from knnlab.ui.state import cluster_edits, editing
 from knnlab.ui.state.questions import QuestionLoop
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, enable, row, tooltip
+from knnlab.ui.widgets import button, column, enable, label, row, tooltip
 
 _ICON_SIDE = 22
 
@@ -36,7 +36,7 @@ class ClusterColumn(IntEnum):
 class _ClusterTable(QTableWidget):
     def __init__(self) -> None:
         super().__init__(0, len(ClusterColumn))
-        describe(self, tr("Clusters"), tr("Type on a cluster to name it."))
+        self.setAccessibleName(tr("Clusters"))
         self.setHorizontalHeaderLabels([tr("Name"), tr("Example"), tr("Points")])
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -83,12 +83,12 @@ class ClustersPage(QWidget):
         self.table = _ClusterTable()
         self.table.itemChanged.connect(self._rename)
         self.table.itemSelectionChanged.connect(self._refresh)
-        self.rename = button(tr("Rename"), tr("Name the chosen cluster."), self._begin_renaming)
         tip = tr("Put the selected points into the chosen cluster.")
         self.put = button(tr("Put the selection"), tip, self._put_selection)
         tip = tr("Turn the clusters into classes, and go to KNN.")
         self.classes = button(tr("Make classes"), tip, self._make_classes)
-        self.setLayout(column(self.table, row(self.rename, self.put, self.classes)))
+        hint = label(tr("Type on a cluster to name it."), "muted", wrap=True)
+        self.setLayout(column(hint, self.table, row(self.put, self.classes)))
         loop.changed.connect(self._refresh)
         session.watch(self._refresh, "selection")
 
@@ -112,7 +112,6 @@ class ClustersPage(QWidget):
                 self._fill()
         no_clusters = None if partition else msg("There are no clusters yet.")
         unchosen = no_clusters or (msg("Choose a cluster first.") if self._chosen is None else None)
-        enable(self.rename, unchosen)
         enable(self.put, unchosen or editing.needs_points(session))
         enable(self.classes, no_clusters)
 
@@ -141,9 +140,6 @@ class ClustersPage(QWidget):
             if place is not ClusterColumn.NAME:
                 item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
         return item
-
-    def _begin_renaming(self) -> None:
-        self.table.editItem(self._item(self.table.currentRow(), ClusterColumn.NAME))
 
     def _rename(self, item: QTableWidgetItem) -> None:
         if self._partition is not None:

@@ -13,6 +13,8 @@ def _change(standing: Standing) -> Text:
     if standing.moved is None:
         advice = msg("One feature dominates the distances: a scaling, above, may help.")
         return advice if standing.needs_scaling else ""
+    if standing.new_links == len(standing.document.links) > 0:
+        return msg("The first guess gives way to your answers.")
     count = len(standing.moved)
     moved = plural("{count} point changed cluster.", "{count} points changed cluster.", count)
     sentences = [moved if count else msg("no point changed cluster.")]
@@ -20,7 +22,7 @@ def _change(standing: Standing) -> Text:
         sentences.append(plural("{count} more cluster.", "{count} more clusters.", new))
     elif new < 0:
         sentences.append(plural("{count} cluster fewer.", "{count} clusters fewer.", -new))
-    what = joined(sentences)
+    what = joined(sentences, "\n")
     if standing.new_links == 1:
         return msg("Last answer: {what}", what=what)
     return msg("Last change to the links: {what}", what=what)

@@ -1,5 +1,6 @@
 """The question on show, and the ways to answer it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -46,9 +47,14 @@ class SteadyLabel(QLabel):
         self.setToolTip(tooltip(str(text)))
 
 
-class _SingleClickButton(QPushButton):
+class SingleClickButton(QPushButton):
+    def __init__(self, text: str, tip: str, slot: Callable[[], object]) -> None:
+        super().__init__(literal(text))
+        describe(self, text, tip)
+        on_click(self, slot)
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Qt would take it for another press, which would answer the next question."""
+        """Qt would take it for another press, which would act on the next pair, unseen."""
 
 
 class QuestionPage(QWidget):
@@ -85,9 +91,7 @@ class QuestionPage(QWidget):
         self._refresh()
 
     def _answer_button(self, text: str, key: str, tip: str, same: bool | None) -> QPushButton:
-        widget = _SingleClickButton(literal(f"{text} ({key})"))
-        describe(widget, text, tip)
-        on_click(widget, partial(self._loop.answer, same))
+        widget = SingleClickButton(f"{text} ({key})", tip, partial(self._loop.answer, same))
         # A key held down must not answer questions that nobody has read.
         shortcut = QShortcut(QKeySequence(key), self, autoRepeat=False)
         shortcut.activated.connect(widget.click)
