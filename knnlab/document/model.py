@@ -72,10 +72,70 @@ class Settings:
 
 @dataclass(frozen=True)
 class Notes:
-    """A lesson's plain text, in one language."""
+    """A lab's title and plain text, in one language. They introduce its cards, if it has any."""
 
     title: str = ""
     text: str = ""
+
+
+@dataclass(frozen=True)
+class CardText:
+    """A card's plain text, in one language."""
+
+    task: str = ""
+    choices: tuple[str, ...] = ()  # what the pupil may predict
+    answer: str = ""  # with its reason
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """The lab as a card wants it."""
+
+    document: "Document"  # without notes or lesson
+    view: Mapping[str, Any]  # the fields of a `View`
+    tab: str = "result"
+    study: str = ""  # what the Result tab shows in place of the step
+    selected: tuple[int, ...] = ()  # rows
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    texts: Mapping[str, CardText] = field(default_factory=dict)  # by language code
+    right: int | None = None  # a position among the choices; None if any will do
+    setup: Setup | None = None  # for the task; None leaves the lab as it is
+    outcome: Setup | None = None  # for the answer
+
+    @property
+    def text(self) -> CardText:
+        """In the current language, or else in any."""
+        return self.texts.get(language()) or next(iter(self.texts.values()), CardText())
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.text.choices or self.text.answer or self.outcome)
+
+    @property
+    def is_action(self) -> bool:
+        """The pupil does something in the lab, instead of picking a prediction."""
+        return self.asks and not self.text.choices
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Cards, and the reader's place among them, so that undo restores both it and the lab."""
+
+    cards: tuple[Card, ...] = ()
+    sequel: str | None = None  # the name of the shipped lesson that comes next
+    page: int = 0  # 0 for the notes, then the cards from 1
+    revealed: bool = False
+    guess: int | None = None
+    # These two are not saved.
+    exercise: "Document | None" = None  # what the pupil has made because a card asked for it
+    set_aside: bool = False  # the last set-up took the place of the reader's own work
+
+    @property
+    def card(self) -> Card | None:
+        return self.cards[self.page - 1] if self.page else None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -107,6 +167,7 @@ class Document:
     start: Floats | None = None  # (m, d) starting centres, in the user's units
     settings: Settings = field(default_factory=Settings)
     notes: Mapping[str, Notes] = field(default_factory=dict)  # by language code
+    lesson: Lesson = Lesson()
     credit: str = ""  # who made the data
 
     def __len__(self) -> int:

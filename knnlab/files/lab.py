@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,15 @@ import numpy as np
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.document.lesson import setup_labs
 from knnlab.document.view import Lab
 from knnlab.files import limits
 from knnlab.files.atomic import atomic_path
-from knnlab.files.lab_blocks import link_block, plain, point_block, read_links, read_points, slices
+from knnlab.files.lab_blocks import link_block, point_block, read_links, read_points, slices
+from knnlab.files.lab_checks import require
 from knnlab.files.lab_fields import lab_from
+from knnlab.files.lab_head import head
+from knnlab.files.lab_lesson import lesson_fields, lesson_from
 from knnlab.files.lab_versions import VERSION, upgraded
 from knnlab.files.reading import READING, about_file, read_bytes
 from knnlab.i18n import msg
@@ -23,6 +27,7 @@ from knnlab.i18n import msg
 SUFFIX = ".knnlab"
 _SIGNATURE = re.compile(rb'"format"\s*:\s*"knnlab"')
 _PICTURE_CELLS = 100  # a thumbnail takes about as long to write as this many numbers
+_NO_ROWS: dict[str, Any] = {"points": [], "links": []}
 _SMALL = 10_000  # values and links
 
 
@@ -37,7 +42,7 @@ def is_lab(path: Path | str) -> bool:
 
 
 def save_lab(lab: Lab, path: Path | str, control: Control | None = None) -> None:
-    lab = _readable(lab)
+    _check_readable(lab)
     with atomic_path(path) as temporary, temporary.open("wb") as file:
         size = 0
         for piece in _pieces(lab, control or Control()):
@@ -46,54 +51,20 @@ def save_lab(lab: Lab, path: Path | str, control: Control | None = None) -> None
             limits.check_bytes(size, limits.MAX_LAB_BYTES)
 
 
-def _readable(lab: Lab) -> Lab:
+def _check_readable(lab: Lab) -> None:
     """A file that could not be opened again must never replace one that can."""
-    document, view = lab.document, lab.view
-    limits.check_document(document)
-    if (np.abs(document.values) > limits.MAX_MAGNITUDE).any():
-        raise InputError(msg("A value is infinite or too large to be saved. Correct it first."))
-    left, right, bottom, top = view.bounds or (0, 0, 0, 0)
-    far = limits.MAX_MAGNITUDE
-    if not (-far < left < right < far and -far < bottom < top < far):
-        lab = Lab(document, replace(view, bounds=None))
+    labs = [lab, *setup_labs(lab.document.lesson)]
+    for each in labs:
+        limits.check_document(each.document)
+        if (np.abs(each.document.values) > limits.MAX_MAGNITUDE).any():
+            raise InputError(msg("A value is infinite or too large to be saved. Correct it first."))
     try:
-        lab_from(json.loads(json.dumps(_head(lab), default=_builtin)) | {"points": [], "links": []})
+        for each in labs:
+            lab_from(json.loads(json.dumps(head(each), default=_builtin)) | _NO_ROWS)
     except InputError as error:
         raise InputError(
             msg("The lab is not saved, as it could not be opened again. {why}", why=error.message)
         ) from error
-    return lab
-
-
-def _head(lab: Lab) -> dict[str, Any]:
-    document, view = lab.document, lab.view
-    places = view.places and {"digest": view.places.digest, "xy": plain(view.places.xy.ravel())}
-    return {
-        "format": "knnlab",
-        "version": VERSION,
-        "notes": {code: asdict(notes) for code, notes in document.notes.items()},
-        "credit": document.credit,
-        "features": document.features,
-        "label_column": document.label_column,
-        "name_column": document.name_column,
-        "other_columns": [
-            {"name": column.name, "type": "text" if column.cells.dtype == object else "number"}
-            for column in document.other_columns
-        ],
-        "column_order": document.column_order,
-        "categories": document.categories,
-        "text_column": document.text_column,
-        "word_weights": None if document.word_weights is None else plain(document.word_weights),
-        "grid": document.grid and asdict(document.grid),
-        "cluster_names": [
-            {"id": key, "name": name} for key, name in document.cluster_names.items()
-        ],
-        "skipped": document.skipped,
-        "classes": [asdict(each) for each in document.classes],
-        "start": None if document.start is None else plain(document.start),
-        "settings": vars(document.settings),
-        "view": vars(view) | {"level": view.level.name.lower(), "places": places},
-    }
 
 
 def _pieces(lab: Lab, control: Control) -> Iterator[str]:
@@ -110,7 +81,8 @@ def _pieces(lab: Lab, control: Control) -> Iterator[str]:
         control.report(done / total, msg("Saving"))
         return ("," if first else "") + "\n    {\n" + lines(fields, " " * 6) + "\n    }"
 
-    yield "{\n" + lines(_head(lab), "  ") + ',\n  "points": ['
+    fields = {"format": "knnlab", "version": VERSION} | head(lab)
+    yield "{\n" + lines(fields | {"lesson": lesson_fields(lab)}, "  ") + ',\n  "points": ['
     width = len(document.features) + len(document.other_columns) + 2
     for rows in slices(len(document), width + _PICTURE_CELLS * (document.pictures is not None)):
         yield block(point_block(document, rows), rows.start, rows.start)
@@ -164,4 +136,8 @@ def _parse(content: bytes, control: Control) -> Lab:
     fields = upgraded(fields)
     if faults:
         raise faults[0]
-    return lab_from(fields)
+    del fields["format"], fields["version"]
+    require("lesson" in fields, "lesson")
+    lesson = fields.pop("lesson")
+    lab = lab_from(fields)
+    return Lab(replace(lab.document, lesson=lesson_from(lesson, fields, lab)), lab.view)

@@ -31,7 +31,7 @@ from knnlab.files.lab_checks import choice, integers, items, numbers, record, re
 
 # Spelled out, not taken from the dataclasses: a released version stays as it is when they grow.
 _KEYS = (
-    "format", "version", "notes", "credit", "features", "label_column", "name_column",
+    "notes", "credit", "features", "label_column", "name_column",
     "other_columns", "classes", "start", "settings", "view", "points", "links",
     "column_order", "categories", "text_column", "word_weights", "grid", "cluster_names", "skipped",
 )  # fmt: skip

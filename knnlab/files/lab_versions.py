@@ -53,6 +53,7 @@ def _from_version_1(fields: Fields) -> Fields:
         "grid": None,
         "cluster_names": [],
         "skipped": [],
+        "lesson": None,
         "settings": settings | {"options": options, "group": None},
         "view": typed(fields.get("view"), "view", dict) | _VIEW_OF_VERSION_1,
     }

@@ -19,6 +19,8 @@ def contents(value):
         return {each.name: contents(getattr(value, each.name)) for each in fields(value)}
     if isinstance(value, np.ndarray):
         return value.shape, repr(value.tolist())
+    if isinstance(value, dict):
+        return {key: contents(item) for key, item in value.items()}
     return [contents(item) for item in value] if isinstance(value, tuple) else value
 
 

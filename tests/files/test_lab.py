@@ -10,9 +10,14 @@ from knnlab.core.algorithm import Task
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.core.steps import Level
+from knnlab.document import edits
+from knnlab.document.lesson import setup_of
 from knnlab.document.model import (
+    Card,
+    CardText,
     Column,
     Document,
+    Lesson,
     Notes,
     PictureShape,
     PointClass,
@@ -91,6 +96,21 @@ EVERYTHING = Lab(
         show_pictures=False,
         snap=True,
     ),
+)
+
+_OTHER_POINTS = Lab(edits.add_points(ALL_OF_VERSION_1.document, [(1, 1, 1)]), View(step=2))
+_CARDS = (
+    Card(
+        {"en": CardText("Which?", ("A", "<b>"), "A: it is nearer."), "fr": CardText("Lequel ?")},
+        right=0,
+        setup=setup_of(Lab(edits.set_options(EVERYTHING.document, k=4)), "data", selected=[1]),
+        outcome=setup_of(_OTHER_POINTS, study="counts"),
+    ),
+    Card({"en": CardText("Only read this.")}),
+)
+EVERYTHING = Lab(
+    replace(EVERYTHING.document, lesson=Lesson(_CARDS, "2-voting", page=1, revealed=True, guess=1)),
+    EVERYTHING.view,
 )
 
 

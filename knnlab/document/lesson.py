@@ -1,0 +1,98 @@
+"""Following a lesson and writing one, as pure edits."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from knnlab.document.changes import differences
+from knnlab.document.model import Card, CardText, Document, Lesson, Notes, Settings, Setup
+from knnlab.document.view import Lab, View
+
+MOST_CARDS = 100
+
+_METHOD = frozenset({*vars(Settings()), "start"})
+
+
+def setup_of(lab: Lab, tab: str = "result", study: str = "", selected: Iterable[int] = ()) -> Setup:
+    document = replace(lab.document, notes={}, lesson=Lesson())
+    return Setup(document, vars(lab.view), tab, study, tuple(map(int, selected)))
+
+
+def lab_of(setup: Setup) -> Lab:
+    return Lab(setup.document, View(**setup.view))
+
+
+def setup_labs(lesson: Lesson) -> list[Lab]:
+    return [lab_of(each) for card in lesson.cards for each in (card.setup, card.outcome) if each]
+
+
+def setup_at(lesson: Lesson, page: int) -> Setup | None:
+    """What a page's task starts from: its own set-up, or else the last one before it."""
+    cards = lesson.cards[: max(page, 1)]
+    setups = [each for card in cards for each in (card.setup, card.outcome)][:-1]
+    return next(filter(None, reversed(setups)), None)
+
+
+def only_followed(saved: Document | None, document: Document) -> bool:
+    """Whether all that has happened since `saved` is that its lesson was followed."""
+    lesson = document.lesson
+    if saved is None or not lesson.cards:
+        return False
+    if lesson.cards != saved.lesson.cards or document.notes != saved.notes:
+        return False
+    if lesson.card and lesson.card.is_action and not lesson.revealed:
+        return True
+    # Trying another method or option on a card's set-up is no work to keep.
+    ignored = {"notes", "lesson", *(_METHOD if setup_at(lesson, lesson.page) else ())}
+    given = [saved, lesson.exercise, *(lab.document for lab in setup_labs(lesson))]
+    return any(each is not None and not differences(each, document, ignored) for each in given)
+
+
+def moved(document: Document, setup: Setup | None, *, own_work: bool, **place: Any) -> Document:
+    """The document at another place in its lesson, and under `setup` if there is one."""
+    lesson = document.lesson
+    if setup is None:
+        exercise = lesson.exercise if own_work else replace(document, lesson=Lesson())
+        return replace(document, lesson=replace(lesson, exercise=exercise, **place))
+    lesson = replace(lesson, exercise=None, set_aside=own_work, **place)
+    return replace(setup.document, notes=document.notes, lesson=lesson)
+
+
+def with_notes(document: Document, code: str, notes: Notes) -> Document:
+    """Blank notes are removed, so that readers of that language get another."""
+    changed = {
+        key: each for key, each in {**document.notes, code: notes}.items() if each != Notes()
+    }
+    return document if changed == document.notes else replace(document, notes=changed)
+
+
+def with_card_text(document: Document, page: int, code: str, text: CardText) -> Document:
+    earlier = document.lesson.cards[page - 1].texts
+    texts = {key: each for key, each in {**earlier, code: text}.items() if each != CardText()}
+    return document if texts == earlier else change_card(document, page, texts=texts)
+
+
+def change_card(document: Document, page: int, **changes: Any) -> Document:
+    cards = list(document.lesson.cards)
+    cards[page - 1] = replace(cards[page - 1], **changes)
+    return _with_cards(document, cards, page)
+
+
+def add_card(document: Document, after: int, card: Card) -> Document:
+    cards = document.lesson.cards
+    return _with_cards(document, [*cards[:after], card, *cards[after:]], after + 1)
+
+
+def delete_card(document: Document, page: int) -> Document:
+    cards = document.lesson.cards
+    return _with_cards(document, [*cards[: page - 1], *cards[page:]], min(page, len(cards) - 1))
+
+
+def move_card(document: Document, page: int, to: int) -> Document:
+    cards = list(document.lesson.cards)
+    cards.insert(to - 1, cards.pop(page - 1))
+    return _with_cards(document, cards, to)
+
+
+def _with_cards(document: Document, cards: list[Card], page: int) -> Document:
+    return replace(document, lesson=Lesson(tuple(cards), document.lesson.sequel, page))
