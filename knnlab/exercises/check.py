@@ -1,0 +1,146 @@
+"""Checking a pupil's file against an exercise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from knnlab.core.arrays import Floats
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.exercises.exercise import Exercise, Function, Mistake
+from knnlab.exercises.process import Reply, run_child
+from knnlab.exercises.textbooks import local_name, spellings
+from knnlab.exercises.troubles import explained, is_unwritten
+from knnlab.files.atomic import cause_of
+from knnlab.i18n import Message, joined, msg
+
+SECONDS = 4.0  # for one statement or one call, on small data
+_SLOWNESS = 20  # how many times slower than the textbook a right program may be
+_DRAWING_SECONDS = 1.5
+_MOST_BYTES = 2**20
+
+
+def rights_warning(path: Path) -> Message:
+    return msg(
+        "“{name}” runs with your rights, as it would from your editor: it can read, change or "
+        "delete your files. This is no sandbox, so check only files that you trust.",
+        name=path.name,
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Verdict:
+    mistake: Mistake | None  # the first
+    names: Sequence[str]  # of the functions, as the file spells them
+    passed: int  # how many of them were found right before the mistake
+    at_fault: bool  # the mistake is in the next of them, and not elsewhere in the file
+    unwritten: bool = False
+    code: str = ""  # the line that the mistake names
+    printed: str = ""
+    answers: Any = None  # what their method returned for the lab
+    maps: Sequence[Any] = ()  # and for as many of the grids as it had time for
+
+    @property
+    def agrees(self) -> bool:
+        return self.mistake is None
+
+    @property
+    def reason(self) -> Message:
+        if self.mistake is None:
+            return msg("Every function agrees with knnlab on this data.")
+        if not self.at_fault:
+            return self.mistake.message
+        name = self.names[self.passed]
+        return msg("Function {name}. {problem}", name=name, problem=self.mistake.message)
+
+
+def check_file(
+    exercise: Exercise, path: Path, control: Control, grids: Sequence[Floats] = ()
+) -> Verdict:
+    """This runs the file. `grids` are more points to classify, which are drawn but not judged."""
+    source, functions = _read(path), exercise.functions
+    usual = functions[-1].cases[0].arguments
+    request = {
+        "path": str(path.absolute()),
+        "source": source,
+        "names": {each.name: spellings(each.name) for each in functions},
+        "calls": {each.name: [case.arguments for case in each.cases] for each in functions},
+        "drawings": [(usual[0], grid.tolist(), *usual[2:]) for grid in grids],
+        "readers": spellings("read_data"),
+        "data": exercise.data,
+        "seconds": SECONDS + _SLOWNESS * exercise.seconds,
+        "drawing_seconds": _DRAWING_SECONDS,
+    }
+    replies = run_child(request, control)
+    verdict, trouble = _judged(functions, replies)
+    lines = source.splitlines()
+    line = trouble["line"] if trouble else None
+    return replace(
+        verdict,
+        unwritten=trouble is not None and is_unwritten(trouble),
+        code=lines[line - 1].decode(errors="replace").strip() if line and lines[line - 1 :] else "",
+        printed="".join(reply.get("printed", "") for reply in replies),
+        answers=next(iter(_values(functions[-1], replies)), None),
+        maps=[reply["value"] for reply in replies if reply.get("drawing")],
+    )
+
+
+def _read(path: Path) -> bytes:
+    if path.suffix.lower() not in (".py", ".pyw"):
+        raise InputError(msg("Only a Python file, whose name ends in .py, can be checked."))
+    try:
+        with path.open("rb") as file:
+            source = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(
+            msg("“{path}” could not be read: {cause}.", path=str(path), cause=cause_of(error))
+        ) from error
+    if len(source) > _MOST_BYTES:
+        raise InputError(msg("“{path}” is too large to be an exercise.", path=str(path)))
+    return source
+
+
+def _values(function: Function, replies: list[Reply]) -> list[Any]:
+    own = (reply for reply in replies if "value" in reply and reply["function"] == function.name)
+    return [reply["value"] for reply in own if not reply["drawing"]]
+
+
+def _judged(functions: Sequence[Function], replies: list[Reply]) -> tuple[Verdict, Reply | None]:
+    """A function's own mistake says more than the assertion of the file that it made fail."""
+    troubles = [reply for reply in replies if "trouble" in reply]
+    found = next((reply["found"] for reply in replies if "found" in reply), None)
+    names = [(found or {}).get(each.name, local_name(each.name)) for each in functions]
+
+    def verdict(mistake: Mistake | None, passed: int, at_fault: bool) -> Verdict:
+        return Verdict(mistake=mistake, names=names, passed=passed, at_fault=at_fault)
+
+    def troubled(trouble: Reply, passed: int, at_fault: bool) -> tuple[Verdict, Reply]:
+        return verdict(Mistake(explained(trouble)), passed, at_fault), trouble
+
+    if found is None:
+        return troubled(troubles[0], 0, False)
+    for passed, function in enumerate(functions):
+        if function.name not in found:
+            absent = msg(
+                "The file does not define it. Keep the names that the exercise gives, "
+                "and check that the lab shows the same method."
+            )
+            return verdict(Mistake(absent), passed, True), None
+        values = _values(function, replies)
+        for case, value in zip(function.cases, values, strict=False):
+            if mistake := case.judge(value):
+                return verdict(_with_return_hint(mistake, value), passed, True), None
+        if len(values) < len(function.cases):
+            own = (each for each in troubles if each["function"] == function.name)
+            return troubled(next(own, troubles[-1]), passed, True)
+    if troubles:
+        return troubled(troubles[0], len(functions), False)
+    return verdict(None, len(functions), False), None
+
+
+def _with_return_hint(mistake: Mistake, value: Any) -> Mistake:
+    if value is not None:
+        return mistake
+    hint = msg("None means that nothing is returned: is it unwritten, or is a return missing?")
+    return replace(mistake, message=joined([mistake.message, hint]))

@@ -1,0 +1,223 @@
+"""The process in which a pupil's file runs. It is a script of the standard library alone.
+
+It reads a request from a folder, runs the file, calls its functions, and writes a line of JSON for
+each thing that happens. It guards against accidents, not against malice.
+"""
+
+import ast
+import builtins
+import io
+import json
+import os
+import pickle
+import reprlib
+import sys
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any, NoReturn
+
+FLAG = "--run-pupil-file"  # makes the portable build be this script
+REQUEST, REPLIES = "request.pickle", "replies.jsonl"
+MOST_PRINTED, _KEPT_PRINTED = 500_000, 4000
+_MOST_OBJECTS = 8_000_000  # some hundreds of megabytes
+_MOST_VALUES = 500_000
+_DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+
+
+class _InputCalled(BaseException):
+    pass
+
+
+class _Keyboard(io.StringIO):
+    def read(self, *_: Any) -> NoReturn:
+        raise _InputCalled
+
+    readline = readlines = __next__ = read  # type: ignore[assignment]
+
+
+class _Screen(io.StringIO):
+    def __init__(self, on_text: Callable[[str], None]) -> None:
+        super().__init__()
+        self._on_text = on_text
+
+    def write(self, text: str) -> int:
+        self._on_text(text)
+        return len(text)
+
+    def reconfigure(self, **_: Any) -> None:
+        """Files written for a Windows console call it."""
+
+
+class _Examiner:
+    def __init__(self, folder: Path) -> None:
+        self.request = pickle.loads((folder / REQUEST).read_bytes())
+        self.path: str = self.request["path"]
+        self.replies = (folder / REPLIES).open("w", encoding="ascii")
+        self.lock = threading.RLock()
+        self.module = ModuleType("__main__")
+        self.tree = ast.Module([], [])
+        self.function: str | None = None  # the one being called; None while the file itself runs
+        self.is_drawing = False
+        self.deadline = time.monotonic() + self.request["seconds"]
+        self.printed = 0
+
+    def reply(self, **fields: Any) -> None:
+        with self.lock:
+            print(json.dumps(fields), file=self.replies, flush=True)
+
+    def trouble(self, kind: str, line: int | None, **fields: Any) -> None:
+        if not self.is_drawing:
+            self.reply(trouble=kind, line=line, function=self.function, **fields)
+
+    def end(self) -> NoReturn:
+        """At once: the pupil's threads and exception handlers cannot hold it back."""
+        with self.lock:
+            self.reply(ended=True)
+            os._exit(0)
+
+    def own_frames(self, frame: FrameType | None) -> list[tuple[FrameType, int]]:
+        """The innermost first."""
+        stack = traceback.walk_stack(frame) if frame else ()
+        return [(each, line) for each, line in stack if each.f_code.co_filename == self.path]
+
+    def on_text(self, text: str) -> None:
+        if self.is_drawing:
+            return
+        if self.function is None and self.printed < _KEPT_PRINTED:
+            self.reply(printed=text[: _KEPT_PRINTED - self.printed])
+        self.printed += len(text)
+        if self.printed > MOST_PRINTED:
+            frames = self.own_frames(sys._getframe())
+            self.trouble("flood", frames[0][1] if frames else None)
+            self.end()
+
+    def watch(self, thread: int) -> None:
+        """The loop at fault is in the innermost frame that has lasted for the last samples."""
+        samples: list[list[tuple[FrameType, int]]] = []
+        while time.monotonic() < self.deadline and sys.getallocatedblocks() < _MOST_OBJECTS:
+            time.sleep(0.05)
+            samples = [*samples[-9:], self.own_frames(sys._current_frames().get(thread))]
+        latest = samples[-1] if samples else []
+        lasting = [line for frame, line in latest if all(frame in dict(s) for s in samples)]
+        loops = [each for each in ast.walk(self.tree) if isinstance(each, ast.While)]
+        around = [
+            loop.lineno
+            for line in lasting[:1]
+            for loop in loops
+            if loop.lineno <= line <= (loop.end_lineno or 0)
+        ]
+        kind = "time" if time.monotonic() >= self.deadline else "memory"
+        self.trouble(kind, min(around or lasting[:1], default=None))
+        self.end()
+
+    def attempt(self, action: Callable[..., object], *arguments: Any, quiet: bool = False) -> bool:
+        if not self.is_drawing:
+            self.deadline = time.monotonic() + self.request["seconds"]
+        try:
+            action(*arguments)
+        except BaseException as error:
+            if not quiet:
+                self.report(error)
+            return False
+        return True
+
+    def report(self, error: BaseException) -> None:
+        steps = traceback.extract_tb(error.__traceback__)
+        line = next((step.lineno for step in reversed(steps) if step.filename == self.path), None)
+        name, text = type(error).__name__, str(error)[:300]
+        if isinstance(error, SyntaxError) and not line:
+            self.trouble("syntax", error.lineno, name=name, text=error.msg)
+        else:
+            kind = "input" if isinstance(error, _InputCalled) else "exception"
+            self.trouble(kind, line, name=name, text=text)
+
+    def parse(self) -> None:
+        compile(self.request["source"], self.path, "exec")  # it sees more than the parser does
+        self.tree = ast.parse(self.request["source"], self.path)
+
+    def execute(self, statement: ast.stmt) -> None:
+        exec(compile(ast.Module([statement], []), self.path, "exec"), vars(self.module))
+        if isinstance(statement, ast.FunctionDef) and statement.name in self.request["readers"]:
+            reader = getattr(self.module, statement.name)
+
+            def read(*arguments: Any) -> Any:
+                try:
+                    return reader(*arguments)
+                except FileNotFoundError:  # pupils hand in their program without its CSV file
+                    return _copied(self.request["data"])
+
+            setattr(self.module, statement.name, read)
+
+    def run_file(self) -> None:
+        """After a failure the definitions still run, so that the functions can be tried."""
+        names = {name for spellings in self.request["names"].values() for name in spellings}
+        is_well = True
+        for statement in self.tree.body:
+            used = {each.id for each in ast.walk(statement) if isinstance(each, ast.Name)}
+            is_setting = isinstance(statement, ast.Assign | ast.AnnAssign) and not used & names
+            if is_well or is_setting or isinstance(statement, _DEFINITIONS):
+                is_well &= self.attempt(self.execute, statement, quiet=not is_well)
+
+    def call(self, function: Callable[..., object], arguments: Any) -> None:
+        value = _plain(function(*_copied(arguments)), [_MOST_VALUES])
+        self.reply(function=self.function, value=value, drawing=self.is_drawing)
+
+    def run(self) -> NoReturn:
+        threading.Thread(target=self.watch, args=(threading.get_ident(),), daemon=True).start()
+        if not self.attempt(self.parse):
+            self.end()
+        self.run_file()
+        found = {}
+        for key, spellings in self.request["names"].items():
+            for name in spellings:
+                if key not in found and callable(function := vars(self.module).get(name)):
+                    found[key] = name, function
+        self.reply(found={key: name for key, (name, _) in found.items()})
+        for self.function, (_, function) in found.items():
+            all(self.attempt(self.call, function, c) for c in self.request["calls"][self.function])
+        self.is_drawing, self.deadline = True, time.monotonic() + self.request["drawing_seconds"]
+        if self.function == [*self.request["names"]][-1]:
+            function = found[self.function][1]
+            all(self.attempt(self.call, function, each) for each in self.request["drawings"])
+        self.end()
+
+
+def _copied(value: Any) -> Any:
+    return pickle.loads(pickle.dumps(value))
+
+
+def _plain(value: Any, budget: list[int], depth: int = 0) -> Any:
+    """What JSON can carry, within a budget of values."""
+    budget[0] -= 1
+    if hasattr(value, "tolist"):  # NumPy
+        value = value.tolist()
+    if isinstance(value, list | tuple) and depth < 4 and len(value) <= budget[0]:
+        return [_plain(each, budget, depth + 1) for each in value]
+    if isinstance(value, str):
+        return value[:10_000]
+    if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 1e300):
+        return value
+    return {"repr": reprlib.repr(value)}
+
+
+def main(folder: str) -> NoReturn:
+    examiner = _Examiner(Path(folder))
+    examiner.module.__file__ = examiner.path
+    sys.modules["__main__"] = examiner.module
+    sys.argv, sys.dont_write_bytecode = [examiner.path], True
+    sys.path.append(str(Path(examiner.path).parent))
+    sys.stdin, sys.stdout = _Keyboard(), _Screen(examiner.on_text)
+    sys.stderr = sys.stdout
+    # A frozen Python lacks these two.
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    warnings.simplefilter("ignore")
+    examiner.run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,282 @@
+"""The exercise on k nearest neighbours."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from knnlab.core.arrays import Floats, Ints
+from knnlab.core.errors import InputError
+from knnlab.core.neighbours.metrics import METRICS, require_measurable
+from knnlab.core.neighbours.parameters import KNNParameters
+from knnlab.core.predictor import TrainingSet, labels_of
+from knnlab.core.problem import Problem, Role
+from knnlab.core.scaling import refuse_categories, require_directions
+from knnlab.document import edits
+from knnlab.document.run import Prepared
+from knnlab.exercises.exercise import TIE, Case, Exercise, Function, Mistake, distance_function
+from knnlab.exercises.textbooks import local_name
+from knnlab.exercises.wording import brief, call, instead, literal
+from knnlab.i18n import Message, Text, joined, listing, msg, plural
+
+_MADE_UP_QUERIES, _EXTRA_QUERIES, _MOST_QUERIES = 5, 40, 200
+_LONGEST_ASSERTION = 9
+
+
+@dataclass(frozen=True, eq=False)
+class _Ranking:
+    """The examples by their distance to one query."""
+
+    point: Floats
+    subject: Text
+    row: int | None  # None for a query that only the check asks about
+    place: Floats  # in the problem's space
+    rows: Ints
+    classes: list[str]
+    levels: Ints  # ascending; equal for examples that are equally far
+
+    def tied_with(self, position: int) -> list[str]:
+        return [self.classes[at] for at in np.flatnonzero(self.levels == self.levels[position])]
+
+    def accepts(self, found: list[Any]) -> bool:
+        """Whether some order of the equally far examples begins with these classes."""
+        left = Counter(zip(self.levels.tolist(), self.classes, strict=True))
+        return Counter(zip(self.levels.tolist(), found, strict=False)) <= left
+
+    def is_clear(self, k: int) -> bool:
+        return all(len(set(self.tied_with(position))) == 1 for position in range(k))
+
+    def winners(self, k: int) -> set[str]:
+        """The classes that win for some way of settling the ties of distance and of the vote."""
+        sure = Counter(self.classes[: np.searchsorted(self.levels, self.levels[k - 1])])
+        tied, seats = Counter(self.tied_with(k - 1)), k - sure.total()
+        found = set()
+        for name in sure | tied:
+            taken = min(seats, tied[name])
+            votes = sure[name] + taken
+            room = sum(min(tied[other], votes - sure[other]) for other in tied if other != name)
+            if votes >= max(sure.values(), default=0) and room >= seats - taken:
+                found.add(name)
+        return found
+
+    def mistake(self, message: Message, k: int) -> Mistake:
+        if self.row is None:
+            return Mistake(message, related=self.rows[:k].tolist(), place=self.place)
+        return Mistake(message, [self.row], self.rows[:k].tolist())
+
+
+def knn_exercise(prepared: Prepared) -> Exercise:
+    parameters = prepared.document.settings.parameters
+    assert isinstance(parameters, KNNParameters)
+    _require_textbook_case(prepared.problem, parameters)
+    notes, metric = [], parameters.metric
+    if not np.any(prepared.problem.roles != Role.DATA):
+        made_up = _mixtures(prepared, _MADE_UP_QUERIES, seed=0)
+        prepared = Prepared.of(edits.add_points(prepared.document, made_up, role=Role.QUERY))
+        notes.append(msg("The lab has no point to classify, so a few were made up."))
+    problem = prepared.problem
+    known, asked = (np.flatnonzero((problem.roles == Role.DATA) == each) for each in (True, False))
+    if len(asked) > _MOST_QUERIES:
+        asked = asked[:_MOST_QUERIES]
+        notes.append(msg("Only the first {count} points to classify are kept.", count=len(asked)))
+    points, columns = _as_numbers(problem, problem.points, metric)
+    classes = [""] * len(points)
+    for row in known:
+        classes[row] = problem.class_names[labels_of(problem)[row]]
+    examples = [(points[row].tolist(), classes[row]) for row in known]
+    k, queries = min(parameters.k, len(known)), points[asked].tolist()
+
+    def ranking(place: Floats, row: int | None = None) -> _Ranking:
+        point = _as_numbers(problem, place[None], metric)[0][0]
+        lengths = METRICS[metric].between(points[known], point[None])
+        order = lengths.argsort(kind="stable")
+        slack = TIE * (lengths[order] + METRICS[metric].is_angle)
+        levels = np.cumsum(np.diff(lengths[order], prepend=0) > slack)
+        subject = brief(point.tolist()) if row is None else problem.name(row)
+        rows = known[order]
+        return _Ranking(point, subject, row, place, rows, [classes[r] for r in rows], levels)
+
+    own = [ranking(problem.points[row], int(row)) for row in asked]
+    extra = prepared.space.scaler.apply(_mixtures(prepared, _EXTRA_QUERIES, seed=1))
+    others = [ranking(place) for place in extra]
+    source = local_name("examples") + "[{}][0]"
+    return Exercise(
+        prepared=prepared,
+        rows=[*known.tolist(), *asked.tolist()],
+        points=points,
+        columns=columns,
+        classes=classes,
+        metric=metric,
+        data=(examples, queries),
+        constants={"k": k},
+        functions=[
+            distance_function(points[known], known.tolist(), metric, problem.name, source),
+            _nearest(problem, examples, own[:8], others[:4], k),
+            _majority([*own[:20], *others], k),
+            _classify(problem, examples, own, others, k),
+        ],
+        result=call("classify", *map(local_name, ("examples", "queries", "k"))),
+        seconds=max(len(own), len(others)) * len(known) * (5 + len(columns)) * 1e-7,
+        notes=notes,
+    )
+
+
+def _require_textbook_case(problem: Problem, parameters: KNNParameters) -> None:
+    TrainingSet.of(problem)
+    require_measurable(problem.points)
+    if parameters.weighs_distances:
+        raise InputError(
+            msg("In the exercise each neighbour has one vote. Set “Votes” to “One each”.")
+        )
+    if METRICS[parameters.metric].is_angle:
+        refuse_categories([problem.feature_names[column] for column in problem.categories])
+        require_directions(problem.points, problem.name)
+
+
+def _mixtures(prepared: Prepared, count: int, seed: int) -> Floats:
+    """Likely rows, in the user's units: each takes its values from a few real ones."""
+    values, rng = prepared.space.values[prepared.space.training], np.random.default_rng(seed)
+    parents = rng.integers(len(values), size=(8 * count, 3))
+    chosen = np.take_along_axis(parents, rng.integers(3, size=(8 * count, values.shape[1])), 1)
+    mixed = np.take_along_axis(values, chosen, 0)
+    # A point at the origin has no angle.
+    usable = mixed[prepared.space.scaler.apply(mixed).any(axis=1)].tolist() or mixed.tolist()
+    real = set(map(tuple, values.tolist()))
+    return np.array(sorted(dict.fromkeys(map(tuple, usable)), key=real.__contains__)[:count])
+
+
+def _as_numbers(problem: Problem, points: Floats, metric: str) -> tuple[Floats, list[str]]:
+    """With a column for each category, so high that the plain distance makes two of them 1 apart.
+
+    Hamming's distance can do with their codes.
+    """
+    tree = METRICS[metric].tree
+    columns, names = [], []
+    for place, name in enumerate(problem.feature_names):
+        if tree is None or place not in problem.categories:
+            columns.append(points[:, place])
+            names.append(name)
+            continue
+        for code, category in enumerate(problem.categories[place]):
+            columns.append((points[:, place] == code) * 0.5 ** (1 / tree.order))
+            names.append(f"{name} = {category}")
+    return np.column_stack(columns), names
+
+
+def _the_nearest(problem: Problem, ranking: _Ranking, k: int) -> Message:
+    pairs = zip(ranking.rows[:k].tolist(), ranking.classes, strict=False)
+    return listing([f"{problem.name(row)} ({name})" for row, name in pairs], limit=7)
+
+
+def _nearest(
+    problem: Problem, examples: list[Any], own: list[_Ranking], others: list[_Ranking], k: int
+) -> Function:
+    def judge(ranking: _Ranking, k: int, found: Any) -> Mistake | None:
+        is_classes = isinstance(found, list) and all(isinstance(each, str) for each in found)
+        if is_classes and len(found) == k and ranking.accepts(found):
+            return None
+        expected = ranking.classes[:k]
+        if not is_classes:
+            hint = msg("It must return a list of classes, and nothing else.")
+        elif len(found) != k:
+            hint = msg("With k = {k} the list must have that length, not {n}.", k=k, n=len(found))
+        elif found == ranking.classes[::-1][:k]:
+            hint = msg("You have kept the farthest.")
+        elif found == [name for _, name in examples[:k]]:
+            hint = msg("Those are the first in the table: sort by distance before you cut.")
+        elif found == sorted(ranking.classes)[:k]:
+            hint = msg("Is your list sorted by class, and not by distance?")
+        elif sorted(found) == sorted(expected):
+            hint = msg("The nearest must come first.")
+        else:
+            hint = msg("Nearest first: {names}.", names=_the_nearest(problem, ranking, k))
+        return ranking.mistake(joined([instead(ranking.subject, found, expected), hint]), k)
+
+    cases, sizes = [], dict.fromkeys([k, min(k + 2, len(examples)), 1])
+    for size in sizes:
+        is_asserted = size > _LONGEST_ASSERTION
+        for at, ranking in enumerate([*own, *others]):
+            assertion = ""
+            if not is_asserted and at < len(own) and ranking.is_clear(size):
+                query = f"{local_name('queries')}[{at}]"
+                asked = call("nearest", local_name("examples"), query, str(size))
+                assertion, is_asserted = f"{asked} == {literal(ranking.classes[:size])}", True
+            arguments = examples, ranking.point.tolist(), size
+            cases.append(Case(arguments, partial(judge, ranking, size), assertion))
+    advice = msg(
+        "Measure the distance to each example, sort, and keep the first k. "
+        "Return the list of their classes, the nearest first."
+    )
+    return Function("nearest", advice, cases)
+
+
+def _majority(rankings: list[_Ranking], k: int) -> Function:
+    def judge(labels: list[str], found: Any) -> Mistake | None:
+        counts = Counter(labels)
+        winner, most = counts.most_common(1)[0]
+        if isinstance(found, str) and counts[found] == most:
+            return None
+        votes = listing([f"{count} × {name}" for name, count in counts.most_common()])
+        parts = [instead(brief(labels), found, winner), msg("The votes: {votes}.", votes=votes)]
+        if found == most:
+            parts.append(msg("Return the class, not its number of votes."))
+        return Mistake(joined(parts))
+
+    names = list(dict.fromkeys(rankings[0].classes))
+    a, b = names[0], names[-1 if len(names) < 2 else 1]
+    # The winner is first, last or neither, by position and by name.
+    ballots = [[a, b, b], [a, a, b], [b, a, a, a, b], [b]]
+    ballots += [ranking.classes[:k] for ranking in rankings]
+    cases = []
+    for at, labels in enumerate(ballots):
+        winner = literal(max(labels, key=labels.count))
+        assertion = f"{call('majority', literal(labels))} == {winner}" if at < 3 else ""
+        cases.append(Case((labels,), partial(judge, labels), assertion))
+    return Function("majority", msg("If classes tie, any of them will do."), cases)
+
+
+def _classify(
+    problem: Problem, examples: list[Any], own: list[_Ranking], others: list[_Ranking], k: int
+) -> Function:
+    def judge(rankings: list[_Ranking], k: int, found: Any) -> Mistake | None:
+        if not isinstance(found, list) or len(found) != len(rankings):
+            message = plural(
+                "Your function gives {found}, but it should give a list of {count} class.",
+                "Your function gives {found}, but it should give a list of {count} classes, "
+                "one for each point to classify.",
+                len(rankings),
+                found=brief(found),
+            )
+            return Mistake(message)
+        for ranking, answer in zip(rankings, found, strict=True):
+            if isinstance(answer, str) and answer in ranking.winners(k):
+                continue
+            labels = ranking.classes[:k]
+            message = plural(
+                "For {subject} your function gives {found}. "
+                "The nearest is {names}, so it should be {expected}.",
+                "For {subject} your function gives {found}. "
+                "The {count} nearest are {names}, so it should be {expected}.",
+                k,
+                subject=ranking.subject,
+                found=answer if answer in problem.class_names else brief(answer),
+                names=_the_nearest(problem, ranking, k),
+                expected=max(labels, key=labels.count),
+            )
+            return ranking.mistake(message, k)
+        return None
+
+    def case(rankings: list[_Ranking], k: int, assertion: str = "") -> Case:
+        queries = [ranking.point.tolist() for ranking in rankings]
+        return Case((examples, queries, k), partial(judge, rankings, k), assertion)
+
+    clear = [(at, *won) for at, each in enumerate(own) if len(won := each.winners(k)) == 1][:3]
+    queries = ", ".join(f"{local_name('queries')}[{at}]" for at, _ in clear)
+    asked = call("classify", local_name("examples"), f"[{queries}]", str(k))
+    assertion = f"{asked} == {literal([name for _, name in clear])}"
+    cases = [case(own, k, assertion), case(others, k)]
+    cases.append(case(others[:15], 1 if k > 1 else min(3, len(examples))))
+    advice = msg("Return a list: for each point to classify, the vote of its k nearest.")
+    return Function("classify", advice, cases)

@@ -1,0 +1,318 @@
+"""The exercises on k-means and COP-k-means."""
+
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from knnlab.core.arrays import NONE, Floats
+from knnlab.core.clustering import cluster_count
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError, UndecidedError
+from knnlab.core.methods.cop.textbook import close
+from knnlab.core.problem import Clustering, Problem
+from knnlab.document.run import Prepared, run_document
+from knnlab.exercises.exercise import TIE, Case, Exercise, Function, Mistake, distance_function
+from knnlab.exercises.starts import Course, Grouping, courses, lengths_to
+from knnlab.exercises.textbooks import local_name
+from knnlab.exercises.wording import brief, call, instead, is_close, is_number, literal, near
+from knnlab.i18n import Message, Text, joined, listing, msg
+
+_MOST_ROWS_TIMES_LINKS = 500_000
+_LONGEST_ASSERTION = 12
+Pairs = list[tuple[int, int]]
+
+
+def lloyd_exercise(prepared: Prepared, control: Control) -> Exercise:
+    problem, settings = prepared.problem, prepared.document.settings
+    is_cop, points = settings.algorithm == "cop", problem.points
+    must, cannot = _links(prepared) if is_cop else ([], [])
+    grouping = Grouping(close(len(points), must), {})
+    for i, j in [*cannot, *(pair[::-1] for pair in cannot)]:
+        grouping.apart.setdefault(grouping.group[i], set()).add(grouping.group[j])
+    run = run_document(prepared.document, control, record=False)
+    if run.error is not None and not isinstance(run.error, UndecidedError):
+        raise run.error
+    given = run.result.start if isinstance(run.result, Clustering) else None
+    k = cluster_count(settings.parameters) or 1
+    found = list(islice(courses(points, k, grouping, given, control), 3))
+    if not found:
+        raise InputError(
+            msg(
+                "Every start that was tried meets a dead end, an empty cluster or a tie, which "
+                "the exercise does not handle. Try another k, or fewer cannot-links."
+            )
+        )
+    course, rows, data = found[0], list(range(len(points))), points.tolist()
+    constants: dict[str, Any] = {"start": course.centres[0].tolist()}
+    functions = [
+        distance_function(points, rows, "euclidean", problem.name, "points[{}]"),
+        _nearest_centre(problem, course),
+        _mean(problem, course),
+        _members(problem, course),
+    ]
+    if is_cop:
+        constants |= {"must": must, "cannot": cannot}
+        functions += _link_functions(problem, course, grouping, must, cannot)
+    result = call(settings.algorithm, "points", *map(local_name, constants))
+    cases = [
+        Case(
+            (data, each.centres[0].tolist(), *((must, cannot) if is_cop else ())),
+            partial(_judge_method, problem, each, each is course),
+            _begins(result, each.labels[-1]) if each is course else "",
+        )
+        for each in found
+    ]
+    advice = msg(
+        "From the starting centres, repeat: give each point its cluster, then move each centre to "
+        "the mean of its points. Stop when no point changes cluster."
+    )
+    moved = msg(
+        "The starting centres are not the lab’s, which meet a tie, a dead end or an empty cluster."
+    )
+    iteration = len(points) * (k * (5 + points.shape[1]) + len(cannot)) * 2e-7
+    return Exercise(
+        prepared=prepared,
+        rows=rows,
+        points=points,
+        columns=problem.feature_names,
+        data=data,
+        constants=constants,
+        functions=[*functions, Function(settings.algorithm, advice, cases)],
+        result=result,
+        seconds=max(len(each.labels) for each in found) * iteration,
+        notes=() if course.is_given else (moved,),
+    )
+
+
+def _links(prepared: Prepared) -> tuple[Pairs, Pairs]:
+    links, count = prepared.problem.links, len(prepared.problem.points)
+    if getattr(prepared.document.settings.parameters, "group_by", "") == "mean":
+        raise InputError(
+            msg("In the exercise a group follows its first point. Set “A group follows” to that.")
+        )
+    if len(links) * count > _MOST_ROWS_TIMES_LINKS:
+        raise InputError(
+            msg(
+                "With this many rows, an exercise takes at most {limit} links.",
+                limit=_MOST_ROWS_TIMES_LINKS // count,
+            )
+        )
+    must, cannot = (each.tolist() for each in (links.must_pairs, links.cannot_pairs))
+    return list(map(tuple, must)), list(map(tuple, cannot))
+
+
+def _begins(expression: str, labels: list[int]) -> str:
+    cut = f"[:{_LONGEST_ASSERTION}]" if len(labels) > _LONGEST_ASSERTION else ""
+    return f"{expression}{cut} == {labels[:_LONGEST_ASSERTION]}"
+
+
+def _subject(problem: Problem, row: int) -> str:
+    return f"{problem.name(row)} (points[{row}])"
+
+
+def _distances(problem: Problem, row: int, centres: Floats) -> Message:
+    lengths = lengths_to(problem.points[[row]], centres)[0].tolist()
+    return msg("Its distances to the centres are {lengths}.", lengths=brief(lengths))
+
+
+def _nearest_centre(problem: Problem, course: Course) -> Function:
+    def judge(row: int, centres: Floats, found: Any) -> Mistake | None:
+        lengths = lengths_to(problem.points[[row]], centres)[0]
+        nearest = np.flatnonzero(lengths <= lengths.min() * (1 + TIE)).tolist()
+        if is_number(found) and found in nearest:
+            return None
+        parts = [instead(_subject(problem, row), found, nearest[0])]
+        parts.append(_distances(problem, row, centres))
+        if isinstance(found, list | float):
+            parts.append(msg("Return the centre’s position in the list, counted from 0."))
+        return Mistake(joined(parts), [row])
+
+    start, cases = course.centres[0], []
+    lengths = lengths_to(problem.points, start)
+    # For each of a few centres, the point that is most plainly its own.
+    asserted = list(dict.fromkeys(lengths.argmin(axis=0).tolist()))[:3]
+    spread = np.linspace(0, len(lengths) - 1, 60).astype(int).tolist()
+    for centres in (start, course.centres[-1]):
+        for row in dict.fromkeys([*asserted, *spread]):
+            is_clear = np.sum(lengths[row] <= lengths[row].min() * (1 + TIE)) == 1
+            assertion = ""
+            if centres is start and row in asserted and is_clear:
+                asked = call("nearest_centre", f"points[{row}]", local_name("start"))
+                assertion = f"{asked} == {lengths[row].argmin()}"
+            arguments = problem.points[row].tolist(), centres.tolist()
+            cases.append(Case(arguments, partial(judge, row, centres), assertion))
+    advice = msg("Centres are numbered from 0. If two are equally near, either will do.")
+    return Function("nearest_centre", advice, cases)
+
+
+def _mean(problem: Problem, course: Course) -> Function:
+    def judge(rows: list[int], found: Any) -> Mistake | None:
+        points = problem.points[rows]
+
+        def gives(values: Floats) -> bool:
+            if not isinstance(found, list) or len(found) != len(values):
+                return False
+            return all(map(is_close, found, values.tolist(), np.abs(points).max(axis=0)))
+
+        if gives(expected := points.mean(axis=0)):
+            return None
+        slips = [
+            (points.sum(axis=0), msg("That is the sum: divide by the number of points.")),
+            (points.sum(axis=0) / len(expected), msg("Divide by the number of points.")),
+            (np.floor(expected), msg("Divide with /, not with //.")),
+        ]
+        hints = [hint for values, hint in slips if gives(values)][:1]
+        message = instead(problem.names(rows), found, expected.tolist())
+        return Mistake(joined([message, *hints]), related=rows)
+
+    first = list(range(min(3, len(problem.points))))
+    columns = dict.fromkeys([0, problem.points.shape[1] - 1])
+    asked, expected = call("mean", f"points[:{len(first)}]"), problem.points[first].mean(axis=0)
+    assertion = "\n".join(near(f"{asked}[{c}]", float(expected[c])) for c in columns)
+    labels = np.array(course.labels[0])
+    sets = [first, *(np.flatnonzero(labels == c).tolist() for c in np.unique(labels)), [0]]
+    cases = [
+        Case((problem.points[rows].tolist(),), partial(judge, rows), assertion * (rows is first))
+        for rows in sets
+    ]
+    return Function("mean", msg("Return a list with one number for each column."), cases)
+
+
+def _members(problem: Problem, course: Course) -> Function:
+    def case(labels: list[int], cluster: int, is_asserted: bool = False) -> Case:
+        points = problem.points[: len(labels)].tolist()
+        rows = [row for row, label in enumerate(labels) if label == cluster]
+        expected = [points[row] for row in rows]
+
+        def judge(found: Any) -> Mistake | None:
+            subject = msg("cluster {cluster} of {labels}", cluster=cluster, labels=brief(labels))
+            mistake = Mistake(instead(subject, found, expected), related=rows)
+            return None if found == expected else mistake
+
+        asked = call("members", f"points[:{len(labels)}]", str(labels), str(cluster))
+        assertion = f"{asked} == [{', '.join(f'points[{row}]' for row in rows)}]"
+        return Case((points, labels, cluster), judge, assertion * is_asserted)
+
+    few = [1, 0, 1][: len(problem.points)]
+    cases = [case(few, 1, is_asserted=True), case(few, 0, is_asserted=True)]
+    cases += [case(course.labels[-1], cluster) for cluster in range(len(course.centres[0]))]
+    return Function("members", msg("Return the points themselves, in their order."), cases)
+
+
+def _link_functions(
+    problem: Problem, course: Course, grouping: Grouping, must: Pairs, cannot: Pairs
+) -> list[Function]:
+    count, k, group = len(problem.points), len(course.centres[0]), grouping.group
+    groups = call("close", "len(points)", local_name("must"))
+
+    def judge_groups(found: Any) -> Mistake | None:
+        return None if found == group else Mistake(instead(local_name("must"), found, group))
+
+    def allowed(subject: Text, row: int | None, arguments: tuple[Any, ...], free: Any) -> Case:
+        def judge(found: Any) -> Mistake | None:
+            if isinstance(found, list) and all(map(is_number, found)) and sorted(found) == free:
+                return None
+            if row is None:
+                return Mistake(instead(subject, found, free))
+            others = sorted(r for r in grouping.apart.get(group[row], ()) if r < row)
+            placed = listing([f"{problem.name(r)} ({course.labels[0][r]})" for r in others])
+            reason = msg("It cannot join {names}.", names=placed)
+            parts = [instead(subject, found, free), *([reason] if others else [])]
+            return Mistake(joined(parts), [row], others)
+
+        return Case(arguments, judge, f"{subject} == {free}" if row is None else "")
+
+    # A link read forwards, read backwards, and reached through a group.
+    small = [
+        ((1, [0, -1], [0, 1], [(0, 1)], 3), [1, 2]),
+        ((1, [2, -1], [0, 1], [(1, 0)], 3), [0, 1]),
+        ((1, [1, -1, -1], [0, 1, 1], [(0, 2)], 3), [0, 2]),
+    ]
+    cases = [
+        allowed(call("allowed", *map(literal, each)), None, each, free) for each, free in small
+    ]
+    for row in dict.fromkeys([*sorted(grouping.apart)[:60], 0]):
+        labels = course.labels[0][:row] + [NONE] * (count - row)
+        arguments, free = (row, labels, group, cannot, k), grouping.allowed(row, labels, k)
+        cases.append(allowed(_subject(problem, row), row, arguments, free))
+
+    def judge_assignment(at: int, found: Any) -> Mistake | None:
+        labels, centres = course.labels[at], course.centres[at]
+        if not _is_labelling(found, count):
+            return _not_a_labelling(found, count)
+        row = next((row for row in range(count) if found[row] != labels[row]), None)
+        if row is None:
+            return None
+        message = instead(_subject(problem, row), found[row], labels[row])
+        if group[row] != row:
+            reason = msg("It must follow {name}.", name=problem.name(group[row]))
+            return Mistake(joined([message, reason]), [row], [group[row]])
+        free = grouping.allowed(row, labels[:row] + [NONE] * (count - row), k)
+        reason = msg("Its links allow the clusters {clusters}.", clusters=brief(free))
+        return Mistake(joined([message, reason, _distances(problem, row, centres)]), [row])
+
+    asked = call("assign", "points", local_name("start"), groups, local_name("cannot"))
+    assignments = [
+        Case(
+            (problem.points.tolist(), course.centres[at].tolist(), group, cannot),
+            partial(judge_assignment, at),
+            "" if at else _begins(asked, course.labels[0]),
+        )
+        for at in (0, len(course.labels) - 1)
+    ]
+    allowing = msg(
+        "Return them in order, from 0 to k - 1. A cannot-link works both ways, and holds for the "
+        "whole group of each of its points. A group’s cluster is that of its first row."
+    )
+    assigning = msg(
+        "Take the points in order, all at -1 to begin with. A point whose group has a cluster "
+        "follows it. Return the list of the clusters."
+    )
+    return [
+        Function("close", "", [Case((count, must), judge_groups)], given=True),
+        Function("allowed", allowing, cases),
+        Function("assign", assigning, assignments),
+    ]
+
+
+def _is_labelling(found: Any, count: int) -> bool:
+    return isinstance(found, list) and len(found) == count and all(map(is_number, found))
+
+
+def _not_a_labelling(found: Any, count: int) -> Mistake:
+    return Mistake(
+        msg(
+            "Your function gives {found}, but it should give a list of {count} cluster numbers, "
+            "one for each point.",
+            found=brief(found),
+            count=count,
+        )
+    )
+
+
+def _judge_method(problem: Problem, course: Course, is_own: bool, found: Any) -> Mistake | None:
+    labels = course.labels[-1]
+    if not _is_labelling(found, len(labels)):
+        return _not_a_labelling(found, len(labels))
+    wrong = [row for row, label in enumerate(labels) if found[row] != label]
+    if not wrong:
+        return None
+    parts = [instead(_subject(problem, wrong[0]), found[wrong[0]], labels[wrong[0]])]
+    if not is_own:
+        start = brief(course.centres[0].tolist())
+        parts.insert(0, msg("This time the centres start at {start}.", start=start))
+    if found in course.labels:
+        parts.append(
+            msg(
+                "Those are the clusters of iteration {number}, but points still move after it: "
+                "your loop stops too soon, or the centres stay where they are.",
+                number=course.labels.index(found) + 1,
+            )
+        )
+    elif len(set(zip(found, labels, strict=True))) == len(set(found)) == len(set(labels)):
+        parts.append(msg("The clusters are right, but must be numbered like their centres."))
+    else:
+        parts.append(_distances(problem, wrong[0], course.centres[-1]))
+    return Mistake(joined(parts), wrong[:1])
