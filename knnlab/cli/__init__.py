@@ -1,6 +1,7 @@
 """The command line. Without a command it opens the window.
 
-Each command is a module here with `USAGE`, `declare(parser)` and `execute(arguments, control)`.
+Each command is a module here with `USAGE`, `declare(parser)` and `execute(arguments, control)`,
+which may return an exit status.
 """
 
 import errno
@@ -68,11 +69,10 @@ def _dispatch(words: list[str]) -> int:
         set_language(chosen.lang)
     if not words or words[0] not in COMMANDS:
         return _open_window(words, chosen.lang)
-    _run_command(words[0], words[1:])
-    return 0
+    return _run_command(words[0], words[1:])
 
 
-def _run_command(name: str, words: list[str]) -> None:
+def _run_command(name: str, words: list[str]) -> int:
     from knnlab.cli.commands import MODULES
     from knnlab.cli.outputs import guard_outputs
 
@@ -86,7 +86,7 @@ def _run_command(name: str, words: list[str]) -> None:
     arguments = parser.parse_args(words, Namespace(notes=[]))
     guard_outputs(arguments)
     with progress() as control:
-        command.execute(arguments, control)
+        return command.execute(arguments, control) or 0
 
 
 def _open_window(words: list[str], language: str | None) -> int:
