@@ -57,7 +57,7 @@ def freeze(icon: Path) -> None:
             # Pupils are shown these, and their exercises are made from them.
             *(
                 f"--add-data={path}:{path.parent.relative_to(ROOT)}"
-                for path in ROOT.glob("knnlab/core/methods/*/textbook.py")
+                for path in ROOT.glob("knnlab/**/textbook.py")
             ),
             *(f"--hidden-import={name}" for name in [*own_modules(), *HIDDEN, *STANDARD_LIBRARY]),
             *(f"--exclude-module={name}" for name in EXCLUDED),
