@@ -78,10 +78,9 @@ def map_regions(
         return None
 
 
-def why_no_map(document: Document, projection: Projection | None = None) -> Message | None:
+def why_no_map(document: Document, projection: Projection) -> Message | None:
     """The reason, if there is one other than a feature that the view hides."""
-    is_turned = projection and projection.is_whole and not projection.columns
-    if is_turned and categories_by_position(document):
+    if projection.is_whole and not projection.columns and categories_by_position(document):
         return msg("The map is hidden: this view mixes categories with other features.")
     predictor = document.settings.method.predictor
     return predictor.why_no_map(document.settings.parameters) if predictor else None
