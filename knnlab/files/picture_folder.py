@@ -79,8 +79,6 @@ def _rows(files: list[Path], thumbnails: Texts) -> Document:
         labels=np.array([place.get(name, NONE) for name in folders], dtype=np.int32),
         classes=tuple(map(PointClass, classes)),
         names=np.array([_text(file.name) for file in files], dtype=object),
-        name_column="name",
-        label_column="class" if classes else None,
         pictures=thumbnails,
         settings=Settings(DEFAULT_KEYS[Task.CLASSIFY if classes else Task.CLUSTER]),
     )

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from knnlab import i18n
@@ -8,7 +8,9 @@ from knnlab.core.links import Links
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Column, PointClass, Settings, new_document
-from knnlab.document.view import Lab
+from knnlab.document.view import Lab, View
+from knnlab.examples.samples import make_sample
+from knnlab.files.opening import ReadOptions, open_text
 from knnlab.ui.panels.data import DataPanel
 
 Key = Qt.Key
@@ -170,3 +172,95 @@ def test_a_scattered_selection_shows_wherever_the_table_is_scrolled(panel, sessi
 def test_the_count_of_missing_values_selects_their_rows(qtbot, panel, session):
     qtbot.mouseClick(panel.missing_count, Qt.MouseButton.LeftButton)
     assert session.selection.rows.tolist() == [1]
+
+
+def click_title(qtbot, panel, column):
+    header = panel.table.horizontalHeader()
+    spot = QPoint(header.sectionViewportPosition(column) + 12, header.height() // 2)
+    qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+
+
+def test_a_title_sorts_and_edits_reach_the_row_on_show(qtbot, panel, session, settle, click, press):
+    orders = []
+    for _ in range(5):
+        click_title(qtbot, panel, Y)
+        settle()
+        orders.append("".join(cells(panel, REMARK)))
+    assert orders[:3] == ["prtsq", "srtpq", "pqrst"]  # ties keep their order; a blank is last
+    click(0, Y)
+    assert session.selection.rows.tolist() == [3]
+    press("-1", Key.Key_Return)
+    settle()
+    assert (session.document.values[3, 1], "".join(cells(panel, REMARK))) == (-1, "rtpsq")
+    assert selected(panel) == [3]
+    press(Key.Key_Delete)
+    settle()
+    assert ("".join(cells(panel, REMARK)), session.selection.rows.tolist()) == ("rtpq", [1])
+
+
+@pytest.mark.parametrize(
+    ("search", "remarks"),
+    [("BLÜ", "rs"), ("x >= 9", "rs"), ("y≠1,0", "ps"), ("x2", "q"), ("remark=t", "t"), ("zz", "")],
+)
+def test_a_filter_is_a_text_or_a_test(panel, settle, search, remarks):
+    panel.search.insert(search)
+    settle()
+    assert "".join(cells(panel, REMARK)) == remarks
+    assert panel.size_label.text() == f"{len(remarks)} of 5"
+
+
+def test_the_filter_by_cluster_follows_the_run(panel, session, settle, press):
+    session.start_run(play=False)
+    settle()
+    panel.group.setFocus()
+    press(Key.Key_Down)
+    settle()
+    assert (panel.group.currentText(), cells(panel, REMARK)) == ("Cluster: C1", ["p"])
+    session.edit("", edits.set_values(session.document, [1], [1, 1]))
+    settle()
+    assert cells(panel, REMARK) == ["p", "q"]
+    session.open(Lab(new_document(np.zeros((3, 2)))))
+    assert (panel.group.currentText(), panel.model.rowCount()) == ("All rows", 3)
+
+
+def test_a_column_becomes_categories_that_are_edited_by_name(
+    qtbot, panel, session, settle, click, press
+):
+    before = session.document
+    click(0, REMARK)
+    qtbot.mouseClick(panel.role, Qt.MouseButton.LeftButton)
+    menu = panel.role_menu
+    qtbot.mouseClick(
+        menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(menu.actions()[0]).center()
+    )
+    settle()
+    assert (session.document.features, cells(panel, 3)) == (("x", "y", "remark"), list("pqrst"))
+    panel.activateWindow()
+    qtbot.waitUntil(panel.isActiveWindow)
+    click(0, 3)
+    press("new", Key.Key_Return)
+    assert (cells(panel, 3)[0], session.document.values[0, 2]) == ("new", 5)
+    session.undo()
+    session.undo()
+    assert session.document is before
+
+
+def test_one_click_keeps_the_two_columns_on_show(qtbot, panel, session, settle):
+    session.open(Lab(iris := make_sample("iris"), View(axes=(3, 2))))
+    qtbot.mouseClick(panel.keep_two, Qt.MouseButton.LeftButton)
+    settle()
+    np.testing.assert_array_equal(session.document.values, iris.values[:, [3, 2]])
+    assert (session.view.axes, panel.keep_two.isVisible()) == ((0, 1), False)
+    session.undo()
+    assert session.document is iris
+
+
+def test_a_picture_or_a_text_comes_first(panel, session, click, press):
+    session.open(Lab(make_sample("digits", 5)))
+    assert not cells(panel, 0, Qt.ItemDataRole.DecorationRole)[0].isNull()
+    options = ReadOptions(text="text", words=True)
+    session.open(open_text("class,text\na,red fox\nb,blue jay", options).lab)
+    click(0, 0)
+    press("jay", Key.Key_Return)
+    assert cells(panel, 0) == ["jay", "blue jay"]
+    assert session.document.values[0].tolist() == [0, 0, 1, 0]

@@ -1,12 +1,14 @@
-"""The preview's choice of an array, and of a file of classes."""
+"""The preview's choice of an array, of a file of classes, and of what the rows are."""
 
 import numpy as np
 import pytest
 
 from knnlab.core.control import Control
+from knnlab.document.model import PictureShape
 from knnlab.files.tables.options import Given, ReadOptions
 from knnlab.files.tables.read import sheets_or_arrays
 from knnlab.ui.dialogs.import_table import ImportTable
+from tests.files.test_categories_and_words import PEOPLE, TEXTS
 from tests.files.test_formats import LABELLED, X
 from tests.ui.dialog_user import user_of_dialogs
 
@@ -51,3 +53,24 @@ def test_classes_from_a_file_replace_the_label(session, user, preview, tmp_path)
     document = session.document
     assert (document.features, document.class_names) == (("x",), ("u", "v"))
     assert [column.name for column in document.other_columns] == ["y", "class"]
+
+
+def test_declared_categories_are_ticked_and_the_others_offered(session, user, preview):
+    arff = b"@attribute x real\n@attribute g {1,2}\n@attribute class {a,b}\n@data\n"
+    user.clicks(preview(arff + b"1.5,1,a\n2,2,b\n4,1,a\n3,2,b").confirm)
+    assert session.document.categories == {"g": ("1", "2")}
+    dialog = preview(PEOPLE.encode())
+    assert dialog.role_menu(1).currentText() == "Ignored"
+    user.picks(dialog.role_menu(1), "Feature")
+    user.clicks(dialog.confirm)
+    assert (session.document.features, *session.document.categories) == (("age", "sex"), "sex")
+
+
+def test_sentences_open_as_words_and_pixels_as_pictures(session, user, preview):
+    user.clicks(preview(TEXTS.encode()).confirm)
+    assert "carte" in session.document.features and session.document.text_column == "text"
+    rows = np.random.default_rng(0).random((4, 30)).round(3)
+    dialog = preview("\n".join(",".join(map(str, row)) for row in rows).encode())
+    user.picks(dialog.pixels, "Pictures of 6 × 5")
+    user.clicks(dialog.confirm)
+    assert session.document.grid == PictureShape(6, 5)

@@ -31,6 +31,7 @@ from knnlab.ui.widgets import (
     label,
     literal,
     row,
+    soon,
 )
 
 
@@ -105,6 +106,7 @@ class DataPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_document()
+        soon(self, lambda: self.table.scrollTo(self.table.currentIndex()))  # once it has its size
 
     def _follow_document(self) -> None:
         if not self.isVisible():
