@@ -12,9 +12,9 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.document.model import Document, PictureShape, PointClass, new_document
+from knnlab.document.model import Document, Notes, PictureShape, PointClass, new_document
 from knnlab.document.view import Lab, View
-from knnlab.i18n import Message, listing, msg
+from knnlab.i18n import LANGUAGES, Message, catalogue, listing, msg
 
 MAX_SIZE = 10_000_000
 
@@ -62,7 +62,17 @@ def course_example(seed: int = 0) -> Lab:
     document = edits.set_role(document, np.arange(120, 160), Role.QUERY)
     document = edits.configure(document, algorithm="choose_k")
     document = edits.set_options(document, ties="last", method="holdout", k_min=2, k_max=49)
-    return Lab(document, View(has_run=True))
+    title = msg("The KNN course’s example")
+    text = msg(
+        "The 100 known points are the training set. The 20 that are set aside test each k, and "
+        "the 40 stars are to be classified. Read the best k on the curve, then set k to it: the "
+        "map and the stars follow."
+    )
+    notes = {
+        code: Notes(*(catalogue(code).gettext(each.text) for each in (title, text)))
+        for code in LANGUAGES
+    }
+    return Lab(replace(document, notes=notes), View(has_run=True))
 
 
 def _labelled(values: Floats, labels: Ints, classes: tuple[PointClass, ...]) -> Document:

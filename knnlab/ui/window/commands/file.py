@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from knnlab import exercises
 from knnlab.i18n import Text, msg
 from knnlab.ui.state.session import Session
 from knnlab.ui.window.commands.kinds import Command, Item, Menu, needs_any_link
@@ -75,6 +76,16 @@ def _export_commands(session: Session, window: QWidget) -> list[Item]:
 
         export_links(session, window)
 
+    def exercise() -> None:
+        from knnlab.ui.dialogs.export_exercise import export_exercise
+
+        export_exercise(session, window)
+
+    def check() -> None:
+        from knnlab.ui.dialogs.check_code import check_code
+
+        check_code(session, window)
+
     def copy_figure() -> None:
         from knnlab.ui.dialogs.export import copy_figure
         from knnlab.ui.dialogs.export_files import after_run
@@ -94,11 +105,19 @@ def _export_commands(session: Session, window: QWidget) -> list[Item]:
         Command(msg("Export the links…"), links, unless=needs_any_link),
         Command(msg("Copy the figure"), copy_figure, ("Ctrl+Shift+C",)),
         Command(msg("Copy as Python"), copy_script, unless=_needs_result),
+        None,
+        Command(msg("Export an exercise…"), exercise, unless=_needs_exercise),
+        Command(msg("Check my code…"), check, unless=_needs_exercise),
     ]
 
 
 def _needs_pixels(session: Session) -> Text | None:
     return None if session.document.grid else msg("Open a folder of pictures first.")
+
+
+def _needs_exercise(session: Session) -> Text | None:
+    has_one = session.document.settings.algorithm in exercises.KEYS
+    return None if has_one else msg("Choose k nearest neighbours, k-means or COP first.")
 
 
 def _needs_step(session: Session) -> Text | None:
