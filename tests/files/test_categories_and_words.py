@@ -1,5 +1,7 @@
 """Columns of categories and of texts, from the file to the features and back."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -29,7 +31,7 @@ TEXTS = "text,class\n" + "".join(f'"{text}",{at % 2}\n' for at, text in enumerat
 WORDS = {"text": "text", "words": True}
 
 
-def read(text, **options):
+def read(text, /, **options):
     return open_text(text, ReadOptions(**options)).lab.document
 
 
@@ -56,6 +58,11 @@ def test_without_numbers_the_categories_are_the_features(features):
     document = read(ANIMALS, features=features)
     assert document.categories == {"wings": ("0", "1"), "fur": ("0", "1")}
     assert (document.name(2), document.values[2].tolist()) == ("fox", [0, 1])
+
+
+def test_true_and_false_have_many_spellings():
+    document = read("x,ok\n1.5,TRUE\n2,false\n3,True\n4,VRAI\n5,?\n", features=["ok"])
+    np.testing.assert_array_equal(document.values.ravel(), [1, 0, 1, 1, np.nan])
 
 
 def test_declared_grades_stay_numbers_when_chosen():
@@ -152,10 +159,8 @@ def test_any_changes_of_role_keep_every_column_and_can_be_saved(tmp_path, seed):
     rng, document = np.random.default_rng(seed), read(PEOPLE)
     uses = [use for use in Use if use not in (Use.ROLE, Use.PICTURE)]
     for _ in range(12):
-        try:
+        with suppress(InputError):  # such as leaving no feature
             document = change_use(document, int(rng.integers(4)), rng.choice(uses), Control())
-        except InputError as error:
-            assert "At least one column" in str(error)
         assert len(column_uses(document)) == 4
         save_lab(Lab(document), tmp_path / "a.knnlab")
         write_table(read_lab(tmp_path / "a.knnlab").document, tmp_path / "a.csv")

@@ -28,7 +28,12 @@ def read_categories(name: str, cells: Cells, control: Control) -> tuple[Floats, 
                 n=limits.MAX_CLASSES,
             )
         ) from error
-    return np.where(codes == NONE, np.nan, codes), tuple(each.name for each in classes)
+    names = [each.name for each in classes]
+    keys = list(map(spelling_key, names))
+    if set(keys) == {"false", "true"}:  # however each is spelt
+        codes = np.array([*(key == "true" for key in keys), NONE])[codes]
+        names = [names[keys.index("false")], names[keys.index("true")]]
+    return np.where(codes == NONE, np.nan, codes), tuple(names)
 
 
 def category_remarks(categories: Mapping[str, Sequence[str]], rows: int) -> Iterator[Message]:

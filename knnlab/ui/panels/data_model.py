@@ -66,8 +66,9 @@ class DataModel(QAbstractTableModel):
         if not self.order:
             rows = np.arange(len(after))
         elif before.ids is not after.ids:  # until the worker answers, those that were listed
-            listed = before.ids[rows]
-            rows = np.searchsorted(after.ids, listed[np.isin(listed, after.ids)])
+            places = np.searchsorted(after.ids, before.ids)
+            remains = np.append(after.ids, NONE)[places] == before.ids
+            rows = places[rows[remains[rows]]]
         self._icons.clear()
         self._show(after, fields_of(self._session), rows)
         self._relist()

@@ -44,7 +44,7 @@ def listed_rows(
     by_key, kept = {field.key: field for field in fields}, np.ones(len(document), dtype=bool)
     if order.group is not None:
         kept &= by_key[order.group[0]].cells == order.group[1]
-    if search := _plain(order.search.strip()):
+    if search := order.search.strip():
         kept &= _found(document, fields, search, control)
     rows = np.flatnonzero(kept)
     if order.sort not in by_key:
@@ -82,11 +82,18 @@ def _ranks(document: Document, field: DataField, control: Control) -> Floats:
     plain = _plain_texts(texts, control)
     if (numbers := _as_numbers(plain)) is not None:
         return numbers
-    return np.where(plain == "", np.nan, np.unique(plain, return_inverse=True)[1])
+    order, ranks = np.argsort(plain, kind="stable"), np.zeros(len(plain))
+    for start in range(0, len(order), _PIECE):
+        control.check()
+        some = order[start : start + _PIECE + 1]
+        ranks[some[1:]] = ranks[some[0]] + np.cumsum(plain[some[1:]] != plain[some[:-1]])
+    return np.where(plain == "", np.nan, ranks)
 
 
 def _as_numbers(plain: NDArray[Any]) -> Floats | None:
     """A column that is kept as it was spelt may still be one of numbers."""
+    if len(plain) > _PIECE and _as_numbers(plain[:_PIECE]) is None:
+        return None
     blank = np.isin(plain, np.array(["", "?", "na"], dtype=StringDType()))
     try:
         return np.where(blank, "nan", np.strings.replace(plain, ",", ".")).astype(float)
@@ -96,14 +103,14 @@ def _as_numbers(plain: NDArray[Any]) -> Floats | None:
 
 def _found(document: Document, fields: Sequence[DataField], search: str, control: Control) -> Bools:
     if test := _TEST.fullmatch(search):
-        name, sign, value = (part.strip() for part in test.groups())
+        name, sign, value = _plain(test[1].strip()), test[2], _plain(test[3].strip())
         for field in fields:
             if _plain(field.title) == name:
                 return _passing(document, field, sign, value, control)
     found = np.zeros(len(document), dtype=bool)
     for field in fields:
         if not field.holds_numbers and field.key != ROLE:
-            found |= _matching(document, field, search, control, whole=False)
+            found |= _matching(document, field, _plain(search), control, whole=False)
     return found
 
 
