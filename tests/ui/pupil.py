@@ -16,8 +16,10 @@ from PySide6.QtWidgets import (
 )
 
 from knnlab.core.methods import KEYS
+from knnlab.document.clusters import Partition
 from knnlab.document.run import run_document
 from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.runner import RunState
 from tests.ui.driver import LEFT, RIGHT
 
@@ -25,6 +27,7 @@ TOOL_KEYS = [*"VPPBEQMMCCK", *"01234"]
 OTHER_KEYS = [
     *["Ctrl+R", "Space", "Right", "Right", "Left", "Ctrl+Z"] * 2,
     *["Home", "End", "Esc", "Del", "X", "N", "F", "Ctrl+Shift+Z", "Shift+M", "Shift+C", "F9", "F6"],
+    "F4",
 ]
 CONTROLS = (QAbstractButton, QComboBox, QSlider, QAbstractSpinBox, QTabBar, QAbstractItemView)
 
@@ -46,9 +49,12 @@ class Pupil:
             self.press_a_key: 22,
             self.poke_a_control: 22,
             self.pick_a_method: 5,
+            self.answer_questions: 0.5,
+            self.edit_clusters: 1,
+            self.change_the_view: 1,
             self.undo_far_back: 0.4,
             self.thin_out: 1,
-            self.change_the_look: 0.15,
+            self.change_the_appearance: 0.15,
             self.wait_and_check: 4,
         }
         self._actions = list(weights)
@@ -127,6 +133,34 @@ class Pupil:
             self.user.keys("Ctrl+R")
             self.wait_and_check()
 
+    def answer_questions(self):
+        cluster_edits.start_questions(self.session)
+        ask = self.user.panel.show_tab("ask")
+        self.user.push(ask.page_buttons["question"])
+        for _ in range(int(self.rng.integers(1, 5))):
+            if self.rng.random() < 0.8:
+                self.user.settle()
+            self.user.push(self.one_of([ask.asking.same, ask.asking.different, ask.asking.skip]))
+        self.user.push(self.one_of(list(ask.page_buttons.values())))
+
+    def edit_clusters(self):
+        self.user.settle()
+        session, draw = self.session, self.rng.random()
+        if partition := Partition.of(session.run):
+            cluster = int(self.one_of(sorted(partition.representatives)))
+            if draw < 0.45:
+                name = self.one_of(["", "a", "<b>&", "C1"])
+                cluster_edits.rename(session, partition, cluster, name)
+            elif draw < 0.9:
+                rows = self.rng.permutation(len(session.document))[:3]
+                cluster_edits.put_into(session, partition, rows, cluster if draw < 0.75 else None)
+            else:
+                cluster_edits.make_classes(session, partition)
+
+    def change_the_view(self):
+        switch = self.one_of(["snap", "stretch", "show_links", "show_trails"])
+        self.session.set_view(**{switch: not getattr(self.session.view, switch)})
+
     def undo_far_back(self):
         self.user.canvas.setFocus()
         self.user.keys(*["Ctrl+Z"] * int(self.rng.integers(5, 40)))
@@ -137,7 +171,7 @@ class Pupil:
         self.user.canvas.setFocus()
         self.user.keys("Del")
 
-    def change_the_look(self):
+    def change_the_appearance(self):
         self.user.choose(self.one_of(["English", "Français"]))
         self.user.window.present(bool(self.rng.random() < 0.25))
         self.user.settle()

@@ -7,7 +7,8 @@ from tests.ui.pupil import Pupil
 
 
 @pytest.mark.parametrize(("seed", "sample"), [(0, None), (1, "blobs"), (2, "iris")])
-def test_random_actions_break_nothing_and_undo_back_to_the_start(user, seed, sample):
+def test_random_actions_break_nothing_and_undo_back_to_the_start(user, seed, sample, monkeypatch):
+    monkeypatch.setattr("knnlab.ui.state.questions.READING_SECONDS", 0)
     session = user.session
     if sample is not None:
         session.open(Lab(make_sample(sample, 30)))
