@@ -11,7 +11,7 @@ import numpy as np
 from knnlab.document.model import Document
 
 # No algorithm reads these.
-PROSE = frozenset({"notes", "credit", "cluster_names", "skipped"})
+PROSE = frozenset({"notes", "credit", "cluster_names", "skipped", "lesson"})
 
 
 def signature(document: Document, ignoring: Collection[str] = ()) -> dict[str, Hashable]:

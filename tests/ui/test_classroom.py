@@ -69,6 +69,7 @@ def test_presentation_gives_the_screen_to_the_plot(pupil):
     pupil.settle()
     pupil.keys("F5")
     pupil.settle()
+    pupil.session.arrange(notes=False)
     pupil.window.resize(SCREEN[0], SCREEN[1] - 24)
     pupil.settle()
     area, transport = pupil.canvas.area, pupil.transport

@@ -16,6 +16,7 @@ from knnlab.core.steps import Level, Step
 from knnlab.document import edits
 from knnlab.document.changes import PROSE, differences
 from knnlab.document.history import History
+from knnlab.document.lesson import only_followed
 from knnlab.document.model import Document, PointClass, new_document
 from knnlab.document.run import Run
 from knnlab.document.start import carry_start
@@ -108,7 +109,7 @@ class Session(QObject):
             "picture": Picture(shown, fitted, shown_projection, run, step),
             "run_state": self._runner.state,
             "playback": self.player.playback,
-            "modified": document is not self._saved,
+            "modified": document is not self.saved and not only_followed(self.saved, document),
         }
 
     # What commands act on
@@ -164,7 +165,7 @@ class Session(QObject):
         origin: Origin | None = None,
     ) -> None:
         """Replace the work without asking. `path` is the lab file that Save would write."""
-        earlier, is_lesson = self.display, bool(lab.document.notes)
+        earlier, is_lesson = self.display, bool(lab.document.notes or lab.document.lesson.cards)
         arrangement = Arrangement() if is_lesson else earlier.arrangement
         self.display = replace(
             self._begin(lab, path, unsaved=unsaved, origin=origin),
@@ -178,7 +179,7 @@ class Session(QObject):
         self, lab: Lab, path: Path | None, *, unsaved: bool, origin: Origin | None
     ) -> Display:
         self.history, self.origin = History(lab.document), origin or Origin()
-        self._saved = None if unsaved else lab.document
+        self.saved = None if unsaved else lab.document
         self.player.reset(lab.view.level, lab.view.step)
         self._runner.reset(lab.document, live=lab.view.has_run)
         self._projector.forget()
@@ -192,7 +193,7 @@ class Session(QObject):
         self.open_requested.emit(lab)
 
     def mark_saved(self, document: Document, path: Path) -> None:
-        self._saved = document
+        self.saved = document
         self._publish(path=path)
 
     def edit(self, title: Text, document: Document, gesture: object = None) -> None:
@@ -200,6 +201,25 @@ class Session(QObject):
         if document is not self.document:
             self.history.push(carry_start(self.document, document, self.run), title, gesture)
             self._follow_history()
+
+    def set_up(self, title: Text, lab: Lab) -> None:
+        """Put a lab in place of the work as one undo, at the step that its view names."""
+        self.history.push(lab.document, title)
+        self.player.reset(lab.view.level, lab.view.step)
+        self._runner.reset(lab.document, live=lab.view.has_run)
+        self._projector.forget()
+        cleared = Items()
+        self._publish(
+            view=lab.view,
+            tool="select",
+            selection=cleared,
+            highlight=cleared,
+            notices={},
+            implied=None,
+            probe=(),
+            pointer=None,
+            pointer_row=None,
+        )
 
     def abandon(self, gesture: object) -> None:
         self.history.abandon(gesture)

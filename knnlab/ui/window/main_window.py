@@ -109,10 +109,9 @@ class Window(QMainWindow):
         self._rebuild_soon()
 
     def present(self, presenting: bool) -> None:
-        self.presenting = presenting
-        self.session.arrange(
-            controls=False, notes=bool(self.session.document.notes) and not presenting
-        )
+        self.presenting, document = presenting, self.session.document
+        notes = bool(document.lesson.cards or (document.notes and not presenting))
+        self.session.arrange(controls=False, notes=notes)
         self._rebuild_soon()
 
     def _rebuild_soon(self) -> None:

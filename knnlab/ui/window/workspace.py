@@ -11,7 +11,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, holder
 from knnlab.ui.window.transport import Transport
 
-_NOTES_HEIGHT, _PANEL_WIDTH = 140, 390
+_PANEL_WIDTH = 390
 
 
 class Workspace(QSplitter):
@@ -27,12 +27,10 @@ class Workspace(QSplitter):
         self._axes = holder(column(AxesBar(session)))
         self._pictures = QStackedWidget()
         self._pictures.addWidget(self.canvas)
-        below_notes = column(self._axes, self._pictures, self.transport)
-        below_notes.setSpacing(0)
-        self._middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self._middle.addWidget(holder(below_notes))
-        self._middle.setStretchFactor(0, 1)
-        self.addWidget(self._middle)
+        self._middle = column(self._axes, self._pictures, self.transport)
+        self._middle.setSpacing(0)
+        self._middle.setStretchFactor(self._pictures, 1)
+        self.addWidget(holder(self._middle))
         self.addWidget(self.panel)
         self.setStretchFactor(0, 1)
         self.setSizes([1, round(_PANEL_WIDTH * self._widen)])
@@ -78,9 +76,9 @@ class Workspace(QSplitter):
             from knnlab.ui.panels.notes import NotesPanel
 
             self._notes = NotesPanel(self._session)
+            if self._notes.maximumHeight() > self.height():
+                self._notes.setMaximumHeight(140)
             self._middle.insertWidget(0, self._notes)
-            height = round(_NOTES_HEIGHT * self._widen)
-            self._middle.setSizes([height, max(self._middle.height() - height, 1)])
         if self._notes is not None:
             self._notes.setVisible(shown)
 

@@ -67,7 +67,7 @@ def view_commands(window: "Window") -> list[Item]:
             checked=lambda: session.display.arrangement.plot_enlarged,
         ),
         Command(
-            msg("Lesson notes"),
+            msg("Lesson"),
             lambda: session.arrange(notes=not session.display.arrangement.notes),
             ("F9",),
             checked=lambda: session.display.arrangement.notes,
