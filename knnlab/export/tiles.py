@@ -57,5 +57,6 @@ def _picture(pixels: Pixels, middle: Floats, side: float, frame: Colour) -> Iter
         )
     rgba = np.pad(pixels[::-1], ((0, 0), (0, 0), (0, 1)), constant_values=255)
     (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
-    yield Path(_corners(middle, half + FRAME), fill=frame, closed=True)
     yield Raster(rgba, (left, right, bottom, top), smooth=True)
+    # Over the picture's edge, which a viewer rounds to whole pixels.
+    yield Path(_corners(middle, half + 0.4 * FRAME), frame, 1.2 * FRAME, closed=True)

@@ -15,7 +15,7 @@ Stroke = Sequence[tuple[float, float]]  # from the top left of the pad, in share
 
 _FINE_SIDE = 64  # strokes are drawn about this large, then reduced
 _MOST_POINTS = 160
-_USUAL_LENGTH = 2.4  # of the line of a written sign, in heights
+_USUAL_LENGTH = 2.3  # of the line of a written sign, in heights
 _MOST_STRAIGHTENING = 0.5
 _PEN = 0.05  # its radius in sides, when the data does not suggest one
 
@@ -100,7 +100,7 @@ def _centres(covers: Floats) -> Floats:
 def _segments(strokes: Sequence[Stroke]) -> Floats:
     """(m, 2, 2); a dot is a segment of no length."""
     step = math.ceil(sum(map(len, strokes)) / _MOST_POINTS)
-    lines = (np.array([*stroke[::step], stroke[-1]]) for stroke in strokes)
+    lines = (np.array([*stroke[::step], stroke[-1]], dtype=float) for stroke in strokes)
     return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
 
 
@@ -114,7 +114,7 @@ def _resized(segments: Floats, signs: _Signs) -> tuple[Floats, float]:
         # A thin sign such as 1 stays thin.
         resized = segments * np.minimum(filling, 1.5 * filling.min())
         length = np.linalg.norm(resized[:, 1] - resized[:, 0], axis=1).sum()
-        radius = float(np.clip(signs.area / (2 * length + 3 * radius), 0.7 * usual, 1.6 * usual))
+        radius = float(np.clip(signs.area / (2 * length + 3 * radius), usual, 1.6 * usual))
     return resized, radius
 
 

@@ -1,6 +1,5 @@
 """A row's picture: its thumbnail, or else its features laid out as pixels."""
 
-import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 from io import BytesIO
@@ -87,8 +86,7 @@ def _decoded(thumbnail: bytes) -> Pixels:
     from PIL import Image
 
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(BytesIO(thumbnail), formats=("PNG", "JPEG"))
+        image = Image.open(BytesIO(thumbnail), formats=("PNG", "JPEG"))
         if max(image.size) > LARGEST_THUMBNAIL:
             return PLACEHOLDER
         paper = Image.new("RGBA", image.size, "white")

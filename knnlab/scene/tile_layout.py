@@ -17,8 +17,8 @@ TEXT_LINES = 2
 TEXT_MARGIN = 5
 LINE_HEIGHT = 1.2
 _SMALLEST_PLOT = 200  # pixels a side; a smaller plot is itself a thumbnail
-_SUBJECT_GROWTH = 1.45
-_PICTURE_AIR, _TEXT_AIR = (12, 12), (24, 32)  # between tiles, so that the points still show
+_SUBJECT_GROWTH = 16
+_PICTURE_AIR, _TEXT_AIR = (9, 9), (24, 32)  # between tiles, so that the points still show
 _POINT_ROOM = 11
 _MOST_CANDIDATES = 20_000
 # Where a subject's tile may stand: round its point, from near to far.
@@ -61,7 +61,7 @@ def placed_tiles(
         return PlacedTile(row, x, y, width, height, _colour(tiles, row), (across, up))
 
     taken, subjects = _kept_clear(tiles, scale), []
-    large = half if is_text else half * _SUBJECT_GROWTH
+    large = half if is_text else half + shrink * _SUBJECT_GROWTH / 2
     around = (_SIDES * (large + _POINT_ROOM + _RINGS[:, None, None])).reshape(-1, 2)
     for row in tiles.subjects:
         places = xy[row] * scale + around

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QCoreApplication, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
@@ -51,8 +51,6 @@ class DrawingPad(QWidget):
             self._session.set_panel_state(Drawing())
             return
         self._earlier, self._stroke = self._session.panel_state(Drawing), []
-        # While the canvas is being redrawn, Qt would merge the moves, and cut a curve's corners.
-        QCoreApplication.setAttribute(_MERGING_MOVES, False)
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -65,14 +63,21 @@ class DrawingPad(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._lift_pen()
 
+    def enterEvent(self, event: QEvent) -> None:
+        # While the canvas is being redrawn, Qt would merge the moves, and cut a curve's corners.
+        QCoreApplication.setAttribute(_MERGING_MOVES, False)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        QCoreApplication.setAttribute(_MERGING_MOVES, self._merges_moves)
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._lift_pen()
+        self.leaveEvent(event)
 
     def _lift_pen(self) -> None:
         if self._stroke is not None:
             self._publish()
             self._stroke = None
-            QCoreApplication.setAttribute(_MERGING_MOVES, self._merges_moves)
 
     def _drawing(self) -> Drawing:
         if self._stroke is None:

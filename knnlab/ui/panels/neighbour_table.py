@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from knnlab.core.exhibits import Table
 from knnlab.document.model import Document
@@ -23,6 +23,7 @@ _LINES_IN_VIEW = 5  # however long the remarks under the table are
 _PICTURE_SIDE = 28
 _MARKER_SIDE = 14
 _TEXT_LINES = 3
+_WIDEST_CLASS = 110
 Index = QModelIndex | QPersistentModelIndex
 
 
@@ -98,7 +99,6 @@ class NeighbourTable(QTableView):
         self.setTabKeyNavigation(False)
         widgets.describe(self, msg("Neighbours"), msg("Select a line to find its point."))
         self.setModel(self._lines)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
@@ -120,6 +120,10 @@ class NeighbourTable(QTableView):
         # The name and the class share the width that the numbers leave.
         for column in range(min(2, header.count())):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        if model.has_pictures and not has_texts:
+            header.setSectionResizeMode(1, QHeaderView.ResizeMode.Interactive)
+            needed = max(self.sizeHintForColumn(1), header.sectionSizeHint(1))
+            header.resizeSection(1, min(needed, _WIDEST_CLASS))
         if has_texts:
             header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
             header.resizeSection(0, 70 + side)
@@ -128,6 +132,10 @@ class NeighbourTable(QTableView):
         self._fit_texts()
         height = min(lines.length(), _LINES_IN_VIEW * plain)
         self.setMinimumHeight(height + header.sizeHint().height() + 4)
+
+    def sizeHint(self) -> QSize:
+        """It grows into the room that is left, and asks for no more than its minimum."""
+        return self.minimumSize()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
