@@ -50,7 +50,7 @@ class _ClusterTable(QTableWidget):
         )
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.resizeSection(ClusterColumn.NAME, 120)
+        header.resizeSection(ClusterColumn.NAME, 104)
         header.setSectionResizeMode(ClusterColumn.EXAMPLE, QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(ClusterColumn.SIZE, QHeaderView.ResizeMode.ResizeToContents)
         self.currentCellChanged.connect(self._stay_on_names)
@@ -106,7 +106,9 @@ class ClustersPage(QWidget):
         session, standing = self._session, self._loop.standing
         partition = None if standing is None else standing.partition
         names = [] if partition is None else cluster_names(session.document, partition.labels)
-        if partition is not self._partition or names != self._names:
+        # A result that arrives meanwhile must not wipe out a name being typed.
+        is_typing = partition is not None and self.table.state() is self.table.State.EditingState
+        if names != self._names or (partition is not self._partition and not is_typing):
             self._partition, self._names = partition, names
             with QSignalBlocker(self.table):
                 self._fill()

@@ -20,6 +20,7 @@ from knnlab.ui.row_card import RowCard
 from knnlab.ui.widgets import column, describe, holder, row, tooltip
 
 MOST_FEATURES = 200
+_CARD_STYLE = "#card { background: palette(base); border-radius: 6px; }"
 
 
 def _fields(document: Document, rows: list[int]) -> list[tuple[str, list[str]]]:
@@ -73,15 +74,15 @@ class PairView(QWidget):
     def __init__(self, side: int) -> None:
         super().__init__()
         self.cards = RowCard(side), RowCard(side)
-        both = row(*self.cards, margin=4)
-        both.setSpacing(14)
+        both = row()
         for card in self.cards:
-            both.setStretchFactor(card, 1)
+            both.addWidget(holder(column(card, margin=8), "card"), 1)
         self._cards = QScrollArea(widgetResizable=True)
         self._cards.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._cards.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._cards.setMinimumHeight(24)
-        self._cards.setWidget(holder(column(None, both, None)))
+        self._cards.setWidget(holder(both))
+        self._cards.setStyleSheet(_CARD_STYLE)
         self.table = PairTable()
         self._column = column(self._cards, self.table)
         self.setLayout(self._column)

@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QWidget
 from knnlab.analysis.answers import short_name
 from knnlab.core.asking.strategies import Question
 from knnlab.i18n import msg, tr
+from knnlab.scene.row_words import row_text, shortened
 from knnlab.ui.canvas.icons import marker_icon
 from knnlab.ui.panels.ask_pair import PairView
+from knnlab.ui.row_card import row_icon
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.questions import QuestionLoop
 from knnlab.ui.state.session import Session
@@ -29,7 +31,8 @@ from knnlab.ui.widgets import (
     tooltip,
 )
 
-_PICTURE_SIDE = 136
+_PICTURE_SIDE = 128
+_EXAMPLE_LETTERS = 40
 
 
 class SteadyLabel(QLabel):
@@ -135,5 +138,9 @@ class QuestionPage(QWidget):
         for cluster, name in cluster_edits.destinations(session, standing.partition).items():
             action = menu.addAction(literal(name), partial(put, cluster))
             if cluster is not None:
-                action.setIcon(marker_icon("circle", session.appearance.cluster_colour(cluster)))
+                example = standing.partition.representatives[cluster]
+                dot = marker_icon("circle", session.appearance.cluster_colour(cluster))
+                action.setIcon(row_icon(session.document, example) or dot)
+                if text := row_text(session.document, example):
+                    action.setText(literal(f"{name} · {shortened(text, _EXAMPLE_LETTERS)}"))
         menu.popup(self.place.mapToGlobal(self.place.rect().bottomLeft()))

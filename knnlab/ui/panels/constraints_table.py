@@ -62,9 +62,7 @@ class LinkTable(LineTable):
         header.setSectionResizeMode(LinkColumn.LINK, QHeaderView.ResizeMode.Stretch)
         for column in list(LinkColumn)[1:]:
             title = links.headerData(column, Qt.Orientation.Horizontal)
-            margin = (
-                22 if column >= LinkColumn.INFORMATIVENESS else 12
-            )  # often sorted, with an arrow
+            margin = 16 if column >= LinkColumn.INFORMATIVENESS else 10  # room for a sort arrow
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + margin)
         sorting = session.panel_state(LinkSorting)
         header.setSortIndicator(sorting.column, sorting.direction)
