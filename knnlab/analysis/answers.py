@@ -43,6 +43,8 @@ def question_about(
     document: Document, strategy: str, clustering: Clustering | None, control: Control
 ) -> Question | None:
     """The next question, in document rows."""
+    import scipy.optimize  # noqa: F401  (so that `Standing` does not load it on the GUI thread)
+
     prepared = Prepared.of(document)
     prepared.check()
     ids, skipped = document.ids[prepared.rows], np.array(document.skipped, int).reshape(-1, 2)

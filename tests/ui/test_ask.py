@@ -165,10 +165,9 @@ def test_the_next_question_does_not_wait_for_the_run(qtbot, session, panel, aske
 
 def test_cancelled_work_waits_to_be_resumed(qtbot, session, panel, asked, settle, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(questions, "question_about", endless)
         patch.setattr("knnlab.ui.state.runner.run_document", endless)
         session.open(Lab(blobs()))
-        session.jobs.cancel(questions.KIND)
+        session.cancel_run()
         settle()
     assert not panel.asking.same.isEnabled()
     click(qtbot, panel.asking.resume)

@@ -116,12 +116,9 @@ class AskPanel(QWidget):
         elif page == "answers" and (chosen := self.answers.chosen) is not None:
             rows = session.document.links.pairs[chosen].tolist()
         overlays: list[Overlay] = [Pairs(np.array([rows]), Stroke.CHOSEN)] if rows else []
-        if (
-            standing is not None
-            and standing.moved is not None
-            and len(standing.moved) <= _MOST_SHADED
-        ):
-            overlays.append(marked(standing.moved, Mark.MOVED))
+        moved = standing.moved if standing is not None and session.run is not None else None
+        if moved is not None and 0 < len(moved) <= _MOST_SHADED:
+            overlays.append(marked(moved, Mark.MOVED))
         self._point_out(rows, overlays)
 
     def _count_on_buttons(self) -> None:
@@ -148,7 +145,10 @@ class AskPanel(QWidget):
         elif not rows and session.highlight is self._lit:
             self._lit = None
             session.light()
-        if overlays or session.display.probe is self._probe:
+        is_mine = session.display.probe is self._probe
+        if is_mine and _are_alike(overlays, session.display.probe):
+            return  # each new probe redraws the canvas
+        if overlays or is_mine:
             self._probe = overlays
             session.set_probe(overlays)
 
@@ -177,6 +177,13 @@ class AskPanel(QWidget):
         from knnlab.ui.dialogs.curve import show_curve
 
         show_curve(self._session, self.window())
+
+
+def _are_alike(some: Sequence[Overlay], others: Sequence[Overlay]) -> bool:
+    return list(map(type, some)) == list(map(type, others)) and all(
+        all(map(np.array_equal, vars(one).values(), vars(other).values()))
+        for one, other in zip(some, others, strict=True)
+    )
 
 
 def _is_untouched(session: Session) -> bool:

@@ -75,8 +75,9 @@ class PairView(QWidget):
         super().__init__()
         self.cards = RowCard(side), RowCard(side)
         both = row()
-        for card in self.cards:
-            both.addWidget(holder(column(card, margin=8), "card"), 1)
+        self._frames = [column(card, margin=8) for card in self.cards]
+        for frame in self._frames:
+            both.addWidget(holder(frame, "card"), 1)
         self._cards = QScrollArea(widgetResizable=True)
         self._cards.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._cards.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -93,7 +94,11 @@ class PairView(QWidget):
         is_seen = has_pictures(document) or document.text_column is not None
         has_cards = is_seen or names != [document.name(each) for each in rows]
         if has_cards:
-            for card, each in zip(self.cards, rows, strict=True):
+            # Texts differ in length, so they start at the top, where the eye finds them again.
+            is_centred = has_pictures(document) and document.text_column is None
+            place = Qt.AlignmentFlag.AlignVCenter if is_centred else Qt.AlignmentFlag(0)
+            for frame, card, each in zip(self._frames, self.cards, rows, strict=True):
+                frame.setAlignment(card, place)
                 card.show_row(document, each)
         self.table.show_fields(names, fields)
         self._cards.setVisible(has_cards)

@@ -144,8 +144,8 @@ class QuestionLoop(QObject):
             return
         elif state is RunState.CANCELLED:
             self._cancelled()
-        elif run is None and needs_clustering(strategy):
-            self._expect()
+        elif run is None and (needs_clustering(strategy) or self.standing is None):
+            self._expect()  # the first run builds the graph that the questions then share
         else:
             self._sought_for = document
             self._expect()
@@ -181,7 +181,6 @@ class QuestionLoop(QObject):
         self._stop(Pause(error.message))
 
     def _cancelled(self) -> None:
-        self._session.cancel_run()  # it waits for the same graph
         self._stop(Pause(msg("Cancelled."), is_cancelled=True))
 
     def _stop(self, pause: Pause) -> None:
