@@ -49,6 +49,9 @@ class Verdict:
     def reason(self) -> Message:
         if self.mistake is None:
             return msg("Every function agrees with knnlab on this data.")
+        if self.passed == len(self.names):
+            fine = msg("Your functions agree with knnlab, but the file does not run to its end.")
+            return joined([fine, self.mistake.message])
         if not self.at_fault:
             return self.mistake.message
         name = self.names[self.passed]

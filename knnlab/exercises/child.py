@@ -37,7 +37,7 @@ class _Keyboard(io.StringIO):
     def read(self, *_: Any) -> NoReturn:
         raise _InputCalled
 
-    readline = readlines = __next__ = read  # type: ignore[assignment]
+    readline = readlines = __next__ = read
 
 
 class _Screen(io.StringIO):

@@ -93,7 +93,7 @@ def knn_exercise(prepared: Prepared) -> Exercise:
         lengths = METRICS[metric].between(points[known], point[None])
         order = lengths.argsort(kind="stable")
         slack = TIE * (lengths[order] + METRICS[metric].is_angle)
-        levels = np.cumsum(np.diff(lengths[order], prepend=0) > slack)
+        levels = np.cumsum(np.diff(lengths[order], prepend=0) > slack).astype(int)
         subject = brief(point.tolist()) if row is None else problem.name(row)
         rows = known[order]
         return _Ranking(point, subject, row, place, rows, [classes[r] for r in rows], levels)

@@ -124,7 +124,8 @@ def script_text(exercise: Exercise, data_name: str, solved: bool) -> str:
         tests = [line for case in function.cases for line in case.assertion.splitlines()]
         if tests:
             parts.append("\n".join(f"assert {test}" for test in dict.fromkeys(tests)))
-    parts[-1] += f"\n\nprint({exercise.result})\nprint({tr('All the assertions hold.')!r})\n"
+    success = tr("All the assertions hold.")
+    parts[-1] += f'\n\nprint({exercise.result})\nprint("{success}")\n'
     return _signed("\n\n\n".join(parts))
 
 
@@ -192,5 +193,5 @@ def _definition(function: Function, book: Textbook, solved: bool) -> str:
         return "\n".join([header, docstring, *body])
     docstring = f'{docstring[:-3]}\n\n{_wrapped(function.advice, "    ")}\n    """'
     if not solved:
-        body = [f"    raise NotImplementedError({tr('Write your code here')!r})"]
+        body = ['    raise NotImplementedError("' + tr("Write your code here") + '")']
     return "\n".join([header, docstring, *body])

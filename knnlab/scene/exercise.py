@@ -1,5 +1,6 @@
 """The picture of what a pupil's own program answers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,7 @@ class PupilPicture:
     def scene(self, appearance: Appearance) -> Scene:
         exercise, verdict, prepared = self.exercise, self.verdict, self.exercise.prepared
         labels, raster = _their_labels(exercise, verdict.answers), self._their_map(appearance)
-        step = Step("", msg(""), Level.ITERATION, labels=labels, exhibits=_marks(verdict))
+        step = Step("", verdict.reason, Level.ITERATION, labels=labels, exhibits=_marks(verdict))
         scene = canvas_scene(
             prepared.document,
             replace(self.view, bounds=self.bounds, show_links=exercise.key == "cop"),
@@ -98,7 +99,7 @@ def _grid(projection: Projection, bounds: Bounds, side: int) -> Floats:
     return projection.to_space(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))
 
 
-def _codes(answers: list[Any], known: tuple[Any, ...]) -> Ints:
+def _codes(answers: list[Any], known: Sequence[Any]) -> Ints:
     return np.array([known.index(each) if each in known else NONE for each in answers], dtype=int)
 
 
@@ -109,9 +110,9 @@ def _their_labels(exercise: Exercise, answers: Any) -> Ints | None:
     if not isinstance(answers, list) or len(answers) != len(rows):
         return None
     # One cluster more, for those who count from 1.
-    known = problem.class_names or tuple(range(len(exercise.constants["start"]) + 1))
+    clusters = range(len(exercise.constants.get("start", ())) + 1)
     labels = np.full(len(problem.points), NONE)
-    labels[rows] = _codes(answers, known)
+    labels[rows] = _codes(answers, problem.class_names or clusters)
     return labels
 
 

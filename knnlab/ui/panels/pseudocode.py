@@ -59,7 +59,7 @@ class Pseudocode(QFrame):
             set_tone(widget, "lit" if step is not None and step.line == key else "")
         is_python = self._has_python and self._session.panel_state(Notation).is_python
         if is_python:
-            self._textbook_view(settings).light(step and step.line)
+            self._textbook_view(settings).light(step.line if step else None)
         self._words.setVisible(not is_python)
         if self.python is not None:
             self.python.setVisible(is_python)
