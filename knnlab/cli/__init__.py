@@ -28,6 +28,7 @@ COMMANDS = {
     "curve": msg("Ask about pairs, answer from the labels, and score the clusters each time."),
     "figure": msg("Write one step as a PNG, SVG or PDF file."),
     "animate": msg("Write the steps as a GIF, an HTML player or a folder of frames."),
+    "exercise": msg("Write a Python exercise, or check a pupil’s file."),
 }
 BAD_INPUT, UNSATISFIED = 2, 3
 # What a shell reports for a program ended by SIGINT or SIGPIPE.

@@ -10,6 +10,7 @@ from knnlab.cli import (
     cluster,
     constraints,
     curve,
+    exercise,
     figure,
     inspect,
     sample,
@@ -26,4 +27,5 @@ MODULES: dict[str, ModuleType] = {
     "curve": curve,
     "figure": figure,
     "animate": animate,
+    "exercise": exercise,
 }

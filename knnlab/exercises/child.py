@@ -98,21 +98,16 @@ class _Examiner:
 
     def watch(self, thread: int) -> None:
         """The loop at fault is in the innermost frame that has lasted for the last samples."""
-        samples: list[list[tuple[FrameType, int]]] = []
-        while time.monotonic() < self.deadline and sys.getallocatedblocks() < _MOST_OBJECTS:
+        samples: list[dict[FrameType, int]] = []
+        while not samples or (
+            time.monotonic() < self.deadline and sys.getallocatedblocks() < _MOST_OBJECTS
+        ):
             time.sleep(0.05)
-            samples = [*samples[-9:], self.own_frames(sys._current_frames().get(thread))]
-        latest = samples[-1] if samples else []
-        lasting = [line for frame, line in latest if all(frame in dict(s) for s in samples)]
-        loops = [each for each in ast.walk(self.tree) if isinstance(each, ast.While)]
-        around = [
-            loop.lineno
-            for line in lasting[:1]
-            for loop in loops
-            if loop.lineno <= line <= (loop.end_lineno or 0)
-        ]
+            samples = [*samples[-9:], dict(self.own_frames(sys._current_frames().get(thread)))]
         kind = "time" if time.monotonic() >= self.deadline else "memory"
-        self.trouble(kind, min(around or lasting[:1], default=None))
+        lasting = (frame for frame in samples[-1] if all(frame in each for each in samples))
+        frame = next(lasting, None)
+        self.trouble(kind, _loop_around(self.tree, [each[frame] for each in samples if frame]))
         self.end()
 
     def attempt(self, action: Callable[..., object], *arguments: Any, quiet: bool = False) -> bool:
@@ -185,6 +180,16 @@ class _Examiner:
             function = found[self.function][1]
             all(self.attempt(self.call, function, each) for each in self.request["drawings"])
         self.end()
+
+
+def _loop_around(tree: ast.Module, lines: list[int]) -> int:
+    """The line of the innermost `while` that holds them all, or else the last of them."""
+    lines = [line for line in lines if line] or [0]  # a jump may belong to no line
+    loops = [node for node in ast.walk(tree) if isinstance(node, ast.While)]
+    around = [
+        n.lineno for n in loops if n.lineno <= min(lines) <= max(lines) <= (n.end_lineno or 0)
+    ]
+    return max(around, default=lines[-1])
 
 
 def _copied(value: Any) -> Any:

@@ -194,15 +194,18 @@ def _nearest(
             hint = msg("Nearest first: {names}.", names=_the_nearest(problem, ranking, k))
         return ranking.mistake(joined([instead(ranking.subject, found, expected), hint]), k)
 
-    cases, sizes = [], dict.fromkeys([k, min(k + 2, len(examples)), 1])
-    for size in sizes:
-        is_asserted = size > _LONGEST_ASSERTION
+    cases, asserted = [], set[int]()
+    for size in dict.fromkeys([k, min(k + 2, len(examples)), 1]):
+        clear = [
+            at for at, each in enumerate(own) if size <= _LONGEST_ASSERTION and each.is_clear(size)
+        ]
+        # Another query each time, and mixed neighbours, which show a wrong order.
+        clear.sort(key=lambda at: (at in asserted, -len(set(own[at].classes[:size]))))
+        asserted.update(clear[:1])
         for at, ranking in enumerate([*own, *others]):
-            assertion = ""
-            if not is_asserted and at < len(own) and ranking.is_clear(size):
-                query = f"{local_name('queries')}[{at}]"
-                asked = call("nearest", local_name("examples"), query, str(size))
-                assertion, is_asserted = f"{asked} == {literal(ranking.classes[:size])}", True
+            query = f"{local_name('queries')}[{at}]"
+            asked = call("nearest", local_name("examples"), query, str(size))
+            assertion = f"{asked} == {literal(ranking.classes[:size])}" if at in clear[:1] else ""
             arguments = examples, ranking.point.tolist(), size
             cases.append(Case(arguments, partial(judge, ranking, size), assertion))
     advice = msg(

@@ -1,7 +1,6 @@
 """The exercises on k-means and COP-k-means."""
 
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from knnlab.core.methods.cop.textbook import close
 from knnlab.core.problem import Clustering, Problem
 from knnlab.document.run import Prepared, run_document
 from knnlab.exercises.exercise import TIE, Case, Exercise, Function, Mistake, distance_function
-from knnlab.exercises.starts import Course, Grouping, courses, lengths_to
+from knnlab.exercises.starts import Course, Grouping, courses, lengths_to, telling
 from knnlab.exercises.textbooks import local_name
 from knnlab.exercises.wording import brief, call, instead, is_close, is_number, literal, near
 from knnlab.i18n import Message, Text, joined, listing, msg
@@ -36,7 +35,7 @@ def lloyd_exercise(prepared: Prepared, control: Control) -> Exercise:
         raise run.error
     given = run.result.start if isinstance(run.result, Clustering) else None
     k = cluster_count(settings.parameters) or 1
-    found = list(islice(courses(points, k, grouping, given, control), 3))
+    found = telling(courses(points, k, grouping, given, control))
     if not found:
         raise InputError(
             msg(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from knnlab.core.neighbours.metrics import METRICS
 from knnlab.exercises.exercise import TIE
 
 _MOST_ITERATIONS, _NUDGES, _DRAWS = 100, 8, 150
+_MOST_COMPARED, _LONG_ENOUGH = 40, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,16 @@ def courses(
                 yield Course(centres, labels, given is not None and attempt == 0)
                 break
             centres.append(means(points, np.array(assigned), k))
+
+
+def telling(found: Iterator[Course]) -> list[Course]:
+    """The first, and another that is long enough to expose a loop that stops too soon."""
+    first, others = list(islice(found, 1)), []
+    for course in islice(found, _MOST_COMPARED):
+        others.append(course)
+        if len(course.labels) >= _LONG_ENOUGH:
+            break
+    return first + sorted(others, key=lambda course: len(course.labels))[-1:]
 
 
 def means(points: Floats, labels: Ints, k: int) -> Floats:

@@ -14,8 +14,8 @@ from knnlab.exercises.making import make_exercise
 from knnlab.i18n import msg, tr
 from knnlab.scene.exercise import PupilPicture
 from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.code_font import code_font
 from knnlab.ui.dialogs.questions import Role, ask, ask_path
-from knnlab.ui.panels.python_view import code_font
 from knnlab.ui.state.origin import digest
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, holder, label, row, set_tone
@@ -59,11 +59,11 @@ class CodeCheck(QDialog):
         self.functions, self.status = label(wrap=True), label(tone="muted", wrap=True)
         self.reason, self.code = label(wrap=True), label(wrap=True)
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.code.setFont(code_font(self))
+        self.code.setFont(code_font())
         self._box = holder(column(self.reason, self.code, margin=10), "warning")
         self.plot = PlotView(session.appearance)
         self.printed = QPlainTextEdit(readOnly=True)
-        self.printed.setFont(code_font(self))
+        self.printed.setFont(code_font())
         self.printed.setFixedHeight(4 * self.printed.fontMetrics().lineSpacing())
         self._printed_title = label(tone="muted")
         self._busy = QProgressBar(textVisible=False, maximum=0)

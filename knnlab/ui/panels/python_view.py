@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QColor,
-    QFont,
-    QFontDatabase,
     QResizeEvent,
     QShowEvent,
     QTextCharFormat,
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
 
 from knnlab.i18n import tr
 from knnlab.scene.appearance import Theme
+from knnlab.ui.code_font import code_font
 
 if TYPE_CHECKING:
     from knnlab.exercises.textbooks import Textbook
@@ -27,19 +26,13 @@ _LINES_SHOWN, _FEWEST_LINES = 12, 6
 _COLOURED = re.compile(rf'("""[\s\S]*?"""|#.*)|\b(?:{"|".join(keyword.kwlist)})\b')
 
 
-def code_font(beside: QWidget) -> QFont:
-    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    font.setPixelSize(round(beside.fontInfo().pixelSize() * 0.85))
-    return font
-
-
 class PythonView(QPlainTextEdit):
     def __init__(self, theme: Theme) -> None:
         super().__init__(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self._theme = theme
         self._lines: dict[str, int] = {}
         self._lit: int | None = None
-        self.setFont(code_font(self))
+        self.setFont(code_font())
         self.setStyleSheet("QPlainTextEdit { border: none; }")
         self.setAccessibleName(tr("The method in Python"))
         # A click leaves the focus where it was, so Space and the arrows still drive the player.
