@@ -205,7 +205,8 @@ def _centres(
         return Layer()
     layers = [centre_layer(centres, appearance)]
     if not projection.linear:
-        layers.append(Layer(remarks=(msg("Each centre is drawn on the point nearest to it."),)))
+        remark = msg("Each centre is drawn on the point nearest to it.")
+        layers.append(Layer(remarks=() if projection.pending else (remark,)))
     elif step is not None and step.centres is not None:
         trail = [each for each in step.trail if each.shape == step.centres.shape]
         if trail:
@@ -240,7 +241,7 @@ def _about_stretching(
 
 
 def _left_unseen(document: Document, projection: Projection, view: View) -> Iterator[Text]:
-    if projection.pending and not projection.linear:
+    if projection.pending and not projection.linear and projection.hidden_count < len(document):
         yield msg("This view is being computed: it does not show the latest changes yet.")
     else:
         yield from projection.remarks
