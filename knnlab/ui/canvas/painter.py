@@ -146,8 +146,6 @@ class ShapePainter:
         self._pointed = next((tile for tile in tiles if tile and tile.holds(x, y)), None)
         return None if self._pointed is None else self._pointed.row
 
-    row_of_card = row_of_tile
-
     def draw(self, painter: QPainter, shapes: tuple[Shape, ...], viewport: Viewport) -> None:
         places = next((each.points.xy for each in shapes if isinstance(each, Tiles)), None)
         if viewport != self._tiled or places is not self._places:

@@ -115,6 +115,7 @@ class ProbePanel(QScrollArea):
         self.setWidget(widgets.holder(layout))
         layout.setStretchFactor(self.table, 1000)
         layout.setStretch(layout.count() - 1, 1)
+        query.arrange(None, is_given=False)
         query.placed.connect(self._follow_placed)
         session.watch(self._forget, "lab_number")
         session.watch(self._follow_document, "document")
