@@ -13,6 +13,7 @@ from knnlab.examples.samples import make_sample
 from knnlab.scene import projections
 from knnlab.scene.projection import Projection, Reduction
 from knnlab.ui.panels.ask import AskState
+from knnlab.ui.state import runner
 
 POINTS = [[1, 1], [2, 1], [1, 2], [8, 8], [9, 8], [8, 9]]
 
@@ -125,3 +126,22 @@ def test_cancelling_a_projection_goes_back_to_the_columns(user, slow_reduction):
     user.session.jobs.cancel("projection")
     user.settle()
     assert np.array_equal(user.canvas.markers("points").xy, user.document.values[:, :2])
+
+
+@pytest.mark.parametrize(("tab", "stays"), [("ask", True), ("result", False)])
+def test_the_picture_waits_for_a_slow_rerun_only_between_answers(
+    session, settle, qtbot, monkeypatch, tab, stays
+):
+    session.open(Lab(edits.configure(make_sample("blobs", 30), algorithm="cop")))
+    session.arrange(tab=tab)
+    session.start_run(play=False)
+    settle()
+    first, gate, real = session.run, threading.Event(), runner.run_document
+    monkeypatch.setattr(runner, "run_document", lambda *given: gate.wait(30) and real(*given))
+    session.edit("", edits.link(session.document, 0, 1, True))
+    qtbot.wait(2 * runner.HOLD_MILLISECONDS)
+    held = session.display.picture.run
+    gate.set()
+    settle()
+    assert held is (first if stays else None)
+    assert len(session.run.document.links) == 1
