@@ -21,7 +21,7 @@ from knnlab.document.run import Prepared, Run
 from knnlab.i18n import Message
 
 LONGEST_NAME = 24
-_ANSWERS = PROSE | {"links"}
+_ANSWERS = PROSE | {"links", "start"}  # an edit may pin the start of the run on show
 
 
 def short_name(document: Document, row: int) -> str:

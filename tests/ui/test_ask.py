@@ -185,6 +185,14 @@ def test_it_tells_what_the_last_answer_changed(session, panel, settle):
     assert "20 points changed cluster.\n1 cluster fewer." in panel.progress.words.text()
 
 
+def test_it_tells_that_for_a_method_with_centres_too(qtbot, session, panel, asked):
+    session.open(Lab(blobs("cop")))
+    asked()
+    click(qtbot, panel.asking.same)
+    asked()
+    assert "Last answer: " in panel.progress.words.text()
+
+
 def test_a_saved_lab_goes_on_where_it_stopped(qtbot, session, panel, asked, tmp_path):
     session.open(Lab(blobs()))
     for key in (Qt.Key.Key_D, Qt.Key.Key_I, Qt.Key.Key_D, Qt.Key.Key_I):
