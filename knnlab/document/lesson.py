@@ -35,26 +35,32 @@ def setup_at(lesson: Lesson, page: int) -> Setup | None:
 
 def only_followed(saved: Document | None, document: Document) -> bool:
     """Whether all that has happened since `saved` is that its lesson was followed."""
+    cards = document.lesson.cards
+    if saved is None or not cards or (cards, document.notes) != (saved.lesson.cards, saved.notes):
+        return False
+    return not _has_own_work(saved, document)
+
+
+def _has_own_work(saved: Document | None, document: Document) -> bool:
+    """Whether the lab holds something that the lesson has neither given nor asked for."""
     lesson = document.lesson
-    if saved is None or not lesson.cards:
-        return False
-    if lesson.cards != saved.lesson.cards or document.notes != saved.notes:
-        return False
     if lesson.card and lesson.card.is_action and not lesson.revealed:
-        return True
+        return False
     # Trying another method or option on a card's set-up is no work to keep.
     ignored = {"notes", "lesson", *(_METHOD if setup_at(lesson, lesson.page) else ())}
     given = [saved, lesson.exercise, *(lab.document for lab in setup_labs(lesson))]
-    return any(each is not None and not differences(each, document, ignored) for each in given)
+    return all(each is None or differences(each, document, ignored) for each in given)
 
 
-def moved(document: Document, setup: Setup | None, *, own_work: bool, **place: Any) -> Document:
+def moved(
+    document: Document, setup: Setup | None, saved: Document | None, **place: Any
+) -> Document:
     """The document at another place in its lesson, and under `setup` if there is one."""
-    lesson = document.lesson
+    own_work, lesson = _has_own_work(saved, document), replace(document.lesson, **place)
     if setup is None:
         exercise = lesson.exercise if own_work else replace(document, lesson=Lesson())
-        return replace(document, lesson=replace(lesson, exercise=exercise, **place))
-    lesson = replace(lesson, exercise=None, set_aside=own_work, **place)
+        return replace(document, lesson=replace(lesson, exercise=exercise, set_aside=False))
+    lesson = replace(lesson, exercise=None, set_aside=own_work)
     return replace(setup.document, notes=document.notes, lesson=lesson)
 
 

@@ -1,12 +1,55 @@
-"""The guided lessons that come with knnlab. Each is an ordinary lab file with notes."""
+"""The guided lessons that come with knnlab. Each is an ordinary lab file with cards."""
 
+from dataclasses import replace
+from pathlib import Path
+
+from knnlab.document.model import Document, Setup
 from knnlab.document.view import Lab
 from knnlab.files.lab import SUFFIX, read_lab
+from knnlab.i18n import msg
 from knnlab.locations import RESOURCES
 
 FOLDER = RESOURCES / "lessons"
 
+# The files name their columns in English, and a reader gets them in their own language.
+_COLUMNS = {
+    each.text: each
+    for each in (
+        msg("height (m)"),
+        msg("mass (kg)"),
+        msg("alcohol (%)"),
+        msg("proline (mg/l)"),
+        msg("flavonoids"),
+    )
+}
+
 
 def lessons() -> dict[str, Lab]:
     """By the name of their file, in the order in which to teach them."""
-    return {path.stem: read_lab(path) for path in sorted(FOLDER.glob(f"*{SUFFIX}"))}
+    return {name: _read(path) for name, path in _paths().items()}
+
+
+def lesson_named(name: str | None) -> Lab | None:
+    """The name may come from any lab file, so it is looked up and never used as a path."""
+    path = _paths().get(name or "")
+    return path and _read(path)
+
+
+def _paths() -> dict[str, Path]:
+    paths = sorted(FOLDER.glob(f"*{SUFFIX}"), key=lambda path: int(path.stem.partition("-")[0]))
+    return {path.stem: path for path in paths}
+
+
+def _read(path: Path) -> Lab:
+    def renamed(document: Document) -> Document:
+        names = tuple(str(_COLUMNS.get(name, name)) for name in document.features)
+        return replace(document, features=names)
+
+    def within(setup: Setup | None) -> Setup | None:
+        return setup and replace(setup, document=renamed(setup.document))
+
+    lab = read_lab(path)
+    lesson = lab.document.lesson
+    cards = (replace(c, setup=within(c.setup), outcome=within(c.outcome)) for c in lesson.cards)
+    document = replace(renamed(lab.document), lesson=replace(lesson, cards=tuple(cards)))
+    return Lab(document, lab.view)

@@ -1,4 +1,4 @@
-"""Each lesson is run as a pupil would, and what its text claims must really happen."""
+"""What each card asks is done to its lab, and what its answer says must really happen."""
 
 import re
 import runpy
@@ -7,15 +7,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
-from knnlab.analysis.link_study import Measures, link_name
+from knnlab import Questioner, i18n
+from knnlab.analysis.cluster_counts import scan_counts
 from knnlab.core.control import Control
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.examples.lessons import FOLDER, lessons
+from knnlab.document.lesson import lab_of
+from knnlab.examples.lessons import FOLDER, lesson_named, lessons
+from knnlab.examples.samples import make_sample
 from knnlab.files.lab import read_lab, save_lab
+from knnlab.scene.drawing import drawn_values
 from tests.document.lab_tools import (
-    agreement,
     changed,
     clusters,
     implied,
@@ -27,10 +31,31 @@ from tests.document.lab_tools import (
 from tests.files.documents import contents
 
 LESSONS = cache(lessons)
+PACKAGING = Path(__file__).parents[2] / "packaging"
 
 
-def lesson(name):
-    return LESSONS()[name].document
+class Shown:
+    """A card's labs before and after its answer, and what it says."""
+
+    def __init__(self, card):
+        self.card, text = card, card.texts["en"]
+        self.before, self.after = card.setup.document, (card.outcome or card.setup).document
+        self.task, self.answer = (t.replace("\u00a0", " ") for t in (text.task, text.answer))
+        self.right = None if card.right is None else text.choices[card.right].replace("\u00a0", " ")
+
+    def step(self, which):
+        view = lab_of(setup := getattr(self.card, which)).view
+        return steps(setup.document, view.level)[-1 if view.step is None else view.step]
+
+    def leads_to(self, done):
+        """The pupil's action gives the lab that comes with the answer."""
+        assert done.settings == self.after.settings
+        assert result(done).labels.tolist() == result(self.after).labels.tolist()
+        return done
+
+
+def cards(name):
+    return map(Shown, LESSONS()[name].document.lesson.cards)
 
 
 def answers(document):
@@ -38,113 +63,226 @@ def answers(document):
     return [document.class_names[label] for label in labels]
 
 
-def nearest_classes(values, document, count):
-    """Of the last row, by a plain sort."""
-    order = np.argsort(np.linalg.norm(values[:-1] - values[-1], axis=1))
-    return [document.class_names[label] for label in document.labels[order[:count]]]
+def nearest(document, query=-1, count=3, order=2):
+    """The rows nearest to a query, by a plain sort."""
+    known = document.values[document.roles == Role.DATA]
+    return np.argsort(np.linalg.norm(known - document.values[query], order, axis=1))[:count]
 
 
-def test_the_files_are_what_their_script_makes(tmp_path):
-    script = runpy.run_path(str(Path(__file__).parents[2] / "packaging/make_lessons.py"))
-    made = script["make_lessons"]()
+def nearest_classes(document, query=-1, count=3):
+    return [
+        document.class_names[label] for label in document.labels[nearest(document, query, count)]
+    ]
+
+
+def error(document):
+    return 1 - result(document).accuracy[document.settings.parameters.k]
+
+
+def agrees(truth, document):
+    return adjusted_rand_score(truth, result(document).labels)
+
+
+def test_the_files_are_what_their_script_makes(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(PACKAGING)
+    made = runpy.run_path(str(PACKAGING / "make_lessons.py"))["make_lessons"]()
     assert list(made) == list(LESSONS())
     for name, lab in made.items():
         save_lab(lab, path := tmp_path / f"{name}.knnlab")
         assert contents(read_lab(path)) == contents(read_lab(FOLDER / path.name)), name
+    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 300_000
+
+
+def test_each_lesson_leads_to_the_next_and_a_sequel_is_never_a_path():
+    assert [lab.document.lesson.sequel for lab in LESSONS().values()] == [
+        *list(LESSONS())[1:],
+        None,
+    ]
+    assert lesson_named("2-voting") and not lesson_named("../lessons/2-voting")
+
+
+def test_columns_are_named_in_the_readers_language():
+    i18n.set_language("fr")
+    document = lesson_named("5-scale").document
+    assert document.features == document.lesson.cards[2].outcome.document.features
+    assert document.features == ("taille (m)", "masse (kg)")
 
 
 @pytest.mark.parametrize("name", LESSONS())
-def test_a_lesson_opens_on_a_step_and_gives_the_same_figures_in_both_languages(name):
-    lab = LESSONS()[name]
-    assert lab.view.has_run
-    assert (lab.view.step or 0) < len(steps(lab.document, lab.view.level))
-    english, french = (lab.document.notes[code].text for code in ("en", "fr"))
-    assert english != french
-    assert re.findall(r"\d+", english) == re.findall(r"\d+", french)
+def test_cards_are_short_and_give_the_same_figures_in_both_languages(name):
+    for card in LESSONS()[name].document.lesson.cards:
+        english, french = (
+            [t.task, *t.choices, t.answer] for t in map(card.texts.get, ("en", "fr"))
+        )
+        assert english != french and max(map(len, english + french)) <= 190
+        assert [re.findall(r"\d+", t) for t in english] == [re.findall(r"\d+", t) for t in french]
+        assert (card.right is None) == card.is_action
 
 
 def test_learning_with_and_without_the_classes():
-    document = lesson("1-learning")
-    assert answers(document) == ["A", "B", "C"]
-    assert agreement(changed(document, "kmeans")) == 1
+    known, bare, four = cards("1-learning")
+    assert known.before.values[37].tolist() == [8.6, 1.4]
+    assert answers(known.before)[1] == known.right == "B"
+    truth = known.before.labels[:36]
+    assert (agrees(truth, bare.before), bare.right, bare.before.classes) == (1, "Yes", ())
+    found = result(four.leads_to(changed(four.before, k=4))).labels
+    assert len(set(zip(truth, found, strict=True))) == len(set(found)) == 4
 
 
 def test_the_vote_changes_with_k():
-    document = lesson("2-voting")
-    assert nearest_classes(document.values, document, 3) == ["A", "B", "B"]
-    assert answers(document) == ["B"]
-    assert [answers(changed(document, k=k)) for k in (1, 2, 15)] == [["A"], ["A"], ["C"]]
-    assert np.bincount(document.labels[:-1]).tolist() == [4, 5, 6]
+    measure, three, one, two, everyone = cards("2-voting")
+    first, star = measure.before.values[[0, 15]]
+    assert f"{np.linalg.norm(first - star):.2f}" == measure.right
+    assert "0.8944" in str(measure.step("outcome").message)
+    assert nearest(three.before).tolist() == [0, 4, 5]
+    assert nearest_classes(three.before) == ["A", "B", "B"]
+    assert [answers(each.before) for each in (three, one)] == [[three.right], [one.right]]
+    assert (two.before.settings.parameters.k, two.right, answers(two.before)) == (2, "A tie", ["A"])
+    voted = everyone.leads_to(changed(everyone.before, k=15))
+    for place in [(5, 5), (1.6, 4.6), (8, 4), (-9, -9)]:
+        assert answers(edits.set_values(voted, [15], place)) == ["C"]
+    assert np.bincount(voted.labels[:-1]).tolist() == [4, 5, 6]
 
 
-def test_the_errors_quoted_for_k_are_the_measured_ones():
-    document = lesson("3-choosing-k")
-    chosen, text = result(document), document.notes["en"].text
-    errors = [f"{1 - chosen.accuracy[k]:.0%}" for k in (1, 49, chosen.best_k)]
-    assert re.findall(r"\d+%", text) == errors
-    assert f"{errors[2]} for k\u00a0=\u00a0{chosen.best_k}." in text
-    itself = edits.add_points(changed(document, "knn"), document.values, role=Role.QUERY)
-    assert result(itself).labels[100:].tolist() == document.labels.tolist()
+def test_the_errors_and_the_maps_of_each_k():
+    itself, folds, large, best = cards("3-choosing-k")
+    document = itself.before
+    assert (document.labels != make_sample("moons", 100, 3).labels).sum() == 10
+    again = result(edits.add_points(document, document.values, role=Role.QUERY)).labels[100:]
+    assert str((again != document.labels).sum()) == itself.right
+    assert f"is {error(folds.before):.0%}" in folds.answer and error(folds.before) > 0.2
+    assert f"is {error(best.before):.0%}" in best.task
+    k = result(best.before).best_k
+    assert f"k = {k}, at {error(changed(best.before, k=k)):.0%}" in best.answer
+    assert best.after.settings.parameters.k == k  # so the sentence and the map agree
     # The inner tip of each moon is lost at k = 49.
-    tips = edits.add_points(changed(document, "knn"), [(6.5, 4.4), (3.5, 5.6)], role=Role.QUERY)
-    assert [answers(changed(tips, k=k)) for k in (6, 49)] == [["A", "B"], ["B", "A"]]
+    tips = edits.add_points(large.after, [(6.5, 4.4), (3.5, 5.6)], role=Role.QUERY)
+    assert (answers(changed(tips, k=k)), answers(tips), large.right) == (
+        ["A", "B"],
+        ["B", "A"],
+        "No",
+    )
 
 
 def test_a_larger_k_mends_a_wrong_label_but_only_data_mends_a_bias():
-    document = lesson("4-bad-data")
+    wrong, larger, biased, added = cards("4-bad-data")
+    document = wrong.before
     truth = (document.values[:, 0] > 5).astype(int)
     assert np.flatnonzero(truth[:15] != document.labels[:15]).tolist() == [9]
-    assert (truth[15:].tolist(), answers(document)) == ([0, 1], ["B", "A"])
-    assert answers(changed(document, k=5)) == ["A", "A"]
-    assert {answers(changed(document, k=k))[1] for k in range(1, 16)} == {"A"}
-    for gap in (0.3, 1.0):
-        added = document.values[16] + gap * np.array([(1, 0), (0, 1), (0, -1)])
-        assert answers(changed(edits.add_points(document, added, 1), k=5)) == ["A", "B"]
+    assert (truth[15:].tolist(), answers(document)) == ([0, 1], [wrong.right, "A"])
+    assert nearest(document, 15)[0] == 9 and wrong.card.outcome.selected == (15,)
+    assert [answers(changed(larger.before, k=k))[0] for k in (1, 2, 3)] == ["B", "B", "A"]
+    larger.leads_to(changed(larger.before, k=3))
+    assert {answers(changed(biased.before, k=k))[1] for k in range(1, 16)} == {"A"}
+    assert biased.right == "No" and answers(added.after) == ["A", "B"]
+    for gap in (0.3, 1.0, 2.0):
+        places = document.values[16] + gap * np.array([(1, 0), (0, 1)])
+        assert answers(edits.add_points(added.before, places, 1)) == ["A", "B"]
 
 
 def test_scaling_lets_height_count():
-    document = lesson("5-scale")
-    values, players = document.values, document.values[:-1]
-    assert (len(players), values[-1].tolist()) == (12, [2.06, 100])
-    assert np.ptp(players[:, 0]) < 0.4
-    assert np.ptp(players[:, 1]) == 28
-    assert nearest_classes(values, document, 3) == ["Rugby"] * 3
-    assert nearest_classes(values / players.std(axis=0), document, 3) == ["Basket"] * 3
-    assert answers(document) == ["Rugby"]
-    assert answers(edits.configure(document, scale="standard")) == ["Basket"]
+    raw, gaps, scaled = cards("5-scale")
+    document = raw.before
+    assert (len(document), document.values[-1].tolist()) == (13, [2.06, 100])
+    assert sorted(document.values[nearest(document), 1]) == [99, 101, 102]
+    assert answers(document) == [raw.right] == nearest_classes(document)[:1]
+    assert gaps.right == "The mass" and not gaps.card.outcome.view["stretch"]
+    reduced = edits.set_values(document, range(13), document.values / document.values[:-1].std(0))
+    assert nearest_classes(reduced) == ["Basket"] * 3
+    assert answers(scaled.leads_to(edits.configure(scaled.before, scale="standard"))) == ["Basket"]
 
 
 def test_from_pinned_points_to_the_dead_end():
-    lab = LESSONS()["6-links"]
-    document = lab.document
-    assert steps(document, lab.view.level)[lab.view.step].line == "pin"
-    assert [clusters(document)[name] for name in ("X1", "X2")] == ["C1", "C1"]
-    assert [nearest_centre(document, row) for row in (0, 1)] == ["C2", "C2"]
-    document = changed(document, "cop")
-    assert [clusters(document)[name] for name in ("X1", "X2")] == ["C2", "C2"]
-    document = switched(document, [1, 2], on=True)
-    stuck = next(step for step in steps(document) if step.line == "dead_end")
-    assert stuck.labels[2:5].tolist() == [0, 1, -1]
-    assert clusters(document)["X3"] == clusters(document)["X4"]
-    assert not document.links.broken_by(result(document).labels).any()
+    pinned, free, stuck, repaired = cards("6-links")
+    assert pinned.step("setup").labels[:2].tolist() == [0, 0]
+    assert [clusters(pinned.before)[name] for name in ("X1", "X2")] == ["C1", "C1"]
+    assert [nearest_centre(pinned.before, row) for row in (0, 1)] == ["C2", "C2"]
+    found = clusters(free.leads_to(changed(free.before, "cop")))
+    assert (pinned.right, found["X1"], found["X2"]) == ("No", "C2", "C2")
+    assert stuck.step("setup").labels[2:5].tolist() == [0, 1, -1]
+    assert (stuck.step("outcome").line, stuck.right) == ("dead_end", "Nowhere")
+    found, links = clusters(repaired.after), repaired.after.links
+    assert found["X3"] == found["X4"] != found["X5"] and repaired.right == "No"
+    assert len(links) == 3 and not links.broken_by(result(repaired.after).labels).any()
 
 
-def test_one_link_of_the_four_is_informative():
-    document = lesson("7-propagation")
-    assert implied(document) == {"X1≠X3", "X1=X4", "X1≠X5", "X2=X4", "X2≠X5", "X4≠X5"}
-    assert implied(changed(document, k=3)) == {"X1≠X3", "X1≠X5", "X2≠X5", "X4≠X5"}
-    document = changed(document, "cop")
-    measures = Measures.of(document, 20, None, Control())
-    assert link_name(document, 2) == "X3 ≠ X4"
-    assert measures.each_informativeness[2] > 0.9
-    assert np.delete(measures.each_informativeness, 2).max() < 0.1
-    found = clusters(document)
-    assert clusters(switched(document, [0, 1, 3], on=False)) == found
-    assert clusters(switched(document, [2], on=False)) == found | {"X4": "C2"} != found
+def test_links_imply_others_and_one_of_the_four_matters():
+    apart, together, nothing, useful = cards("7-propagation")
+    assert "X1 cannot" in str(apart.step("outcome").message) and apart.right == "Apart"
+    assert implied(together.before) == {"X1≠X3", "X1=X4", "X1≠X5", "X2=X4", "X2≠X5", "X4≠X5"}
+    assert implied(nothing.before) == {"X1≠X3", "X1≠X5", "X2≠X5", "X4≠X5"}
+    assert (together.right, nothing.right) == ("Together", "Nothing")
+    found = clusters(useful.before)
+    without = [clusters(switched(useful.before, [link], on=False)) for link in range(4)]
+    assert without == [found, found, found | {"X4": "C2"}, found] and found["X4"] == "C1"
+    useful.leads_to(switched(useful.before, [2], on=False))
 
 
 def test_the_moons_need_the_spectral_method_and_its_links():
-    document = lesson("8-shapes")
-    assert len(set(zip(document.labels, result(document).labels, strict=True))) == 4
-    assert agreement(changed(document, "spectral")) == 1
-    assert agreement(changed(document, "spectral", alpha=1.0)) < 0.7
+    centred, spectral, unlinked = cards("8-shapes")
+    truth = make_sample("moons", 100, 2).labels
+    assert len(set(zip(truth, result(centred.before).labels, strict=True))) == 4
+    assert agrees(truth, spectral.leads_to(changed(spectral.before, "spectral"))) == 1
+    assert agrees(truth, unlinked.leads_to(changed(unlinked.before, alpha=1.0))) < 0.7
+    assert centred.right == unlinked.right == "No"
+
+
+def test_on_the_wines_the_scale_matters_more_than_the_distance():
+    straight, manhattan, compared, proline, scaled = cards("9-distances")
+    document = straight.before
+    gaps = np.abs(document.values[[68, 159]] - document.values[-1])
+    assert gaps.round(2).tolist() == [[0.36, 0], [0.22, 0.2]] and "Forina" in document.credit
+    for card, order, variety in ((straight, 2, "C"), (manhattan, 1, "B")):
+        assert document.name(nearest(document, order=order)[0]) == card.right
+        assert answers(card.before) == [variety] and f"variety {variety}" in card.answer
+    metrics = ("euclidean", "manhattan", "chebyshev")
+    errors = [error(changed(compared.before, metric=metric)) for metric in metrics]
+    assert re.findall(r"\d+%", compared.answer) == [f"{each:.0%}" for each in errors]
+    assert round(178 * np.ptp(errors)) == 3
+    column = proline.before.values[:, 2]
+    assert f"{column.min():.0f} to {column.max():.0f}" in proline.task and proline.right == "Rise"
+    assert f"{errors[0]:.0%} to {error(proline.before):.0%}" in proline.answer
+    least = error(edits.configure(scaled.before, scale="standard"))
+    assert f"to {least:.0%}" in scaled.answer and least == error(scaled.after) < min(errors)
+    assert all(error(changed(scaled.before, metric=metric)) > 0.07 for metric in metrics)
+
+
+def test_digits_are_read_pixel_by_pixel():
+    count, read, shifted, drawn = cards("10-digits")
+    document = count.before
+    assert str(len(document.features)) == count.right and "Alpaydin" in document.credit
+    picture, slid = document.values[200:].reshape(2, 8, 8)
+    assert (slid[:, 1:] == picture[:, :-1]).all() and slid.sum() == picture.sum()
+    for card, row in ((read, 200), (shifted, 201)):
+        assert nearest_classes(document, row) == [card.right] * 3
+        assert card.step("outcome").decides == row and card.step("setup").labels[row] == -1
+    cross = drawn_values(document, [((0.2, 0.2), (0.8, 0.8)), ((0.2, 0.8), (0.8, 0.2))])
+    assert result(edits.add_points(drawn.before, cross, role=Role.QUERY)).labels[-1] in range(10)
+
+
+def test_the_elbow_and_the_silhouette():
+    smallest, elbow, scattered = cards("11-how-many")
+    scan = scan_counts(elbow.before, 1, 10, Control())
+    sse = {trial.k: round(trial.sse) for trial in scan.trials}
+    assert f"is {sse[2]} " in smallest.task and f"to {sse[10]} " in smallest.answer
+    assert smallest.right == f"k = {min((3, 4, 10), key=sse.get)}"
+    assert f"k = {scan.best.k}: the SSE falls from {sse[3]} to {sse[4]}, then only to {sse[5]}" in (
+        elbow.answer
+    )
+    assert len(set(result(scattered.before).labels)) == 4
+    assert scan_counts(scattered.before, 1, 10, Control()).best.silhouette < 0.5
+    assert f"against {scan.best.silhouette:.2f}" in scattered.answer
+
+
+def test_ten_answers_sort_the_pictures_either_way():
+    pairs, asked, parity = cards("12-questions")
+    document, table = asked.before, make_sample("digits")
+    truth = table.labels[[(table.values == row).all(1).argmax() for row in document.values]]
+    assert str(len(document) * (len(document) - 1) // 2) == pairs.right
+    assert set(truth) == {1, 2, 4, 7} and len(set(result(document).labels)) == 3
+    questioner = Questioner(document.values)
+    for _ in range(10):
+        i, j = questioner.next_pair()
+        questioner.answer(i, j, truth[i] == truth[j])
+    assert adjusted_rand_score(truth, questioner.labels) == agrees(truth, asked.after) == 1
+    assert (agrees(truth % 2, parity.after), parity.right) == (1, "No")

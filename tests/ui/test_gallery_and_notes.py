@@ -1,13 +1,21 @@
+"""The gallery, following a lesson in the window, writing one, and the guide."""
+
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QMessageBox, QTextBrowser
 
 from knnlab import i18n
-from knnlab.document.model import Notes
-from knnlab.examples.lessons import lessons
+from knnlab.document import edits
+from knnlab.document.model import Card, CardText, Lesson, Notes, new_document
+from knnlab.document.view import Lab
+from knnlab.examples.lessons import lesson_named, lessons
 from knnlab.examples.link_examples import EXAMPLES
+from knnlab.files.lab import read_lab, save_lab
 from knnlab.ui.dialogs.gallery import THUMBNAIL, show_gallery
+from knnlab.ui.dialogs.guide import show_guide
 from knnlab.ui.panels.notes import NotesPanel
 
 LEFT = Qt.MouseButton.LeftButton
@@ -34,32 +42,178 @@ def test_the_gallery_opens_a_lesson_at_its_saved_step(qtbot, session, settle):
     assert session.step.line == "pin"
 
 
+def strip(user):
+    return user.window.findChild(NotesPanel)
+
+
+def press(user, *buttons):
+    for each in buttons:
+        assert each.isVisible()
+        user.push(each)
+        user.settle()
+
+
+def opened(user, name, page=0):
+    user.session.open(lesson_named(name))
+    user.settle()
+    reader = strip(user).reader
+    press(user, *[reader.next] * page)
+    return reader
+
+
+def test_a_pupil_follows_every_card_in_french_and_is_never_asked_to_save(user):
+    user.window.prefer(language="fr")
+    user.settle()
+    user.window.resize(1024, 720)
+    reader = opened(user, "1-learning")
+    for lab in lessons().values():
+        assert user.document.notes == lab.document.notes
+        height = strip(user).height()
+        for card in lab.document.lesson.cards:
+            press(user, reader.next)
+            answer = card.texts["fr"].answer
+            assert card.texts["fr"].task in reader.text.text() and answer not in reader.text.text()
+            assert user.document.settings == card.setup.document.settings
+            press(user, reader.answers[card.right or 0])
+            assert answer in reader.text.text() and "Eh non" not in reader.text.text()
+            assert user.document.settings == (card.outcome or card.setup).document.settings
+            assert not user.session.modified and user.window.width() == 1024
+            assert strip(user).height() == height < 110
+        if lab.document.lesson.sequel:
+            press(user, reader.next)
+    assert not user.window.findChildren(QMessageBox)
+
+
+def test_what_a_card_asks_for_is_not_work_to_save(user):
+    reader = opened(user, "4-bad-data", 4)
+    user.keys("P", "2")
+    user.click((6.2, 2.4))
+    user.click((7.2, 1.4))
+    user.settle()
+    assert user.session.run.result.labels[16] == 1 and not user.session.modified
+    press(user, reader.answers[0])
+    assert reader.restore.isHidden() and not user.session.modified
+
+
+def test_a_pupils_own_work_is_set_aside_and_comes_back_with_its_card(user):
+    reader = opened(user, "2-voting", 2)
+    user.keys("P")
+    user.click((3, 8))
+    work = user.document
+    assert len(work) == 17 and user.session.modified
+    press(user, reader.next)
+    assert len(user.document) == 16
+    press(user, reader.restore)
+    assert user.document is work and reader.counter.text() == "2/5" and user.session.modified
+
+
+def test_the_place_survives_a_change_of_language_and_presentation(user):
+    reader = opened(user, "2-voting", 2)
+    press(user, reader.answers[0])
+    assert "Not so." in reader.text.text()
+    user.window.prefer(language="fr")
+    user.settle()
+    user.keys("F5")
+    user.settle()
+    reader = strip(user).reader
+    assert reader.isVisible() and "Eh non" in reader.text.text() and reader.counter.text() == "2/5"
+    user.keys("Ctrl+Left")
+    user.settle()
+    assert "Quelle classe" in reader.text.text() and user.session.step.line == "each"
+
+
+def test_with_the_quiz_on_a_card_still_hides_the_votes(user):
+    reader = opened(user, "2-voting", 1)
+    press(user, user.transport.quiz, reader.next)
+    user.keys("End")
+    assert user.session.display.playback.question and user.session.step.line == "each"
+
+
+def test_notes_and_cards_are_plain_text_and_fall_back_on_another_language(user):
+    text = CardText("<img src=x>", ("a & b", "long " * 80), "<i>z</i>")
+    lesson = Lesson((Card({"fr": text}, right=5),))
+    user.session.open(Lab(new_document(notes={"fr": Notes("<b>x</b>", "<i>y</i>")}, lesson=lesson)))
+    user.settle()
+    reader, width = strip(user).reader, user.window.width()
+    assert "&lt;b&gt;x" in reader.text.text() and "&lt;i&gt;y" in reader.text.text()
+    press(user, reader.next)
+    (choices,) = reader.answers
+    assert isinstance(choices, QComboBox) and "<img" not in reader.text.text()
+    QTest.keyClick(choices, Qt.Key.Key_Down)
+    assert "&lt;i&gt;z" in reader.text.text() and user.window.width() == width
+
+
 @pytest.fixture
-def panel(qtbot, session):
-    panel = NotesPanel(session)
-    qtbot.addWidget(panel)
-    panel.show()
-    return panel
+def editor(user):
+    user.open([(1, 1), (2, 2), (8, 8)], [0, 0, 1], k=1)
+    user.keys("F9")
+    press(user, strip(user).reader.write)
+    return strip(user).editor
 
 
-def test_notes_are_plain_text_and_fall_back_on_another_language(qtbot, session, panel):
-    notes = {"fr": Notes("<b>x</b>", "<i>y</i>")}
-    session.edit("notes", replace(session.document, notes=notes))
-    qtbot.keyClicks(panel.text, "no")
-    assert (panel.heading.text(), panel.text.toPlainText()) == ("<b>x</b>", "<i>y</i>")
-    assert panel.heading.textFormat() is Qt.TextFormat.PlainText
+def test_a_teacher_writes_each_language_in_one_undo(user, editor):
+    QTest.keyClicks(editor.title, "Votes")
+    QTest.keyClicks(editor.text, "Look")
+    QTest.keyClick(editor.language, Qt.Key.Key_Down)
+    assert editor.text.toPlainText() == ""
+    editor.text.insertPlainText("Voyez\u00a0:\nici")
+    english = {"en": Notes("Votes", "Look")}
+    assert user.document.notes == english | {"fr": Notes("", "Voyez\u00a0:\nici")}
+    user.session.undo()
+    assert (user.document.notes, editor.text.toPlainText()) == (english, "")
+    user.session.undo()
+    assert not user.document.notes
 
 
-def test_a_teacher_writes_each_language_in_one_undo(qtbot, session, panel):
-    qtbot.mouseClick(panel.toggle, LEFT)
-    qtbot.keyClicks(panel.title, "Votes")
-    qtbot.keyClicks(panel.text, "Appearance")
-    qtbot.keyClick(panel.language, Qt.Key.Key_Down)
-    assert panel.text.toPlainText() == ""
-    panel.text.insertPlainText("Voyez\u00a0:\nici")
-    english = {"en": Notes("Votes", "Appearance")}
-    assert session.document.notes == english | {"fr": Notes("", "Voyez\u00a0:\nici")}
-    session.undo()
-    assert (session.document.notes, panel.text.toPlainText()) == (english, "")
-    session.undo()
-    assert not session.document.notes
+def test_a_teacher_writes_reorders_and_saves_cards(user, editor, tmp_path):
+    def tasks():
+        return [card.text.task for card in user.document.lesson.cards]
+
+    press(user, editor.add)
+    QTest.keyClicks(editor.task, "Which?")
+    editor.choices.insertPlainText("A\n\nB\n")
+    QTest.keyClick(editor.right, Qt.Key.Key_End)
+    user.session.edit("", edits.set_options(user.document, k=3))
+    editor.setups["outcome"].menu().actions()[0].trigger()
+    user.click((5, 5))
+    press(user, editor.add)
+    QTest.keyClicks(editor.task, "Look")
+    press(user, editor.earlier)
+    assert tasks() == ["Look", "Which?"] and editor.task.toPlainText() == "Look"
+    press(user, editor.delete)
+    assert tasks() == ["Which?"]
+    user.session.undo()
+    press(user, editor.done)
+    assert user.session.modified and user.document.lesson.page == 0
+
+    save_lab(user.session.lab, path := tmp_path / "mine.knnlab")
+    user.session.open(read_lab(path), path)
+    reader = strip(user).reader
+    press(user, reader.next)
+    assert (len(user.document), reader.answers) == (4, [])
+    press(user, reader.next)
+    assert (len(user.document), user.document.settings.parameters.k) == (3, 1)
+    press(user, reader.answers[1])
+    assert "Right!" in reader.text.text() and user.document.settings.parameters.k == 3
+    assert not user.session.modified
+
+
+def test_a_lesson_without_set_ups_keeps_the_readers_work(user):
+    cards = (Card({"en": CardText("Add a point.", (), "So.")}), Card({"en": CardText("Read.")}))
+    user.open([(1, 1), (8, 8)], [0, 1])
+    user.session.open(Lab(replace(user.document, lesson=Lesson(cards)), user.session.view))
+    reader = strip(user).reader
+    press(user, reader.next)
+    user.keys("P")
+    user.click((5, 5))
+    press(user, reader.answers[0], reader.next)
+    assert len(user.document) == 3 and not user.session.modified
+    user.click((6, 3))
+    assert user.session.modified
+
+
+def test_the_guide_is_in_the_windows_language(user):
+    i18n.set_language("fr")
+    guide = show_guide(user.window)
+    assert "Rédiger votre leçon" in guide.findChild(QTextBrowser).toPlainText()
+    guide.close()

@@ -33,7 +33,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, label, tooltip
 
 THUMBNAIL = QSize(184, 116)
-CELL = QSize(204, 172)
+CELL = QSize(204, 168)
 KIND = "gallery"
 
 
@@ -81,7 +81,7 @@ class Gallery(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(self.tabs, self.summary, buttons, margin=14))
-        self.resize(4 * CELL.width() + 96, 2 * CELL.height() + 190)
+        self.resize(4 * CELL.width() + 96, 3 * CELL.height() + 160)
         self._describe()
         self.shelf.setFocus()
         self._paint([_picture(lab, self._appearance) for lab in self._labs])

@@ -1,0 +1,65 @@
+"""The commands that take a reader through a lesson, and a teacher into writing it."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from knnlab.document.lesson import lab_of, moved, setup_at, setup_of
+from knnlab.document.model import Setup
+from knnlab.document.view import Lab
+from knnlab.i18n import LANGUAGES, Text, language, msg
+from knnlab.ui.state.session import Session
+
+
+@dataclass(frozen=True)
+class Writing:
+    code: str | None = None  # of the language being written; None while the lesson is only read
+    page: int = 0
+
+
+def turn_to(session: Session, page: int) -> None:
+    """Show a page's task. A card without a set-up goes on from the work of the one before."""
+    lesson = session.document.lesson
+    is_finished = lesson.revealed or not (lesson.card and lesson.card.asks)
+    goes_on = page == lesson.page + 1 and is_finished
+    setup = lesson.cards[page - 1].setup if goes_on else setup_at(lesson, page)
+    _move(session, msg("Go to another card"), setup, page=page, revealed=False, guess=None)
+
+
+def reveal(session: Session, guess: int | None = None) -> None:
+    if card := session.document.lesson.card:
+        _move(session, msg("Show the answer"), card.outcome, revealed=True, guess=guess)
+
+
+def show_setup(session: Session, setup: Setup) -> None:
+    _move(session, msg("Set up the lab"), setup)
+
+
+def _move(session: Session, title: Text, setup: Setup | None, **place: Any) -> None:
+    document = moved(session.document, setup, saved=session.saved, **place)
+    if setup is None:
+        session.edit(title, document)
+        return
+    session.set_up(title, Lab(document, lab_of(setup).view))
+    session.arrange(tab=setup.tab, study=setup.study, more_options=False, plot_enlarged=False)
+    session.select(setup.selected)
+
+
+def current_setup(session: Session) -> Setup:
+    arrangement = session.display.arrangement
+    return setup_of(session.lab, arrangement.tab, arrangement.study, session.selection.rows)
+
+
+def start_writing(session: Session) -> None:
+    """In the reader's language, unless the lesson exists only in another."""
+    document = session.document
+    written = {*document.notes, *(code for card in document.lesson.cards for code in card.texts)}
+    code = next((code for code in (language(), *LANGUAGES) if code in written), language())
+    session.set_panel_state(Writing(code, document.lesson.page))
+    session.arrange(notes=True)
+
+
+def stop_writing(session: Session) -> None:
+    """Back at its start, the lesson is ready to be tried, or saved for a class."""
+    session.set_panel_state(replace(session.panel_state(Writing), code=None))
+    if session.document.lesson.cards:
+        turn_to(session, 0)
