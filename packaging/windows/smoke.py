@@ -38,6 +38,8 @@ def as_program(wine: Wine, folder: Path) -> Path:
 def check_lab_file(wine: Wine, program: Path, screen: dict[str, str]) -> None:
     """`start` does what a double click does."""
     shutil.copy(min((ROOT / "resources/lessons").iterdir()), "smoke.knnlab")
+    # Windows joins the user's kinds of file to the machine's. Wine reads only the machine's.
+    wine.run("reg", "copy", r"HKCU\Software\Classes", r"HKLM\Software\Classes", "/s", "/f")
     rows = answer(program, "inspect smoke.knnlab")["rows"]
     with wine.start("start", windows_path(Path("smoke.knnlab").absolute())):
         use_window(lambda: None, screen)

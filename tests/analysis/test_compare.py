@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from knnlab.analysis.compare import BASELINE, comparable_methods, outcome_of, renumbered
+from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
 from knnlab.core.errors import InfeasibleError
 from knnlab.core.exhibits import Mark
@@ -20,7 +21,7 @@ def document():
     values = centres + np.random.default_rng(0).normal(scale=0.4, size=(24, 2))
     values = np.vstack([[np.nan, 0], values, [4, 0]])
     links = Links.of([(1, 25)], False)
-    return new_document(values, links=links, settings=Settings("cop"))
+    return new_document(values, links=links, settings=Settings("cop", {Task.CLUSTER: {"k": 3}}))
 
 
 def outcomes(document, *keys):

@@ -1,7 +1,8 @@
 """What a tooltip says about a point or a link."""
 
 from knnlab.core.algorithm import Task
-from knnlab.core.problem import Role, cluster_name
+from knnlab.core.problem import Role
+from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document
 from knnlab.i18n import tr
 from knnlab.scene.row_pictures import row_pixels
@@ -26,7 +27,9 @@ def describe_point(session: Session, row: int) -> str:
         place = run.prepared.problem_rows[row]
         found = int(step.labels[place]) if place >= 0 else -1
         if found >= 0 and document.settings.task is Task.CLUSTER:
-            lines.append(tr("Cluster: {name}", name=cluster_name(found)))
+            labels = run.prepared.by_document_row(step.labels)
+            name = cluster_names(document, labels, numbered=True)[found]
+            lines.append(tr("Cluster: {name}", name=name))
         elif found >= 0:
             lines.append(tr("Predicted class: {name}", name=document.classes[found].name))
     return "\n".join([*lines, *value_lines(document, row, _MOST_FEATURES)])
