@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QDialog, QLineEdit
 
 from knnlab.core.algorithm import Task
 from knnlab.core.methods import KEYS
@@ -199,3 +199,8 @@ def test_a_narrow_table_fills_the_canvas_and_its_neighbours_can_be_read(user):
     user.push(canvas.close_up)
     assert np.ptp(canvas.area.pixels(neighbours), axis=0).max() > 200
     assert not canvas.close_up.isVisible()
+
+
+def test_f1_opens_the_guide(user):
+    user.keys("F1")
+    assert any(dialog.isVisible() for dialog in user.window.findChildren(QDialog))

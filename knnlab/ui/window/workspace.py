@@ -76,8 +76,6 @@ class Workspace(QSplitter):
             from knnlab.ui.panels.notes import NotesPanel
 
             self._notes = NotesPanel(self._session)
-            if self._notes.maximumHeight() > self.height():
-                self._notes.setMaximumHeight(140)
             self._middle.insertWidget(0, self._notes)
         if self._notes is not None:
             self._notes.setVisible(shown)

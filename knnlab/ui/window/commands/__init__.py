@@ -109,11 +109,17 @@ def _examples(window: "Window") -> list[Item]:
 
         show_gallery(window.session, window)
 
+    def write() -> None:
+        from knnlab.ui.state.following import start_writing
+
+        start_writing(window.session)
+
     def example(title: Text, make: Callable[[], Lab], tip: Text = "") -> Command:
         return Command(title, lambda: window.session.request_open(make()), tip=tip)
 
     return [
         Command(msg("Gallery of lessons…"), gallery),
+        Command(msg("Write a lesson"), write),
         None,
         example(msg("The KNN course’s example"), course_example),
         None,
@@ -122,6 +128,11 @@ def _examples(window: "Window") -> list[Item]:
 
 
 def _help(window: "Window") -> list[Item]:
+    def guide() -> None:
+        from knnlab.ui.dialogs.guide import show_guide
+
+        show_guide(window)
+
     def shortcuts() -> None:
         from knnlab.ui.window.commands.help import show_shortcuts
 
@@ -133,6 +144,7 @@ def _help(window: "Window") -> list[Item]:
         show_about(window)
 
     return [
-        Command(msg("Keyboard and mouse"), shortcuts, ("F1",)),
+        Command(msg("Guide"), guide, ("F1",)),
+        Command(msg("Keyboard and mouse"), shortcuts, ("Shift+F1",)),
         Command(msg("About knnlab"), about),
     ]
