@@ -140,17 +140,17 @@ def _principal_axes(points: Floats, rows: Ints) -> Floats:
     varying = np.ptp(points[rows], axis=0) > 0
     if not varying.any():
         return np.zeros((len(points), 1))
-    centred: Floats = points[:, varying] - np.median(points[rows][:, varying], axis=0)
+    centred = points[:, varying] - np.median(points[rows][:, varying], axis=0)
     # Rounded, so that the last bits of a scaling do not decide between equally near neighbours.
-    centred = np.round(centred * (_STEPS / np.abs(centred[rows]).max())) / _STEPS
-    if centred.shape[1] <= MAX_AXES:
-        return centred
-    sample = centred[rows] - centred[rows].mean(axis=0)
+    rounded: Floats = np.round(centred * (_STEPS / np.abs(centred[rows]).max())) / _STEPS
+    if rounded.shape[1] <= MAX_AXES:
+        return rounded
+    sample = rounded[rows] - rounded[rows].mean(axis=0)
     wide = sample.shape[1] > len(sample)
     products = sample @ sample.T if wide else sample.T @ sample
     size = len(products)
     axes = eigh(products, subset_by_index=(max(size - MAX_AXES, 0), size - 1))[1]
-    projected: Floats = centred @ (np.linalg.qr(sample.T @ axes)[0] if wide else axes)
+    projected: Floats = rounded @ (np.linalg.qr(sample.T @ axes)[0] if wide else axes)
     return projected
 
 
