@@ -56,7 +56,7 @@ def execute(arguments: Namespace, control: Control) -> int:
     if arguments.out is not None:
         inputs = [arguments.data, *(arguments.query or ())]
         notes = save_exercise(exercise, arguments.out, solved=arguments.solved, inputs=inputs)
-        show(arguments, {"notes": notes}, [])
+        show(arguments, {"notes": [*notes, *exercise.notes]}, [])
         return 0
     say(rights_warning(arguments.check))
     verdict = check_file(exercise, arguments.check, control)

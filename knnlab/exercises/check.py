@@ -84,7 +84,7 @@ def check_file(
         unwritten=trouble is not None and is_unwritten(trouble),
         code=lines[line - 1].decode(errors="replace").strip() if line and lines[line - 1 :] else "",
         printed="".join(reply.get("printed", "") for reply in replies),
-        answers=next(iter(_values(functions[-1], replies)), None),
+        answers=_answers(exercise, replies),
         maps=[reply["value"] for reply in replies if reply.get("drawing")],
     )
 
@@ -107,6 +107,15 @@ def _read(path: Path) -> bytes:
 def _values(function: Function, replies: list[Reply]) -> list[Any]:
     own = (reply for reply in replies if "value" in reply and reply["function"] == function.name)
     return [reply["value"] for reply in own if not reply["drawing"]]
+
+
+def _answers(exercise: Exercise, replies: list[Reply]) -> Any:
+    """For the lab's own case; but clusters are those of the start that shows a mistake."""
+    method = exercise.functions[-1]
+    values = _values(method, replies)
+    pairs = zip(method.cases, values, strict=False)
+    wrong = [value for case, value in pairs if exercise.classes is None and case.judge(value)]
+    return next(iter([*wrong, *values]), None)
 
 
 def _judged(functions: Sequence[Function], replies: list[Reply]) -> tuple[Verdict, Reply | None]:

@@ -25,7 +25,7 @@ FLAG = "--run-pupil-file"  # makes the portable build be this script
 REQUEST, REPLIES = "request.pickle", "replies.jsonl"
 MOST_PRINTED, _KEPT_PRINTED = 500_000, 4000
 _MOST_OBJECTS = 8_000_000  # some hundreds of megabytes
-_MOST_VALUES = 500_000
+_MOST_VALUES, _MOST_INPUTS = 500_000, 100
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 
 
@@ -34,7 +34,12 @@ class _InputCalled(BaseException):
 
 
 class _Keyboard(io.StringIO):
+    def __init__(self, on_read: Callable[[], None]) -> None:
+        super().__init__()
+        self._on_read = on_read
+
     def read(self, *_: Any) -> NoReturn:
+        self._on_read()
         raise _InputCalled
 
     readline = readlines = __next__ = read
@@ -64,7 +69,7 @@ class _Examiner:
         self.function: str | None = None  # the one being called; None while the file itself runs
         self.is_drawing = False
         self.deadline = time.monotonic() + self.request["seconds"]
-        self.printed = 0
+        self.printed = self.inputs = 0
 
     def reply(self, **fields: Any) -> None:
         with self.lock:
@@ -92,9 +97,18 @@ class _Examiner:
             self.reply(printed=text[: _KEPT_PRINTED - self.printed])
         self.printed += len(text)
         if self.printed > MOST_PRINTED:
-            frames = self.own_frames(sys._getframe())
-            self.trouble("flood", frames[0][1] if frames else None)
+            self.trouble("flood", self.current_line())
             self.end()
+
+    def on_input(self) -> None:
+        """Told now, because a loop that asks until it gets a number may catch any exception."""
+        self.trouble("input", self.current_line())
+        self.inputs += 1
+        if self.inputs > _MOST_INPUTS:
+            self.end()
+
+    def current_line(self) -> int | None:
+        return next((line for _, line in self.own_frames(sys._getframe())), None)
 
     def watch(self, thread: int) -> None:
         """The loop at fault is in the innermost frame that has lasted for the last samples."""
@@ -127,9 +141,8 @@ class _Examiner:
         name, text = type(error).__name__, str(error)[:300]
         if isinstance(error, SyntaxError) and not line:
             self.trouble("syntax", error.lineno, name=name, text=error.msg)
-        else:
-            kind = "input" if isinstance(error, _InputCalled) else "exception"
-            self.trouble(kind, line, name=name, text=text)
+        elif not isinstance(error, _InputCalled):
+            self.trouble("exception", line, name=name, text=text)
 
     def parse(self) -> None:
         compile(self.request["source"], self.path, "exec")  # it sees more than the parser does
@@ -216,7 +229,7 @@ def main(folder: str) -> NoReturn:
     sys.modules["__main__"] = examiner.module
     sys.argv, sys.dont_write_bytecode = [examiner.path], True
     sys.path.append(str(Path(examiner.path).parent))
-    sys.stdin, sys.stdout = _Keyboard(), _Screen(examiner.on_text)
+    sys.stdin, sys.stdout = _Keyboard(examiner.on_input), _Screen(examiner.on_text)
     sys.stderr = sys.stdout
     # A frozen Python lacks these two.
     vars(builtins).update(exit=sys.exit, quit=sys.exit)

@@ -243,6 +243,8 @@ def _majority(rankings: list[_Ranking], k: int) -> Function:
 def _classify(
     problem: Problem, examples: list[Any], own: list[_Ranking], others: list[_Ranking], k: int
 ) -> Function:
+    usual_k = k
+
     def judge(rankings: list[_Ranking], k: int, found: Any) -> Mistake | None:
         if not isinstance(found, list) or len(found) != len(rankings):
             message = plural(
@@ -268,7 +270,8 @@ def _classify(
                 names=_the_nearest(problem, ranking, k),
                 expected=max(labels, key=labels.count),
             )
-            return ranking.mistake(message, k)
+            change = [] if k == usual_k else [msg("This time k = {k}.", k=k)]
+            return ranking.mistake(joined([*change, message]), k)
         return None
 
     def case(rankings: list[_Ranking], k: int, assertion: str = "") -> Case:

@@ -79,7 +79,7 @@ def save_exercise(
         new_script.write_text(script, encoding="utf-8")
         new_table.write_text(data, encoding="utf-8-sig", errors="replace", newline="")
     beside = msg("Its data are in “{name}”: keep the two together.", name=table.name)
-    return [beside, *exercise.prepared.notes, *exercise.notes]
+    return [beside, *exercise.prepared.notes]
 
 
 def _contents(path: Path) -> str:

@@ -10,6 +10,8 @@ import numpy as np
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Mark, Marks, Overlay
+from knnlab.core.links import Links
+from knnlab.core.problem import cluster_name
 from knnlab.core.steps import Level, Step
 from knnlab.core.trace import Trace
 from knnlab.document.run import Run
@@ -33,23 +35,31 @@ class PupilPicture:
     """Making one runs the pupil's file. `size` is that of the plot, which the map must fill."""
 
     def __init__(
-        self, exercise: Exercise, path: Path, view: View, size: tuple[int, int], control: Control
+        self,
+        exercise: Exercise,
+        path: Path,
+        view: View,
+        size: tuple[float, float],
+        control: Control,
     ) -> None:
         self.exercise, document = exercise, exercise.prepared.document
         self.view = replace(view, bounds=None, show_map=False)
         self.projection = projection = project(document, self.view, control)
         self.bounds = widened(fitted_bounds(document, projection), projection.aspect, *size)
+        # At a fixed aspect, a longer or shorter message makes the plot show more.
+        self.map_bounds = _grown(self.bounds, 0 if projection.aspect is None else 0.2)
         sides = _MAP_SIDES if _has_map(exercise, projection) else ()
-        grids = [_grid(projection, self.bounds, side) for side in sides]
+        grids = [_grid(projection, self.map_bounds, side) for side in sides]
         self.verdict = check_file(exercise, path, control, grids)
 
     def scene(self, appearance: Appearance) -> Scene:
         exercise, verdict, prepared = self.exercise, self.verdict, self.exercise.prepared
         labels, raster = _their_labels(exercise, verdict.answers), self._their_map(appearance)
         step = Step("", verdict.reason, Level.ITERATION, labels=labels, exhibits=_marks(verdict))
+        document = prepared.document
         scene = canvas_scene(
-            prepared.document,
-            replace(self.view, bounds=self.bounds, show_links=exercise.key == "cop"),
+            document if "must" in exercise.constants else replace(document, links=Links.of()),
+            replace(self.view, bounds=self.bounds, show_links=True),
             appearance,
             projection=self.projection,
             run=Run(prepared, Trace()),
@@ -64,7 +74,7 @@ class PupilPicture:
             title = tr("The classes that your code gives")
         else:
             title = tr("The classes and the map that your code gives")
-        scene = replace(scene, title=title)
+        scene = replace(scene, title=title, legend=_numbered_as_in_code(scene.legend, exercise))
         if verdict.mistake is None or verdict.mistake.place is None:
             return scene
         theme = appearance.theme
@@ -83,13 +93,19 @@ class PupilPicture:
         colours = [channels(appearance.class_colour(classes, at)) for at in range(len(classes))]
         palette = np.array([*((*each[:3], _MAP_OPACITY) for each in colours), (0,) * 4], np.uint8)
         codes = _codes(answers, self.exercise.prepared.document.class_names)
-        return Raster(palette[codes.reshape(side, side)], self.bounds)
+        return Raster(palette[codes.reshape(side, side)], self.map_bounds)
 
 
 def _has_map(exercise: Exercise, projection: Projection) -> bool:
     scaler = projection.space.scaler
     is_plain = not scaler.categories and not scaler.to_unit
     return exercise.classes is not None and projection.is_whole and is_plain
+
+
+def _grown(bounds: Bounds, share: float) -> Bounds:
+    left, right, bottom, top = bounds
+    across, up = share * (right - left), share * (top - bottom)
+    return left - across, right + across, bottom - up, top + up
 
 
 def _grid(projection: Projection, bounds: Bounds, side: int) -> Floats:
@@ -109,11 +125,23 @@ def _their_labels(exercise: Exercise, answers: Any) -> Ints | None:
     rows = [row for row in exercise.rows if classes is None or not classes[row]]
     if not isinstance(answers, list) or len(answers) != len(rows):
         return None
-    # One cluster more, for those who count from 1.
-    clusters = range(len(exercise.constants.get("start", ())) + 1)
     labels = np.full(len(problem.points), NONE)
-    labels[rows] = _codes(answers, problem.class_names or clusters)
+    labels[rows] = _codes(answers, problem.class_names or _clusters(exercise))
     return labels
+
+
+def _numbered_as_in_code(
+    legend: tuple[LegendEntry, ...], exercise: Exercise
+) -> tuple[LegendEntry, ...]:
+    """The window's C1 is the pupil's cluster 0."""
+    names = {cluster_name(c): tr("Cluster {number}", number=c) for c in _clusters(exercise)}
+    return tuple(replace(entry, text=names.get(entry.text, entry.text)) for entry in legend)
+
+
+def _clusters(exercise: Exercise) -> range:
+    """With one more, for those who count from 1."""
+    start = exercise.constants.get("start")
+    return range(len(start) + 1 if start else 0)
 
 
 def _marks(verdict: Verdict) -> tuple[Overlay, ...]:

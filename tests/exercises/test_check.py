@@ -126,6 +126,11 @@ def test_a_file_that_does_not_run_is_told_its_line(
     assert verdict.code == code.strip()
 
 
+def test_a_loop_that_asks_until_it_gets_a_number(checked, on_a_grid):
+    loop = "\nwhile True:\n try: k = int(input()); break\n except: pass"
+    assert "input()" in str(checked(on_a_grid, "\nk = 4", loop).reason)
+
+
 def test_right_functions_in_a_file_that_fails(checked, on_a_grid):
     verdict = checked(on_a_grid, "\nk = 4", "\nk = 4\nprint('é')\nassert k == 5")
     assert (verdict.agrees, verdict.passed, verdict.printed) == (False, 4, "é\n")

@@ -82,8 +82,8 @@ def test_a_start_placed_by_hand_is_kept_unless_it_leaves_a_cluster_empty(tmp_pat
     good = [[1.13, 2.0], [9.0, 9.37]]
     document = edits.set_start(clustering("kmeans", k=2), np.array(good))
     assert solve(document, tmp_path)["start"] == good
-    notes = export(edits.set_start(document, np.array([[5.0, 5], [900, 900]])), tmp_path / "e.py")
-    assert "not the lab’s" in str(notes[-1])
+    document = edits.set_start(document, np.array([[5.0, 5], [900, 900]]))
+    assert "not the lab’s" in str(make_exercise(document, Control()).notes[-1])
 
 
 def test_the_pupil_s_file_is_french_and_gives_no_answer_away(tmp_path):

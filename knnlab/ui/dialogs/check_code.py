@@ -62,6 +62,8 @@ class CodeCheck(QDialog):
         self.code.setFont(code_font())
         self._box = holder(column(self.reason, self.code, margin=10), "warning")
         self.plot = PlotView(session.appearance)
+        (policy := self.plot.sizePolicy()).setRetainSizeWhenHidden(True)
+        self.plot.setSizePolicy(policy)
         self.printed = QPlainTextEdit(readOnly=True)
         self.printed.setFont(code_font())
         self.printed.setFixedHeight(4 * self.printed.fontMetrics().lineSpacing())
@@ -74,7 +76,7 @@ class CodeCheck(QDialog):
         parts = self.functions, self._box, self.plot, self._printed_title, self.printed
         self.setLayout(layout := column(*parts, foot, margin=12))
         layout.setStretchFactor(self.plot, 1)
-        self.resize(680, min(640, self.screen().availableSize().height() - 60))
+        self.resize(700, min(640, self.screen().availableSize().height() - 60))
         # The contents are compared, which sees a save by renaming and a network drive alike.
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._follow_file)
@@ -112,8 +114,7 @@ class CodeCheck(QDialog):
 
     def _check(self) -> None:
         document, view, path = self._session.document, self._session.view, self._path
-        # Beyond the plot as it is, since a shorter message leaves it more room.
-        size = self.plot.width(), max(self.plot.height() - 90, 100)
+        size = max(self.plot.area.width, 100), max(self.plot.area.height, 100)
 
         def work(control: Control) -> PupilPicture:
             return PupilPicture(make_exercise(document, control), path, view, size, control)
@@ -157,5 +158,5 @@ class CodeCheck(QDialog):
 
 def _progress(verdict: Verdict) -> str:
     signs = ["✓"] * verdict.passed + ["✗"] * (verdict.at_fault and not verdict.unwritten)
-    signs += ["○"] * (len(verdict.names) - len(signs))
-    return "     ".join(f"{s}\u00a0{name}" for s, name in zip(signs, verdict.names, strict=True))
+    signs += ["–"] * (len(verdict.names) - len(signs))
+    return "    ".join(f"{s}\u00a0{name}" for s, name in zip(signs, verdict.names, strict=True))

@@ -28,7 +28,7 @@ class Pseudocode(QFrame):
         self.setObjectName("pseudocode")
         self._session = session
         self._algorithm: Algorithm | None = None
-        self._has_python = False
+        self._has_python = self._switch_on_top = False
         self._book: tuple[str, str] | None = None
         self.lines: dict[str, QLabel] = {}
         self.python: PythonView | None = None
@@ -41,7 +41,7 @@ class Pseudocode(QFrame):
         self._layout.setContentsMargins(0, 5, 0, 5)
         self._layout.setSpacing(0)
         self.setLayout(self._layout)
-        # It floats in the corner, beside the last line, which is short: a row would cost room.
+        # It floats in the corner, beside a short line: a row of its own would cost room.
         self.switch.setParent(self)
         self.setAccessibleName(tr("Pseudo-code"))
         session.watch(self._refresh, "picture.document", "picture.step", Notation)
@@ -80,7 +80,12 @@ class Pseudocode(QFrame):
             widget.setIndent(6 + 16 * line.depth)
             self._column.addWidget(widget)
         if self._has_python:
-            widget.setContentsMargins(0, 0, self.fontMetrics().horizontalAdvance("Python") + 14, 0)
+            first, *_, last = self.lines.values()
+            self._switch_on_top = len(first.text()) < len(last.text())
+            self._layout.removeWidget(self._caveat)
+            self._layout.insertWidget(0 if self._switch_on_top else -1, self._caveat)
+            beside = first if self._switch_on_top else last
+            beside.setContentsMargins(0, 0, self.fontMetrics().horizontalAdvance("Python") + 14, 0)
 
     def _textbook_view(self, settings: Settings) -> "PythonView":
         from knnlab.exercises.textbooks import textbook
@@ -88,7 +93,7 @@ class Pseudocode(QFrame):
 
         if self.python is None:
             self.python = PythonView(self._session.appearance.theme)
-            self._layout.insertWidget(0, self.python)
+            self._layout.insertWidget(self._layout.indexOf(self._words), self.python)
         book = settings.algorithm, getattr(settings.parameters, "metric", "euclidean")
         if book != self._book:
             self._book = book
@@ -101,5 +106,5 @@ class Pseudocode(QFrame):
     def _place_switch(self) -> None:
         self.switch.adjustSize()
         corner = self.size() - self.switch.size()
-        self.switch.move(corner.width() - 3, corner.height() - 2)
+        self.switch.move(corner.width() - 3, 2 if self._switch_on_top else corner.height() - 2)
         self.switch.raise_()
