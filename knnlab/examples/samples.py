@@ -62,11 +62,13 @@ def course_example(seed: int = 0) -> Lab:
     document = edits.set_role(document, np.arange(120, 160), Role.QUERY)
     document = edits.configure(document, algorithm="choose_k")
     document = edits.set_options(document, ties="last", method="holdout", k_min=2, k_max=49)
+    if seed == 0:  # start at its best k, so that the last sentence, the stars and the map agree
+        document = edits.set_options(document, k=10)
     title = msg("The KNN course’s example")
     text = msg(
         "The 100 known points are the training set. The 20 that are set aside test each k, and "
-        "the 40 stars are to be classified. Read the best k on the curve, then set k to it: the "
-        "map and the stars follow."
+        "the 40 stars are to be classified. Read the best k on the curve, then try other values "
+        "of k: the map and the stars follow."
     )
     notes = {
         code: Notes(*(catalogue(code).gettext(each.text) for each in (title, text)))

@@ -68,3 +68,8 @@ def test_the_course_example_is_what_a_pupils_program_finds():
     }
     assert (result.best_k, result.best_ks, result.accuracy[10]) == (10, (3, 5, 7, 9, 10), 0.9)
     assert result.labels[120:].tolist() == [guess(row, 10) for row in range(120, 160)]
+
+
+def test_the_course_example_starts_at_its_best_k():
+    document = course_example().document
+    assert document.settings.parameters.k == run_document(document, record=False).result.k
