@@ -150,7 +150,7 @@ def use_window(exit_status: Callable[[], int | None], screen: dict[str, str]) ->
         wait_until(is_shown, f"a window titled {start}")
 
     wait_for_title("smoke.knnlab ")
-    xdotool("key p mousemove 150 300 click 1")
+    xdotool("key p mousemove 150 400 click 1")
     wait_for_title("smoke.knnlab*")
     xdotool("key ctrl+s")
     wait_for_title("smoke.knnlab ")
