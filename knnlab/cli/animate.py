@@ -4,13 +4,15 @@ from argparse import Namespace
 from pathlib import Path
 
 from knnlab.cli.drawing import declare_drawing, level_of, run_to_draw, style_of
-from knnlab.cli.inputs import declare_data
+from knnlab.cli.inputs import declare_data, link_sources, read_data
 from knnlab.cli.outputs import declare_out, save, show, warn
 from knnlab.cli.parser import Parser, at_least
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.document.view import Lab
 from knnlab.export.animation import save_animation
 from knnlab.export.figure import FORMATS
+from knnlab.export.lesson_page import save_lesson_page
 from knnlab.i18n import msg, plural, tr
 from knnlab.library.reports import in_words
 
@@ -32,23 +34,36 @@ def declare(parser: Parser) -> None:
     declare_drawing(parser, "screen")
 
 
+def _wants_lesson(arguments: Namespace, lab: Lab, control: Control) -> bool:
+    """A flag that chooses a run or its steps asks for that run instead of the cards."""
+    if not lab.document.lesson.cards or arguments.out.suffix.lower() not in (".html", ".htm"):
+        return False
+    saved, asked = read_data(arguments, control).document, lab.document
+    is_changed = (saved.settings, len(saved)) != (asked.settings, len(asked))
+    has_steps = arguments.first or arguments.last is not None or arguments.level
+    return not (is_changed or has_steps or link_sources(arguments))
+
+
 def execute(arguments: Namespace, control: Control) -> None:
     path, style = arguments.out, style_of(arguments)
     if arguments.frame_format and path.suffix and not path.is_dir():
         raise InputError(msg("--frame-format applies only to a folder of frames."))
     lab, run = run_to_draw(arguments, control)
-    count = save_animation(
-        run,
-        lab.view,
-        path,
-        style,
-        level=level_of(arguments),
-        first=arguments.first,
-        last=arguments.last,
-        frame_format=arguments.frame_format or "png",
-        control=control,
-        on_note=lambda note: warn(arguments, [note]),
-    )
+    if _wants_lesson(arguments, lab, control):
+        count = save_lesson_page(lab, path, style, control)
+    else:
+        count = save_animation(
+            run,
+            lab.view,
+            path,
+            style,
+            level=level_of(arguments),
+            first=arguments.first,
+            last=arguments.last,
+            frame_format=arguments.frame_format or "png",
+            control=control,
+            on_note=lambda note: warn(arguments, [note]),
+        )
     save(arguments, lab, lab.document, control)
     done = plural(
         "{count} step is written to “{path}”.",

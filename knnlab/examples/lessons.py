@@ -32,7 +32,7 @@ def lessons() -> dict[str, Lab]:
 def lesson_named(name: str | None) -> Lab | None:
     """The name may come from any lab file, so it is looked up and never used as a path."""
     path = _paths().get(name or "")
-    return path and _read(path)
+    return None if path is None else _read(path)
 
 
 def _paths() -> dict[str, Path]:

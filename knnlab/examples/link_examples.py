@@ -114,7 +114,10 @@ EXAMPLES: dict[str, Example] = {
     ),
     "two_rings": Example(
         title=msg("Two rings"),
-        summary=msg("The rings have the same centre, so only the spectral method parts them."),
+        summary=msg(
+            "The rings have the same centre, so only a method that goes from neighbour "
+            "to neighbour parts them."
+        ),
         advice=msg("Choose any k-means method: it cuts across the rings, even with the links."),
         points=[*_ring(4.4, 48), *_ring(1.5, 24)],
         classes="A" * 48 + "B" * 24,

@@ -19,6 +19,7 @@ from knnlab.export.steps import StepPages, reading_time
 from knnlab.i18n import language, number, tr
 from knnlab.locations import RESOURCES
 from knnlab.scene.plots import plot_scene
+from knnlab.scene.shapes import Scene
 from knnlab.scene.symbols import OUTLINES
 
 _PLOT_SIZE = (420, 330)
@@ -30,20 +31,22 @@ class Clip:
     """Consecutive steps of one run. A page may hold several, and plays one at a time."""
 
     pages: StepPages
-    steps: Iterable[Step]
+    steps: Iterable[Step | None]  # None shows the data alone
     first: int  # the place of its first step in the run, from 0
     total: int  # the number of steps in the run
+    plots: Sequence[Scene] = ()  # shown in place of the steps' own
+    has_notes: bool = True  # the remarks on the result are shown
 
 
-def _plot_page(step: Step, pages: StepPages) -> Page | None:
-    plot = next((each for each in step.exhibits if isinstance(each, Plot)), None)
-    if plot is None:
-        return None
+def _plot_page(step: Step | None, clip: Clip) -> Page | None:
+    pages = clip.pages
     style = replace(pages.style, width=_PLOT_SIZE[0], height=_PLOT_SIZE[1], unit="px", dpi=96)
-    return lay_out([plot_scene(plot, style.appearance, pages.document.classes)], style)
+    plots = [each for each in (step.exhibits if step else ()) if isinstance(each, Plot)][:1]
+    scenes = clip.plots or [plot_scene(p, style.appearance, pages.document.classes) for p in plots]
+    return lay_out(scenes, style) if scenes else None
 
 
-def _lesson(notes: Notes | None) -> str:
+def _folded(notes: Notes | None) -> str:
     """The teacher’s notes, folded under their title."""
     if notes is None or not notes.text.strip():
         return ""
@@ -57,15 +60,16 @@ def _clip_data(clip: Clip, pool: ShapePool, phone_pool: ShapePool) -> dict[str, 
     phone = pages.restyled(replace(pages.style, width=side, height=side, unit="px", dpi=192))
     frames: list[dict[str, Any]] = []
     for step in clip.steps:
-        plot = _plot_page(step, pages)
+        plot = _plot_page(step, clip)
         # A heavy page does without a second picture sooner than be refused.
         light = pool.size + phone_pool.size < MOST_BYTES // 2
+        iteration = step and step.iteration
         frames.append(
             {
-                "sentence": printable(str(step.message)),
-                "milliseconds": reading_time(str(step.message)),
-                "line": step.line,
-                "stage": tr("Iteration {number}", number=step.iteration) if step.iteration else "",
+                "sentence": printable(pages.caption(step)),
+                "milliseconds": reading_time(pages.caption(step)),
+                "line": step and step.line,
+                "stage": tr("Iteration {number}", number=iteration) if iteration else "",
                 "canvas": pool.page(pages.page(step)),
                 "phone": phone_pool.page(phone.page(step)) if light else None,
                 "plot": plot and pool.page(plot),
@@ -84,12 +88,17 @@ def _clip_data(clip: Clip, pool: ShapePool, phone_pool: ShapePool) -> dict[str, 
         "total": clip.total,
         "extract": extract if len(frames) < clip.total else "",
         "code": [[key, line.depth, str(line.text)] for key, line in code.items()],
-        "notes": printable(" ".join(map(str, pages.run.notes if pages.run else []))),
+        "notes": printable(
+            " ".join(map(str, pages.run.notes if pages.run and clip.has_notes else []))
+        ),
     }
 
 
-def player_html(clips: Sequence[Clip], title: str) -> str:
-    """The first clip is on show, and gives the page its colours, notes and credit."""
+def player_html(clips: Sequence[Clip], title: str, cards: str = "") -> str:
+    """The first clip is on show, and gives the page its colours, notes and credit.
+
+    `cards` is the markup of a lesson, whose own script chooses among the clips.
+    """
     document, style = clips[0].pages.document, clips[0].pages.style
     pool, phone_pool = ShapePool(style.greyscale), ShapePool(style.greyscale)
     played = script_json([_clip_data(clip, pool, phone_pool) for clip in clips])
@@ -118,7 +127,8 @@ def player_html(clips: Sequence[Clip], title: str) -> str:
         {name: escape(text) for name, text in texts.items()},
         language=language(),
         colours="".join(f"--{name}:{colour};" for name, colour in colours.items()),
-        lesson=_lesson(document.readable_notes),
+        lesson=_folded(document.readable_notes),
+        cards=cards,
         run=f'{{"outlines":{outlines},"clips":{played},"pools":[{pool},{phone}]}}',
         script=(RESOURCES / "player.js").read_text(encoding="utf-8"),
     )

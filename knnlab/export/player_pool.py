@@ -92,14 +92,16 @@ class ShapePool:
     def _shape(self, shape: PlainShape) -> dict[str, Any]:
         match shape:
             case Markers():
+                # A scene offers a whole palette of styles, and few are used.
+                chosen = np.zeros(1, int) if shape.style_of is None else shape.style_of
+                used, places = np.unique(chosen, return_inverse=True)
+                styles = [shape.styles[place] for place in used]
                 return {
                     "kind": "markers",
                     "key": shape.key,
                     "xy": self._positions(shape.xy),
-                    "styles": self.add([self.add(self._marker(each)) for each in shape.styles]),
-                    "of": self.add([])
-                    if shape.style_of is None
-                    else self._integers(shape.style_of),
+                    "styles": self.add([self.add(self._marker(each)) for each in styles]),
+                    "of": self._integers(places) if len(used) > 1 else self.add([]),
                 }
             case Lines():
                 return {

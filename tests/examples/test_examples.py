@@ -69,9 +69,9 @@ def test_medoids_are_data_points_and_the_matrix_holds_the_links():
 
 
 @pytest.mark.parametrize("key", [a.key for a in algorithms(Task.CLUSTER) if a.gives_labels])
-def test_only_the_spectral_method_parts_the_rings(key):
+def test_only_the_graph_methods_part_the_rings(key):
     score = agreement(changed(example("two_rings"), key))
-    assert score == 1 if key == "spectral" else score < 0.2
+    assert score == 1 if key in ("spectral", "spread") else score < 0.2
 
 
 @pytest.mark.parametrize(

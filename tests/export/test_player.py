@@ -100,7 +100,7 @@ def browsing(path, profile):
         try:
             tab = Tab(process)
             tab.call("Page.navigate", url=path.as_uri())
-            tab.wait_for("document.getElementById('sentence')?.textContent")
+            tab.wait_for("document.readyState == 'complete' && window.counter?.textContent")
             yield tab
         finally:
             process.terminate()

@@ -49,7 +49,8 @@ def show_guide(window: QWidget) -> QDialog:
     dialog = QDialog(window)
     dialog.setWindowTitle(tr("Guide"))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    page = QTextBrowser(accessibleName=tr("Guide"))
+    page = QTextBrowser()
+    page.setAccessibleName(tr("Guide"))
     page.document().setDocumentMargin(14)
     page.setHtml(
         "".join(

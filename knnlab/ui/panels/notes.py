@@ -71,7 +71,8 @@ class CardReader(QWidget):
         self._session = session
         self.text = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._scroller.setAccessibleName(tr("Lesson"))
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setWidget(self.text)
@@ -139,7 +140,8 @@ class CardReader(QWidget):
         texts = [self._introduction()]
         for card in self._lesson.cards:
             texts += [_paragraph(card.text.task), self._answer(card, None)]
-        ruler = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, font=self.text.font())
+        ruler = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        ruler.setFont(self.text.font())
         heights = []
         for text in [*texts, self._words(), _paragraph("\n".join("x" * _MOST_LINES))]:
             ruler.setText(text)

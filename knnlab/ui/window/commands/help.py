@@ -32,6 +32,7 @@ def show_shortcuts(menus: Sequence[Menu], window: QWidget) -> QDialog:
         ("1 – 9", tr("Choose a class")),
         ("0", tr("No class")),
         ("S, D, I", tr("Ask me: same, different, skip")),
+        ("Ctrl+← →", tr("Lesson")),
         (tr("Wheel"), tr("Zoom")),
         (tr("Right drag"), tr("Pan")),
         (tr("Shift+click"), tr("Add to the selection")),
