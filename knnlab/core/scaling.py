@@ -20,12 +20,24 @@ SCALES = {
 FITTED_SCALES = ("standard", "minmax")  # they depend on the training rows
 INDICATOR_HEIGHT = 0.5**0.5  # two categories are then at distance 1
 _ROUNDING = 1e-13
+_LEAST_ROUNDING = 1e-18  # sums of ordinary numbers leave no smaller error
 
 
 def varying_columns(points: Floats) -> Bools:
-    """False where the values agree to 13 digits, like 0.3 and 0.1 + 0.2, and differ by under ½."""
+    """False where the values agree to 13 digits, like 0.3 and 0.1 + 0.2, and differ by under ½.
+
+    Also false for `noise_around_zero`.
+    """
     low, high = points.min(axis=0), points.max(axis=0)
-    return np.asarray(high - low > np.minimum(_ROUNDING * np.maximum(high, -low), 0.5))
+    differ = high - low > np.minimum(_ROUNDING * np.maximum(high, -low), 0.5)
+    return np.asarray(differ & ~noise_around_zero(low, high))
+
+
+def noise_around_zero(low: Floats, high: Floats) -> Bools:
+    """Which ranges reach 0 and have the size of 0.1 + 0.2 − 0.3, beside one of ordinary size."""
+    ranges = high - low
+    tiny = (_LEAST_ROUNDING < ranges) & (ranges < _ROUNDING)
+    return np.asarray(tiny & (low <= 0) & (high >= 0) & (ranges < 1e-10 * ranges.max(initial=0)))
 
 
 def by_largest(points: Floats) -> Floats:

@@ -1,12 +1,12 @@
-"""The warning that one feature decides the distances almost alone."""
+"""Warnings that a feature decides the distances almost alone, or was left unscaled."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from knnlab.core.arrays import Floats
-from knnlab.core.scaling import varying_columns
-from knnlab.i18n import Message, msg
+from knnlab.core.scaling import noise_around_zero, varying_columns
+from knnlab.i18n import Message, listing, msg
 
 _UNEVEN_RANGES = 5
 _FEWEST_IDS = 10
@@ -39,6 +39,20 @@ def scaling_hint(
         wide=names[wide],
         narrow=names[narrow],
         ratio=round(ratio, 0),
+    )
+
+
+def noise_hint(training: Floats, names: Sequence[str]) -> Message | None:
+    """A feature in a tiny unit could look the same as noise, so the guess is stated."""
+    if not len(training):
+        return None
+    noisy = np.flatnonzero(noise_around_zero(training.min(axis=0), training.max(axis=0)))
+    if not len(noisy):
+        return None
+    return msg(
+        "These features are not scaled, because they seem to hold only rounding errors around 0: "
+        "{names}. If their values are real, write them in a smaller unit.",
+        names=listing([msg("“{label}”", label=names[each]) for each in noisy[:4]], len(noisy)),
     )
 
 

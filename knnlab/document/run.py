@@ -11,8 +11,8 @@ from knnlab.core.arrays import NONE, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError, UnsatisfiedError
 from knnlab.core.problem import Problem, Result, Role
-from knnlab.core.scaling import require_directions
-from knnlab.core.scaling_hint import scaling_hint
+from knnlab.core.scaling import FITTED_SCALES, require_directions
+from knnlab.core.scaling_hint import noise_hint, scaling_hint
 from knnlab.core.steps import Step
 from knnlab.core.trace import Trace
 from knnlab.document.groups import blanks, fold_groups, group_column, require_group_column
@@ -139,7 +139,7 @@ class Run:
     trace: Trace
     result: Result | None = None
     error: InputError | None = None
-    hint: Message | None = None  # that one feature dominates the distances
+    hint: Message | None = None  # about the scales of the features
 
     @property
     def document(self) -> Document:
@@ -182,11 +182,13 @@ def run_document(document: Document, control: Control | None = None, *, record: 
 def _scaling_hint(prepared: Prepared) -> Message | None:
     document, space = prepared.document, prepared.space
     settings, method = document.settings, document.settings.method
-    if settings.scale != "none" or not (
-        method.gives_labels and method.feels_ranges(settings.parameters)
-    ):
+    if settings.scale == "unit" or not method.gives_labels:
         return None
     if document.grid is not None or document.word_weights is not None:
         return None  # pixels share one unit, and so do words
     training = space.values if space.training.all() else space.values[space.training]
+    if settings.scale in FITTED_SCALES:
+        return noise_hint(training, document.features)
+    if not method.feels_ranges(settings.parameters):
+        return None
     return scaling_hint(training, document.features, categories_by_position(document))

@@ -28,6 +28,26 @@ def test_rounding_noise_is_neither_scaled_up_nor_said_to_need_it(scale, size):
     assert "dominates" not in notes(document)
 
 
+@pytest.mark.parametrize("scale", ["none", "standard", "minmax"])
+def test_rounding_noise_around_zero_is_left_small_and_named(scale):
+    noise = [0, 0.1 + 0.2 - 0.3, 0, 0, 0.1 + 0.2 - 0.3, 0.3 - 0.2 - 0.1]
+    document = labelled(np.column_stack([[0.1, 0.2, 0.3, 5.1, 5.2, 5.3], noise]), "AAABBB")
+    document = edits.configure(document, algorithm="choose_k", scale=scale)
+    document = edits.set_options(document, method="loo")
+    assert run_document(document).result.accuracy[1] == 1
+    assert "dominates" not in notes(document)
+    assert ("rounding errors" in notes(document)) == (scale != "none")
+
+
+@pytest.mark.parametrize(
+    ("tiny", "other"),
+    [([-1.6e-19, 0, 1.6e-19], 1), ([1e-15, 2e-15, 3e-15], 1), ([0, 1e-15, 2e-15], 1e-14)],
+)
+def test_a_tiny_unit_is_not_taken_for_noise(tiny, other):
+    values = np.column_stack([tiny, other * np.arange(3)])
+    assert np.allclose(Scaler.fit("minmax", values).apply(values), [[0], [0.5], [1]])
+
+
 @pytest.mark.parametrize("scale", ["standard", "minmax"])
 @pytest.mark.parametrize(("offset", "unit"), [(0, 1e-170), (1e15, 1), (1, 2.0**-35)])
 def test_small_but_real_differences_are_scaled(scale, offset, unit):
