@@ -4,7 +4,7 @@ Each has `labels_`, `inertia_` (the SSE), `n_iter_` and `broken_links_`. Those w
 centres also have `cluster_centers_` and `predict`.
 """
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from knnlab.core.methods.cop import CopParameters
 from knnlab.core.methods.hierarchical import HierarchicalParameters
@@ -93,7 +93,7 @@ class PCKMeans(LloydClusterer):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class MPCKMeans(LloydClusterer):
+class MPCKMeans(PCKMeans):
     """`PCKMeans` that also learns `feature_weights_`: a squared distance is Σ weight × gap².
 
     `predict` uses that metric; `inertia_` is the plain SSE.
@@ -102,8 +102,7 @@ class MPCKMeans(LloydClusterer):
     _algorithm = "mpck"
 
     n_init: int = MetricParameters.restarts
-    link_weight: float = MetricParameters.link_weight
-    propagate: bool = MetricParameters.propagate
+    pilot: bool = field(default=False, init=False)  # no argument here: the restarts do its job
 
     def _keep(self, result: Clustering) -> None:
         super()._keep(result)

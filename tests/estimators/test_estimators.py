@@ -198,3 +198,7 @@ def test_same_and_apart_stay_on_their_rows_through_cross_validation():
         assert len(set(parted)) == len(parted)
     with pytest.raises(ValueError, match="one value for each row"):
         COPKMeans(3).fit(CLOUD, same=[(0, 1)])
+
+
+def test_mpck_is_still_a_kind_of_pck():
+    assert isinstance(ESTIMATORS["mpck"](), ESTIMATORS["pck"])
