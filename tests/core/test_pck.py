@@ -20,9 +20,13 @@ from tests.core.clustering_tools import planted, record, solve, steps_of
 SOFT = ["pck", "mpck"]
 
 
+def exhibit(step, kind):
+    return next(each for each in step.exhibits if isinstance(each, kind))
+
+
 def last_exhibit(key, problem, kind, **options):
     *_, last = steps_of(key, problem, **options)
-    return next(each for each in last.exhibits if isinstance(each, kind))
+    return exhibit(last, kind)
 
 
 def noisy_links(rng, truth, count, wrong):
@@ -129,7 +133,7 @@ def test_a_point_step_gives_the_cost_of_each_choice():
     )
     assert step.decides == 1
     assert step.labels.tolist() == [0, 1, -1, 1]
-    assert step.exhibits[0].heights.tolist() == [21, 18]
+    assert exhibit(step, Bars).heights.tolist() == [21, 18]
 
 
 def test_a_long_chain_of_must_links_is_used_without_listing_its_pairs():
@@ -178,7 +182,7 @@ def test_the_ellipses_follow_the_centres():
     problem = Problem(make_blobs(40, random_state=0)[0])
     for step in steps_of("mpck", problem, restarts=1):
         if isinstance(step, Step):
-            assert np.array_equal(step.exhibits[0].centres, step.centres)
+            assert np.array_equal(exhibit(step, Ellipses).centres, step.centres)
 
 
 def test_without_its_pilot_pck_starts_as_k_means_does():

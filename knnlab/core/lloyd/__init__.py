@@ -4,7 +4,7 @@ The arithmetic:
     loop              Lloyd's loop, which yields `phases` that each hold an `iteration_state`
     solver            what a method gives the loop: above all, its rule of assignment
     starts, refill    the choice among starts, and what an emptied cluster takes
-    hard              an assignment that keeps every link, by `placement` and `repair`
+    hard              an assignment that keeps every link, by `placement` (COP's rule) and `repair`
 
 The telling:
     run               joins a solver to its narrator, and gives the result

@@ -142,7 +142,9 @@ class AssignmentNarrator:
             return self._follow(row, int(self.groups.first[group]), cluster)
         if repaired:
             why = msg(
-                "{cluster} now holds no rival of {name}.", cluster=cluster_name(cluster), name=name
+                "{cluster} now holds no point that {name} cannot link with.",
+                cluster=cluster_name(cluster),
+                name=name,
             )
             return "dead_end", joined([why, joins]), self._spokes(row, cluster)
         if self.placement.early[group]:
@@ -239,9 +241,9 @@ class AssignmentNarrator:
     def _fall_back(self, row: int, moved: Ints) -> Told:
         rows = np.flatnonzero(np.isin(self.groups.of_point, moved))
         message = msg(
-            "No short shift makes room. The points tangled with {name} restart from a clustering "
-            "known to keep every link, then each takes its nearest allowed centre. "
-            "This moves {names}.",
+            "No short shift makes room. The points that a chain of links joins to {name} restart "
+            "from a clustering known to keep every link, then each takes its nearest allowed "
+            "centre. This moves {names}.",
             name=self.problem.name(row),
             names=self.problem.names(rows, 3),
         )

@@ -64,7 +64,7 @@ class Placer:
             self._control.check()
             state.turn = heapq.heappop(self._contested)
             if state.turn > done and not state.is_early[state.turn]:
-                stuck = not (self._choose(state.turn) or self._repair(state.turn))
+                stuck = not (self.take_nearest_allowed(state.turn) or self._repair(state.turn))
             done = state.turn
         return Placement(
             state.preferences,
@@ -77,9 +77,11 @@ class Placer:
             stuck,
         )
 
-    def _choose(self, group: int) -> bool:
+    def take_nearest_allowed(self, group: int) -> bool:
+        """COP's rule, for a group that starts in its nearest cluster. False is a dead end."""
         state = self._state
-        forbidden = {state.cluster_of[neighbour] for neighbour in state.placed_neighbours(group)}
+        cannot_linked = state.placed_neighbours(group)
+        forbidden = {state.cluster_of[other] for other in cannot_linked}
         if state.cluster_of[group] not in forbidden:
             return True
         for cluster in state.ranking(group, self._contested[:64]):

@@ -1,7 +1,8 @@
 """COP's rule: in row order, each group takes the nearest centre that no cannot-link forbids.
 
-`textbook.py` spells it out point by point. Here `nearest_allowed` gives the same clusters, but
-visits only the groups whose nearest centre is forbidden, and can repair a dead end.
+`textbook.py` spells it out point by point. The fast form, which `fixed` and `medoids` share, is
+`Placer.take_nearest_allowed` in `core/lloyd/placement.py`. It gives the same clusters, but visits
+only the groups whose nearest centre is forbidden, and can repair a dead end.
 """
 
 from knnlab.core.centres import cluster_means
