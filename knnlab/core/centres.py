@@ -26,7 +26,11 @@ def squared_distances(points: Floats, centres: Floats) -> Floats:
     """(n, k). Coordinates are subtracted before squaring, so large offsets lose nothing."""
     from scipy.spatial.distance import cdist
 
-    distances: Floats = cdist(points, centres, "sqeuclidean")
+    distances: Floats
+    if len(centres) == 1:  # SciPy is several times faster this way round
+        distances = cdist(centres, points, "sqeuclidean").T
+    else:
+        distances = cdist(points, centres, "sqeuclidean")
     return distances
 
 
