@@ -53,7 +53,7 @@ def number(value: float, spec: str = "") -> str:
         spec = ".4g" if not whole else ",.0f" if abs(value) >= 1e4 else ".0f"
     text = format(value + 0, spec).replace("-", "−")
     # Babel stays unloaded for the whole numbers that a window starts with.
-    plain = _language == "en" or text.isdecimal()
+    plain = _language == "en" or text.removeprefix("−").isdecimal()
     return text if plain else text.translate(_number_signs(_language))
 
 

@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import builtins
 import gc
 import os
 import signal
@@ -58,6 +59,8 @@ def run_window(path: Path | None = None, language: str | None = None) -> int:
 def start_application() -> QApplication:
     # Each call from Qt into Python waits this long for a busy worker to hand over.
     sys.setswitchinterval(0.0005)
+    # PySide reads the source of every module imported after it, to look for `__feature__`.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     qInstallMessageHandler(_exit_without_a_display)
     application = QApplication(["knnlab"])
     qInstallMessageHandler(None)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
@@ -37,9 +38,10 @@ from knnlab.scene.shapes import (
     Tiles,
 )
 from knnlab.scene.symbols import OUTLINES
-from knnlab.scene.tile_layout import PlacedTile
-from knnlab.ui.canvas.tile_painter import draw_tiles
 from knnlab.ui.widgets import without_engine
+
+if TYPE_CHECKING:
+    from knnlab.scene.tile_layout import PlacedTile
 
 # A smooth pen wider than a pixel costs about 100 times more, so many lines are drawn more simply.
 _WIDE_LINES = 60
@@ -168,6 +170,8 @@ class ShapePainter:
                     self._draw_tiles(painter, shape, viewport)
 
     def _draw_tiles(self, painter: QPainter, tiles: Tiles, viewport: Viewport) -> None:
+        from knnlab.ui.canvas.tile_painter import draw_tiles
+
         size = viewport.width, viewport.height
         self._tiles += draw_tiles(painter, tiles, viewport.bounds, size, viewport.pixel_ratio)
 

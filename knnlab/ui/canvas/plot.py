@@ -23,7 +23,7 @@ from knnlab.core.arrays import Floats
 from knnlab.document.view import Bounds
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.frame import ticks, widened
-from knnlab.scene.shapes import Scene, Shape
+from knnlab.scene.shapes import Axis, Scene, Shape
 from knnlab.ui.canvas.legend import LegendLines
 from knnlab.ui.canvas.painter import ShapePainter, Viewport, colour, pen
 
@@ -52,7 +52,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def __init__(self, appearance: Appearance, *, steady: bool = False) -> None:
         """A `steady` plot's margins only grow, so that it does not shake from step to step."""
-        self.shown = Scene(shapes=(), bounds=(0, 1, 0, 1), grid=False)
+        bare = Axis(ticks=())
+        self.shown = Scene(shapes=(), bounds=(0, 1, 0, 1), x_axis=bare, y_axis=bare, grid=False)
         super().__init__(background=colour(appearance.theme.paper), enableMenu=False)
         self.appearance = appearance
         self._steady = steady
@@ -83,8 +84,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.setAcceptDrops(False)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.plotItem.hideButtons()
-        # Never shown, but made without a parent, so it would outlive the plot.
-        self.plotItem.ctrlMenu.setParent(self, Qt.WindowType.Popup)
+        # Never shown, and it would outlive the plot. As a child, Qt would style its many widgets.
+        self.destroyed.connect(self.plotItem.ctrlMenu.deleteLater)
         self._box.disableAutoRange()
         self._box.setMouseEnabled(False, False)
         for side in ("left", "bottom"):

@@ -172,7 +172,7 @@ class SceneView(PlotView):
         self._ask_for_map()
 
     def _ask_for_map(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and (self._drawn or len(self.session.document)):
             self._map.follow(
                 replace(self.area, bounds=self._on_screen(self.session.display.picture))
             )
