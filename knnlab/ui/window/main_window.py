@@ -22,8 +22,9 @@ from shiboken6 import delete, isValid
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.methods import algorithms
 from knnlab.document.view import Lab
-from knnlab.i18n import language, set_language, tr
+from knnlab.i18n import language, number, set_language, tr
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import icon, soon, tell
@@ -84,6 +85,7 @@ class Window(QMainWindow):
         from knnlab.ui.state.link_check import LinkWatch
         from knnlab.ui.window.recovery import Recovery
 
+        self.workspace.panel.ensurePolished()  # asking for it builds it
         LinkWatch(self.session)
         self.file_controller.closing.watch_log_off()
         self._recovery = Recovery(self.session, self)
@@ -93,7 +95,11 @@ class Window(QMainWindow):
         soon(self, self._load_libraries, 300)
 
     def _load_libraries(self) -> None:
+        """On a worker, so that no first use has to wait for them."""
+
         def load(_: Control) -> None:
+            number(0.5)  # in French, this loads Babel
+            algorithms()
             import scipy.sparse.csgraph
             import scipy.spatial  # noqa: F401
 
@@ -124,6 +130,7 @@ class Window(QMainWindow):
         for part in (self.toolbar, self.menus, self.workspace):
             delete(part)
         self._build()
+        self.workspace.panel.ensurePolished()
         # Qt would show them only after painting an empty window.
         self.menus.show()
         self.workspace.show()
