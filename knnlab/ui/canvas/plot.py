@@ -18,6 +18,7 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 from PySide6.QtWidgets import QFrame, QSizePolicy
+from shiboken6 import delete, isValid
 
 from knnlab.core.arrays import Floats
 from knnlab.document.view import Bounds
@@ -85,7 +86,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.plotItem.hideButtons()
         # Never shown, and it would outlive the plot. As a child, Qt would style its many widgets.
-        self.destroyed.connect(self.plotItem.ctrlMenu.deleteLater)
+        menu = self.plotItem.ctrlMenu
+        self.destroyed.connect(lambda: isValid(menu) and delete(menu))
         self._box.disableAutoRange()
         self._box.setMouseEnabled(False, False)
         for side in ("left", "bottom"):
