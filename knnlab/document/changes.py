@@ -10,7 +10,7 @@ import numpy as np
 
 from knnlab.document.model import Document
 
-# No algorithm reads these.
+# What people write about a lab. No algorithm reads it.
 PROSE = frozenset({"notes", "credit", "cluster_names", "skipped", "lesson"})
 
 

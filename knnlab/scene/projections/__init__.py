@@ -27,7 +27,7 @@ _IGNORED = PROSE | {"links", "classes", "names", "start", "algorithm", "options"
 def opening_view(document: Document, view: View) -> View:
     """One that shows the data, for a table that nobody has looked at yet."""
     width, first_rows = len(document.features), document.values[:1000, :2]
-    if view != View() or width < 2 or document.categories:
+    if view != View() or width < 2 or document.categories or not len(document):
         return view
     is_repetitive = 4 * len(np.unique(first_rows, axis=0)) < len(first_rows)
     if width > _MOST_COLUMNS_TO_BROWSE or (width > 4 and is_repetitive):

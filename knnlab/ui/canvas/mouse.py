@@ -19,7 +19,6 @@ from knnlab.i18n import Text, tr
 from knnlab.scene.shapes import Shape
 from knnlab.ui.canvas import feedback, tools, touch
 from knnlab.ui.canvas.close_up import CloseUpButton
-from knnlab.ui.canvas.descriptions import describe_link, point_tooltip
 from knnlab.ui.canvas.hit_testing import LINK_REACH, PickableView
 from knnlab.ui.canvas.painter import Viewport
 from knnlab.ui.canvas.picking import pair_near
@@ -214,6 +213,8 @@ class Canvas(PickableView):
             return True
         if not isinstance(event, QHelpEvent):
             return bool(super().viewportEvent(event))
+        from knnlab.ui.canvas.descriptions import describe_link, point_tooltip
+
         hovered, text = self._hovered, tooltip(self._explained)
         if not text and len(hovered.rows):
             text = point_tooltip(self.session, int(hovered.rows[0]))

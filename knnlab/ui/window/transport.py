@@ -36,7 +36,6 @@ from knnlab.ui.widgets import (
     show_progress,
     tooltip,
 )
-from knnlab.ui.window.k_control import KControl
 from knnlab.ui.window.quiz import QuizButtons, quiz_sentence
 
 
@@ -102,7 +101,7 @@ class Transport(QFrame):
         self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
         widest = tr("Iteration {iteration} · {position}", iteration=8, position="88/888")
         self._position_width = self.fontMetrics().horizontalAdvance(widest)
-        speeds = {speed: f"{number(speed)}×" for speed in SPEEDS}
+        speeds = {speed: f"{self.locale().toString(float(speed))}×" for speed in SPEEDS}
         speed = combo(tr("Speed"), tr("How fast the steps play."), speeds, player.set_speed)
         choose(speed, session.display.playback.speed)
         self.level = combo(
@@ -123,7 +122,7 @@ class Transport(QFrame):
         self._words = words
         buttons = row(*self.buttons.values())
         buttons.setSpacing(0)
-        self.k: KControl | None = None
+        self.k: QWidget | None = None
         self._speed = speed
         self._more = button(
             tr("Controls (F4)"),
@@ -152,6 +151,8 @@ class Transport(QFrame):
     def set_bare(self, bare: bool) -> None:
         """Without the side panel there is room for k, and the sentence needs fewer lines."""
         if bare and self.k is None:
+            from knnlab.ui.window.k_control import KControl
+
             self.k = KControl(self._session)
             self._controls.insertWidget(3, self.k)
         for widget in filter(None, (self.k, self._more)):

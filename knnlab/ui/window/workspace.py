@@ -1,15 +1,20 @@
 """The middle of the window: the notes above the canvas and the player, and the side panel."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QSplitter, QStackedWidget, QWidget
 
 from knnlab.ui.canvas.mouse import Canvas
 from knnlab.ui.panels.axes import AxesBar
-from knnlab.ui.panels.side import SidePanel
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, holder
 from knnlab.ui.window.transport import Transport
+
+if TYPE_CHECKING:
+    from knnlab.ui.panels.side import SidePanel
 
 _PANEL_WIDTH = 390
 
@@ -23,7 +28,8 @@ class Workspace(QSplitter):
         self._widen = 1 + (session.appearance.zoom - 1) / 4
         self.canvas = Canvas(session)
         self.transport = Transport(session)
-        self.panel = SidePanel(session, minimal=minimal)
+        self._side_layout = column()
+        self._side = holder(self._side_layout)
         self._axes = holder(column(AxesBar(session)))
         self._pictures = QStackedWidget()
         self._pictures.addWidget(self.canvas)
@@ -31,12 +37,9 @@ class Workspace(QSplitter):
         self._middle.setSpacing(0)
         self._middle.setStretchFactor(self._pictures, 1)
         self.addWidget(holder(self._middle))
-        self.addWidget(self.panel)
+        self.addWidget(self._side)
         self.setStretchFactor(0, 1)
         self.setSizes([1, round(_PANEL_WIDTH * self._widen)])
-        self.panel.method.run_pressed.connect(self._focus_canvas)
-        # Or Qt would focus a button of the new tab, and Space would press it instead of playing.
-        self.panel.tabs.tabBarClicked.connect(self._focus_canvas)
         session.watch(self._focus_canvas, "lab_number")
         session.watch(self._place_notes, "arrangement.notes")
         session.watch(self._place_controls, "arrangement.controls")
@@ -45,13 +48,26 @@ class Workspace(QSplitter):
         self._place_controls()
         self._place_plot()
 
+    @cached_property
+    def panel(self) -> "SidePanel":
+        """Built when first asked for: at launch, the window does so after its first paint."""
+        from knnlab.ui.panels.side import SidePanel
+
+        panel = SidePanel(self._session, minimal=self._presenting)
+        panel.method.run_pressed.connect(self._focus_canvas)
+        # Or Qt would focus a button of the new tab, and Space would press it instead of playing.
+        panel.tabs.tabBarClicked.connect(self._focus_canvas)
+        self._side_layout.addWidget(panel)
+        panel.show()
+        return panel
+
     @property
     def is_bare(self) -> bool:
         """Only the plot, the sentence, the step controls and k show."""
         return self._presenting and not self._session.display.arrangement.controls
 
     def _place_controls(self) -> None:
-        self.panel.setHidden(self.is_bare)
+        self._side.setHidden(self.is_bare)
         self._axes.setHidden(self.is_bare)
         self.transport.set_bare(self.is_bare)
 

@@ -80,7 +80,7 @@ def _run(window: "Window") -> list[Item]:
         show_curve(session, window)
 
     return [
-        Command(msg("Run"), window.workspace.panel.method.run, ("Ctrl+R",)),
+        Command(msg("Run"), lambda: window.workspace.panel.method.run(), ("Ctrl+R",)),
         Command(msg("Cancel the gesture or the run"), window.escape, ("Esc",)),
         Command(
             msg("New start"),
