@@ -13,6 +13,8 @@ Product = Callable[[Floats], Floats]  # the matrix times a block of columns, as 
 SHOWN_BEYOND_K = 7
 _SPARE_COLUMNS = 2
 _NARROW_BLOCK = 16  # in a wider one, vectors that have settled get no more corrections
+_WIDE_BLOCK = 32  # in a wider one, mixing the vectors costs far more than multiplying them
+_FILTER_ROUNDS, _MOST_DEGREE, _MOST_GROWTH = 4, 20, 1e4
 _MOST_ITERATIONS = 300
 _TOLERANCE = 0.02  # of a residual, as a share of the distance from the k-th eigenvalue to 1
 _TOLERANCE_RANGE = (1e-7, 1e-4)
@@ -32,7 +34,7 @@ def dense_spectrum(matrix: Floats, k: int) -> Spectrum:
 
 
 def block_width(k: int) -> int:
-    return k + _SPARE_COLUMNS
+    return k + max(_SPARE_COLUMNS, k // 10)
 
 
 def iterated_spectrum(
@@ -45,10 +47,13 @@ def iterated_spectrum(
     tolerance, though the eigenvalues of a large graph crowd towards 1.
     """
     n, width = block.shape
+    if wide := width > _WIDE_BLOCK:
+        for _ in range(_FILTER_ROUNDS):
+            block = _filtered(times, block, control)
     # By rows: the vectors, their corrections, and their last moves.
     basis, image = np.zeros((2, 3 * width, n))
     basis[:width], image[:width] = block.T, times(block).T
-    used = 3 * width
+    used = width if wide else 3 * width
     for _ in range(_MOST_ITERATIONS):
         control.check()
         values, mix = _best_in_span(basis[:used], image[:used], width)
@@ -66,6 +71,23 @@ def iterated_spectrum(
         basis[width:middle], image[width:middle] = corrections.T, times(corrections).T
         basis[middle:used], image[middle:used] = moves[active], moved_image[active]
     return Spectrum(values[:k], basis[:width].T.copy(), converged)
+
+
+def _filtered(times: Product, block: Floats, control: Control) -> Floats:
+    """The block times a Chebyshev polynomial of the matrix, which damps the smaller eigenvalues.
+
+    Its degree is limited, or the largest eigenvalues would drown the others that are wanted.
+    """
+    values, mix = _best_in_span(block.T, times(block).T, block.shape[1])
+    cut = float(np.clip(values[-1], -0.9, 1 - 1e-9))
+    middle, radius = (cut - 1) / 2, (cut + 1) / 2  # of the range to damp, from −1 to `cut`
+    degree = min(_MOST_DEGREE, int(np.arccosh(_MOST_GROWTH) / np.arccosh((1 - middle) / radius)))
+    older = block @ mix.T
+    newer = (times(older) - middle * older) / radius
+    for _ in range(degree - 1):
+        control.check()
+        older, newer = newer, (times(newer) - middle * newer) * (2 / radius) - older
+    return newer
 
 
 def _best_in_span(basis: Floats, image: Floats, count: int) -> tuple[Floats, Floats]:
