@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.core.arrays import Floats
+from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 
 _PATCH = 12  # points merged into one at each level
@@ -46,14 +46,24 @@ class Multigrid:
 def _patches(laplacian: Any, null_vector: Floats) -> tuple[Any, Floats]:
     """Each point joins its nearest seed, in edges. Column j is the unit null vector of patch j."""
     from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
 
     seeds = np.arange(0, len(null_vector), _PATCH)
-    *_, seed_of = dijkstra(
-        abs(laplacian), indices=seeds, unweighted=True, min_only=True, return_predecessors=True
-    )
-    reached = np.flatnonzero(seed_of >= 0)
-    patch = seed_of[reached] // _PATCH
+    patch_of = _nearest_seeds(laplacian.tocsr(), seeds)
+    reached = np.flatnonzero(patch_of >= 0)
+    patch = patch_of[reached]
     lengths = np.sqrt(np.bincount(patch, np.square(null_vector[reached])))
     values = null_vector[reached] / lengths[patch]
     return csr_array((values, (reached, patch)), shape=(len(null_vector), len(seeds))), lengths
+
+
+def _nearest_seeds(graph: Any, seeds: Ints) -> Ints:
+    """Which seed each point is fewest edges from, or −1. SciPy's own search holds the GIL."""
+    nearest = np.full(graph.shape[0], -1)
+    nearest[seeds], front = np.arange(len(seeds)), seeds
+    while len(front):
+        edges = graph[front].tocoo()
+        new = np.flatnonzero(nearest[edges.col] < 0)
+        new = new[np.argsort(-np.abs(edges.data[new]), kind="stable")]  # the strongest edge wins
+        ends, first = np.unique(edges.col[new], return_index=True)
+        nearest[ends], front = nearest[front[edges.row[new[first]]]], ends
+    return nearest

@@ -23,6 +23,7 @@ SHRINKAGE = 0.1  # of the neighbours' covariance, towards a sphere
 _ATTACHMENTS = 5  # the nodes from which a row outside the sample takes its scores
 _STEPS = 2.0**34
 _RANK = 96
+_INVERTED_WHOLE = 100
 _BLOCK_CELLS = 2_000_000
 
 
@@ -187,8 +188,6 @@ def _edge_weights(neighbours: Ints, squares: Floats) -> Floats:
 
 def _kernel(neighbours: Ints, weights: Floats, control: Control) -> NDArray[np.float32]:
     """G = ((1 + LEAK) D − W)⁻¹, rescaled to a unit diagonal."""
-    from scipy.linalg.lapack import spotrf, spotri
-
     size = len(neighbours)
     if size == 1:
         return np.ones((1, 1), dtype=np.float32)
@@ -199,14 +198,31 @@ def _kernel(neighbours: Ints, weights: Floats, control: Control) -> NDArray[np.f
     matrix *= -scale * scale[:, None]
     matrix -= 1e-15  # keeps the inverse clear of subnormal numbers, which are slow
     np.fill_diagonal(matrix, 1 + LEAK)
-    control.check()
-    factor = spotrf(matrix.T, overwrite_a=True)[0]
-    control.check()
-    upper = spotri(factor, overwrite_c=True)[0]
-    kernel: NDArray[np.float32] = np.ascontiguousarray(upper + np.triu(upper, 1).T)
+    _invert(matrix, control)
+    kernel: NDArray[np.float32] = matrix + matrix.T  # symmetric to the last bit
     scale = kernel.diagonal() ** -0.5
     kernel *= scale * scale[:, None]
     return kernel
+
+
+def _invert(matrix: NDArray[np.float32], control: Control) -> None:
+    """A positive definite matrix, in place, by halves and their Schur complement.
+
+    SciPy's inverse holds the GIL, and NumPy's takes several times as long.
+    """
+    control.check()
+    if len(matrix) <= _INVERTED_WHOLE:
+        matrix[:] = np.linalg.inv(matrix)
+        return
+    half = len(matrix) // 2
+    first, between, second = matrix[:half, :half], matrix[:half, half:], matrix[half:, half:]
+    _invert(first, control)
+    solved = first @ between
+    second -= between.T @ solved
+    _invert(second, control)
+    between[:] = -(solved @ second)
+    first -= between @ solved.T
+    matrix[half:, :half] = between.T
 
 
 def _attach(places: Floats, rows: Ints, first_copy: Ints, control: Control) -> tuple[Any, Ints]:
