@@ -1,6 +1,7 @@
 """Work off the GUI thread: a QThread for each kind of job, so no kind waits for another."""
 
 import gc
+import sys
 import time
 from collections import deque
 from collections.abc import Callable
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 # A replaced job may run this long, so that a drag does not starve the display.
 _GRACE_SECONDS = 0.1
+_LIBRARY_MODULES = 20  # more new modules than this mean that a library is being loaded
 _STACK_BYTES = 16 * 2**20  # LAPACK overflows the default stack of macOS
 
 
@@ -90,8 +92,9 @@ class Jobs(QObject):
         self._closed = False
         # Collected on a worker, a discarded QObject that owns a timer crashes the process.
         gc.disable()
+        self._modules = len(sys.modules)
         self._collector = QTimer(self, interval=500)
-        self._collector.timeout.connect(_collect_garbage)
+        self._collector.timeout.connect(self._collect_garbage)
         self._collector.start()
 
     def submit(
@@ -167,6 +170,16 @@ class Jobs(QObject):
         self._collector.stop()
         gc.enable()
 
+    def _collect_garbage(self) -> None:
+        earlier, self._modules = self._modules, len(sys.modules)
+        # A library stays for good, and walking it would hold up the window at each collection.
+        if self._modules - earlier > _LIBRARY_MODULES and gc.get_freeze_count():
+            gc.freeze()
+        due = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        generations = [generation for generation, (count, limit) in enumerate(due) if count > limit]
+        if generations:
+            gc.collect(max(generations))
+
     def _deliver(self) -> None:
         worker = self.sender()
         if self._closed or not isinstance(worker, _Worker):
@@ -199,10 +212,3 @@ def _call(callback: Callable[..., None] | None, *arguments: object) -> None:
     owner = getattr(getattr(callback, "func", callback), "__self__", None)
     if callback is not None and (not isinstance(owner, QObject) or isValid(owner)):
         callback(*arguments)
-
-
-def _collect_garbage() -> None:
-    due = zip(gc.get_count(), gc.get_threshold(), strict=True)
-    generations = [generation for generation, (count, limit) in enumerate(due) if count > limit]
-    if generations:
-        gc.collect(max(generations))
