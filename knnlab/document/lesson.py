@@ -81,24 +81,24 @@ def with_card_text(document: Document, page: int, code: str, text: CardText) -> 
 def change_card(document: Document, page: int, **changes: Any) -> Document:
     cards = list(document.lesson.cards)
     cards[page - 1] = replace(cards[page - 1], **changes)
-    return _with_cards(document, cards, page)
+    return _with_cards(document, cards)
 
 
 def add_card(document: Document, after: int, card: Card) -> Document:
     cards = document.lesson.cards
-    return _with_cards(document, [*cards[:after], card, *cards[after:]], after + 1)
+    return _with_cards(document, [*cards[:after], card, *cards[after:]])
 
 
 def delete_card(document: Document, page: int) -> Document:
     cards = document.lesson.cards
-    return _with_cards(document, [*cards[: page - 1], *cards[page:]], min(page, len(cards) - 1))
+    return _with_cards(document, [*cards[: page - 1], *cards[page:]])
 
 
 def move_card(document: Document, page: int, to: int) -> Document:
     cards = list(document.lesson.cards)
     cards.insert(to - 1, cards.pop(page - 1))
-    return _with_cards(document, cards, to)
+    return _with_cards(document, cards)
 
 
-def _with_cards(document: Document, cards: list[Card], page: int) -> Document:
-    return replace(document, lesson=Lesson(tuple(cards), document.lesson.sequel, page))
+def _with_cards(document: Document, cards: list[Card]) -> Document:
+    return replace(document, lesson=Lesson(tuple(cards), document.lesson.sequel))

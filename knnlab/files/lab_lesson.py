@@ -70,12 +70,11 @@ def lesson_from(value: Any, fields: Fields, lab: Lab) -> Lesson:
         record(setup, "lesson.setup", ("lab", "tab", "study", "selected"))
         changes = typed(setup["lab"], "lesson.setup", dict)
         require("notes" not in changes, "lesson.setup")
+        require("points" in changes or "other_columns" not in changes, "lesson.setup")
         fields = fields | changes
         found = lab_from(fields)
         # The other parts stay the very same objects: that is how a change is told from none.
-        names = changes.keys() | (
-            _IN_POINTS if changes.keys() & {"points", "other_columns"} else set()
-        )
+        names = changes.keys() | (_IN_POINTS if "points" in changes else set())
         document = replace(
             document, **{n: v for n, v in vars(found.document).items() if n in names}
         )

@@ -217,3 +217,15 @@ def test_the_guide_is_in_the_windows_language(user):
     guide = show_guide(user.window)
     assert "Rédiger votre leçon" in guide.findChild(QTextBrowser).toPlainText()
     guide.close()
+
+
+def test_a_teachers_edits_never_pass_for_an_exercise(user):
+    opened(user, "4-bad-data", 4)
+    user.choose("Write a lesson")
+    QTest.keyClicks(strip(user).editor.task, "!")
+    user.session.mark_saved(user.document, None)
+    user.session.edit("", edits.add_points(user.document, [(5, 5)]))
+    assert user.session.modified
+    press(user, strip(user).editor.done)
+    press(user, strip(user).reader.restore)
+    assert len(user.document) == 18

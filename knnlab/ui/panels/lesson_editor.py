@@ -45,8 +45,9 @@ class LessonEditor(QWidget):
         self._session = session
         self._gesture = object()  # what is typed on one page in one language makes one undo
         self.pages = combo(msg("Card"), msg("The page that you are writing."), {}, self._open_page)
+        self.pages.view().setMinimumWidth(60 * self.fontMetrics().averageCharWidth())
         self.add = button(
-            msg("Add a card"),
+            msg("+ Card"),
             msg("Add a card after this one, set up as the lab is now."),
             self._add,
         )
@@ -196,25 +197,25 @@ class LessonEditor(QWidget):
         changed = lessons.with_card_text(self._session.document, self._page, self._code, text)
         self._session.edit(msg("Write a card"), changed, self._gesture)
 
-    def _rearrange(self, title: Text, document: Document) -> None:
+    def _rearrange(self, title: Text, document: Document, page: int) -> None:
         self._session.edit(title, document)
-        self._open_page(document.lesson.page)
+        self._open_page(page)
 
     def _add(self) -> None:
-        card = Card(setup=current_setup(self._session))
-        self._rearrange(
-            msg("Add a card"), lessons.add_card(self._session.document, self._page, card)
-        )
+        page, card = self._page, Card(setup=current_setup(self._session))
+        added = lessons.add_card(self._session.document, page, card)
+        self._rearrange(msg("Add a card"), added, page + 1)
         self.task.setFocus()
 
     def _move(self, by: int) -> None:
-        moved = lessons.move_card(self._session.document, self._page, self._page + by)
-        self._rearrange(msg("Move a card"), moved)
+        page = self._page
+        moved = lessons.move_card(self._session.document, page, page + by)
+        self._rearrange(msg("Move a card"), moved, page + by)
 
     def _delete(self) -> None:
-        self._rearrange(
-            msg("Delete the card"), lessons.delete_card(self._session.document, self._page)
-        )
+        page = self._page
+        rest = lessons.delete_card(self._session.document, page)
+        self._rearrange(msg("Delete the card"), rest, min(page, len(rest.lesson.cards)))
 
     def _set(self, name: str, value: Setup | int | None) -> None:
         changed = lessons.change_card(self._session.document, self._page, **{name: value})

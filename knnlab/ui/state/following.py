@@ -54,6 +54,8 @@ def start_writing(session: Session) -> None:
     document = session.document
     written = {*document.notes, *(code for card in document.lesson.cards for code in card.texts)}
     code = next((code for code in (language(), *LANGUAGES) if code in written), language())
+    if document.lesson.page:  # or the teacher's edits would pass for that card's exercise
+        _move(session, msg("Go to another card"), None, page=0, revealed=False, guess=None)
     session.set_panel_state(Writing(code, document.lesson.page))
     session.arrange(notes=True)
 
