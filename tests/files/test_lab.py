@@ -214,3 +214,20 @@ def test_a_file_that_would_not_open_is_never_written(file_of):
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="could not be read: there is no such file"):
         open_data(tmp_path / "gone.knnlab")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "key"),
+    [
+        ('"page": 1', '"page": 3', "lesson.page"),
+        ('"right": 0', '"right": -1', "lesson.cards.right"),
+        ('"selected": [1]', '"selected": [4]', "lesson.setup.selected"),
+        ('"study": "counts"', '"study": "run"', "lesson.setup.study"),
+        ('"lab": {', '"lab": {"lesson": null, ', "lesson"),
+        ('"lab": {', '"lab": {"features": ["x"], ', "points.values"),
+    ],
+)
+def test_a_damaged_lesson_is_refused_by_name(file_of, old, new, key):
+    text = VERSION_2.read_text(encoding="utf-8").replace(old, new, 1)
+    with pytest.raises(InputError, match=f"“{key}”"):
+        read_lab(file_of(text, "a.knnlab"))

@@ -8,12 +8,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QMessageBox, QTextBrowser
 
 from knnlab import i18n
+from knnlab.core.control import Control
 from knnlab.document import edits
 from knnlab.document.model import Card, CardText, Lesson, Notes, new_document
 from knnlab.document.view import Lab
 from knnlab.examples.lessons import lesson_named, lessons
 from knnlab.examples.link_examples import EXAMPLES
+from knnlab.export.style import PRESETS
 from knnlab.files.lab import read_lab, save_lab
+from knnlab.ui.dialogs.export_animation import export_animation
 from knnlab.ui.dialogs.gallery import THUMBNAIL, show_gallery
 from knnlab.ui.dialogs.guide import show_guide
 from knnlab.ui.panels.notes import NotesPanel
@@ -229,3 +232,13 @@ def test_a_teachers_edits_never_pass_for_an_exercise(user):
     press(user, strip(user).editor.done)
     press(user, strip(user).reader.restore)
     assert len(user.document) == 18
+
+
+def test_exporting_a_lesson_offers_its_page_and_starts_no_run(user, tmp_path):
+    opened(user, "5-scale", 1)
+    dialog, style = export_animation(user.session, user.window), PRESETS["screen"]
+    user.settle()
+    assert user.session.run is None and not dialog.level.isEnabled()
+    dialog.request(style).save(path := tmp_path / "a.html", style, Control())
+    assert 'id="cards"' in path.read_text(encoding="utf-8")
+    dialog.reject()

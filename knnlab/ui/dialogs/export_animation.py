@@ -12,6 +12,7 @@ from knnlab.core.trace import Timeline
 from knnlab.document.run import Run
 from knnlab.export.animation import check_size, save_animation
 from knnlab.export.figure import FORMATS
+from knnlab.export.lesson_page import save_lesson_page
 from knnlab.export.page import Page
 from knnlab.export.steps import StepPages
 from knnlab.export.style import FigureStyle
@@ -22,6 +23,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import choose, combo, describe, enable, holder, label, row
 
 _KINDS = {
+    "lesson": msg("HTML page of the lesson"),
     "html": msg("HTML page with a player"),
     "gif": msg("Animated GIF"),
     **{kind: msg("Folder of {format} frames", format=kind.upper()) for kind in FORMATS},
@@ -31,7 +33,7 @@ _KINDS = {
 def export_animation(session: Session, parent: QWidget | None) -> ExportDialog:
     """Runs the method first, if that has not been done."""
     session.player.pause()
-    if session.run is None:
+    if session.run is None and not session.document.lesson.cards:
         session.start_run(play=False)
     dialog = AnimationDialog(session, parent)
     dialog.open()
@@ -42,7 +44,9 @@ class AnimationDialog(ExportDialog):
     def __init__(self, session: Session, parent: QWidget | None) -> None:
         super().__init__(session, parent, tr("Export an animation"), "screen")
         tip = tr("The HTML page works offline in any browser, with the pseudo-code and the plots.")
-        self.kind = combo(tr("Format"), tip, _KINDS, self.refresh)
+        has_cards = bool(session.document.lesson.cards)
+        kinds = {key: name for key, name in _KINDS.items() if has_cards or key != "lesson"}
+        self.kind = combo(tr("Format"), tip, kinds, self._change_kind)
         levels = {int(level): name for level, name in LEVEL_NAMES.items()}
         self.level = combo(tr("Step size"), "", levels, self._reset_range)
         choose(self.level, int(session.player.level))
@@ -58,6 +62,12 @@ class AnimationDialog(ExportDialog):
         self._run: Run | None = None
         session.watch(self._follow_run, "picture.run", "run_state")
         self._follow_run()
+
+    def _change_kind(self, kind: str) -> None:
+        # A lesson's page needs no run, so none was started: it would give the card's answer away.
+        if kind != "lesson" and self.session.run is None:
+            self.session.start_run(play=False)
+        self.refresh()
 
     def _follow_run(self) -> None:
         if self._run is None or self._run is not self.session.run:
@@ -84,11 +94,15 @@ class AnimationDialog(ExportDialog):
         only_frames = tr("Only frames can be transparent.")
         enable(switches["transparent"], None if kind in FORMATS else only_frames)
         always = tr("The player always shows the sentence.")
-        enable(switches["caption"], always if kind == "html" else None)
+        enable(switches["caption"], always if kind in ("html", "lesson") else None)
+        for field in (self.level, self.first, self.last):
+            enable(field, tr("Each card has its own run.") if kind == "lesson" else None)
         super().refresh()
 
     def request(self, style: FigureStyle) -> Request:
         run, kind = self._run, self.kind.currentData()
+        if kind == "lesson":
+            return self._lesson_request()
         if run is None:
             raise InputError(msg("The run has not finished yet."))
         timeline, level = self._timeline(run), Level(self.level.currentData())
@@ -123,3 +137,16 @@ class AnimationDialog(ExportDialog):
 
         suffix = "" if kind in FORMATS else f".{kind}"
         return Request(preview, save, tr("animation"), {suffix: _KINDS[kind]}, (".gif", ".html"))
+
+    def _lesson_request(self) -> Request:
+        lab, run, step = self.session.lab, self.session.run, self.session.step
+        view = figure_view(self.session, self.form.fit.isChecked())
+
+        def preview(style: FigureStyle, control: Control) -> Page:
+            return StepPages(lab.document, view, style, run, control).page(step)
+
+        def save(path: Path, style: FigureStyle, control: Control) -> list[Message]:
+            save_lesson_page(lab, path, style, control)
+            return []
+
+        return Request(preview, save, tr("lesson"), {".html": _KINDS["lesson"]})

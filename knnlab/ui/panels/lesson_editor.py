@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
@@ -147,8 +148,8 @@ class LessonEditor(QWidget):
         self.pages.clear()
         self.pages.addItem(tr("Introduction"), 0)
         for place, card in enumerate(cards, 1):
-            task = " ".join(card.texts.get(code, card.text).task.split())
-            self.pages.addItem(f"{place}. {task[:60]}", place)
+            task = shorten(card.texts.get(code, card.text).task, 60, placeholder="…")
+            self.pages.addItem(f"{place}. {task}", place)
         choose(self.pages, page)
         self.add.setEnabled(len(cards) < lessons.MOST_CARDS)
         self.earlier.setEnabled(page > 1)
