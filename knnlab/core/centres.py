@@ -98,7 +98,7 @@ def by_first_row(labels: Ints) -> Ints:
 
 
 def starting_centres(
-    points: Floats, k: int, init: str, rng: np.random.Generator, given: Floats | None = None
+    points: Floats, k: int, init: str, rng: "np.random.Generator", given: Floats | None = None
 ) -> Floats:
     """The first k of the `given` centres, completed by k-means++ or by random points."""
     centres = [] if given is None else list(given[:k])
