@@ -60,6 +60,7 @@ class Result:
     labels: Ints  # the cluster or predicted class of each point, or NONE
     notes: tuple[Message, ...] = ()  # what the user must know to trust the result
     suggested: Mapping[str, Value] = field(default_factory=dict)  # options found to be best
+    reason: Message | None = None  # why they are, for those who see no steps; it is no warning
     # The last step again, about a row that the user has selected. It must be quick, and give the
     # same object for the same row. None keeps the usual one.
     last_step_about: Callable[[int], Step | None] = lambda _row: None

@@ -78,8 +78,7 @@ class Clusterer(ClusterMixin, Estimator):  # type: ignore[misc]
         self.broken_links_ = links[links.broken_by(result.labels)].triples()
         # For a soft method, broken links are part of the answer.
         about_broken_links = link_notes(problem, None, result.labels)
-        # A method that chooses an option begins by saying why, which is no warning.
-        for note in result.notes[bool(result.suggested) :]:
+        for note in result.notes:
             if note not in about_broken_links:
                 warnings.warn(str(note), stacklevel=2)
         return self

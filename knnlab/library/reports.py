@@ -110,7 +110,8 @@ def clustering_report(run: Run, control: Control) -> Report:
     if result.feature_weights is not None:
         weights = result.feature_weights.tolist()
         report["feature_weights"] = dict(zip(prepared.problem.feature_names, weights, strict=True))
-    return report | {"notes": in_words(run.notes)}
+    reasons = [] if result.reason is None else [result.reason]
+    return report | {"notes": in_words([*reasons, *run.notes])}
 
 
 def counts_report(scan: CountScan) -> Report:

@@ -117,3 +117,8 @@ def test_replacing_the_links_of_a_lab_is_said(knnlab):
     first = knnlab("cluster line.csv -k 2 --constraints two.csv --save two.knnlab")
     again = knnlab("cluster two.knnlab --constraints two.csv")
     assert "replaces" not in first.err and "replaces the lab’s 2 links" in again.err
+
+
+def test_an_automatic_cut_gives_its_reason(knnlab):
+    notes = knnlab("cluster line.csv --algorithm hierarchical --json").json["notes"]
+    assert sum("largest gap" in note for note in notes) == 1

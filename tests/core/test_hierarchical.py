@@ -152,7 +152,11 @@ def test_without_k_it_cuts_in_the_largest_gap_and_says_so(places, must, cannot, 
     steps, result = record(KEY, on_a_line(places, must, cannot))
     assert result.labels.tolist() == labels
     assert words in str(steps[-1].message)
-    assert words in str(result.notes[0])
+    if words == "no gap":  # only that is a warning
+        assert words in str(result.notes[0])
+    else:
+        assert words in str(result.reason)
+        assert not result.notes
 
 
 def test_stopping_above_k_is_a_warning_and_only_a_proved_conflict_is_an_error():

@@ -45,7 +45,8 @@ class MergeNarrator:
         return Clustering(
             labels=cut.labels,
             notes=(*notes, *distinct_points_notes(self._problem.points, cut.count)),
-            suggested={} if cut.wanted or cut.gap is None else {"k": cut.count},
+            suggested={} if cut.gap is None else {"k": cut.count},
+            reason=None if cut.gap is None else _why_this_cut(cut),
             alternative=ALTERNATIVE if stopped_early else None,
             sse=sum_of_squares(self._problem.points, cut.labels),
             iterations=self._tree.size - self._tree.forced - cut.count,
@@ -194,10 +195,10 @@ def _cluster_numbers(tree: MergeTree, cut: Cut) -> Ints:
 
 
 def _about_cut(tree: MergeTree, cut: Cut) -> tuple[list[Message], list[Message]]:
-    """The sentences of the last step, and those that the result must carry too."""
+    """The sentences of the last step, and those among them that are warnings."""
     if cut.wanted is None:
         why = [_why_this_cut(cut)]
-        return why, why
+        return why, why if cut.gap is None else []
     if cut.count > cut.wanted:
         warning = [joined(_why_stopped(cut))]
         return warning, warning
