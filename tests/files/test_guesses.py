@@ -143,3 +143,29 @@ def test_a_file_of_classes_replaces_those_of_a_lab(read, file_of, tmp_path):
 def test_a_file_of_classes_that_does_not_fit(read, file_of, content, message):
     with pytest.raises(InputError, match=f"^“labels”: .*{message}"):
         read(POINTS, labels=file_of(content, "labels"))
+
+
+@pytest.mark.parametrize(
+    "cells", ["13,29,2A,59", "5501,5520,K 77,5533", "01,29,7B,59", "13,7B,7B,59"]
+)
+def test_codes_are_set_aside_in_any_column(read, cells):
+    rows = (f"{n}.5,{n * n}.5,{cell}" for n, cell in enumerate(cells.split(",")))
+    assert read("long,lat,dep\n" + "\n".join(rows)).features == ("long", "lat")
+
+
+def test_a_sorted_measurement_with_repeats_is_no_serial_number(read):
+    assert len(read(headerless(lambda n: 400_000 + min(n, 28) * 9173)).features) == 3
+
+
+def test_na_and_one_other_code_are_two_classes(read):
+    assert labels(read("x,continent\n1.5,NA\n2,EU\n3,NA\n4,EU")) == ["NA", "EU", "NA", "EU"]
+
+
+def test_declared_categories_are_the_label_even_without_repeats(read):
+    head = "@relation r\n@attribute a real\n@attribute s string\n@attribute c {p,q,r}\n@data\n"
+    assert labels(read(head + "1,u,p\n2,u,q\n4,v,r")) == ["p", "q", "r"]
+
+
+def test_the_only_column_of_0s_and_1s_is_named_when_there_is_no_label(said):
+    text = "churn,age,bill\n" + "".join(f"{n % 2},{n}.5,{n * n}.5\n" for n in range(8))
+    assert "“churn” is a feature, but it holds only a few whole numbers" in said(text)

@@ -12,6 +12,8 @@ _FEW_ROWS = 6
 _ID_NAME = re.compile(r"(?i:id[ _.].*|.*[ _.]id|n°.*)|.*[a-z]I[dD]")
 # Digits and a capital, other than the O and I that are typed for 0 and 1.
 _CODE = re.compile(r"(?=.*\d)(?=.*[A-HJ-NP-Z])")
+# No slip of the finger: a prefix before a serial number, or Corsica among French departments.
+_SURE_CODE = re.compile(r"[A-Z]{1,4}[ -]\d{2,}|[A-Z]{1,4}\d{4,}|2[AB](\d{3})?")
 
 
 def _other_numbers(each: Profile, profiles: list[Profile]) -> list[Profile]:
@@ -53,7 +55,9 @@ def is_id(each: Profile, profiles: list[Profile]) -> bool:
     # A sorted measurement looks much the same, so only a count with gaps or a far larger serial
     # number, nearly in order, is sure enough.
     in_order = max(np.mean(steps > 0), np.mean(steps < 0)) > 0.85
-    return bool((rises and np.median(steps) == 1) or (in_order and _dwarfs(each, others, 10_000)))
+    least = 1e5 if each.distinct == each.size else 1e6  # repeats speak against an id
+    is_serial = in_order and np.median(values) >= least and _dwarfs(each, others, 10_000)
+    return bool((rises and np.median(steps) == 1) or is_serial)
 
 
 def may_be_id(each: Profile, profiles: list[Profile]) -> bool:
@@ -72,17 +76,20 @@ def may_be_id(each: Profile, profiles: list[Profile]) -> bool:
 def code_among(each: Profile, profiles: list[Profile]) -> str | None:
     """A cell such as 2A, if it shows that a column of whole numbers holds codes.
 
-    A lone one could be a typo, unless the column stands before the measurements, as keys do.
+    A lone one could be a typo, unless its form is sure, or the column has zeros in front or stands
+    before the measurements, as keys do.
     """
     numbers = each.column.numbers
     if numbers is None or not len(numbers.faults) or numbers.unit:
         return None
     if not (others := _other_numbers(each, profiles)):
         return None
-    odd = {each.column.cells.at(int(row)).strip() for row in numbers.faults[:20]}
+    odd = [each.column.cells.at(int(row)).strip() for row in numbers.faults[:20]]
     codes = sorted(filter(_CODE.match, odd))
-    is_key = each.varied and each.at < others[0].at
-    return codes[0] if 2 * len(codes) > len(odd) and (is_key or len(codes) > 1) else None
+    if 2 * len(codes) <= len(odd):
+        return None
+    is_key = _is_padded(each) or (each.varied and each.at < others[0].at)
+    return codes[0] if is_key or len(codes) > 1 or _SURE_CODE.fullmatch(codes[0]) else None
 
 
 def _is_padded(each: Profile, digits: int = 2) -> bool:

@@ -30,7 +30,7 @@ def read_labels(path: Path | str, size: int, control: Control) -> tuple[str | No
     cells = ["".join(row) for row in rows]
     given = [cell for cell in cells if cell]
     header = None
-    if cells and cells.count(cells[0]) == 1 and is_word(cells[0]):
+    if len(cells) > 1 and cells.count(cells[0]) == 1 and is_word(cells[0]):
         named = folded(cells[0]) in LABEL_WORDS or not any(map(is_word, set(given[1:])))
         if named or len(given) == size + 1:
             header = cleaned(cells.pop(0))

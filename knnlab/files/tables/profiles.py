@@ -8,7 +8,7 @@ import numpy as np
 from knnlab.core.arrays import Floats
 from knnlab.files.tables.cells import JOINT, RawTable, TableColumn, Use
 from knnlab.files.tables.formats import PICTURE_SUFFIXES
-from knnlab.files.tables.text import NO_TEXT, folded
+from knnlab.files.tables.text import folded, no_class_marks
 from knnlab.files.tables.words import NAME_WORDS, TEXT_WORDS
 
 FEW_CLASSES = 20
@@ -29,8 +29,9 @@ class Profile:
     def texts(self) -> list[str]:
         pieces = self.column.cells.pieces
         some = pieces[:: max(1, len(pieces) // 20)]
-        cells = (cell.strip() for piece in some for cell in piece.split(JOINT)[:1000])
-        return [cell for cell in cells if cell not in NO_TEXT]
+        cells = [cell.strip() for piece in some for cell in piece.split(JOINT)[:1000]]
+        missing = no_class_marks(set(cells))
+        return [cell for cell in cells if cell not in missing]
 
     @cached_property
     def values(self) -> Floats:

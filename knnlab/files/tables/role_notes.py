@@ -1,6 +1,7 @@
 """What the user is told about the roles that were guessed."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from knnlab.files.tables.cells import MEASURED, Use
 from knnlab.files.tables.ids import may_be_id
@@ -61,12 +62,11 @@ def role_cautions(
             )
     for each in ids:
         yield msg("“{name}” looks like an id, so it is not a feature.", name=each.column.name)
-    last = profiles[-1]
-    if uses[last.at] is Use.FEATURE and last.holds_categories and Use.LABEL not in uses.values():
+    if Use.LABEL not in uses.values() and (outcome := _possible_outcome(profiles, uses)):
         yield msg(
             "“{name}” is a feature, but it holds only a few whole numbers. If they are classes, "
             "choose it as the label.",
-            name=last.column.name,
+            name=outcome.column.name,
         )
     for each in profiles:
         if uses[each.at] is Use.FEATURE and may_be_id(each, profiles):
@@ -80,6 +80,14 @@ def role_cautions(
                 "what you want to predict.",
                 name=each.column.name,
             )
+
+
+def _possible_outcome(profiles: list[Profile], uses: dict[int, Use]) -> Profile | None:
+    """A feature of a few whole numbers: the last column, or the only one of 0s and 1s."""
+    flags = list(islice((each for each in profiles if each.is_flag), 2))
+    candidates = profiles[-1:] + (flags if len(flags) == 1 else [])
+    features = (each for each in candidates if uses[each.at] is Use.FEATURE)
+    return next((each for each in features if each.holds_categories), None)
 
 
 def unused_categories(columns: list[Profile]) -> Iterator[Message]:

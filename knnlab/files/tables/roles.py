@@ -190,7 +190,10 @@ def _likely_label(free: list[Profile], profiles: list[Profile]) -> Profile | Non
     numeric = [each for each in profiles if each.numeric]
     after_numbers = [each for each in words if numeric and each.at > numeric[0].at]
     categories = [each for each in words if each.holds_categories] or [
-        each for each in after_numbers if each.distinct <= FEW_CLASSES and not each.varied
+        each
+        for each in after_numbers
+        if each.distinct <= FEW_CLASSES and not each.heading.free_text
+        if each.declares_categories or not each.varied
     ]
     if categories:
         # Unless there are other such columns, which makes it one fact among several.
