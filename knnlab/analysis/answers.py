@@ -14,14 +14,14 @@ from knnlab.core.methods.spread.narration import explain_point
 from knnlab.core.methods.spread.result import SpreadResult
 from knnlab.core.problem import Clustering, Problem, point_name
 from knnlab.core.scores import matching_numbers
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.clusters import Partition
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run
 from knnlab.i18n import Message
 
 LONGEST_NAME = 24
-_ANSWERS = PROSE | {"links", "start"}  # an edit may pin the start of the run on show
+_ANSWERS = ANNOTATIONS | {"links", "start"}  # an edit may pin the start of the run on show
 
 
 def short_name(document: Document, row: int) -> str:

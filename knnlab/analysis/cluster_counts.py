@@ -14,7 +14,7 @@ from knnlab.core.methods import algorithms
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import SILHOUETTE_POINTS, score_clustering
 from knnlab.document import edits
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run, run_document
 from knnlab.i18n import Message, Text, joined, listing, msg
@@ -22,7 +22,7 @@ from knnlab.i18n import Message, Text, joined, listing, msg
 K_MIN, K_MAX = 2, 10
 COLUMNS = ("k", "status", "sse", "silhouette")
 # A scan draws its own starts and reads no class. Options are compared apart, without k.
-_UNREAD = PROSE | {"options", "start", "labels", "classes", "names", "cluster_names", "skipped"}
+_UNREAD = ANNOTATIONS | {"options", "start", "labels", "classes", "names"}
 
 
 @dataclass(frozen=True, eq=False)

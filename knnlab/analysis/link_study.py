@@ -16,12 +16,12 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.core.problem import Role
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared
 from knnlab.i18n import Message, joined, listing, msg
 
-_NOT_READ_BY_RUNS = PROSE | {"links", "labels", "classes", "names"}
+_NOT_READ_BY_RUNS = ANNOTATIONS | {"links", "labels", "classes", "names"}
 
 
 def link_name(document: Document, position: int) -> str:

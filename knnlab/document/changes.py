@@ -11,7 +11,8 @@ import numpy as np
 from knnlab.document.model import Document
 
 # What people write about a lab. No algorithm reads it.
-PROSE = frozenset({"notes", "credit", "cluster_names", "skipped", "lesson"})
+ANNOTATIONS = frozenset({"notes", "credit", "cluster_names", "skipped", "lesson"})
+PROSE = ANNOTATIONS
 
 
 def signature(document: Document, ignoring: Collection[str] = ()) -> dict[str, Hashable]:

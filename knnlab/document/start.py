@@ -2,7 +2,7 @@
 
 from knnlab.core.problem import Clustering
 from knnlab.document import edits
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.document.run import Run
 
@@ -23,7 +23,7 @@ def carry_start(before: Document, after: Document, run: Run | None) -> Document:
         return after
     if after.categories.keys() != before.categories.keys():
         return after
-    if not differences(before, after, PROSE):
+    if not differences(before, after, ANNOTATIONS):
         return after
     if _way_of_drawing(after) != _way_of_drawing(before):
         return edits.set_start(after, None)

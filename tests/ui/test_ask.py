@@ -96,11 +96,11 @@ def test_pixels_are_shown_as_a_picture_and_a_sentence_stays_out_of_the_words(ses
     pair = panel.asking.pair
     session.open(Lab(replace(blobs(), grid=PictureShape(2, 1))))
     asked()
-    assert all(card.picture.isVisible() for card in pair.cards) and not pair.table.isVisible()
+    assert all(each.picture.isVisible() for each in pair.previews) and not pair.table.isVisible()
     names = np.array([f"Where is the card that I ordered on day {n}?" for n in range(60)], object)
     session.open(Lab(replace(sorted_blobs(), names=names)))
     rows = asked()
-    assert [card.name.text() for card in pair.cards] == names[rows].tolist()
+    assert [each.name.text() for each in pair.previews] == names[rows].tolist()
     assert "card" not in panel.asking.heading.text() + panel.asking.reason.text()
 
 

@@ -26,38 +26,38 @@ def dialog(qtbot, session, settle):
 
 
 def shown(dialog):
-    return {key: card for key, card in dialog.cards.items() if card.isVisible()}
+    return {key: view for key, view in dialog.views.items() if view.isVisible()}
 
 
-def scores(card):
-    texts = [card.scores.itemAt(index).widget().text() for index in range(card.scores.count())]
+def scores(view):
+    texts = [view.scores.itemAt(index).widget().text() for index in range(view.scores.count())]
     return dict(zip(texts[::2], texts[1::2], strict=True))
 
 
 def test_each_ticked_method_shows_its_picture_and_scores(qtbot, dialog, settle):
     settle()
     assert list(shown(dialog)) == ["kmeans", "fixed", "cop", "medoids", "spectral"]
-    assert scores(dialog.cards["kmeans"])["Broken"] == "1/1"
-    assert scores(dialog.cards["cop"])["Broken"] == "0/1"
-    assert scores(dialog.cards["cop"])["Moved"] == "1"
+    assert scores(dialog.views["kmeans"])["Broken"] == "1/1"
+    assert scores(dialog.views["cop"])["Broken"] == "0/1"
+    assert scores(dialog.views["cop"])["Moved"] == "1"
     kept = dialog.outcomes["cop"]
     for key in ("kmeans", "fixed", "pck"):
         qtbot.mouseClick(dialog.boxes[key], Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
     settle()
     assert list(shown(dialog)) == ["kmeans", "cop", "medoids", "spectral", "pck"]
-    assert all(card.plot.shown.shapes for card in shown(dialog).values())
+    assert all(view.plot.shown.shapes for view in shown(dialog).values())
     assert dialog.outcomes["cop"] is kept
 
 
 def test_an_edit_clears_the_old_results_at_once_and_a_failure_says_why(dialog, session, settle):
     settle()
     session.edit("", edits.add_links(session.document, Links.of([(0, 2)], True)))
-    assert not any(card.plot.shown.shapes or scores(card) for card in shown(dialog).values())
-    assert {card.notes.text() for card in shown(dialog).values()} == {"Waiting…"}
+    assert not any(view.plot.shown.shapes or scores(view) for view in shown(dialog).values())
+    assert {view.notes.text() for view in shown(dialog).values()} == {"Waiting…"}
     assert not dialog.export.isEnabled()
     settle()
-    assert "both a must-link and a cannot-link" in dialog.cards["cop"].notes.text()
-    assert scores(dialog.cards["kmeans"])["Broken"] == "1/2"
+    assert "both a must-link and a cannot-link" in dialog.views["cop"].notes.text()
+    assert scores(dialog.views["kmeans"])["Broken"] == "1/2"
 
 
 def test_a_cancelled_comparison_can_be_resumed(qtbot, dialog, session, settle):
@@ -66,7 +66,7 @@ def test_a_cancelled_comparison_can_be_resumed(qtbot, dialog, session, settle):
         qtbot.wait(1)
         if dialog.export.isEnabled():  # every job finished before its cancellation
             session.edit("", edits.new_start(session.document))
-    assert dialog.cards["spectral"].notes.text() == "Cancelled."
+    assert dialog.views["spectral"].notes.text() == "Cancelled."
     qtbot.mouseClick(dialog.resume, Qt.MouseButton.LeftButton)
     settle()
     assert dialog.export.isEnabled()

@@ -8,7 +8,7 @@ import numpy as np
 from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
 from knnlab.core.scaling import FITTED_SCALES
-from knnlab.document.changes import PROSE, signature
+from knnlab.document.changes import ANNOTATIONS, signature
 from knnlab.document.model import Document
 from knnlab.document.view import View
 from knnlab.scene.memo import cached_by_identity
@@ -21,7 +21,16 @@ REDUCTIONS = {"pca": PCA, "tsne": TSNE}
 
 _MOST_COLUMNS_TO_BROWSE = 15
 # These move no point.
-_IGNORED = PROSE | {"links", "classes", "names", "start", "algorithm", "options", "seed", "group"}
+_IGNORED = ANNOTATIONS | {
+    "links",
+    "classes",
+    "names",
+    "start",
+    "algorithm",
+    "options",
+    "seed",
+    "group",
+}
 
 
 def opening_view(document: Document, view: View) -> View:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from knnlab.core.control import Control
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.document.view import View
 from knnlab.scene.shapes import Raster
@@ -44,7 +44,7 @@ class DecisionLayer(QObject):
             view.show_map and document.settings.method.predictor is not None and len(document) > 0
         )
         wanted = wanted and session.display.projection.is_whole
-        if earlier is not None and not differences(earlier.document, document, PROSE):
+        if earlier is not None and not differences(earlier.document, document, ANNOTATIONS):
             document = earlier.document
         request = _Request(
             document, View(axes=view.axes, reduction=view.reduction, shade_map=view.shade_map), area

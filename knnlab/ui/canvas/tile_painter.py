@@ -19,7 +19,7 @@ from knnlab.scene.tile_layout import (
     placed_tiles,
     text_lines,
 )
-from knnlab.ui.row_card import pixmap_of
+from knnlab.ui.row_preview import pixmap_of
 from knnlab.ui.widgets import without_engine
 
 Face = Callable[[int], Pixels | str]

@@ -10,12 +10,12 @@ from knnlab.core.errors import InputError
 from knnlab.i18n import Text, joined, msg, tr
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.shapes import Scene
-from knnlab.ui.dialogs.compare_card import Card, figure_scene
+from knnlab.ui.dialogs.compare_outcome import OutcomeView, figure_scene
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, holder, label, literal, row
 
 KIND = "compare"
-_TICKED = 5  # with the method in use, six cards fit a small screen
+_TICKED = 5  # with the method in use, six views fit a small screen
 
 
 def show_compare(session: Session, parent: QWidget) -> "CompareDialog":
@@ -36,7 +36,7 @@ class CompareDialog(QDialog):
         self._session = session
         self.outcomes: dict[str, Outcome] = {}  # of the document as it is now
         self.boxes: dict[str, QCheckBox] = {}
-        self.cards: dict[str, Card] = {}
+        self.views: dict[str, OutcomeView] = {}
         self._grid = QGridLayout()
         self._grid.setSpacing(12)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -58,13 +58,13 @@ class CompareDialog(QDialog):
         grid = QGridLayout()
         usual = [method for method in comparable_methods() if not method.advanced][:_TICKED]
         for position, method in enumerate(comparable_methods()):
-            self.cards[method.key] = Card(method, self._session.appearance)
+            self.views[method.key] = OutcomeView(method, self._session.appearance)
             self.boxes[method.key] = box = QCheckBox(literal(method.title))
             describe(box, method.title, method.summary)
             box.setChecked(method in usual or method is self._session.document.settings.method)
             box.toggled.connect(self._arrange)
             grid.addWidget(box, *divmod(position, 4))
-            self._grid.addWidget(self.cards[method.key])
+            self._grid.addWidget(self.views[method.key])
         enable(self.boxes[BASELINE], msg("The run without links is always shown."))
         return grid
 
@@ -79,12 +79,12 @@ class CompareDialog(QDialog):
     def _arrange(self) -> None:
         chosen = self._chosen
         columns = 2 if len(chosen) in (2, 4) else min(len(chosen), 3 if len(chosen) <= 6 else 4)
-        for key, card in self.cards.items():
-            self._grid.removeWidget(card)
-            card.setVisible(key in chosen)
+        for key, view in self.views.items():
+            self._grid.removeWidget(view)
+            view.setVisible(key in chosen)
         for position, key in enumerate(chosen):
-            self._grid.addWidget(self.cards[key], *divmod(position, columns))
-        for index in range(len(self.cards)):
+            self._grid.addWidget(self.views[key], *divmod(position, columns))
+        for index in range(len(self.views)):
             self._grid.setColumnStretch(index, index < columns)
             self._grid.setRowStretch(index, index * columns < len(chosen))
         self._refresh()
@@ -96,7 +96,7 @@ class CompareDialog(QDialog):
 
     def _show_outcomes(self) -> None:
         for key, outcome in self.outcomes.items():
-            self.cards[key].show_outcome(outcome, self._session.display)
+            self.views[key].show_outcome(outcome, self._session.display)
 
     def _refresh(self) -> None:
         """Run the next method that has no outcome yet; the baseline comes first."""
@@ -117,7 +117,7 @@ class CompareDialog(QDialog):
     def _receive(self, outcome: Outcome) -> None:
         key = outcome.run.document.settings.algorithm
         self.outcomes[key] = outcome
-        self.cards[key].show_outcome(outcome, self._session.display)
+        self.views[key].show_outcome(outcome, self._session.display)
         self._refresh()
 
     def _failed(self, error: InputError) -> None:
@@ -128,7 +128,7 @@ class CompareDialog(QDialog):
 
     def _wait(self, why: Text, *, stopped: bool) -> None:
         for key in self._pending:
-            self.cards[key].show_waiting(why)
+            self.views[key].show_waiting(why)
         hint = msg(
             "Same data, options and seed. Moved points are shaded: the same method without links "
             "puts them in another cluster."

@@ -18,7 +18,7 @@ from knnlab.document.clusters import Partition, cluster_names
 from knnlab.i18n import msg, number, tr
 from knnlab.scene.row_words import row_text
 from knnlab.ui.canvas.icons import marker_icon
-from knnlab.ui.row_card import row_icon
+from knnlab.ui.row_preview import row_icon
 from knnlab.ui.state import cluster_edits, editing
 from knnlab.ui.state.questions import QuestionLoop
 from knnlab.ui.state.session import Session

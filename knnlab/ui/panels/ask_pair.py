@@ -16,11 +16,11 @@ from knnlab.document.model import Document
 from knnlab.i18n import number, tr
 from knnlab.scene.row_pictures import has_pictures
 from knnlab.scene.row_words import shown_value
-from knnlab.ui.row_card import RowCard
+from knnlab.ui.row_preview import RowPreview
 from knnlab.ui.widgets import column, describe, holder, row, tooltip
 
 MOST_FEATURES = 200
-_CARD_STYLE = "#card { background: palette(base); border-radius: 6px; }"
+_FRAME_STYLE = "#preview { background: palette(base); border-radius: 6px; }"
 
 
 def _fields(document: Document, rows: list[int]) -> list[tuple[str, list[str]]]:
@@ -73,39 +73,39 @@ class PairView(QWidget):
 
     def __init__(self, side: int) -> None:
         super().__init__()
-        self.cards = RowCard(side), RowCard(side)
+        self.previews = RowPreview(side), RowPreview(side)
         both = row()
-        self._frames = [column(card, margin=8) for card in self.cards]
+        self._frames = [column(preview, margin=8) for preview in self.previews]
         for frame in self._frames:
-            both.addWidget(holder(frame, "card"), 1)
-        self._cards = QScrollArea(widgetResizable=True)
-        self._cards.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._cards.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._cards.setMinimumHeight(24)
-        self._cards.setWidget(holder(both))
-        self._cards.setStyleSheet(_CARD_STYLE)
+            both.addWidget(holder(frame, "preview"), 1)
+        self._area = QScrollArea(widgetResizable=True)
+        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.setMinimumHeight(24)
+        self._area.setWidget(holder(both))
+        self._area.setStyleSheet(_FRAME_STYLE)
         self.table = PairTable()
-        self._column = column(self._cards, self.table)
+        self._column = column(self._area, self.table)
         self.setLayout(self._column)
         self.clear()
 
     def show_rows(self, document: Document, rows: list[int]) -> None:
         fields, names = _fields(document, rows), [short_name(document, each) for each in rows]
         is_seen = has_pictures(document) or document.text_column is not None
-        has_cards = is_seen or names != [document.name(each) for each in rows]
-        if has_cards:
+        has_previews = is_seen or names != [document.name(each) for each in rows]
+        if has_previews:
             # Texts differ in length, so they start at the top, where the eye finds them again.
             is_centred = has_pictures(document) and document.text_column is None
             place = Qt.AlignmentFlag.AlignVCenter if is_centred else Qt.AlignmentFlag(0)
-            for frame, card, each in zip(self._frames, self.cards, rows, strict=True):
-                frame.setAlignment(card, place)
-                card.show_row(document, each)
+            for frame, preview, each in zip(self._frames, self.previews, rows, strict=True):
+                frame.setAlignment(preview, place)
+                preview.show_row(document, each)
         self.table.show_fields(names, fields)
-        self._cards.setVisible(has_cards)
+        self._area.setVisible(has_previews)
         self.table.setVisible(bool(fields))
         self._column.setStretch(0, 3 if is_seen else 1)
         self._column.setStretch(1, 1)
 
     def clear(self) -> None:
-        self._cards.hide()
+        self._area.hide()
         self.table.hide()

@@ -14,7 +14,7 @@ from knnlab.i18n import msg, tr
 from knnlab.scene.row_words import row_text, shortened
 from knnlab.ui.canvas.icons import marker_icon
 from knnlab.ui.panels.ask_pair import PairView
-from knnlab.ui.row_card import row_icon
+from knnlab.ui.row_preview import row_icon
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.questions import QuestionLoop
 from knnlab.ui.state.session import Session

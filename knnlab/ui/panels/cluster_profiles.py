@@ -15,7 +15,7 @@ from knnlab.scene.row_pictures import grid_pixels, has_pictures
 from knnlab.scene.row_words import row_text, shortened
 from knnlab.ui.canvas.icons import marker_icon
 from knnlab.ui.panels.run_study import RunStudy
-from knnlab.ui.row_card import pixmap_of, row_icon
+from knnlab.ui.row_preview import pixmap_of, row_icon
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, empty, holder, label, row
 
@@ -47,13 +47,13 @@ class ProfileStudy(RunStudy[list[ClusterProfile]]):
         dot, colour = label(), self.session.appearance.cluster_colour(profile.cluster)
         dot.setPixmap(marker_icon("circle", colour).pixmap(14))
         size = label(plural("{count} point", "{count} points", profile.size), "muted")
-        card = column(
+        block = column(
             head := row(dot, label(shortened(name, _LONGEST_NAME), "heading"), size, None)
         )
-        card.setSpacing(2)
+        block.setSpacing(2)
         if profile.traits:
-            card.addWidget(_narrow(label(joined(profile.traits, "\n"), wrap=True)))
-        card.addLayout(grid := QGridLayout())
+            block.addWidget(_narrow(label(joined(profile.traits, "\n"), wrap=True)))
+        block.addLayout(grid := QGridLayout())
         grid.setVerticalSpacing(2)
         grid.setHorizontalSpacing(8)
         grid.setColumnStretch(1, 1)
@@ -69,7 +69,7 @@ class ProfileStudy(RunStudy[list[ClusterProfile]]):
             describe(mean, tr("Mean picture"), tr("The mean of this cluster’s pictures."))
             grid.addWidget(mean, 0, 2, 2, 1)
             head.addWidget(label(tr("Mean picture"), "muted"))
-        return holder(card)
+        return holder(block)
 
     def _pictures(self, document: Document, rows: Ints) -> QWidget:
         pictures = row()

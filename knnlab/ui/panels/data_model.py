@@ -18,7 +18,7 @@ from knnlab.ui.canvas.icons import class_icon
 from knnlab.ui.panels.data_fields import CLASS, RESULT, DataField, fields_of, result_field
 from knnlab.ui.panels.data_order import DataOrder, listed_rows
 from knnlab.ui.panels.table import Index, in_full
-from knnlab.ui.row_card import row_icon
+from knnlab.ui.row_preview import row_icon
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tooltip

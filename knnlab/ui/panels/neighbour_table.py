@@ -15,7 +15,7 @@ from knnlab.ui import widgets
 from knnlab.ui.canvas.descriptions import point_tooltip
 from knnlab.ui.canvas.icons import class_icon
 from knnlab.ui.canvas.painter import colour
-from knnlab.ui.row_card import row_icon
+from knnlab.ui.row_preview import row_icon
 from knnlab.ui.state.session import Session
 
 NO_TABLE = Table("", (), ())

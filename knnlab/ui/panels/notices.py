@@ -33,16 +33,16 @@ class Notices(QWidget):
         self.setVisible(bool(notices))
 
     def _card(self, position: int, notice: Notice) -> QFrame:
-        card = QFrame()
-        card.setObjectName("notice" if notice.blocking else "warning")
-        card.setLayout(layout := column(label(notice.message, wrap=True), margin=8))
+        frame = QFrame()
+        frame.setObjectName("notice" if notice.blocking else "warning")
+        frame.setLayout(layout := column(label(notice.message, wrap=True), margin=8))
         layout.setSpacing(0)
         for index, fix in enumerate(notice.fixes):
             widget = button(fix.title, fix.title, partial(self._fix, position, index), "flat")
             widget.setStyleSheet("QPushButton { text-align: left; padding: 2px 0; }")
             widget.setMinimumWidth(1)
             layout.addWidget(widget)
-        return card
+        return frame
 
     def _fix(self, position: int, index: int) -> None:
         fix: Fix = self.shown[position].fixes[index]

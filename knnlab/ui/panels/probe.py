@@ -25,7 +25,7 @@ from knnlab.ui import widgets
 from knnlab.ui.panels.drawing_pad import Drawing
 from knnlab.ui.panels.neighbour_table import NO_TABLE, NeighbourTable
 from knnlab.ui.panels.query_input import GivenQuery, QueryInput, TypedQuery, as_point
-from knnlab.ui.row_card import pixmap_of
+from knnlab.ui.row_preview import pixmap_of
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import soon
 

@@ -13,7 +13,7 @@ from knnlab.analysis import risks
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.i18n import Message, Text, msg, plural, tr
 from knnlab.ui import widgets
@@ -33,7 +33,7 @@ class _Damage:
 
     def led_to(self, document: Document) -> bool:
         """The points are as this edit left them; the options may have changed since."""
-        return not differences(self.after, document, PROSE | set(vars(document.settings)))
+        return not differences(self.after, document, ANNOTATIONS | set(vars(document.settings)))
 
 
 @dataclass(frozen=True)

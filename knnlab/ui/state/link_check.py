@@ -10,7 +10,7 @@ from knnlab.core.constraints.feasibility import IMPOSSIBLE, UNDECIDED, Feasibili
 from knnlab.core.constraints.groups import distinct
 from knnlab.core.control import Control
 from knnlab.document import edits
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.i18n import Text, joined, msg, plural
 from knnlab.ui.state.notices import Fix, Notice
@@ -21,7 +21,7 @@ from knnlab.ui.state.session import Session
 FEASIBILITY, PROPAGATION = "feasibility", "propagation"
 MOST_IMPLIED = 2000
 MOST_REMOVALS = 3
-_NOT_READ = PROSE | {"start", "labels", "classes"}
+_NOT_READ = ANNOTATIONS | {"start", "labels", "classes"}
 
 
 def has_links_to_study(document: Document) -> bool:

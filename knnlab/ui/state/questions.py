@@ -12,7 +12,7 @@ from knnlab.core.asking.strategies import STRATEGIES, Question, default_strategy
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Clustering
 from knnlab.document import edits
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.i18n import Text, msg
 from knnlab.ui.state.runner import RunState
@@ -23,7 +23,7 @@ KIND = "question"
 READING_SECONDS = 0.25
 # The last pair stays on show for this long while the next is sought, so that nothing flickers.
 _PATIENCE_MILLISECONDS = 400
-_NOT_ASKED_ABOUT = PROSE - {"skipped"}
+_NOT_ASKED_ABOUT = ANNOTATIONS - {"skipped"}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document, new_document
 from knnlab.document.run import Run, run_document
 from knnlab.ui.state.jobs import Jobs
@@ -77,7 +77,7 @@ class Runner(QObject):
         if (
             (run := self.run)
             and run.document is before
-            and not differences(before, document, PROSE)
+            and not differences(before, document, ANNOTATIONS)
         ):
             self._show(
                 replace(run, prepared=replace(run.prepared, document=document)), RunState.DONE

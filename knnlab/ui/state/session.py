@@ -14,7 +14,7 @@ from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Overlay
 from knnlab.core.steps import Level, Step
 from knnlab.document import edits
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.history import History
 from knnlab.document.lesson import only_followed
 from knnlab.document.model import Document, PointClass, new_document
@@ -38,7 +38,7 @@ from knnlab.ui.state.watcher import Watcher
 T = TypeVar("T")
 
 # Through a change of these, notices stay until they are checked again: a drag must not flicker.
-_KEEPS_NOTICES = PROSE | {"values", "start", "labels", "classes", "names"}
+_KEEPS_NOTICES = ANNOTATIONS | {"values", "start", "labels", "classes", "names"}
 
 
 def blank_lab() -> Lab:
@@ -252,7 +252,9 @@ class Session(QObject):
         if after.settings.task is Task.CLASSIFY and display.tool in CLUSTERING_TOOLS:
             changes["tool"] = "select"
         self.player.stop()
-        is_answer = display.arrangement.tab == "ask" and changed - PROSE - {"start"} == {"links"}
+        is_answer = display.arrangement.tab == "ask" and changed - ANNOTATIONS - {"start"} == {
+            "links"
+        }
         self._runner.follow(after, patient=is_answer)
         self._publish(
             view=view,

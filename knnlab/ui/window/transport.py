@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QToolButton,
+    QWidget,
 )
 
 from knnlab.core.algorithm import Task

@@ -68,7 +68,7 @@ def _scores(outcome: Outcome) -> list[tuple[Text, str]]:
     return shown
 
 
-class Card(QWidget):
+class OutcomeView(QWidget):
     def __init__(self, method: Algorithm, appearance: Appearance) -> None:
         super().__init__()
         title = label(method.title, "heading")
@@ -79,7 +79,7 @@ class Card(QWidget):
         self.plot.setMinimumSize(150, 150)
         self.scores = QGridLayout()
         self.scores.setSpacing(4)
-        # The same room in every card, so that the pictures have the same scale.
+        # The same room in every view, so that the pictures have the same scale.
         self.scores.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("0") * 8)
         self.scores.setColumnMinimumWidth(1, self.fontMetrics().horizontalAdvance("0") * 6)
         self.notes = label(wrap=True)
