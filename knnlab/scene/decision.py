@@ -10,7 +10,7 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.predictor import Grid, Predictor, Regions, TrainingSet, every_pixel
 from knnlab.core.scaling import require_directions
-from knnlab.document.changes import PROSE, signature
+from knnlab.document.changes import ANNOTATIONS, signature
 from knnlab.document.model import Document
 from knnlab.document.space import Space, categories_by_position, require_usable_categories
 from knnlab.document.view import Bounds, View
@@ -93,7 +93,7 @@ def trained(document: Document) -> tuple[Predictor, Space]:
 
 
 def _what_is_learnt(document: Document) -> Iterable[Hashable]:
-    return signature(document, PROSE | {"algorithm", "options", "seed", "group"}).values()
+    return signature(document, ANNOTATIONS | {"algorithm", "options", "seed", "group"}).values()
 
 
 @cached_by_identity(size=1, key=_what_is_learnt)
