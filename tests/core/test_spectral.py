@@ -188,3 +188,20 @@ def test_a_wide_block_finds_the_exact_spectrum_without_correcting_settled_vector
     assert found.converged
     np.testing.assert_allclose(found.values, values[:k], atol=1e-6)
     assert widths[-1] < widths[0] / 2
+
+
+@pytest.mark.parametrize("values", [np.linspace(1, -1, 300), np.repeat([1, 0.99, 0, -1], 75)])
+def test_a_very_wide_block_is_filtered_so_that_little_is_left_to_correct(values):
+    rng, k, corrected = np.random.default_rng(0), 60, []
+    axes = np.linalg.qr(rng.normal(size=(300, 300)))[0]
+    matrix = axes * values @ axes.T
+
+    def precondition(residuals):
+        corrected.append(residuals.shape[1])
+        return residuals
+
+    block = rng.normal(size=(300, eigen.block_width(k)))
+    found = eigen.iterated_spectrum(matrix.__matmul__, precondition, block, k, Control())
+    assert found.converged
+    np.testing.assert_allclose(found.values, values[:k], atol=1e-6)
+    assert sum(corrected) < 5 * k
