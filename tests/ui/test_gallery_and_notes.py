@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QMessageBox, QTextBrowser
+from PySide6.QtWidgets import QComboBox, QMessageBox, QPushButton, QTextBrowser
 
 from knnlab import i18n
 from knnlab.core.control import Control
@@ -77,6 +77,8 @@ def test_a_pupil_follows_every_card_in_french_and_is_never_asked_to_save(user):
             answer = card.texts["fr"].answer
             assert card.texts["fr"].task in reader.text.text() and answer not in reader.text.text()
             assert user.document.settings == card.setup.document.settings
+            shown = [b.text() for b in reader.findChildren(QPushButton) if b.isVisible()]
+            assert all(shown.count(choice) == 1 for choice in card.text.choices)
             press(user, reader.answers[card.right or 0])
             assert answer in reader.text.text() and "Eh non" not in reader.text.text()
             assert user.document.settings == (card.outcome or card.setup).document.settings

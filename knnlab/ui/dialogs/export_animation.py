@@ -95,7 +95,7 @@ class AnimationDialog(ExportDialog):
         enable(switches["transparent"], None if kind in FORMATS else only_frames)
         always = tr("The player always shows the sentence.")
         enable(switches["caption"], always if kind in ("html", "lesson") else None)
-        for field in (self.level, self.first, self.last):
+        for field in (self.level, self.first, self.last, self.form.fit):
             enable(field, tr("Each card has its own run.") if kind == "lesson" else None)
         super().refresh()
 

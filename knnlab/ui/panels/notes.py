@@ -78,6 +78,8 @@ class CardReader(QWidget):
         self._scroller.setWidget(self.text)
         self.counter = label(tone="muted")
         self.answers: list[QWidget] = []
+        self._buttons: list[QWidget] = []
+        self._menu: QWidget | None = None
         self._answer_row = row()
         self._answer_box = holder(self._answer_row)
         self._answer_box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -113,7 +115,7 @@ class CardReader(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._fit_height() if watched is self._scroller else self._offer_answers()
+            self._fit_height() if watched is self._scroller else self._fit_answers()
         return False
 
     def _introduction(self) -> str:
@@ -171,30 +173,35 @@ class CardReader(QWidget):
         self._offer_answers()
 
     def _offer_answers(self) -> None:
-        """A button for each choice, or a list if they do not fit."""
         lesson, card, session = self._lesson, self._lesson.card, self._session
+        self._buttons, self._menu = [], None
         empty(self._answer_row)
-        self.answers = []
         if card is not None and card.is_action and not lesson.revealed:
             tip = tr("Try it first, then read the answer.")
-            self.answers = [button(tr("Show the answer"), tip, partial(reveal, session), "primary")]
-        elif card is not None and (choices := card.text.choices):
-            self.answers = [self._choice(card, place) for place in range(len(choices))]
-            needed = sum(each.sizeHint().width() + 6 for each in self.answers)
-            if needed > self._answer_box.width():
-                for each in self.answers:
-                    each.deleteLater()
-                self.answers = [self._list(card)]
-        for each in self.answers:
-            self._answer_row.addWidget(each, stretch=0 if isinstance(each, QPushButton) else 9)
-            each.show()
+            self._buttons = [
+                button(tr("Show the answer"), tip, partial(reveal, session), "primary")
+            ]
+        elif card is not None and card.text.choices:
+            self._buttons = [self._choice(card, place) for place in range(len(card.text.choices))]
+            self._menu = self._list(card)
+            self._answer_row.addWidget(self._menu, 9)
+        for each in self._buttons:
+            self._answer_row.addWidget(each)
         self._answer_row.addStretch(1)
+        self._fit_answers()
+
+    def _fit_answers(self) -> None:
+        """A list stands in for the buttons when they do not fit."""
+        needed = sum(each.sizeHint().width() + 6 for each in self._buttons)
+        menu = self._menu if needed > self._answer_box.width() else None
+        self.answers = self._buttons if menu is None else [menu]
+        for each in filter(None, [*self._buttons, self._menu]):
+            each.setVisible(each in self.answers)
 
     def _choice(self, card: Card, place: int) -> QPushButton:
         lesson, theme = self._lesson, self._session.appearance.theme
         text = card.text.choices[place]
         choice = button(text, tr("Your prediction"), partial(reveal, self._session, place))
-        choice.setParent(self._answer_box)
         choice.setEnabled(not lesson.revealed)
         if lesson.revealed and place in (card.right, lesson.guess):
             is_wrong = card.right not in (None, place)
