@@ -2,12 +2,14 @@
 
 A topic is a module of this folder that defines `run(shared)` and yields `Line`s. Each runs in a
 process of its own, where knnlab and its baselines have the same number of threads.
+A time is the median of several runs.
 """
 
 import argparse
 import multiprocessing
 import os
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -69,8 +71,10 @@ def main() -> int:
         process = multiprocessing.get_context("spawn").Process(
             target=target, args=(topic, arguments.shared)
         )
+        start = time.perf_counter()
         process.start()
         process.join()
+        print(f"{topic} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
         if process.exitcode < 0:
             print_line(
                 Line(topic, result=f"ended by signal {-process.exitcode}", met=False, peak=0)

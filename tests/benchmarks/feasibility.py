@@ -19,7 +19,7 @@ from knnlab.core.constraints.feasibility import check_feasibility
 from knnlab.core.constraints.random_links import random_links
 from knnlab.core.control import Control
 from knnlab.core.problem import Problem
-from tests.benchmarks.harness import Line, best_time, duration, instances
+from tests.benchmarks.harness import Line, duration, instances, median_time
 
 MILLION = 10**6
 
@@ -56,7 +56,7 @@ def run(shared: Path | None) -> Iterator[Line]:
     for k in (2, 10):
         links = random_links(np.arange(MILLION) % k, MILLION, seed=0)
         problem = Problem(np.zeros((MILLION, 1)), links)
-        ours = best_time(partial(check_feasibility, problem, k, Control()), 3)
-        floor = best_time(partial(components, MILLION, links.pairs), 3)
+        ours = median_time(partial(check_feasibility, problem, k, Control()), 3)
+        floor = median_time(partial(components, MILLION, links.pairs), 3)
         work = f"Feasibility, a million points and links, k = {k}"
         yield Line(work, duration(ours), duration(floor), f"{ours / floor:.1f}×")

@@ -1,6 +1,6 @@
 """Building scenes, and exporting figures of large data.
 
-A scene's time is the mean over the phase steps of a k-means run with 10,000 random links, each
+A scene's time is the median over the phase steps of a k-means run with 10,000 random links, each
 step seen for the first time; it does not include painting. The baseline for a figure is
 matplotlib's own scatter plot of the same points in the same colours, at the same size and in the
 same format. Libraries and fonts are loaded before anything is timed.
@@ -26,7 +26,7 @@ from knnlab.examples.samples import make_sample
 from knnlab.export.steps import save_step_figure
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.canvas import canvas_scene
-from tests.benchmarks.harness import MB, Line, best_time
+from tests.benchmarks.harness import MB, Line, median_of, median_time
 
 
 def clustered(count, links):
@@ -39,17 +39,16 @@ def scene_time(run):
     first, *steps = Timeline(run.trace, Level.PHASE)
     build = partial(canvas_scene, run.document, View(), Appearance(), run=run)
     build(step=first)
+    return np.median([median_time(partial(build, step=step), 1) for step in steps])
+
+
+def scatter(run, kind):
+    """The time, and the size of the file."""
     start = time.perf_counter()
-    for step in steps:
-        build(step=step)
-    return (time.perf_counter() - start) / len(steps)
-
-
-def scatter_size(run, kind):
     figure, file = Figure((10, 5.625), 192), io.BytesIO()
     figure.subplots().scatter(*run.document.values.T, c=run.result.labels, s=1, linewidths=0)
     figure.savefig(file, format=kind)
-    return file.tell()
+    return time.perf_counter() - start, file.tell()
 
 
 def run(shared: Path | None) -> Iterator[Line]:
@@ -61,10 +60,9 @@ def run(shared: Path | None) -> Iterator[Line]:
         for kind in ("svg", "pdf"):
             path, step = Path(folder, f"figure.{kind}"), large.trace.entries[-1]
             save = partial(save_step_figure, large.document, View(), path, run=large, step=step)
-            ours, start = best_time(save, 3), time.perf_counter()
-            size = scatter_size(large, kind)
+            ours, (theirs, size) = median_time(save, 3), median_of(partial(scatter, large, kind))
             work = f"{kind.upper()} of 100,000 points"
-            yield Line.faster(work, ours, time.perf_counter() - start, 1)
+            yield Line.faster(work, ours, theirs, 1)
             yield Line.figure(
                 f"{work}, size", path.stat().st_size / MB, at_most=1, unit="MB", baseline=size / MB
             )

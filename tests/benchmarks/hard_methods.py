@@ -22,7 +22,7 @@ from knnlab.core.links import Links
 from knnlab.core.methods import find
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Level, Step, finish
-from tests.benchmarks.harness import GB, Line, best_time, in_fresh_process, instances
+from tests.benchmarks.harness import GB, Line, in_fresh_process, instances, median_time
 
 METHODS = ("cop", "fixed", "medoids")
 K = WIDTH = 10
@@ -40,7 +40,7 @@ def blobs_with_links(n: int) -> Problem:
 
 
 def timed_run(key: str, n: int) -> tuple[float, float]:
-    """The time of an iteration and of the whole run, each the best of three."""
+    """The time of an iteration and of the whole run, each the median of three."""
     problem, method = blobs_with_links(n), find(key)
     parameters = method.parameters(k=K, max_iterations=ITERATIONS)
     times = []
@@ -50,7 +50,7 @@ def timed_run(key: str, n: int) -> tuple[float, float]:
             if isinstance(step, Step) and step.level is Level.ITERATION and step.iteration:
                 ends.setdefault(step.iteration, time.perf_counter())
         times.append((np.diff(list(ends.values())).mean(), time.perf_counter() - start))
-    return tuple(np.min(times, axis=0))
+    return tuple(np.median(times, axis=0))
 
 
 def speed() -> Iterator[Line]:
@@ -58,7 +58,7 @@ def speed() -> Iterator[Line]:
 
     problem = blobs_with_links(100_000)
     peer = KMeans(K, init=problem.start, max_iter=ITERATIONS, tol=0, algorithm="lloyd")
-    peer_run = best_time(lambda: peer.fit(problem.points))
+    peer_run = median_time(lambda: peer.fit(problem.points))
     for key in METHODS:
         (small, whole), _ = in_fresh_process(timed_run, key, 100_000)
         if key == "cop":

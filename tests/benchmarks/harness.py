@@ -19,6 +19,7 @@ from knnlab.core.links import Links
 
 MB = 10**6
 GB = 10**9
+LONG_SECONDS = 20  # a measure is not repeated once it has taken this long
 
 
 def duration(seconds: float) -> str:
@@ -92,14 +93,21 @@ class Line:
         return cls(work, result=f"skipped: {reason}", peak=0)
 
 
-def best_time(work: Callable[[], object], repeats: int = 5) -> float:
-    """The shortest of several runs, in seconds on the clock: the one least disturbed."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
+def median_of(measure: Callable, repeats: int = 3):
+    """The median of each figure that `measure` returns. Long work evens out its own noise."""
+    figures, start = [], time.perf_counter()
+    while len(figures) < repeats and time.perf_counter() - start < LONG_SECONDS:
+        figures.append(measure())
+    return np.median(figures, axis=0)
+
+
+def median_time(work: Callable[[], object], repeats: int = 5, clock=time.perf_counter) -> float:
+    def seconds() -> float:
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        return clock() - start
+
+    return float(median_of(seconds, repeats))
 
 
 def resident() -> int:

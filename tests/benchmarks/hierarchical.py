@@ -16,7 +16,7 @@ from knnlab.core.methods.hierarchical import HierarchicalParameters, hierarchica
 from knnlab.core.methods.hierarchical.linkages import LINKAGES
 from knnlab.core.problem import Problem
 from knnlab.core.steps import finish
-from tests.benchmarks.harness import Line, best_time
+from tests.benchmarks.harness import Line, median_time
 
 
 def from_scratch(problem: Problem, name: str) -> None:
@@ -29,7 +29,7 @@ def run(shared: Path | None) -> Iterator[Line]:
         points, truth = make_blobs(10_000, width, centers=5, cluster_std=3, random_state=0)
         problem = Problem(points, random_links(truth, 1000, seed=0))
         for name in LINKAGES:
-            ours = best_time(partial(from_scratch, problem, name), 1)
-            theirs = best_time(partial(linkage, points, name), 1)
+            ours = median_time(partial(from_scratch, problem, name), 3)
+            theirs = median_time(partial(linkage, points, name), 3)
             work = f"`hierarchical`, {name}, 10,000 points, d = {width}, 1,000 links"
             yield Line.at_most(work, ours, theirs, 5)

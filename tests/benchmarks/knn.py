@@ -30,7 +30,7 @@ from knnlab.document.view import View
 from knnlab.examples.samples import make_sample
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.decision import decision_map, map_regions
-from tests.benchmarks.harness import Line, best_time, duration
+from tests.benchmarks.harness import Line, duration, median_time
 
 BOUNDS = (0.0, 10.0, 0.0, 10.0)
 SIDE = 512
@@ -77,7 +77,7 @@ def _map(title, document, view=None, target=None):
         decision_map(fresh, view, Appearance(), BOUNDS, (SIDE, SIDE))
 
     yield _ratio(
-        f"Map: {title}", best_time(draw), best_time(lambda: peer.predict(pixels), 3), target
+        f"Map: {title}", median_time(draw), median_time(lambda: peer.predict(pixels), 3), target
     )
     labels = map_regions(document, view, BOUNDS, (SIDE, SIDE)).labels
     wrong = np.count_nonzero(labels.ravel() != peer.predict(pixels))
@@ -91,10 +91,10 @@ def _choice_of_k(document):
     folds = [(np.setdiff1d(everyone, fold), fold) for fold in held_out_rows(problem, "kfold")]
     grid = {"n_neighbors": range(1, 50)}
     peer = GridSearchCV(KNeighborsClassifier(), grid, cv=folds, refit=False)
-    baseline = best_time(lambda: peer.fit(document.values, document.labels), 2)
+    baseline = median_time(lambda: peer.fit(document.values, document.labels), 3)
     title = "Score k = 1…49, 5 folds, 10,000 points"
-    yield _ratio(title, best_time(lambda: score_ks(problem, rule)), baseline, 30)
-    whole_run = best_time(lambda: run_document(document))
+    yield _ratio(title, median_time(lambda: score_ks(problem, rule)), baseline, 30)
+    whole_run = median_time(lambda: run_document(document))
     yield _ratio(f"{title}, with the training error and the steps", whole_run, baseline, None)
     agrees = np.isclose(score_ks(problem, rule).shares_right, peer.cv_results_["mean_test_score"])
     yield Line.figure(f"{title}: scores that differ", np.count_nonzero(~agrees), at_most=0)
@@ -123,7 +123,7 @@ def _wide_table(rows, features, queries, k, target, kind="blobs"):
         return model.fit(values[:rows], labels[:rows]).predict(values[rows:])
 
     title = f"Fit and predict: {rows:,} × {features:,}, {kind}, {queries:,} queries, k = {k}"
-    times = [best_time(partial(answers, model), 3) for model in (ours, peer)]
+    times = [median_time(partial(answers, model), 3) for model in (ours, peer)]
     yield _ratio(title, *times, None) if target is None else Line.at_most(title, *times, target)
     if target is not None:
         differ = np.count_nonzero(answers(ours) != answers(peer))

@@ -19,7 +19,7 @@ from knnlab.document.view import Lab
 from knnlab.files.constraints import read_constraints, write_constraints
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.files.opening import open_data
-from tests.benchmarks.harness import Line, best_time, duration
+from tests.benchmarks.harness import Line, duration, median_time
 
 ROWS = 1_000_000
 
@@ -40,12 +40,12 @@ def with_links(path: Path, count: int) -> Lab:
 def tables(folder: Path) -> Iterator[Line]:
     for title, number in (("17 digits", "%.17g"), ("4 digits", "%.2f")):
         path = write_numbers(folder / "table.csv", ROWS, number)
-        baseline = best_time(partial(np.loadtxt, path, delimiter=",", skiprows=1), 3)
-        ours = best_time(partial(open_data, path), 3)
+        baseline = median_time(partial(np.loadtxt, path, delimiter=",", skiprows=1), 3)
+        ours = median_time(partial(open_data, path), 3)
         yield Line.at_most(f"Open 1,000,000 × 3, {title}, against loadtxt", ours, baseline, 4)
     french = folder / "french.csv"
     french.write_text(path.read_text().replace(",", ";").replace(".", ","))
-    ours = best_time(partial(open_data, french), 3)
+    ours = median_time(partial(open_data, french), 3)
     yield Line.at_most("The same with semicolons and decimal commas", ours, baseline, 4)
 
 
@@ -57,7 +57,7 @@ def labs(folder: Path) -> Iterator[Line]:
         "Write 1,000,000 links": partial(write_constraints, lab.document.links, links),
         "Read 1,000,000 links": partial(read_constraints, links, lab.document),
     }.items():
-        yield Line(work, duration(best_time(call, 1)))
+        yield Line(work, duration(median_time(call, 3)))
 
 
 def run(shared: Path | None) -> Iterator[Line]:

@@ -16,6 +16,7 @@ import argparse
 import time
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, fields
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -25,7 +26,7 @@ from knnlab.core.control import Control
 from knnlab.core.methods.search import SearchParameters, search
 from knnlab.core.problem import Problem
 from knnlab.core.steps import finish
-from tests.benchmarks.harness import Instance, Line, instances
+from tests.benchmarks.harness import Instance, Line, instances, median_time
 
 PUBLISHED_TOLERANCE = 0.05
 BEST_KNOWN_TOLERANCE = 0.001
@@ -96,7 +97,7 @@ def run(shared: Path | None) -> Iterator[Line]:
         yield from against_the_record([solve(instance, 0) for instance in instances(shared)])
     rng = np.random.default_rng(0)
     for n, width, k in ((30, 2, 3), (100_000, 10, 10)):
-        seconds = timed_labels(Problem(rng.normal(size=(n, width))), k)[1]
+        seconds = median_time(partial(timed_labels, Problem(rng.normal(size=(n, width))), k), 3)
         yield Line.figure(
             f"`search`, {n:,} Gaussian points, d = {width}, k = {k}", seconds, unit="s"
         )

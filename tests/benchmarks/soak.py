@@ -4,9 +4,7 @@ Memory is the resident size after a first 3,000 actions, then at the end. The li
 first use are loaded before. The undo history is kept throughout, and is part of any growth.
 """
 
-import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from knnlab.document.view import View
 from knnlab.examples.samples import make_sample
 from knnlab.export.steps import save_step_figure
 from tests.benchmarks.harness import MB, Line, in_fresh_process, resident
-from tests.benchmarks.window import window
+from tests.benchmarks.window import own_settings, window
 
 WARM_UP, ACTIONS = 3000, 12_000
 
@@ -37,13 +35,12 @@ def run(shared: Path | None) -> Iterator[Line]:
 
     faults = []
     sys.excepthook = lambda *fault: (faults.append(fault[1]), sys.__excepthook__(*fault))
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+    with own_settings() as folder:
         # Compiling here would leave 90 MB in the baseline, and flatter the ratio.
-        in_fresh_process(load_libraries, Path(folder))
+        in_fresh_process(load_libraries, folder)
         with window() as user:
             user.settle()
-            load_libraries(Path(folder))
+            load_libraries(folder)
             pupil = Pupil(user, seed=100)
             pupil.act(WARM_UP)
             before = resident() / MB

@@ -33,7 +33,7 @@ from knnlab.core.constraints.random_links import random_links
 from knnlab.core.links import Links
 from knnlab.core.problem import Problem
 from tests.benchmarks.hard_methods import timed_run
-from tests.benchmarks.harness import GB, Line, best_time, in_fresh_process, instances
+from tests.benchmarks.harness import GB, Line, in_fresh_process, instances, median_time
 from tests.core.clustering_tools import solve
 
 QUALITY_SETS = ("iris", "wine", "heart", "sonar", "moons", "circles", "spiral", "tae")
@@ -59,7 +59,7 @@ def moons():
 def spectral_on_moons() -> tuple[float, float]:
     points, truth = moons()
     problem, found = Problem(points, random_links(truth, 500, 0)), []
-    seconds = best_time(lambda: found.append(solve("spectral", problem, k=2, alpha=0.5)), 3)
+    seconds = median_time(lambda: found.append(solve("spectral", problem, k=2, alpha=0.5)), 3)
     return seconds, adjusted_rand_score(truth, found[0].labels)
 
 
@@ -67,7 +67,7 @@ def spectral_speed() -> Iterator[Line]:
     (seconds, ari), peak = in_fresh_process(spectral_on_moons)
     peer, points = SpectralClustering(2, affinity="nearest_neighbors", random_state=0), moons()[0]
     with warnings.catch_warnings(action="ignore"):  # it warns that the moons are not joined
-        baseline = best_time(lambda: peer.fit(points), 3)
+        baseline = median_time(lambda: peer.fit(points), 3)
     work = "spectral, one α, 50,000 points and 500 links"
     yield Line.at_most(f"{work}, against scikit-learn’s", seconds, baseline, 1, peak)
     yield Line.figure(f"{work}: ARI", ari, at_least=0.99)
@@ -95,7 +95,7 @@ def peer_labels(problem: Problem):
 
 
 def on_blobs(labels_of) -> tuple[float, float]:
-    """The mean time and ARI over the seeds."""
+    """The median time and the mean ARI over the seeds."""
     points, truth = make_blobs(10_000, n_features=10, centers=BLOBS, cluster_std=4, random_state=0)
     labels_of(Problem(points[:100], random_links(truth[:100], 10, 0)))  # loads the libraries
     figures = []
@@ -103,7 +103,8 @@ def on_blobs(labels_of) -> tuple[float, float]:
         problem, start = Problem(points, random_links(truth, 1000, seed), seed), time.perf_counter()
         if (labels := labels_of(problem)) is not None:
             figures.append((time.perf_counter() - start, adjusted_rand_score(truth, labels)))
-    return tuple(np.mean(figures, axis=0))
+    times, scores = zip(*figures, strict=True)
+    return np.median(times), np.mean(scores)
 
 
 def pck_against_peer() -> Iterator[Line]:
@@ -129,9 +130,7 @@ def pck_scaling() -> Iterator[Line]:
 
 def cpu_time(key: str, problem: Problem, **options) -> float:
     solve(key, Problem(problem.points[:200], Links.of([(0, 1)])), k=2)  # loads the libraries
-    start = time.process_time()
-    solve(key, problem, **options)
-    return time.process_time() - start
+    return median_time(lambda: solve(key, problem, **options), 3, time.process_time)
 
 
 def hard_cases() -> Iterator[Line]:

@@ -7,6 +7,7 @@ constants were chosen on those tables; the held-out ones played no part. Times a
 import csv
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from sklearn.neighbors import kneighbors_graph
 from sklearn.semi_supervised import LabelSpreading
 
 from knnlab import Questioner, SpreadClustering
-from tests.benchmarks.harness import GB, Line, in_fresh_process
+from tests.benchmarks.harness import GB, Line, in_fresh_process, median_of, median_time
 
 SEEDS = range(3)
 NOISY_SEEDS = range(5)
@@ -112,26 +113,28 @@ def timed(points, truth, answers: int, **settings) -> tuple[float, float]:
     return asked - start, each
 
 
-def blobs(n: int):
-    return make_blobs(n, 20, centers=10, cluster_std=5, random_state=0)
+def blobs(n: int, seed: int = 0):
+    return make_blobs(n, 20, centers=10, cluster_std=5, random_state=seed)
 
 
 def timed_on_blobs(n: int) -> tuple[float, float]:
-    return timed(*blobs(n), 100)
+    """Each run has its own points, because the last graph is kept."""
+    seeds = iter(SEEDS)
+    return median_of(lambda: timed(*blobs(n, next(seeds)), 100), len(SEEDS))
 
 
 def speed() -> Iterator[Line]:
     digits = load_digits(return_X_y=True)
-    ours, theirs = timed(*digits, 100)[1], timed(*digits, 10, algorithm="mpck", n_clusters=10)[1]
+    ours = median_of(lambda: timed(*digits, 100))[1]
+    theirs = median_of(lambda: timed(*digits, 10, algorithm="mpck", n_clusters=10))[1]
     yield Line.faster("An answer on digits, against mpck", ours, theirs, 10)
     (_, small), _ = in_fresh_process(timed_on_blobs, 2000)
     (first, large), peak = in_fresh_process(timed_on_blobs, 100_000)
     yield Line.at_most("An answer at 100,000 × 20, against 2,000", large, small, 10, peak)
     yield Line.figure("Memory at 100,000 × 20", peak / GB, at_most=1.5, unit="GB", peak=peak)
-    points, start = blobs(100_000)[0], time.process_time()
-    kneighbors_graph(points, 10)
+    theirs = median_time(partial(kneighbors_graph, blobs(100_000)[0], 10), 3, time.process_time)
     work = "The first question at 100,000 × 20, against kneighbors_graph"
-    yield Line.at_most(work, first, time.process_time() - start, 2, peak)
+    yield Line.at_most(work, first, theirs, 2, peak)
 
 
 def run(shared: Path | None) -> Iterator[Line]:

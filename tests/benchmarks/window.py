@@ -3,20 +3,16 @@
 A frame is the work of one event, up to the end of the repaint that it causes; figures are medians.
 When a picture takes over 20 ms to draw, a pan slides the last picture and redraws it once the hand
 rests, so that redraw is given too. Short links join a point to its 30th neighbour; long ones join
-unrelated points, and the canvas draws a sample of them. Launches are whole processes, from their
-start to the first paint. A stall is the longest gap between ticks of the GUI thread’s 5 ms timer.
+unrelated points, and the canvas draws a sample of them.
 """
 
-import compileall
 import gc
 import os
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -24,7 +20,6 @@ from statistics import median
 import numpy as np
 from scipy.spatial import KDTree
 
-import knnlab
 from knnlab.core.links import Links
 from knnlab.core.steps import Level
 from knnlab.core.trace import MEMORY_BUDGET
@@ -37,50 +32,21 @@ from tests.benchmarks.harness import MB, Line, in_fresh_process
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
-EXIT_AFTER_PAINT = """
-import os, pyqtgraph
-paint = pyqtgraph.GraphicsView.paintEvent
-def paint_and_exit(self, event):
-    paint(self, event)
-    os._exit(0)
-pyqtgraph.GraphicsView.paintEvent = paint_and_exit
-"""
-BARE = """
-application = pyqtgraph.mkQApp()
-plot = pyqtgraph.PlotWidget()
-plot.resize(1280, 720)
-plot.show()
-application.exec()
-"""
-OURS = "from knnlab.cli import main; main([])"
-
 
 def run(shared: Path | None) -> Iterator[Line]:
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
-        yield launch()
-        with window() as user:
-            yield from frames(user)
-            yield from stalls(user, Path(folder))
+    with own_settings(), window() as user:
+        yield from frames(user)
     (kept, coarser), peak = in_fresh_process(long_run)
     work = f"Steps kept of 100 iterations at 1,000,000 points ({coarser})"
     yield Line.figure(work, kept / MB, at_most=MEMORY_BUDGET / MB, unit="MB", peak=peak)
 
 
-def launch() -> Line:
-    compileall.compile_dir(Path(knnlab.__file__).parent, quiet=1)  # as an install does
-
-    def seconds(program):
-        start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-c", EXIT_AFTER_PAINT + program],
-            check=True,
-            stderr=subprocess.DEVNULL,
-        )
-        return time.perf_counter() - start
-
-    ours, bare = np.min([(seconds(OURS), seconds(BARE)) for _ in range(9)], axis=0)
-    return Line.at_most("Launch to first paint, beside a bare PlotWidget", ours, bare, 1.4)
+@contextmanager
+def own_settings():
+    """A temporary folder, which also takes the place of the user's settings."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder
+        yield Path(folder)
 
 
 @contextmanager
@@ -104,6 +70,7 @@ def window():
     main.showNormal()
     main.resize(1280, 720)
     main.activateWindow()
+    gc.freeze()  # as at launch
     yield Driver(main, settle)
     main.session.mark_saved(main.session.document, None)
     main.close()
@@ -206,72 +173,6 @@ def frames(user) -> Iterator[Line]:
         for links, times in (("short links, all", linked), ("long links, some", tangled)):
             work = f"{name} with 10,000 {links} drawn, beside none"
             yield Line.at_most(work, times[name], small[name], 3)
-
-
-def longest_gap(user, begin, at_least=0.0):
-    from PySide6.QtCore import Qt, QTimer
-
-    ticks = [time.perf_counter()]
-    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    timer.start()
-    begin()
-    wait(at_least)
-    user.settle()
-    wait(0.3)
-    timer.stop()
-    return float(np.diff(ticks).max())
-
-
-def stalls(user, folder) -> Iterator[Line]:
-    from knnlab.core.methods import KEYS
-    from knnlab.export.steps import save_step_figure
-    from knnlab.files.csv_out import write_table
-    from knnlab.files.lab import save_lab
-    from knnlab.files.opening import open_data
-
-    session = user.session
-    document = make_sample("blobs", 100_000)
-    pairs = np.random.default_rng(0).integers(len(document), size=(500, 2))
-    document = edits.add_links(document, Links.of(pairs, np.equal(*document.labels[pairs].T)))
-    for module in ("scipy.sparse.linalg", "sklearn.cluster", "matplotlib.backends.backend_svg"):
-        import_module(module)
-    for key in KEYS:
-        run_document(edits.configure(make_sample("blobs", 300), algorithm=key))
-    gc.freeze()
-
-    def in_worker(work, done=lambda _: None):
-        return lambda: session.jobs.submit("benchmark", work, done)
-
-    def run_of(key):
-        session.open(Lab(edits.set_options(edits.configure(document, algorithm=key), alpha=0.5)))
-        user.settle()
-        return longest_gap(user, lambda: session.start_run(play=False))
-
-    idle = longest_gap(user, lambda: None, at_least=3)
-    runs = {key: run_of(key) for key in KEYS}
-    worst = max(runs, key=runs.get)
-    yield Line.at_most(f"Stall in a run at 100,000 points (worst: {worst})", runs[worst], idle, 10)
-    lab, table = folder / "large.knnlab", folder / "large.csv"
-    for work, begin in {
-        "a save or an autosave": in_worker(lambda control: save_lab(session.lab, lab, control)),
-        "an export of the table": in_worker(lambda c: write_table(document, table, control=c)),
-        "an export of an SVG": in_worker(
-            lambda control: save_step_figure(
-                session.document,
-                session.view,
-                folder / "a.svg",
-                run=session.run,
-                step=session.step,
-                control=control,
-            )
-        ),
-        "the load of a lab file": lambda: user.window.file_controller.open_path(lab),
-        "the load of a table": in_worker(
-            lambda control: open_data(table, control=control).lab, session.open
-        ),
-    }.items():
-        yield Line.at_most(f"Stall in {work} at 100,000 points", longest_gap(user, begin), idle, 10)
 
 
 def long_run():
