@@ -10,7 +10,7 @@ from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Labels
 
 _MOST_POINTS = 5000
-_MOST_COUNTS = 30
+_MOST_COUNTS = 12  # more would hide the points around them
 
 
 @cached_by_identity()
