@@ -53,11 +53,11 @@ def test_categories_are_named_in_a_note_and_used_only_when_chosen(file):
     np.testing.assert_array_equal(data.X[:3], [[1, 20, 1], [0, 30, 0], [np.nan, 40, 1]])
 
 
-@pytest.mark.parametrize("features", [None, ["wings", "fur"]])
-def test_without_numbers_the_categories_are_the_features(features):
-    document = read(ANIMALS, features=features)
+def test_without_numbers_the_categories_are_the_features():
+    document = read(ANIMALS)
     assert document.categories == {"wings": ("0", "1"), "fur": ("0", "1")}
     assert (document.name(2), document.values[2].tolist()) == ("fox", [0, 1])
+    assert read(ANIMALS, features=["wings", "fur"]).values.tolist() == document.values.tolist()
 
 
 def test_true_and_false_have_many_spellings():

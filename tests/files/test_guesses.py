@@ -84,6 +84,11 @@ def test_an_outcome_is_the_label_or_is_named(read, said):
     assert read(text).label_column == "bought" and "could be: “sex”" in said(text)
     text = "Survived,Age,Embarked\n" + "".join(f"{b},{a},{s}\n" for s, a, b in rows)
     assert "could be: “Survived”" in said(text)
+    text = "id,won,side,age,port\n" + "".join(
+        f"{n},{b},{s},{a},{'CQ'[n // 4]}\n" for n, (s, a, b) in enumerate(rows)
+    )
+    assert read(text).label_column == "won" and "could be: “side” and “port”" in said(text)
+    assert "could be: “won”." in said(text.replace("port", "classe"))
 
 
 def test_words_that_are_all_different_are_names(read):
@@ -169,3 +174,9 @@ def test_declared_categories_are_the_label_even_without_repeats(read):
 def test_the_only_column_of_0s_and_1s_is_named_when_there_is_no_label(said):
     text = "churn,age,bill\n" + "".join(f"{n % 2},{n}.5,{n * n}.5\n" for n in range(8))
     assert "“churn” is a feature, but it holds only a few whole numbers" in said(text)
+
+
+def test_a_declared_0_or_1_that_is_chosen_stays_a_number_to_be_scaled(read):
+    text = "@relation r\n@attribute a real\n@attribute f {0,1}\n@data\n1,0\n2,1\n4,0"
+    document = read(text, features=["a", "f"])
+    assert not document.categories and document.values[:, 1].tolist() == [0, 1, 0]

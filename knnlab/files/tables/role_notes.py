@@ -33,8 +33,11 @@ def role_choices(
 
 
 def label_rivals(label: Profile, candidates: list[Profile]) -> Iterator[Message]:
-    if label.heading.use is Use.LABEL or label.word in SURE_LABEL_WORDS:
+    if label.heading.use is Use.LABEL:
         return
+    if label.word in SURE_LABEL_WORDS:  # a class may be a ticket's or a pupil's, after the outcome
+        flags = list(islice((each for each in candidates if each.is_flag), 2))
+        candidates = flags if flags == candidates[:1] else []
     rivals = [
         each
         for each in candidates

@@ -120,9 +120,8 @@ def guess_roles(table: RawTable, options: ReadOptions, *, previewed: bool = Fals
         unused = [each for each in rest if uses[each.at] is Use.IGNORED]
         cautions += unused_categories([each for each in unused if each.offers_categories])
     if label is not None and options.guesses_label:
-        cautions += label_rivals(
-            label, [each for each in candidates if uses[each.at] is not Use.NAME]
-        )
+        others = [each for each in candidates if uses[each.at] is not Use.NAME]
+        cautions += label_rivals(label, others)
     return Roles(
         tuple(uses[each.at] for each in profiles),
         order,
@@ -132,16 +131,11 @@ def guess_roles(table: RawTable, options: ReadOptions, *, previewed: bool = Fals
 
 
 def measured_as(column: Profile) -> Use:
-    """For a column that is chosen as a feature.
-
-    Declared categories that are all numbers stay numbers, as scripts have relied on, unless they
-    are 0 and 1, which are as far apart either way.
-    """
+    """For a chosen feature. Declared categories that are numbers stay so, as scripts rely on."""
     numbers = column.column.numbers
     if numbers is None or (len(numbers.faults) and column.offers_categories):
         return Use.CATEGORY
-    is_flag = column.declares_categories and set(column.texts) <= {"0", "1"}
-    return Use.CATEGORY if is_flag else Use.FEATURE
+    return Use.FEATURE
 
 
 def _guessed_features(rest: list[Profile], uses: dict[int, Use], previewed: bool) -> dict[int, Use]:
@@ -184,7 +178,7 @@ def _named_label(free: list[Profile]) -> Profile | None:
 
 
 def _likely_label(free: list[Profile], profiles: list[Profile]) -> Profile | None:
-    """The last column of repeated words or a final 0/1; or else a few whole numbers at one end."""
+    """The last column of repeated words or a 0/1 outcome; or else a few whole numbers at one end."""
     free = [each for each in free if each.heading.use is None and each.word not in NAME_WORDS]
     words = [each for each in free if not each.numeric and each.distinct > 1 and not each.is_date]
     numeric = [each for each in profiles if each.numeric]
@@ -197,8 +191,11 @@ def _likely_label(free: list[Profile], profiles: list[Profile]) -> Profile | Non
     ]
     if categories:
         # Unless there are other such columns, which makes it one fact among several.
-        if [each for each in free if each.is_flag] == profiles[-1:]:
+        flags = [each for each in free if each.is_flag]
+        if flags == profiles[-1:]:
             categories.append(profiles[-1])
+        elif flags == free[:1] and len(categories) > 1:  # no column of words stands out
+            return flags[0]
         return max(
             categories,
             key=lambda each: (
