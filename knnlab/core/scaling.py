@@ -36,7 +36,7 @@ def varying_columns(points: Floats) -> Bools:
 def noise_around_zero(low: Floats, high: Floats) -> Bools:
     """Which ranges reach 0 and have the size of 0.1 + 0.2 − 0.3, beside one of ordinary size."""
     ranges = high - low
-    tiny = (_LEAST_ROUNDING < ranges) & (ranges < _ROUNDING)
+    tiny = (ranges > _LEAST_ROUNDING) & (ranges < _ROUNDING)
     return np.asarray(tiny & (low <= 0) & (high >= 0) & (ranges < 1e-10 * ranges.max(initial=0)))
 
 

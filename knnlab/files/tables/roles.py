@@ -178,7 +178,7 @@ def _named_label(free: list[Profile]) -> Profile | None:
 
 
 def _likely_label(free: list[Profile], profiles: list[Profile]) -> Profile | None:
-    """The last column of repeated words or a 0/1 outcome; or else a few whole numbers at one end."""
+    """The last column of repeated words, a 0/1 outcome, or else a few whole numbers at one end."""
     free = [each for each in free if each.heading.use is None and each.word not in NAME_WORDS]
     words = [each for each in free if not each.numeric and each.distinct > 1 and not each.is_date]
     numeric = [each for each in profiles if each.numeric]
