@@ -11,7 +11,6 @@ from knnlab.core.centres import cluster_means, squared_gaps
 from knnlab.core.constraints.groups import Groups, pair_keys
 from knnlab.core.links import Links
 from knnlab.core.methods import DEFAULT_KEYS
-from knnlab.core.methods.spread.result import SpreadResult
 from knnlab.core.problem import Clustering, cluster_name
 from knnlab.document import edits
 from knnlab.document.model import Column, Document, PointClass
@@ -53,6 +52,9 @@ class Partition:
     def of(cls, run: Run | None) -> Self | None:
         if run is None or not isinstance(result := run.result, Clustering):
             return None
+        # Imported here, because the first picture of any window needs `cluster_names`.
+        from knnlab.core.methods.spread.result import SpreadResult
+
         prepared, labels = run.prepared, result.labels
         if isinstance(result, SpreadResult):
             chosen = result.representatives

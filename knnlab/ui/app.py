@@ -52,7 +52,7 @@ def run_window(path: Path | None = None, language: str | None = None) -> int:
     if sys.platform == "darwin":  # elsewhere the filter would only slow every event
         FinderRequests(lambda name: window.file_controller.open_path(name), application)
     window.show()
-    gc.freeze()  # what is loaded by now stays for good, so collections need not walk it
+    window.session.jobs.freeze_libraries()
     return application.exec()
 
 

@@ -6,7 +6,6 @@ rests, so that redraw is given too. Short links join a point to its 30th neighbo
 unrelated points, and the canvas draws a sample of them.
 """
 
-import gc
 import os
 import sys
 import tempfile
@@ -70,7 +69,7 @@ def window():
     main.showNormal()
     main.resize(1280, 720)
     main.activateWindow()
-    gc.freeze()  # as at launch
+    main.session.jobs.freeze_libraries()  # as at launch
     yield Driver(main, settle)
     main.session.mark_saved(main.session.document, None)
     main.close()

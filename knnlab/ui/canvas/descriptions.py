@@ -7,7 +7,7 @@ from knnlab.document.model import Document
 from knnlab.i18n import tr
 from knnlab.scene.row_pictures import row_pixels
 from knnlab.scene.row_words import row_text, shortened, value_lines
-from knnlab.ui.row_card import picture_markup
+from knnlab.ui.row_preview import picture_markup
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tooltip
 

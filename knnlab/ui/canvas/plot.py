@@ -87,7 +87,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.hideButtons()
         # Never shown, and it would outlive the plot. As a child, Qt would style its many widgets.
         menu = self.plotItem.ctrlMenu
-        self.destroyed.connect(lambda: isValid(menu) and delete(menu))
+        self.destroyed.connect(lambda: delete(menu) if isValid(menu) else None)
         self._box.disableAutoRange()
         self._box.setMouseEnabled(False, False)
         for side in ("left", "bottom"):

@@ -29,6 +29,7 @@ class JobControl(Control):
         super().__init__(self._remember)
         self.started = time.monotonic()
         self.replaced = False
+        self.resume_at = 0.0  # on the clock of `started`
         self.share: float | None = None
         self.activity: Text = ""
 
@@ -39,7 +40,12 @@ class JobControl(Control):
     def age(self) -> float:
         return time.monotonic() - self.started
 
+    def wait_if_paused(self) -> None:
+        if (left := self.resume_at - time.monotonic()) > 0:
+            time.sleep(left)
+
     def check(self) -> None:
+        self.wait_if_paused()
         if self.cancelled or (self.replaced and self.age > _GRACE_SECONDS):
             raise Cancelled
 
@@ -71,6 +77,7 @@ class _Worker(QThread):
 
     def run(self) -> None:
         while (job := self.inbox.get()) is not None:
+            job.control.wait_if_paused()
             job.control.started = time.monotonic()
             try:
                 job.result = job.work(job.control)
@@ -92,7 +99,8 @@ class Jobs(QObject):
         self._closed = False
         # Collected on a worker, a discarded QObject that owns a timer crashes the process.
         gc.disable()
-        self._modules = len(sys.modules)
+        self._modules: int | None = None  # how many were loaded at the last freeze
+        self._resume_at = 0.0
         self._collector = QTimer(self, interval=500)
         self._collector.timeout.connect(self._collect_garbage)
         self._collector.start()
@@ -124,6 +132,7 @@ class Jobs(QObject):
             self._workers[kind].start()
         worker = self._workers[kind]
         worker.jobs.append(Job(kind, work, done, failed, cancelled, late, title, essential))
+        worker.jobs[-1].control.resume_at = self._resume_at
         if len(worker.jobs) == 1:
             worker.inbox.put(worker.jobs[0])
         self.changed.emit()
@@ -141,6 +150,12 @@ class Jobs(QObject):
         for job in self.active():
             if job.kind == kind:
                 job.control.cancel()
+
+    def pause(self, seconds: float) -> None:
+        """Leave the GIL to the GUI thread, which works at half its speed beside a busy worker."""
+        self._resume_at = time.monotonic() + seconds
+        for job in self.active():
+            job.control.resume_at = self._resume_at
 
     def active(self) -> list[Job]:
         everything = (job for worker in self._workers.values() for job in worker.jobs)
@@ -170,11 +185,14 @@ class Jobs(QObject):
         self._collector.stop()
         gc.enable()
 
+    def freeze_libraries(self) -> None:
+        """What is loaded, now or later, stays for good, so collections need not walk it."""
+        gc.freeze()
+        self._modules = len(sys.modules)
+
     def _collect_garbage(self) -> None:
-        earlier, self._modules = self._modules, len(sys.modules)
-        # A library stays for good, and walking it would hold up the window at each collection.
-        if self._modules - earlier > _LIBRARY_MODULES and gc.get_freeze_count():
-            gc.freeze()
+        if self._modules is not None and len(sys.modules) - self._modules > _LIBRARY_MODULES:
+            self.freeze_libraries()
         due = zip(gc.get_count(), gc.get_threshold(), strict=True)
         generations = [generation for generation, (count, limit) in enumerate(due) if count > limit]
         if generations:

@@ -25,6 +25,7 @@ from knnlab.core.errors import InputError
 from knnlab.core.methods import algorithms
 from knnlab.document.view import Lab
 from knnlab.i18n import language, number, set_language, tr
+from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import icon, soon, tell
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from knnlab.ui.window.recovery import Recovery
 
 _USUAL_SIZE = QSize(1280, 780)
+_OPENING_SECONDS = 0.08  # enough to show a large table before the work on it begins
 
 
 class Window(QMainWindow):
@@ -57,6 +59,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("knnlab"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        session.watch(self._give_way_to_painting, "lab_number")  # before any widget's slot
         self._build()
         room = self.screen().availableSize()
         self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
@@ -104,6 +107,10 @@ class Window(QMainWindow):
             import scipy.spatial  # noqa: F401
 
         self.session.jobs.submit("libraries", load, lambda _: None)
+
+    def _give_way_to_painting(self) -> None:
+        if len(self.session.document) > MARKER_LIMIT:
+            self.session.jobs.pause(_OPENING_SECONDS)
 
     # Language, theme and size are chosen when the widgets are built.
 
