@@ -1,6 +1,7 @@
 """An output never replaces an input or a lab, whatever it is called."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,10 @@ def _files(tmp_path, monkeypatch):
     [("out.csv", "data.csv"), ("out.knnlab", "data.csv"), ("out.png", "work.knnlab")],
 )
 def test_a_link_hides_nothing(link, name, target):
-    link(target, name)
+    with suppress(OSError):
+        link(target, name)
+    if not Path(name).exists():
+        pytest.skip("Wine makes no symbolic links, and Windows only with a privilege")
     with pytest.raises(InputError, match="would overwrite"):
         check_output(Path(name), ["data.csv"])
 

@@ -13,8 +13,9 @@ from tests.promises import surface
 
 RELEASES = Path(__file__).parent / "releases"
 RECORDS = {path.parent: json.loads(path.read_text()) for path in RELEASES.glob("*/release.json")}
-# Sentences may be reworded, and a method may gain steps.
-FREE_TO_CHANGE = {"notes", "reason", "steps", "step"}
+# Sentences may be reworded, and a method may gain steps. Among starts that end on the same
+# clusters, the machine's rounding decides whose iterations are counted.
+FREE_TO_CHANGE = {"notes", "reason", "steps", "step", "iterations"}
 
 
 def each_recorded(part):

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from knnlab.ui.window.recovery import Recovery, recovery_folder
 from tests.ui.dialog_user import draw, user_of_dialogs
@@ -13,13 +13,13 @@ from tests.ui.dialog_user import draw, user_of_dialogs
 OTHER_WINDOW = """
 import sys
 from pathlib import Path
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QApplication, QWidget
 from knnlab.document.edits import add_points
 from knnlab.ui.window.recovery import Recovery
 from knnlab.ui.state.session import Session
 app = QApplication()
-app.setOrganizationName("knnlab")
-app.setApplicationName(sys.argv[1])
+QStandardPaths.writableLocation = lambda place: sys.argv[1]
 session, widget = Session(), QWidget()
 recovery = Recovery(session, widget)
 session.mark_saved(session.document, Path("lesson.knnlab"))
@@ -45,7 +45,7 @@ def recovery(session, user):
 
 
 def test_work_comes_back_after_a_kill_and_not_before(qtbot, session, recovery, user):
-    command = [sys.executable, "-c", OTHER_WINDOW, QApplication.applicationName()]
+    command = [sys.executable, "-c", OTHER_WINDOW, str(recovery_folder().parent)]
     with subprocess.Popen(
         command,
         cwd=Path(__file__).parents[2],
