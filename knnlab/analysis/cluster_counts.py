@@ -20,6 +20,7 @@ from knnlab.document.run import Prepared, Run, run_document
 from knnlab.i18n import Message, Text, joined, listing, msg
 
 K_MIN, K_MAX = 2, 10
+STARTS, MOST_ROWS_FOR_STARTS = 10, 10_000
 COLUMNS = ("k", "status", "sse", "silhouette")
 # A scan draws its own starts and reads no class. Options are compared apart, without k.
 _UNREAD = ANNOTATIONS | {"options", "start", "labels", "classes", "names"}
@@ -84,7 +85,8 @@ class CountScan:
     def holds_for(self, document: Document) -> bool:
         """Whether a scan of `document` would give the same, as it does after a change of k."""
         then, now = (
-            vars(each.settings.parameters) | {"k": 0} for each in (self.document, document)
+            vars(_with_enough_starts(each).settings.parameters) | {"k": 0}
+            for each in (self.document, document)
         )
         return then == now and not differences(self.document, document, _UNREAD)
 
@@ -96,12 +98,13 @@ def counting_keys() -> list[str]:
 
 
 def with_trial(document: Document, trial: CountTrial) -> Document:
-    """Set k, and the start, so that a run gives the very result that was scored."""
-    return edits.set_start(edits.set_options(document, k=trial.k), trial.start)
+    """Set k, and the starts, so that a run gives the very result that was scored."""
+    chosen = edits.set_options(_with_enough_starts(document), k=trial.k)
+    return edits.set_start(chosen, trial.start)
 
 
 def scan_counts(document: Document, k_min: int, k_max: int, control: Control) -> CountScan:
-    """Each k draws its start from the seed, as a first run with that k would."""
+    """Each k draws its starts from the seed."""
     if document.settings.algorithm not in counting_keys():
         title = document.settings.method.title
         raise InputError(msg("“{method}” takes no number of clusters.", method=title))
@@ -111,7 +114,10 @@ def scan_counts(document: Document, k_min: int, k_max: int, control: Control) ->
         raise InputError(
             msg("The smallest k, {low}, is above the largest k, {high}.", low=k_min, high=k_max)
         )
-    problem, fresh = Prepared.of(document).problem, replace(document, start=None)
+    problem, fresh = (
+        Prepared.of(document).problem,
+        replace(_with_enough_starts(document), start=None),
+    )
     trials: list[CountTrial] = []
     for k in range(k_min, k_max + 1):
         control.report((k - k_min) / (k_max - k_min + 1), msg("Clustering with k = {k}", k=k))
@@ -122,6 +128,13 @@ def scan_counts(document: Document, k_min: int, k_max: int, control: Control) ->
         control.check()  # a search that is cancelled returns its best so far
         trials.append(_scored(k, run, Quiet(control)))
     return CountScan(document, tuple(trials), len(problem.points) > SILHOUETTE_POINTS)
+
+
+def _with_enough_starts(document: Document) -> Document:
+    """One unlucky start would move the elbow. A number that the user has raised is kept."""
+    is_single = getattr(document.settings.parameters, "restarts", 0) == 1
+    is_small = len(document) <= MOST_ROWS_FOR_STARTS
+    return edits.set_options(document, restarts=STARTS) if is_single and is_small else document
 
 
 def _scored(k: int, run: Run, control: Control) -> CountTrial:

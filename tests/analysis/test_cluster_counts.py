@@ -45,3 +45,11 @@ def test_a_merging_that_stops_above_a_possible_k_leaves_it_undecided():
     scan = scan_counts(edits.configure(document, algorithm="hierarchical"), 2, 3, Control())
     assert [trial.status for trial in scan.trials] == ["undecided", "feasible"]
     assert "may still exist" in " ".join(map(str, scan.notes))
+
+
+@pytest.mark.parametrize("key", ["kmeans", "cop", "pck"])
+def test_an_unlucky_start_does_not_move_the_elbow_of_iris(key):
+    document = edits.configure(make_sample("iris"), algorithm=key)
+    (trial,) = scan_counts(document, 3, 3, Control()).trials
+    assert trial.sse == pytest.approx(78.85, abs=0.01)  # the known optimum; one start gives 142.8
+    assert run_document(with_trial(document, trial)).result.sse == pytest.approx(trial.sse)

@@ -92,3 +92,11 @@ def test_categories_are_named_on_their_axis():
     document = new_document(values, features=("sex", "age"), categories={"sex": ("f", "m")})
     projection = project(document, View())
     assert (projection.x_ticks, projection.y_ticks) == (((0, "f"), (1, "m")), None)
+
+
+def test_pca_keeps_three_categories_equally_far_apart_when_classifying():
+    values = np.column_stack([np.arange(6) % 3, np.ones((6, 2))])
+    document = new_document(values, features=("port", "a", "b"))
+    document = replace(document, categories={"port": ("A", "B", "C")})
+    xy = project(document, PCA).xy[:3]
+    assert np.linalg.norm(xy - np.roll(xy, 1, axis=0), axis=1) == pytest.approx([1, 1, 1])

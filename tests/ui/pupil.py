@@ -15,10 +15,16 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from knnlab.core.dendrogram import Dendrogram
 from knnlab.core.methods import KEYS
 from knnlab.document.clusters import Partition
 from knnlab.document.run import run_document
+from knnlab.scene.dendrogram import DendrogramLayout
+from knnlab.scene.projections import REDUCTIONS
 from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.panels.axes import AxesBar
+from knnlab.ui.panels.cluster_counts import CountState
+from knnlab.ui.panels.notes import CardReader
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.runner import RunState
 from tests.ui.driver import LEFT, RIGHT
@@ -38,6 +44,7 @@ class Pupil:
         self.rng = np.random.default_rng(seed)
         self.algorithms_seen = set()
         self.most_links = 0
+        self.done = set()  # the rarer things that were really done, and not only tried
         weights = {
             self.take_a_tool: 12,
             self.click: 12,
@@ -52,6 +59,14 @@ class Pupil:
             self.answer_questions: 0.5,
             self.edit_clusters: 1,
             self.change_the_view: 1,
+            self.cut_the_tree: 0.7,
+            self.study_the_clusters: 0.7,
+            self.reduce_the_columns: 0.7,
+            self.give_a_query: 0.7,
+            self.change_a_role: 0.4,
+            self.sort_and_filter: 0.7,
+            self.follow_the_lesson: 1.5,
+            self.read_the_python: 0.5,
             self.undo_far_back: 0.4,
             self.thin_out: 1,
             self.change_the_appearance: 0.15,
@@ -61,8 +76,11 @@ class Pupil:
         self._odds = np.array(list(weights.values())) / sum(weights.values())
 
     def act(self, times):
-        for _ in range(times):
-            self._actions[self.rng.choice(len(self._actions), p=self._odds)]()
+        self.do(*self.rng.choice(self._actions, times, p=self._odds))
+
+    def do(self, *actions):
+        for action in actions:
+            action()
             QApplication.processEvents()
             self._dismiss_dialogs()
             self._check_the_picture()
@@ -125,10 +143,33 @@ class Pupil:
             target = widget.viewport() if hasattr(widget, "viewport") else widget
             QTest.mouseClick(target, LEFT, pos=self.spot_in(target))
 
-    def pick_a_method(self):
-        key, method = self.one_of(list(KEYS)), self.user.panel.method
+    def _pick(self, key):
+        method = self.user.panel.method
         self.user.push(method.tasks[KEYS[key]])
         method.picker.activated.emit(method.picker.findData(key))
+
+    def _run(self, key):
+        """The Result tab, at the last step of this method."""
+        self._pick(key)
+        self.session.arrange(study="", more_options=False)
+        panel = self.user.panel.show_tab("result")
+        self.session.start_run(play=False)
+        self.user.settle()
+        return panel
+
+    def _scribble(self, widget, start=None):
+        QTest.mousePress(widget, LEFT, pos=start or self.spot_in(widget))
+        for _ in range(3):
+            QTest.mouseMove(widget, end := self.spot_in(widget))
+            QApplication.processEvents()
+        QTest.mouseRelease(widget, LEFT, pos=end)
+
+    def _note(self, deed, happened):
+        if happened:
+            self.done.add(deed)
+
+    def pick_a_method(self):
+        self._pick(self.one_of(list(KEYS)))
         if self.rng.random() < 0.3:
             self.user.keys("Ctrl+R")
             self.wait_and_check()
@@ -137,11 +178,98 @@ class Pupil:
         cluster_edits.start_questions(self.session)
         ask = self.user.panel.show_tab("ask")
         self.user.push(ask.page_buttons["question"])
+        links = len(self.session.document.links)
         for _ in range(int(self.rng.integers(1, 5))):
             if self.rng.random() < 0.8:
                 self.user.settle()
             self.user.push(self.one_of([ask.asking.same, ask.asking.different, ask.asking.skip]))
+        self._note("answer", len(self.session.document.links) > links)
         self.user.push(self.one_of(list(ask.page_buttons.values())))
+
+    def cut_the_tree(self):
+        view = self._run("hierarchical").plot.view
+        trees = [p for p in self.session.display.picture.plots if isinstance(p, Dendrogram)]
+        height = DendrogramLayout(trees[0], False).cut_height if trees else None
+        if height is not None and view.isVisible():
+            before = self.session.document
+            on_cut = view.position_of(np.array([1, height])).toPoint()
+            self._scribble(view.viewport(), on_cut)
+            self._note("cut", self.session.document is not before)
+            QTest.mouseClick(view.viewport(), LEFT, pos=self.spot_in(view))
+
+    def study_the_clusters(self):
+        panel = self._run(self.one_of(["kmeans", "cop", "hierarchical"]))
+        self.session.set_panel_state(CountState(k_max=4))  # keeps the scans short
+        for key in self.rng.permutation(list(panel.openers)):
+            if panel.openers[key].isVisible():
+                self.user.push(panel.openers[key])
+                self.user.settle()
+                for plot in panel.studies[key].findChildren(PlotView):
+                    QTest.mouseClick(plot.viewport(), LEFT, pos=self.spot_in(plot))
+                self.user.settle()
+                self.done.add(str(key))
+        if self.rng.random() < 0.8:
+            self.session.arrange(study="")
+
+    def reduce_the_columns(self, key=None):
+        key = key or self.one_of(list(REDUCTIONS))
+        box = self.user.window.findChild(AxesBar).reductions[key]
+        if box.isVisible():
+            box.click()
+            if self.rng.random() < 0.7 or key not in self.done:
+                self.user.settle()
+            self._note(key, box.isChecked() and not self.session.display.projection.pending)
+
+    def give_a_query(self):
+        self._pick("knn")
+        query, before = self.user.panel.show_tab("probe").query, self.session.document
+        QApplication.processEvents()
+        if is_drawn := query.pad.isVisible():
+            self._scribble(query.pad)
+        else:
+            cells = [self.one_of(["1", "2,5", "0"]) for _ in before.features]
+            cells[0] = self.one_of([cells[0], cells[0], "Cork", "<b>"])
+            query.field.setText("lost euros" if before.text_column else " ; ".join(cells))
+        self.user.settle()
+        self.user.push(query.add)
+        self._note("drawing" if is_drawn else "typed", self.session.document is not before)
+
+    def change_a_role(self):
+        panel, before = self.user.panel.show_tab("data"), self.session.document
+        self.user.settle()
+        fields = [each for each in panel.model.fields if each.column is not None]
+        if fields and panel.isVisible():
+            panel.roles.fill(panel.role_menu, self.one_of(fields))
+            self.one_of([a for a in panel.role_menu.actions() if not a.isChecked()]).trigger()
+            self.user.settle()
+            self._note("role", self.session.document is not before)
+
+    def sort_and_filter(self):
+        panel = self.user.panel.show_tab("data")
+        QApplication.processEvents()
+        header = panel.table.horizontalHeader().viewport()
+        QTest.mouseClick(header, LEFT, pos=self.spot_in(header))
+        panel.search.setText(self.one_of(["", "X1", "x > 3", "age < 30", "é", ">"]))
+        self.user.settle()
+        self._note("order", bool(panel.model.order))
+
+    def follow_the_lesson(self):
+        before = self.session.document.lesson
+        if before.cards:
+            self.session.arrange(notes=True)
+            QApplication.processEvents()
+            for reader in self.user.window.findChildren(CardReader):
+                buttons = [reader.next, reader.next, reader.back, reader.restore, *reader.answers]
+                usable = [each for each in buttons if each.isVisible() and each.isEnabled()]
+                if usable and isinstance(chosen := self.one_of(usable), QAbstractButton):
+                    self.user.push(chosen)
+            self._note("card", self.session.document.lesson != before)
+
+    def read_the_python(self):
+        self._run(self.one_of(["knn", "kmeans", "cop"]))
+        self.user.push((code := self.user.panel.pseudocode).switch)
+        self.user.keys("Left", "Left")
+        self._note("python", code.python is not None and code.python.isVisible())
 
     def edit_clusters(self):
         self.user.settle()
@@ -158,7 +286,7 @@ class Pupil:
                 cluster_edits.make_classes(session, partition)
 
     def change_the_view(self):
-        switch = self.one_of(["snap", "stretch", "show_links", "show_trails"])
+        switch = self.one_of(["snap", "stretch", "show_links", "show_trails", "show_pictures"])
         self.session.set_view(**{switch: not getattr(self.session.view, switch)})
 
     def undo_far_back(self):

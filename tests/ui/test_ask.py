@@ -317,3 +317,9 @@ def test_the_curve_can_be_cancelled(qtbot, settle, dialog):
     settle()
     assert dialog.outcome is None and dialog.status.text() == "Cancelled."
     assert dialog.start.isVisible()
+
+
+@pytest.mark.parametrize(("algorithm", "tab"), [("spread", "ask"), ("pck", "result")])
+def test_a_lab_that_was_being_sorted_opens_on_its_questions(session, algorithm, tab):
+    session.open(Lab(edits.add_links(document(algorithm), Links.of([(1, 2)]))))
+    assert session.display.arrangement.tab == tab

@@ -62,8 +62,8 @@ def test_drawing_and_resizing_leave_the_bounds_alone(user):
 def test_a_change_of_language_or_theme_loses_nothing(user, change, monkeypatch):
     monkeypatch.setattr("knnlab.ui.state.questions.READING_SECONDS", 0)
     user.open(POINTS, algorithm="cop", k=2)
-    user.keys("F9", "M")
-    user.push(user.window.workspace.findChild(QObject, "notes").toggle)
+    user.keys("M")
+    user.choose("Write a lesson")
     user.wheel((5, 5), 2)
     ask = user.panel.show_tab("ask")
     user.settle()
@@ -83,7 +83,7 @@ def test_a_change_of_language_or_theme_loses_nothing(user, change, monkeypatch):
     assert (page.panel.loop.question.row, page.panel.loop.question.other) == question
     assert (session.lab.view, session.panel_state(AskState)) == before
     assert user.panel.method.more.isVisible()
-    assert not user.window.workspace.findChild(QObject, "notes").text.isReadOnly()
+    assert user.window.workspace.findChild(QObject, "lesson").editor.isVisible()
     assert (session.display.tool, session.selection.rows.tolist()) == ("must", [1, 2])
 
 

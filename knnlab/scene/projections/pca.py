@@ -1,9 +1,12 @@
 """The first two principal axes of the scaled space."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
+from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document.model import Document
 from knnlab.document.space import Space
@@ -12,17 +15,26 @@ from knnlab.i18n import msg
 from knnlab.scene.projection import Projection, Reduction
 
 _MOST_FOR_EXACT_PCA = 300
+_MOST_CELLS = 100_000_000
 
 
 def _project(document: Document, view: View, control: Control) -> Projection:
     space = Space.of(document)
-    points = space.scaler.apply(space.values)
+    # Codes have no order or distance, so the axes are found with a column for each category.
+    has_codes = bool(space.scaler.categories) and not space.scaler.indicators
+    if has_codes and sum(space.scaler.categories.values()) * len(document) > _MOST_CELLS:
+        raise InputError(msg("There are too many categories for this view."))
+    scaler = replace(space.scaler, indicators=True) if has_codes else space.scaler
+    points = scaler.apply(space.values)
     fitted = space.usable & (document.roles == Role.DATA)
     basis, shift, shares = principal_axes(points if fitted.all() else points[fitted])
     x_label, y_label = (
         msg("Principal axis {axis} ({share:.0%} of the variance)", axis=axis, share=share)
         for axis, share in enumerate(shares, 1)
     )
+    if has_codes:
+        placed = Projection.of_places(points @ basis + shift, space, x_label, y_label)
+        return replace(placed, x_ticks=None, y_ticks=None)
     return Projection(
         xy=points @ basis + shift,
         space=space,

@@ -63,7 +63,7 @@ class CompareDialog(QDialog):
             describe(box, method.title, method.summary)
             box.setChecked(method in usual or method is self._session.document.settings.method)
             box.toggled.connect(self._arrange)
-            grid.addWidget(box, *divmod(position, 4))
+            grid.addWidget(box, *divmod(position, 3))
             self._grid.addWidget(self.views[method.key])
         enable(self.boxes[BASELINE], msg("The run without links is always shown."))
         return grid

@@ -25,6 +25,7 @@ from knnlab.ui.state.session import Session
 T = TypeVar("T")
 _KIND = "preview"
 _MOST_REMARKS = 8
+_FEW_COLUMNS = 7
 
 
 class ImportPreview(QDialog):
@@ -63,6 +64,12 @@ class ImportPreview(QDialog):
         layout = widgets.column(choices, self.grid, self.summary, self.remarks, bottom, margin=14)
         layout.setSpacing(10)
         self.setLayout(layout)
+
+    def share_width(self) -> None:
+        """A few columns fill the table, so that texts can be read and nothing scrolls."""
+        header, modes = self.grid.horizontalHeader(), QHeaderView.ResizeMode
+        is_few = header.count() <= _FEW_COLUMNS
+        header.setSectionResizeMode(modes.Stretch if is_few else modes.Interactive)
 
     def work_out(self, work: Callable[[Control], T], done: Callable[[T], None]) -> None:
         self._set_state(READING, "muted", [], unless=READING)

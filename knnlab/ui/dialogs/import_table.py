@@ -187,6 +187,7 @@ class ImportTable(ImportPreview):
         faint = self.palette().color(QPalette.ColorRole.PlaceholderText)
         self.grid.setModel(_FirstRows(table, self._uses, faint, self))
         self.grid.setRowHeight(0, 34)
+        self.share_width()
         self.grid.setEnabled(True)
         self._add_menus()
         self._build(roles)

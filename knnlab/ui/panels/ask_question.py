@@ -16,6 +16,7 @@ from knnlab.ui.canvas.icons import marker_icon
 from knnlab.ui.panels.ask_pair import PairView
 from knnlab.ui.row_preview import row_icon
 from knnlab.ui.state import cluster_edits
+from knnlab.ui.state.display import ASKING_METHOD
 from knnlab.ui.state.questions import QuestionLoop
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
@@ -102,7 +103,7 @@ class QuestionPage(QWidget):
 
     def _refresh(self) -> None:
         document, question, pause = self._session.document, self._loop.question, self._loop.pause
-        self.offer.setVisible(document.settings.algorithm != cluster_edits.ASKING_METHOD)
+        self.offer.setVisible(document.settings.algorithm != ASKING_METHOD)
         self.notice.setVisible(pause is not None)
         self.again.setVisible(bool(pause and pause.is_exhausted and document.skipped))
         self.resume.setVisible(bool(pause and pause.is_cancelled))

@@ -18,6 +18,7 @@ class AxesBar(QFrame):
         self.setObjectName("axes")
         self._session = session
         self._features: tuple[str, ...] = ()
+        self._columns = 0, 1  # those to come back to from a reduction
         self.across = combo(tr("Across"), tr("The column on the horizontal axis."), {}, self._pick)
         self.up = combo(tr("Up"), tr("The column on the vertical axis."), {}, self._pick)
         self.reductions = {key: QCheckBox(str(each.title)) for key, each in REDUCTIONS.items()}
@@ -51,7 +52,7 @@ class AxesBar(QFrame):
         self._remark.setVisible(True)
         self._remark.setVisible(self.sizeHint().width() <= self.width())
 
-    def _pick(self, _: object = None) -> None:
+    def _pick(self, _: object) -> None:
         across, up = self.across.currentIndex(), self.up.currentIndex()
         if across == up:
             up, across = self._session.view.axes or (1, 0)
@@ -61,19 +62,20 @@ class AxesBar(QFrame):
         if self.reductions[key].isChecked():
             self._session.set_view(axes=None, reduction=key, bounds=None)
         else:
-            self._pick()
+            self._session.set_view(axes=self._columns, bounds=None)
 
     def _refresh(self) -> None:
         features, axes = self._session.document.features, self._session.view.axes
         if len(features) <= 2 and axes is not None:
             self.hide()
             return
+        self._columns = axes or (self._columns if features == self._features else (0, 1))
         for side, box in enumerate((self.across, self.up)):
             if features != self._features:
                 box.clear()
                 for index, name in enumerate(features):
                     box.addItem(name, index)
-            choose(box, box.currentIndex() or side if axes is None else axes[side])
+            choose(box, None if axes is None else axes[side])
             enable(box, tr("Untick the box beside it to choose columns.") if axes is None else None)
         self._features = features
         for key, check in self.reductions.items():

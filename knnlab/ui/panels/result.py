@@ -3,8 +3,9 @@
 A study of the clustering can take their place.
 """
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -27,12 +28,13 @@ from knnlab.ui.panels.scores import ScoreTiles
 from knnlab.ui.panels.silhouettes import SilhouetteStudy
 from knnlab.ui.panels.step_plot import StepPlot
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, holder, icon, label, literal, row
+from knnlab.ui.widgets import button, column, describe, holder, icon, label, literal, row
 
 
 @dataclass(frozen=True)
 class ResultState:
     notes_unfolded: bool = False
+    swapped: bool = False  # of a table and a plot that do not both fit, the second is shown
 
 
 @dataclass(frozen=True)
@@ -99,14 +101,16 @@ class ResultPanel(QWidget):
         self._step = holder(layout)
         self.studies: dict[str, QWidget] = {}  # each is built when first opened
         self.openers = {key: self._opener(key) for key in STUDIES}
-        self._openers = holder(openers := row(*self.openers.values(), None))
+        self.swap = button("", "", self._swap, "flat")
+        self._openers = holder(openers := row(*self.openers.values(), None, self.swap))
         openers.setSpacing(2)
         self._pages = column(self._step)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(holder(self._pages))
-        self.setLayout(whole := column(self._openers, self.scroller))
+        # At the foot, the buttons stay under the pointer when a study hides the pseudo-code.
+        self.setLayout(whole := column(self.scroller, self._openers))
         whole.setSpacing(2)
         parts = "picture.document", "picture.run", "picture.step", "arrangement"
         session.watch(self._refresh, *parts, ResultState)
@@ -132,7 +136,9 @@ class ResultPanel(QWidget):
             is_ready = has_clusters if STUDIES[key].needs_result else can_count
             opener.setVisible(is_ready or key == chosen)
             opener.setChecked(key == chosen)
-        self._openers.setVisible(not all(each.isHidden() for each in self.openers.values()))
+        self.swap.setHidden(self.swap.isHidden() or bool(chosen))
+        buttons = self.swap, *self.openers.values()
+        self._openers.setVisible(not all(each.isHidden() for each in buttons))
         if chosen and chosen not in self.studies:
             self.studies[chosen] = STUDIES[chosen].build(self._session)
             self._pages.addWidget(self.studies[chosen])
@@ -152,7 +158,7 @@ class ResultPanel(QWidget):
         run = picture.run if session.display.playback.at_end else None
         self.unfold.setChecked(session.panel_state(ResultState).notes_unfolded)
         result = None if run is None else run.result
-        has_table, has_plot = table_and_plot(picture, self.height() / session.appearance.zoom)
+        has_table, has_plot = self._table_and_plot()
         self._arrange_studies(isinstance(result, Clustering))
         self.plot.setVisible(has_plot)
         self.calculation.setVisible(has_table)
@@ -185,8 +191,25 @@ class ResultPanel(QWidget):
             widget.setVisible(bool(wanted))
         self._buttons.setVisible(bool((notes and has_plot) or suggested or other))
 
+    def _table_and_plot(self) -> tuple[bool, bool]:
+        """Which to show. If one has no room, a button offers it in place of the other."""
+        session, picture = self._session, self._session.display.picture
+        table, plot = table_and_plot(picture, self.height() / session.appearance.zoom)
+        is_crowded = (table, plot) != table_and_plot(picture, math.inf)
+        if is_crowded and session.panel_state(ResultState).swapped:
+            table, plot = plot, table
+        self.swap.setText(tr("Plot") if table else tr("Table"))
+        describe(self.swap, self.swap.text(), tr("Switch between the step’s table and its plot."))
+        self.swap.setVisible(is_crowded)
+        return table, plot
+
+    def _swap(self) -> None:
+        state = self._session.panel_state(ResultState)
+        self._session.set_panel_state(replace(state, swapped=not state.swapped))
+
     def _unfold(self) -> None:
-        self._session.set_panel_state(ResultState(self.unfold.isChecked()))
+        state = self._session.panel_state(ResultState)
+        self._session.set_panel_state(replace(state, notes_unfolded=self.unfold.isChecked()))
 
     def _use_alternative(self) -> None:
         session, run = self._session, self._session.run

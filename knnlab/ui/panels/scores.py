@@ -106,6 +106,8 @@ class ScoreTiles(QWidget):
         self.values["broken"].setText(f"{number(broken)} / {number(len(links))}")
         set_tone(self.values["broken"], "bad" if broken else "heading")
         self.review.setVisible(broken > 0)
+        for widget in (self._titles["broken"], self.values["broken"]):
+            widget.setVisible(len(links) > 0)
         sizes = listing(np.bincount(clustering.labels), limit=10)
         self.values["sizes"].setText(str(sizes))
         self._arrange()

@@ -9,9 +9,8 @@ from knnlab.document import clusters, edits
 from knnlab.document.clusters import Partition
 from knnlab.files.link_forms import link_keys
 from knnlab.i18n import Message, joined, msg, plural
+from knnlab.ui.state.display import ASKING_METHOD
 from knnlab.ui.state.session import Session
-
-ASKING_METHOD = "spread"
 
 
 def start_questions(session: Session) -> None:

@@ -1,7 +1,7 @@
 """Everything that the widgets show, as one frozen value."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from knnlab.core.arrays import NONE, Floats
 from knnlab.core.exhibits import Overlay, Plot
 from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.steps import Step
+from knnlab.document.changes import ANNOTATIONS
 from knnlab.document.model import Document
 from knnlab.document.run import Run
 from knnlab.document.view import View
@@ -20,6 +21,9 @@ from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.selection import Implied, Items
 
 CLUSTERING_TOOLS = ("must", "cannot", "centre")
+ASKING_METHOD = "spread"
+# Through a change of these, notices stay until they are checked again: a drag must not flicker.
+_KEEPS_NOTICES = ANNOTATIONS | {"values", "start", "labels", "classes", "names"}
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,15 @@ class Arrangement:
     plot_enlarged: bool = False
     study: str = ""  # what the Result tab shows in place of the step
     controls: bool = False  # in presentation mode, the toolbar and the panels show
+
+    def opening(self, document: Document) -> "Arrangement":
+        """For another lab: a lesson starts afresh, and a sorting goes on with its questions."""
+        if document.notes or document.lesson.cards:
+            return Arrangement(notes=True)
+        kept = replace(self, notes=False, plot_enlarged=False)
+        if document.settings.algorithm == ASKING_METHOD and len(document.links):
+            return replace(kept, tab="ask", more_options=False)
+        return kept
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -90,3 +103,31 @@ class Display:
     def label(self) -> int:
         """The class that new points get: none, if the chosen one has been deleted or undone."""
         return self.chosen_class if self.chosen_class < len(self.document.classes) else NONE
+
+    def after_edit(self, after: Document, changed: set[str]) -> dict[str, Any]:
+        """The fields that change with the document, of which the parts `changed` differ."""
+        before = self.document
+        fields: dict[str, Any] = {
+            "view": self._view_after(changed),
+            "selection": self.selection.carried(before, after),
+            "highlight": self.highlight.carried(before, after),
+            "last_methods": {**self.last_methods, before.settings.task: before.settings.algorithm},
+            "probe": (),
+            "pointer_row": None,
+        }
+        if changed - _KEEPS_NOTICES:
+            fields |= {"notices": {}, "implied": None}
+        if "features" in changed:
+            fields["pointer"] = None
+        if after.settings.task is Task.CLASSIFY and self.tool in CLUSTERING_TOOLS:
+            fields["tool"] = "select"
+        return fields
+
+    def _view_after(self, changed: set[str]) -> View:
+        if "features" in changed:
+            return replace(self.view, axes=(0, 1), bounds=None)
+        if "scale" in changed or ("values" in changed and not self.projection.linear):
+            return replace(self.view, bounds=None)  # the whole picture may be another
+        if self.picture.document is self.document and not self.projection.pending:
+            return self.picture.view  # a fit ends here, or the view would chase the points
+        return self.view

@@ -25,7 +25,7 @@ from knnlab.i18n import Text, msg
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.projection import fitted_bounds
 from knnlab.scene.projections import opening_view
-from knnlab.ui.state.display import CLUSTERING_TOOLS, Arrangement, Display, Picture
+from knnlab.ui.state.display import CLUSTERING_TOOLS, Display, Picture
 from knnlab.ui.state.jobs import Jobs
 from knnlab.ui.state.notices import Notice
 from knnlab.ui.state.origin import Origin
@@ -36,9 +36,6 @@ from knnlab.ui.state.selection import Implied, Items
 from knnlab.ui.state.watcher import Watcher
 
 T = TypeVar("T")
-
-# Through a change of these, notices stay until they are checked again: a drag must not flicker.
-_KEEPS_NOTICES = ANNOTATIONS | {"values", "start", "labels", "classes", "names"}
 
 
 def blank_lab() -> Lab:
@@ -165,13 +162,12 @@ class Session(QObject):
         origin: Origin | None = None,
     ) -> None:
         """Replace the work without asking. `path` is the lab file that Save would write."""
-        earlier, is_lesson = self.display, bool(lab.document.notes or lab.document.lesson.cards)
-        arrangement = Arrangement() if is_lesson else earlier.arrangement
+        earlier = self.display
         self.display = replace(
             self._begin(lab, path, unsaved=unsaved, origin=origin),
             lab_number=earlier.lab_number + 1,
             chosen_class=earlier.chosen_class,
-            arrangement=replace(arrangement, notes=is_lesson, plot_enlarged=False),
+            arrangement=earlier.arrangement.opening(lab.document),
         )
         self.published.emit()
 
@@ -180,13 +176,16 @@ class Session(QObject):
     ) -> Display:
         self.history, self.origin = History(lab.document), origin or Origin()
         self.saved = None if unsaved else lab.document
-        self.player.reset(lab.view.level, lab.view.step)
-        self._runner.reset(lab.document, live=lab.view.has_run)
-        self._projector.forget()
+        self._reset_workers(lab)
         view = opening_view(lab.document, lab.view)
         # A first click on someone's data must not add a row to it.
         tool = "select" if len(lab.document) else "point"
         return Display(lab_number=0, path=path, tool=tool, **self._derived(view, Items(), None))
+
+    def _reset_workers(self, lab: Lab) -> None:
+        self.player.reset(lab.view.level, lab.view.step)
+        self._runner.reset(lab.document, live=lab.view.has_run)
+        self._projector.forget()
 
     def request_open(self, lab: Lab) -> None:
         """Open a sample, an example or a lesson, after offering to save the current work."""
@@ -205,9 +204,7 @@ class Session(QObject):
     def set_up(self, title: Text, lab: Lab) -> None:
         """Put a lab in place of the work as one undo, at the step that its view names."""
         self.history.push(lab.document, title)
-        self.player.reset(lab.view.level, lab.view.step)
-        self._runner.reset(lab.document, live=lab.view.has_run)
-        self._projector.forget()
+        self._reset_workers(lab)
         cleared = Items()
         self._publish(
             view=lab.view,
@@ -237,32 +234,12 @@ class Session(QObject):
         display, before, after = self.display, self.display.document, self.document
         if after is before:
             return
-        changed, view = differences(before, after), display.view
-        changes: dict[str, Any] = {"probe": (), "pointer_row": None}
-        if changed - _KEEPS_NOTICES:
-            changes |= {"notices": {}, "implied": None}
-        if "features" in changed:
-            view, changes["pointer"] = replace(view, axes=(0, 1), bounds=None), None
-        elif "scale" in changed:
-            view = replace(view, bounds=None)
-        elif not display.projection.linear and "values" in changed:
-            view = replace(view, bounds=None)  # the whole picture may be another
-        elif display.picture.document is before and not display.projection.pending:
-            view = display.picture.view  # a fit ends here, or the view would chase the points
-        if after.settings.task is Task.CLASSIFY and display.tool in CLUSTERING_TOOLS:
-            changes["tool"] = "select"
+        changed = differences(before, after)
+        fields = display.after_edit(after, changed)
         self.player.stop()
-        is_answer = display.arrangement.tab == "ask" and changed - ANNOTATIONS - {"start"} == {
-            "links"
-        }
-        self._runner.follow(after, patient=is_answer)
-        self._publish(
-            view=view,
-            selection=display.selection.carried(before, after),
-            highlight=display.highlight.carried(before, after),
-            last_methods={**display.last_methods, before.settings.task: before.settings.algorithm},
-            **changes,
-        )
+        only_links = changed - ANNOTATIONS - {"start"} == {"links"}
+        self._runner.follow(after, patient=only_links and display.arrangement.tab == "ask")
+        self._publish(**fields)
 
     # The run
 

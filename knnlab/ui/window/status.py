@@ -50,6 +50,7 @@ class StatusBar(QStatusBar):
         self.remark.setText(" ".join(str(message).splitlines()))
         self.remark.setToolTip(tooltip(message))
         set_tone(self.remark, "heading")
+        self.remark.show()
         self._expiry.start()
 
     def _show_counts(self) -> None:
@@ -74,8 +75,10 @@ class StatusBar(QStatusBar):
             self._poll.stop()
         elif not self._poll.isActive():
             self._poll.start()
+        is_shown = job is not None and job.control.age > _WORTH_SHOWING_SECONDS
         for widget in (self._activity, self._progress, self._cancel):
-            widget.setVisible(job is not None and job.control.age > _WORTH_SHOWING_SECONDS)
+            widget.setVisible(is_shown)
+        self.remark.setVisible(self._expiry.isActive() or not is_shown)  # a hint would be cut
         if job is not None:
             self._activity.setText(str(job.title))
             show_progress(self._progress, job.control.share)

@@ -26,12 +26,7 @@ def file_commands(
             for path in recent_files()
         ] or [Command(msg("No recent files"), lambda: None, unless=lambda _: "")]
 
-    return [
-        Command(msg("New"), lambda: files().new(), ("Ctrl+N",)),
-        Command(msg("Open…"), lambda: files().open(), ("Ctrl+O",)),
-        Command(msg("Open a folder of pictures…"), lambda: files().open_folder()),
-        Menu(msg("Open recent"), recent),
-        Command(msg("Paste a table…"), lambda: files().paste(), ("Ctrl+V",)),
+    imports: list[Item] = [
         Command(msg("Import links…"), lambda: files().import_links()),
         Command(msg("Import queries…"), lambda: files().import_queries()),
         Command(
@@ -40,6 +35,14 @@ def file_commands(
             unless=_needs_pixels,
         ),
         Command(msg("Import a validation set…"), lambda: files().import_validation()),
+    ]
+    return [
+        Command(msg("New"), lambda: files().new(), ("Ctrl+N",)),
+        Command(msg("Open…"), lambda: files().open(), ("Ctrl+O",)),
+        Command(msg("Open a folder of pictures…"), lambda: files().open_folder()),
+        Menu(msg("Open recent"), recent),
+        Command(msg("Paste a table…"), lambda: files().paste(), ("Ctrl+V",)),
+        Menu(msg("Import"), imports),
         None,
         Command(msg("Save"), lambda: files().saver.save(), ("Ctrl+S",)),
         Command(msg("Save as…"), lambda: files().saver.save_as(), ("Ctrl+Shift+S",)),
@@ -97,16 +100,19 @@ def _export_commands(session: Session, window: QWidget) -> list[Item]:
 
         after_run(session, partial(_copy_script, session))
 
+    others: list[Item] = [
+        Command(msg("Export the table…"), table),
+        Command(msg("Export the links…"), links, unless=needs_any_link),
+        None,
+        Command(msg("Export a worksheet…"), worksheet, unless=_needs_step),
+        Command(msg("Export an exercise…"), exercise, unless=_needs_exercise),
+    ]
     return [
         Command(msg("Export a figure…"), figure, ("Ctrl+E",), name="export"),
         Command(msg("Export an animation…"), animation, ("Ctrl+Shift+E",), unless=_needs_step),
-        Command(msg("Export a worksheet…"), worksheet, unless=_needs_step),
-        Command(msg("Export the table…"), table),
-        Command(msg("Export the links…"), links, unless=needs_any_link),
+        Menu(msg("Other exports"), others),
         Command(msg("Copy the figure"), copy_figure, ("Ctrl+Shift+C",)),
         Command(msg("Copy as Python"), copy_script, unless=_needs_result),
-        None,
-        Command(msg("Export an exercise…"), exercise, unless=_needs_exercise),
         Command(msg("Check my code…"), check, unless=_needs_exercise),
     ]
 

@@ -34,6 +34,16 @@ def view_commands(window: "Window") -> list[Item]:
 
         ask_axis_ranges(canvas, window)
 
+    layers: list[Item] = [
+        switch(msg("Decision map"), "show_map"),
+        switch(msg("Shade the map by vote share"), "shade_map"),
+        None,
+        switch(msg("Links"), "show_links"),
+        switch(msg("Implied links"), "show_implied"),
+        switch(msg("Trails of the centres"), "show_trails"),
+        None,
+        switch(msg("Pictures and texts"), "show_pictures"),
+    ]
     names = among(
         {None: msg("When they are few"), True: msg("Always"), False: msg("Never")},
         lambda: session.view.show_names,
@@ -53,12 +63,7 @@ def view_commands(window: "Window") -> list[Item]:
         switch(msg("Stretch to fit"), "stretch"),
         switch(msg("Snap to a grid"), "snap"),
         None,
-        switch(msg("Decision map"), "show_map"),
-        switch(msg("Shade the map by vote share"), "shade_map"),
-        switch(msg("Links"), "show_links"),
-        switch(msg("Implied links"), "show_implied"),
-        switch(msg("Trails of the centres"), "show_trails"),
-        switch(msg("Pictures and texts"), "show_pictures"),
+        Menu(msg("Show"), layers),
         Menu(msg("Point names"), names),
         Command(
             msg("Enlarge the plot"),
