@@ -84,11 +84,14 @@ class Window(QMainWindow):
             soon(self, self._begin)
 
     def _begin(self) -> None:
-        """What can wait until the window has been painted."""
+        """What can wait until the window has been painted: first what shows."""
+        self.workspace.panel.ensurePolished()  # asking for it builds it
+        soon(self, self._begin_unseen)
+
+    def _begin_unseen(self) -> None:
         from knnlab.ui.state.link_check import LinkWatch
         from knnlab.ui.window.recovery import Recovery
 
-        self.workspace.panel.ensurePolished()  # asking for it builds it
         LinkWatch(self.session)
         self.file_controller.closing.watch_log_off()
         self._recovery = Recovery(self.session, self)
