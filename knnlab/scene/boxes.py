@@ -1,4 +1,4 @@
-"""Room for text. A scene does not know its size, so this is reckoned on a small nominal canvas."""
+"""Room for text, in the pixels of the plot, or of a small nominal one if its size is not known."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,9 +7,18 @@ from typing import Self
 import numpy as np
 
 from knnlab.core.arrays import Floats
+from knnlab.document.view import Bounds
+from knnlab.scene.frame import widened
 from knnlab.scene.shapes import Labels, Shape
 
+Size = tuple[float, float]
+NOMINAL_SIZE = (760, 430)
 TOLERATED = 20  # square pixels of overlap that leave a text readable
+
+
+def pixels_per_unit(bounds: Bounds, aspect: float | None, size: Size) -> Floats:
+    left, right, bottom, top = widened(bounds, aspect, *size)
+    return np.divide(size, (right - left, top - bottom))
 
 
 def half_box(letters: int, size: float) -> Floats:
@@ -18,7 +27,7 @@ def half_box(letters: int, size: float) -> Floats:
 
 
 def nominal(xy: Floats, scale: Floats) -> Floats:
-    """In pixels, from `nominal_scale`. What has no place is put far from all the rest."""
+    """In pixels, from `pixels_per_unit`. What has no place is put far from all the rest."""
     return np.where(np.isnan(xy), -1e30, xy * scale)
 
 
@@ -44,8 +53,14 @@ class Boxes:
         halves = np.broadcast_to(half, middles.shape)
         return Boxes(np.vstack([self.middles, middles]), np.vstack([self.halves, halves]))
 
+    def overlaps(self, places: Floats, half: Floats) -> Floats:
+        """The area shared with each box, by place. `half` is one for all, or one for each."""
+        reach = np.reshape(half, (-1, 1, 2)) + self.halves
+        sides = (reach - np.abs(places[:, None] - self.middles)).clip(0)
+        areas: Floats = sides[..., 0] * sides[..., 1]
+        return areas
+
     def cover(self, places: Floats, half: Floats) -> Floats:
         """The area that a box would hide at each of `places`."""
-        overlaps = (half + self.halves - np.abs(places[:, None] - self.middles)).clip(0)
-        area: Floats = (overlaps[..., 0] * overlaps[..., 1]).sum(axis=1)
+        area: Floats = self.overlaps(places, half).sum(axis=1)
         return area

@@ -1,7 +1,6 @@
-"""Which points and centres are named on the canvas, and on which side."""
+"""Which points and centres are named on the canvas."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,10 +11,19 @@ from knnlab.document.model import Document
 from knnlab.document.view import Bounds, View
 from knnlab.i18n import msg
 from knnlab.scene.appearance import Appearance
-from knnlab.scene.boxes import TOLERATED, Boxes, half_box, nominal
+from knnlab.scene.boxes import NOMINAL_SIZE, Boxes, Size
 from knnlab.scene.centres import FEW_CENTRES
-from knnlab.scene.layers import Layer, nominal_scale, point_size, shortened
+from knnlab.scene.layers import Layer, shortened
 from knnlab.scene.memo import cached_by_identity
+from knnlab.scene.name_layout import (
+    PLAIN_SIZE,
+    SIDES,
+    STAR_GAP,
+    STRONG_SIZE,
+    NameLayout,
+    name_gap,
+    name_offset,
+)
 from knnlab.scene.points import query_rows
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Labels
@@ -23,11 +31,6 @@ from knnlab.scene.shapes import Labels
 FEW_POINTS = 40
 FEW_SUBJECTS = 12
 _MOST_NAMES = 400
-# Where a name may stand beside its point, best first.
-_SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
-_STAR_GAP = 17
-_BOLD_ROOM = 1.2  # bold letters are wider, and have a halo
-_PLAIN_SIZE, _STRONG_SIZE = 11, 12.5
 
 
 def name_layer(
@@ -38,6 +41,7 @@ def name_layer(
     subjects: Iterable[int],
     outcome: Ints | None,
     centres: Floats | None,
+    size: Size = NOMINAL_SIZE,
 ) -> Layer:
     """Every name when the points are few; otherwise those of the queries and of `subjects`, the
     rows that the step speaks of. A query is followed by the class that it was given."""
@@ -51,17 +55,14 @@ def name_layer(
     bounds = view.bounds or projection.bounds
     everyone = _in_view(projection, bounds) if wants_all else ()
     plain = sorted(set(everyone or ()).difference(stars, strong))
-    if everyone:  # arranged once for all the steps, so that no name hops from side to side
-        rows = tuple(row for row in everyone if row not in stars)
-        layout = _arranged(document, projection, bounds, appearance, tuple(stars), rows, False)
-        if view.show_names is None:
-            plain = [row for row in plain if row not in layout.unreadable]
-    else:
-        layout = _arranged(
-            document, projection, bounds, appearance, tuple(stars), tuple(strong), True
-        )
-        strong = [row for row in strong if row not in layout.unreadable]
-    sides, is_crossed = layout.sides, len(document.links) > 0 or centres is not None
+    rows = tuple(row for row in everyone or () if row not in stars)
+    layout = _layout(document, projection, bounds, size, appearance, tuple(stars), rows)
+    few_centres = centres if centres is not None and len(centres) <= FEW_CENTRES else None
+    placed, taken = _at_step(layout, tuple(strong), few_centres)
+    if not (view.show_names and everyone):
+        plain, strong = ([row for row in each if placed[row].readable] for each in (plain, strong))
+    sides = {row: name.side for row, name in placed.items()}
+    is_crossed = len(document.links) > 0 or centres is not None
 
     def text(row: int) -> str:
         name = shortened(document.name(row))
@@ -72,14 +73,14 @@ def name_layer(
 
     def labels(rows: list[int], gap: float, key: str) -> Iterator[Labels]:
         is_plain = rows is plain
-        for side in sorted({sides.get(row, 0) for row in rows}):
-            own, direction = [row for row in rows if sides.get(row, 0) == side], _SIDES[side]
-            (right, up), (across, high) = _offset(direction, gap), (1 - direction) / 2
+        for side in sorted({sides[row] for row in rows}):
+            own, direction = [row for row in rows if sides[row] == side], SIDES[side]
+            (right, up), (across, high) = name_offset(direction, gap), (1 - direction) / 2
             yield Labels(
                 projection.xy[own],
                 tuple(map(text, own)),
                 appearance.theme.muted if is_plain else appearance.theme.ink,
-                (_PLAIN_SIZE if is_plain else _STRONG_SIZE) * appearance.zoom,
+                (PLAIN_SIZE if is_plain else STRONG_SIZE) * appearance.zoom,
                 offset=(right, up),
                 anchor=(across, high),
                 bold=not is_plain,
@@ -87,24 +88,13 @@ def name_layer(
                 key=key and f"{key} {side}",
             )
 
-    under = tuple(labels(plain, _gap(document, appearance, False), "names"))
-    over = [*labels(strong, _gap(document, appearance, True), "")]
-    over += labels(stars, _STAR_GAP * appearance.zoom, "queries")
-    if centres is not None and len(centres) <= FEW_CENTRES:
-        pixels = nominal(centres, nominal_scale(bounds, projection.aspect))
-        over += _centre_names(centres, pixels, layout.taken, appearance)
+    under = tuple(labels(plain, name_gap(document, appearance, False), "names"))
+    over = [*labels(strong, name_gap(document, appearance, True), "")]
+    over += labels(stars, STAR_GAP * appearance.zoom, "queries")
+    if few_centres is not None:
+        over += _centre_names(few_centres, layout.pixels(few_centres), taken, appearance)
     remarks = (msg("Zoom in to see the names: there are too many points in view."),)
     return Layer(under, tuple(over), (), remarks * (everyone is None))
-
-
-def _gap(document: Document, appearance: Appearance, strong: bool) -> float:
-    """From a point to its name. A strong name also clears the ring that marks its point."""
-    return point_size(len(document), appearance) / 2 + (11 if strong else 3) * appearance.zoom
-
-
-def _offset(direction: Ints, gap: float) -> Floats:
-    offset: Floats = gap * direction / np.linalg.norm(direction, axis=-1, keepdims=True)
-    return offset
 
 
 @cached_by_identity()
@@ -117,45 +107,8 @@ def _in_view(projection: Projection, bounds: Bounds) -> tuple[int, ...] | None:
     return tuple(rows.tolist()) if len(rows) <= _MOST_NAMES else None
 
 
-@dataclass(frozen=True, eq=False)
-class _Layout:
-    sides: dict[int, int]
-    unreadable: set[int]  # rows whose best side is still too crowded, until a zoom makes room
-    taken: Boxes
-
-
-@cached_by_identity()
-def _arranged(
-    document: Document,
-    projection: Projection,
-    bounds: Bounds,
-    appearance: Appearance,
-    stars: tuple[int, ...],
-    others: tuple[int, ...],
-    strong: bool,
-) -> _Layout:
-    """Each name in turn takes the side where it covers least of the points and earlier names."""
-    rows = [*stars, *others]
-    points = nominal(projection.xy[rows], nominal_scale(bounds, projection.aspect))
-    taken = Boxes(
-        points, np.full(points.shape, _gap(document, appearance, False) - 2 * appearance.zoom)
-    )
-    reluctance, sides, unreadable = 3 * np.arange(len(_SIDES)), {}, set()
-    verdict = 6 * (document.settings.task is Task.CLASSIFY)  # room for a query’s “→ class”
-    for row, point in zip(rows, points, strict=True):
-        is_star = row in stars
-        letters = len(shortened(document.name(row))) + verdict * is_star
-        size = _BOLD_ROOM * _STRONG_SIZE if strong or is_star else _PLAIN_SIZE
-        half = half_box(letters, size * appearance.zoom)
-        gap = _STAR_GAP * appearance.zoom if is_star else _gap(document, appearance, strong)
-        places = point + _offset(_SIDES, gap) + _SIDES * half
-        cover = taken.cover(places, half)
-        sides[row] = side = int((cover + reluctance).argmin())
-        if cover[side] < TOLERATED * appearance.zoom**2 or is_star:
-            taken = taken.plus(places[side, None], half)
-        else:
-            unreadable.add(row)
-    return _Layout(sides, unreadable, taken)
+_layout = cached_by_identity()(NameLayout)
+_at_step = cached_by_identity()(NameLayout.at_step)
 
 
 def _centre_names(
@@ -163,7 +116,7 @@ def _centre_names(
 ) -> Iterator[Labels]:
     """Each between two arms of its cross, where it covers least."""
     corners, gap, half = (
-        _SIDES[[2, 3, 0, 1]],
+        SIDES[[2, 3, 0, 1]],
         8 * appearance.zoom,
         np.array([11, 7]) * appearance.zoom,
     )
