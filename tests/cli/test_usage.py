@@ -133,7 +133,6 @@ def launch(*words, stdout=subprocess.PIPE, **variables):
     return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, env=environment)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows has no broken-pipe error")
 def test_a_closed_pipe_is_quiet(knnlab):
     reader, writer = os.pipe()
     os.close(reader)
@@ -142,7 +141,7 @@ def test_a_closed_pipe_is_quiet(knnlab):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has an always-full device")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has an always-full device")
 def test_a_full_disk_behind_standard_output_gets_a_message(knnlab):
     with Path("/dev/full").open("w") as full:
         done = launch("-m", "knnlab", "sample", "blobs", "--out", "a.csv", stdout=full)
