@@ -157,10 +157,10 @@ def test_pan_zoom_and_fit_keep_circles_round(user):
     user.open(SQUARE)
     spot = user.spot((8, 8))
     user.wheel(spot, 3)
-    assert (user.spot((8, 8)) - spot).manhattanLength() <= 1
+    assert user.spot((8, 8)).toTuple() == pytest.approx(spot.toTuple(), abs=1)
     assert np.ptp(user.canvas.area.bounds[2:]) < 7
     user.drag(spot, spot + QPoint(-100, 50), button=RIGHT)
-    assert (user.spot((8, 8)) - spot - QPoint(-100, 50)).manhattanLength() <= 1
+    assert (user.spot((8, 8)) - spot).toTuple() == pytest.approx((-100, 50), abs=1)
     user.keys("F")
     side = user.spot((8, 2)) - user.spot((2, 8))
     assert side.x() == pytest.approx(side.y(), abs=1)

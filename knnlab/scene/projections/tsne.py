@@ -37,7 +37,7 @@ def _project(document: Document, view: View, control: Control) -> Projection:
         basis, shift, _ = principal_axes(known)
         places = Places(digest, tsne(known, known @ basis + shift, control))
 
-    others = np.setdiff1d(np.flatnonzero(space.usable), fitted)
+    others = np.setdiff1d(np.flatnonzero(space.usable), fitted, assume_unique=True)
     xy = np.full((len(document), 2), np.nan)
     xy[fitted], xy[others] = places.xy, place_among(points[others], known, places.xy, control)
     remarks = [msg("t-SNE keeps neighbours together, but its distances are not the real ones.")]

@@ -33,6 +33,8 @@ class CompareDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Compare methods"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(self.screen().availableSize().boundedTo(parent.window().size()) * 0.94)
+        self._upright = self.width() < 1.5 * self.height()
         self._session = session
         self.outcomes: dict[str, Outcome] = {}  # of the document as it is now
         self.boxes: dict[str, QCheckBox] = {}
@@ -49,7 +51,6 @@ class CompareDialog(QDialog):
         footer = row(self.hint, self.resume, self.export, close)
         footer.setStretch(0, 1)
         self.setLayout(column(self._method_boxes(), area, footer, margin=12))
-        self.resize(self.screen().availableSize().boundedTo(parent.window().size()) * 0.94)
         session.watch(self._forget, "document")
         session.watch(self._show_outcomes, "view.show_names", "projection")
         self._arrange()
@@ -58,7 +59,9 @@ class CompareDialog(QDialog):
         grid = QGridLayout()
         usual = [method for method in comparable_methods() if not method.advanced][:_TICKED]
         for position, method in enumerate(comparable_methods()):
-            self.views[method.key] = OutcomeView(method, self._session.appearance)
+            self.views[method.key] = OutcomeView(
+                method, self._session.appearance, upright=self._upright
+            )
             self.boxes[method.key] = box = QCheckBox(literal(method.title))
             describe(box, method.title, method.summary)
             box.setChecked(method in usual or method is self._session.document.settings.method)
@@ -78,7 +81,8 @@ class CompareDialog(QDialog):
 
     def _arrange(self) -> None:
         chosen = self._chosen
-        columns = 2 if len(chosen) in (2, 4) else min(len(chosen), 3 if len(chosen) <= 6 else 4)
+        most = 3 if self._upright or len(chosen) <= 6 else 4
+        columns = 2 if len(chosen) in (2, 4) else min(len(chosen), most)
         for key, view in self.views.items():
             self._grid.removeWidget(view)
             view.setVisible(key in chosen)

@@ -69,8 +69,10 @@ def _scores(outcome: Outcome) -> list[tuple[Text, str]]:
 
 
 class OutcomeView(QWidget):
-    def __init__(self, method: Algorithm, appearance: Appearance) -> None:
+    def __init__(self, method: Algorithm, appearance: Appearance, *, upright: bool) -> None:
+        """The scores go beside the picture or, if the view is `upright`, under it."""
         super().__init__()
+        self._upright = upright
         title = label(method.title, "heading")
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         describe(title, method.title, joined([method.title, method.summary], "\n"))
@@ -80,10 +82,16 @@ class OutcomeView(QWidget):
         self.scores = QGridLayout()
         self.scores.setSpacing(4)
         # The same room in every view, so that the pictures have the same scale.
-        self.scores.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("0") * 8)
-        self.scores.setColumnMinimumWidth(1, self.fontMetrics().horizontalAdvance("0") * 6)
+        for side, digits in enumerate((8, 6)):
+            if upright:
+                self.scores.setRowMinimumHeight(side, self.fontMetrics().height())
+            else:
+                width = self.fontMetrics().horizontalAdvance("0") * digits
+                self.scores.setColumnMinimumWidth(side, width)
         self.notes = label(wrap=True)
-        picture = row(self.plot, column(self.scores, None))
+        picture = (
+            column(self.plot, self.scores) if upright else row(self.plot, column(self.scores, None))
+        )
         picture.setStretch(0, 1)
         layout = column(title, picture, self.notes)
         layout.setSpacing(3)
@@ -100,9 +108,13 @@ class OutcomeView(QWidget):
         scene = outcome_scene(outcome, display.view, self.plot.appearance, display.projection)
         self.plot.show_scene(replace(scene, x_axis=_BARE, y_axis=_BARE, legend=(), remark=""))
         empty(self.scores)
-        for line, (name, value) in enumerate(_scores(outcome)):
-            self.scores.addWidget(label(name, "muted"), line, 0)
-            self.scores.addWidget(label(value, "heading"), line, 1, Qt.AlignmentFlag.AlignRight)
+        for place, (name, value) in enumerate(_scores(outcome)):
+            for side, widget in enumerate((label(name, "muted"), label(value, "heading"))):
+                if self._upright:
+                    self.scores.addWidget(widget, side, place)
+                else:
+                    edge = Qt.AlignmentFlag.AlignRight if side else Qt.AlignmentFlag.AlignLeft
+                    self.scores.addWidget(widget, place, side, edge)
         if run.error is not None:
             self._say(run.error.message, "bad")
         else:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
@@ -20,6 +20,7 @@ from knnlab.document import edits
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, listing, msg, plural, tr
 from knnlab.scene.appearance import translucent
+from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.ui.panels.calculation import CalculationTable, table_and_plot
 from knnlab.ui.panels.cluster_counts import CountStudy
 from knnlab.ui.panels.cluster_origin import OriginNote
@@ -112,8 +113,17 @@ class ResultPanel(QWidget):
         # At the foot, the buttons stay under the pointer when a study hides the pseudo-code.
         self.setLayout(whole := column(self.scroller, self._openers))
         whole.setSpacing(2)
-        parts = "picture.document", "picture.run", "picture.step", "arrangement"
-        session.watch(self._refresh, *parts, ResultState)
+        session.watch(self._refresh, "arrangement", ResultState)
+        session.watch(self._follow_picture, "picture.document", "picture.run", "picture.step")
+        self._later = QTimer(self, singleShot=True, interval=30)
+        self._later.timeout.connect(self._refresh)
+
+    def _follow_picture(self) -> None:
+        """A large table is painted first: the two together would hold up the window."""
+        if len(self._session.document) <= MARKER_LIMIT:
+            self._refresh()
+        elif not self._later.isActive():
+            self._later.start()
 
     def _opener(self, key: str) -> QPushButton:
         opener = button(STUDIES[key].title, STUDIES[key].tip, partial(self._toggle, key), "flat")
