@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 
+from knnlab import Questioner
+from knnlab.core.arrays import NONE
 from knnlab.core.links import Links
 from knnlab.core.problem import Role
 from knnlab.core.steps import Level
@@ -39,18 +41,36 @@ def linked_blobs() -> Lab:
 
 def vote() -> Lab:
     blobs = make_sample("blobs", 36, seed=2)
-    document = replace(blobs, values=blobs.values * (1.7, 1))
+    document = replace(blobs, values=np.round(blobs.values * (1.7, 1), 1))
     document = edits.add_points(document, (8.6, 4.9), role=Role.QUERY)
     document = edits.set_options(edits.configure(document, algorithm="knn"), k=7)
-    return Lab(document, View(has_run=True, show_names=False, step=4))
+    return Lab(document, View(has_run=True, step=4))
 
 
-def screenshot(lab: Lab, language: str, path: Path) -> None:
+def sorted_digits(answers: int = 100) -> Lab:
+    """The digits after some questions, answered from their classes, which are then taken away."""
+    digits = make_sample("digits")
+    questioner = Questioner(digits.values)
+    pairs = []
+    for _ in range(answers):
+        pairs.append(pair := questioner.next_pair())
+        questioner.answer(*pair, same=digits.labels[pair[0]] == digits.labels[pair[1]])
+    first, second = digits.labels[np.array(pairs).T]
+    links = Links.of(pairs, first == second)
+    document = replace(digits, links=links, classes=(), labels=np.full_like(digits.labels, NONE))
+    document = edits.configure(document, algorithm="spread", options={})
+    return Lab(
+        document, View(axes=None, reduction="tsne", stretch=True, show_links=False, has_run=True)
+    )
+
+
+def screenshot(lab: Lab, language: str, path: Path, tab: str = "result") -> None:
     set_language(language)
     window = Window(Preferences(language, "light", motion=False))
     window.showNormal()
     window.resize(1280, 720)
     window.session.open(lab)
+    window.session.arrange(tab=tab)
     for _ in range(3):  # each reply may start another job
         while True:
             loop = QEventLoop()
@@ -73,9 +93,8 @@ def main() -> None:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         application = start_application()
         screenshot(vote(), "en", IMAGES / "window.png")
-        screenshot(
-            Lab(lab.document, View(has_run=True, show_names=False)), "fr", IMAGES / "window-fr.png"
-        )
+        screenshot(vote(), "fr", IMAGES / "window-fr.png")
+        screenshot(sorted_digits(), "en", IMAGES / "questions.png", tab="ask")
         application.quit()
 
 
