@@ -117,6 +117,10 @@ def _distance_slips(ends: Floats, metric: str, expected: float) -> list[tuple[fl
             (measured(slice(-1)), msg("That leaves out the last column.")),
         ]
     for key in ("euclidean", "manhattan"):
-        hint = msg("That is the {distance}.", distance=METRICS[key].phrase)
+        hint = msg(
+            "That is the {distance}, but the lab is set to the {expected}.",
+            distance=METRICS[key].phrase,
+            expected=METRICS[metric].phrase,
+        )
         slips.append((measured(slice(None), key), hint))
     return slips

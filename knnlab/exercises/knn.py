@@ -22,7 +22,7 @@ from knnlab.exercises.wording import brief, call, instead, literal
 from knnlab.i18n import Message, Text, joined, listing, msg, plural
 
 _MADE_UP_QUERIES, _EXTRA_QUERIES, _MOST_QUERIES = 5, 40, 200
-_LONGEST_ASSERTION = 9
+_LONGEST_ASSERTION, _LONGEST_POINT = 9, 45
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,12 @@ class _Ranking:
             if votes >= max(sure.values(), default=0) and room >= seats - taken:
                 found.add(name)
         return found
+
+    def source(self, at: int) -> str:
+        """The Python for its point. `at` is its place among the lab's queries, if it is one."""
+        return (
+            literal(self.point.tolist()) if self.row is None else f"{local_name('queries')}[{at}]"
+        )
 
     def mistake(self, message: Message, k: int) -> Mistake:
         if self.row is None:
@@ -113,7 +119,7 @@ def knn_exercise(prepared: Prepared) -> Exercise:
         constants={"k": k},
         functions=[
             distance_function(points[known], known.tolist(), metric, problem.name, source),
-            _nearest(problem, examples, own[:8], others[:4], k),
+            _nearest(problem, examples, own[:8], others, k),
             _majority([*own[:20], *others], k),
             _classify(problem, examples, own, others, k),
         ],
@@ -165,6 +171,15 @@ def _as_numbers(problem: Problem, points: Floats, metric: str) -> tuple[Floats, 
     return np.column_stack(columns), names
 
 
+def _quotable(rankings: list[_Ranking]) -> list[int]:
+    """Those that an assertion can name: the lab's queries, and points that are short to write."""
+    return [
+        at
+        for at, each in enumerate(rankings)
+        if each.row is not None or len(each.source(at)) <= _LONGEST_POINT
+    ]
+
+
 def _the_nearest(problem: Problem, ranking: _Ranking, k: int) -> Message:
     pairs = zip(ranking.rows[:k].tolist(), ranking.classes, strict=False)
     return listing([f"{problem.name(row)} ({name})" for row, name in pairs], limit=7)
@@ -188,23 +203,27 @@ def _nearest(
             hint = msg("Those are the first in the table: sort by distance before you cut.")
         elif found == sorted(ranking.classes)[:k]:
             hint = msg("Is your list sorted by class, and not by distance?")
+        elif found == ranking.classes[1 : k + 1]:
+            hint = msg("Have you skipped the nearest? It is at position 0.")
         elif sorted(found) == sorted(expected):
             hint = msg("The nearest must come first.")
         else:
             hint = msg("Nearest first: {names}.", names=_the_nearest(problem, ranking, k))
         return ranking.mistake(joined([instead(ranking.subject, found, expected), hint]), k)
 
-    cases, asserted = [], set[int]()
-    for size in dict.fromkeys([k, min(k + 2, len(examples)), 1]):
+    cases, asserted, rankings = [], set[int](), [*own, *others]
+    for size in dict.fromkeys([k, min(k + 2, len(examples)), min(3, len(examples)), 1]):
         clear = [
-            at for at, each in enumerate(own) if size <= _LONGEST_ASSERTION and each.is_clear(size)
+            at
+            for at in _quotable(rankings)
+            if size <= _LONGEST_ASSERTION and rankings[at].is_clear(size)
         ]
         # Another query each time, and mixed neighbours, which show a wrong order.
-        clear.sort(key=lambda at: (at in asserted, -len(set(own[at].classes[:size]))))
+        clear.sort(key=lambda at: (at in asserted, len(set(rankings[at].classes[:size])) < 2))
         asserted.update(clear[:1])
-        for at, ranking in enumerate([*own, *others]):
-            query = f"{local_name('queries')}[{at}]"
-            asked = call("nearest", local_name("examples"), query, str(size))
+        for at in dict.fromkeys([*range(min(len(own) + 4, len(rankings))), *clear[:1]]):
+            ranking = rankings[at]
+            asked = call("nearest", local_name("examples"), ranking.source(at), str(size))
             assertion = f"{asked} == {literal(ranking.classes[:size])}" if at in clear[:1] else ""
             arguments = examples, ranking.point.tolist(), size
             cases.append(Case(arguments, partial(judge, ranking, size), assertion))
@@ -221,7 +240,7 @@ def _majority(rankings: list[_Ranking], k: int) -> Function:
         winner, most = counts.most_common(1)[0]
         if isinstance(found, str) and counts[found] == most:
             return None
-        votes = listing([f"{count} × {name}" for name, count in counts.most_common()])
+        votes = listing([f"{count}\u00a0×\u00a0{name}" for name, count in counts.most_common()])
         parts = [instead(brief(labels), found, winner), msg("The votes: {votes}.", votes=votes)]
         if found == most:
             parts.append(msg("Return the class, not its number of votes."))
@@ -278,10 +297,13 @@ def _classify(
         queries = [ranking.point.tolist() for ranking in rankings]
         return Case((examples, queries, k), partial(judge, rankings, k), assertion)
 
-    clear = [(at, *won) for at, each in enumerate(own) if len(won := each.winners(k)) == 1][:3]
-    queries = ", ".join(f"{local_name('queries')}[{at}]" for at, _ in clear)
+    rankings = [*own, *others]
+    clear = [(at, *won) for at in _quotable(rankings) if len(won := rankings[at].winners(k)) == 1]
+    # The first query of each class, so that no constant answer passes.
+    clear = sorted({name: (at, name) for at, name in reversed(clear)}.values())[:3]
+    queries = ", ".join(rankings[at].source(at) for at, _ in clear)
     asked = call("classify", local_name("examples"), f"[{queries}]", str(k))
-    assertion = f"{asked} == {literal([name for _, name in clear])}"
+    assertion = f"{asked} == {literal([name for _, name in clear])}" if clear else ""
     cases = [case(own, k, assertion), case(others, k)]
     cases.append(case(others[:15], 1 if k > 1 else min(3, len(examples))))
     advice = msg("Return a list: for each point to classify, the vote of its k nearest.")

@@ -135,3 +135,16 @@ def test_what_the_textbook_cannot_do_is_refused(tmp_path, clustering):
         with pytest.raises(InputError, match=cause):
             export(document, tmp_path / "tp.py")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("measured[:k]", "measured[1 : k + 1]"), ("append(majority(labels))", "append('A')")],
+)
+def test_the_assertions_catch_mistakes_even_if_the_only_query_is_all_ties(tmp_path, right, wrong):
+    points = [(4, 5), (6, 5), (0, 1), (1, 3), (2, 0), (9, 7), (8, 10), (11, 12)]
+    solve(labelled(points, "ABAAABBB", [(5, 5)], k=2), tmp_path)
+    path = tmp_path / "solved.py"
+    path.write_text(path.read_text("utf-8").replace(right, wrong), "utf-8")
+    with pytest.raises(AssertionError):
+        runpy.run_path(str(path))
