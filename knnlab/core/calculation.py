@@ -44,11 +44,12 @@ class Calculation:
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """What a worksheet asks at this step. Without a table, the step's sentence is the answer."""
+    """What a worksheet asks at this step. Its answer is a table, or else a sentence."""
 
     text: Message
     table: Calculation | None = None
     given: int = 0  # the columns that the pupil does not have to fill in
+    answer: Message | None = None  # if the step's own sentence will not do
 
 
 def lines_around(line: int, count: int) -> range:

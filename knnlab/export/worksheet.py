@@ -9,10 +9,10 @@ import numpy as np
 from knnlab.core.calculation import MOST_BY_HAND, Question, TableLine, cell_text
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.exhibits import Mark, Marks
+from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments
 from knnlab.core.steps import Step
 from knnlab.document.run import Run
-from knnlab.document.view import View
+from knnlab.document.view import Bounds, View
 from knnlab.export.lettering import text_width, typeface_notes
 from knnlab.export.page import Page, lay_out
 from knnlab.export.sheets import A4, TEXT_SIZE, TEXT_WIDTH, Sheets
@@ -20,7 +20,7 @@ from knnlab.export.style import FigureStyle
 from knnlab.files.atomic import atomic_path
 from knnlab.i18n import Message, msg, tr
 from knnlab.scene.canvas import canvas_scene
-from knnlab.scene.projection import Projection
+from knnlab.scene.projection import Projection, fitted_bounds
 from knnlab.scene.projections import project
 
 Asked = tuple[Step, Question]
@@ -54,8 +54,12 @@ def worksheet_pages(run: Run, view: View, iteration: int, control: Control) -> l
     notes = document.readable_notes
     title = notes.title if notes and notes.title else str(document.settings.method.title)
     first, last = asked[0][0], asked[-1][0]
-    view = replace(view, show_map=False, show_names=True, bounds=None)
+    is_stretched = view.stretch
+    view = replace(view, show_map=False, show_names=True, bounds=None, stretch=False)
     projection = _of_listed_rows(run, view, asked[0], control)
+    if is_stretched and _is_sliver(projection):
+        view, projection = replace(view, stretch=True), replace(projection, aspect=None)
+    view = replace(view, bounds=_with_room_for_names(fitted_bounds(document, projection)))
     sheets = Sheets()
 
     def figure(step: Step) -> None:
@@ -80,10 +84,10 @@ def worksheet_pages(run: Run, view: View, iteration: int, control: Control) -> l
 
     sheets.turn()
     sheets.heading(title, aside=tr("Answers"))
-    figure(last)
+    figure(replace(last, exhibits=tuple(map(_without_lengths, last.exhibits))))
     for number, (step, question) in enumerate(asked, 1):
         if question.table is None:
-            sheets.paragraph(f"{number}. {step.message}")
+            sheets.paragraph(f"{number}. {question.answer or step.message}")
             continue
         sheets.paragraph(f"{number}. {question.table.title}", followed_by=3 * _ANSWER_LINE)
         headers, lines = _cells(question, solved=True)
@@ -119,6 +123,23 @@ def _of_listed_rows(run: Run, view: View, asked: Asked, control: Control) -> Pro
     xy = np.full_like(projection.xy, np.nan)
     xy[listed] = projection.xy[listed]
     return replace(projection, xy=xy, pending=True)  # so the others are not said to be missing
+
+
+def _is_sliver(projection: Projection) -> bool:
+    """Unless it is, both axes have one scale, so that a ruler or compasses can be used."""
+    left, right, bottom, top = projection.bounds
+    return not 1 / 2 < (right - left) / (top - bottom) / (projection.aspect or 1) < 6
+
+
+def _with_room_for_names(bounds: Bounds) -> Bounds:
+    left, right, bottom, top = bounds
+    across, up = 0.03 * (right - left), 0.03 * (top - bottom)
+    return left - across, right + across, bottom - up, top + up
+
+
+def _without_lengths(exhibit: Exhibit) -> Exhibit:
+    """They would crowd the names, and the table gives them."""
+    return replace(exhibit, lengths=None) if isinstance(exhibit, Segments) else exhibit
 
 
 def _focus(step: Step) -> tuple[Marks, ...]:

@@ -28,10 +28,15 @@ from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.predictor import TrainingSet, labels_of
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Level, Step, Steps, Sweep
-from knnlab.i18n import Message, joined, msg, plural
+from knnlab.i18n import Message, joined, listing, msg, plural
 
 DETAILED_QUERIES = 10
 _MOST_SEGMENTS = 300
+_TIE_RULES = {
+    "nearest": msg("If classes tie, take the one whose neighbour ranks first."),
+    "first": msg("If classes tie, take the first in alphabetical order."),
+    "last": msg("If classes tie, take the last in alphabetical order."),
+}
 
 
 def steps(problem: Problem, options: KNNParameters, control: Control) -> Steps[Classification]:
@@ -105,13 +110,14 @@ def _use(answers: Answers, number: int) -> Iterator[Step | Sweep]:
     )
     yield step("sort", ordered, Level.PHASE, fan, tables.ranked(cut=False))
 
-    def ask(text: Message) -> tuple[Question, ...]:
-        return (Question(text),) if by_hand else ()
+    def ask(text: Message, answer: Message | None = None) -> tuple[Question, ...]:
+        return (Question(text, answer=answer),) if by_hand else ()
 
     shown = (*why.overlays, why.table, tables.ranked(cut=True))
     nearest = joined(filter(None, [why.about_neighbours(name), why.about_equal_distances()]))
     which = ask(
-        msg("With k = {k}, which points are the neighbours of {query}?", k=rule.k, query=name)
+        msg("With k = {k}, which points are the neighbours of {query}?", k=rule.k, query=name),
+        _every_neighbour(problem, why) if by_hand else None,
     )
     yield step("nearest", nearest, Level.PHASE, *shown, *which)
     votes = msg("Count their votes for each class.")
@@ -123,8 +129,15 @@ def _use(answers: Answers, number: int) -> Iterator[Step | Sweep]:
         "vote", why.about_votes(), Level.PHASE, why.bars(name, decided=False), *shown, *ask(votes)
     )
     decision = _decision(answers, number, why, Level.ITERATION)
-    question = ask(msg("Which class does {query} get?", query=name))
+    tie_rule = [_TIE_RULES[rule.ties]] if why.about_tied_vote() else []
+    question = ask(joined([msg("Which class does {query} get?", query=name), *tie_rule]))
     yield replace(decision, exhibits=(*decision.exhibits, *question))
+
+
+def _every_neighbour(problem: Problem, why: Explanation) -> Message:
+    names = listing(map(problem.name, why.rows.tolist()), limit=len(why.rows))
+    nearest = msg("Nearest first: {names}.", names=names)
+    return joined(filter(None, [nearest, why.about_equal_distances()]))
 
 
 def _about_distances(answers: Answers, name: str, tables: DistanceTables, drawn: int) -> Message:

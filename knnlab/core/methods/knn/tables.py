@@ -92,6 +92,9 @@ class DistanceTables:
         if listed < count:
             told.append(msg("Only the {count} nearest points are listed.", count=listed))
 
+        if len({self.distance(place) for place in self._ranking[:listed].tolist()}) < listed:
+            told.append(msg("If two are equally far, the higher in the table comes first."))
+
         def line(number: int) -> TableLine:
             rank = int(np.argsort(self._ranking[:listed])[number])
             line = self._line(int(self._ranking[rank]))
