@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from knnlab.document.changes import differences
 from knnlab.document.model import Card, CardText, Document, Lesson, Notes, Settings, Setup
 from knnlab.document.view import Lab, View
 
 MOST_CARDS = 100
+_MOST_ASKED_CHANGES = 40
 
 _METHOD = frozenset({*vars(Settings()), "start"})
 
@@ -44,12 +47,25 @@ def only_followed(saved: Document | None, document: Document) -> bool:
 def _has_own_work(saved: Document | None, document: Document) -> bool:
     """Whether the lab holds something that the lesson has neither given nor asked for."""
     lesson = document.lesson
-    if lesson.card and lesson.card.is_action and not lesson.revealed:
-        return False
     # Trying another method or option on a card's set-up is no work to keep.
     ignored = {"notes", "lesson", *(_METHOD if setup_at(lesson, lesson.page) else ())}
-    given = [saved, lesson.exercise, *(lab.document for lab in setup_labs(lesson))]
-    return all(each is None or differences(each, document, ignored) for each in given)
+    labs = [saved, lesson.exercise, *(lab.document for lab in setup_labs(lesson))]
+    given = [each for each in labs if each is not None]
+    is_asked = lesson.card and lesson.card.is_action and not lesson.revealed
+    if is_asked and any(_is_small_change(each, document) for each in given):
+        return False
+    return all(differences(each, document, ignored) for each in given)
+
+
+def _is_small_change(before: Document, after: Document) -> bool:
+    """Such as a card asks for: a few points or links, and not a table's worth."""
+    if before.features != after.features:
+        return False
+    _, old, new = np.intersect1d(before.ids, after.ids, return_indices=True)
+    is_kept = np.isclose(before.values[old], after.values[new], 0, 0, equal_nan=True).all(axis=1)
+    is_kept &= before.labels[old] == after.labels[new]
+    links = abs(len(after.links) - len(before.links))
+    return bool(len(after) - is_kept.sum() + links <= _MOST_ASKED_CHANGES)
 
 
 def moved(

@@ -244,3 +244,28 @@ def test_exporting_a_lesson_offers_its_page_and_starts_no_run(user, tmp_path):
     dialog.request(style).save(path := tmp_path / "a.html", style, Control())
     assert 'id="cards"' in path.read_text(encoding="utf-8")
     dialog.reject()
+
+
+@pytest.mark.parametrize("edit", ["add", "move"])
+def test_much_work_is_to_be_saved_even_while_a_card_waits_for_an_action(user, edit):
+    opened(user, "4-bad-data", 4)
+    more = edits.add_points(user.document, [(row, 0) for row in range(30)])
+    user.session.edit("", more)
+    assert not user.session.modified
+    if edit == "add":
+        user.session.edit("", edits.add_points(more, [(row, 1) for row in range(30)]))
+    else:
+        user.session.edit("", edits.set_values(more, range(len(more)), more.values + 1))
+    assert user.session.modified
+
+
+def test_while_presenting_a_card_leaves_most_of_the_screen_to_the_canvas(user):
+    user.window.prefer(language="fr")
+    user.keys("F5")
+    user.settle()
+    for name in ("2-voting", "4-bad-data"):
+        reader = opened(user, name, 1)
+        user.window.resize(1024, 744)
+        user.settle()
+        assert reader.answers[0].isVisible() and user.window.width() == 1024
+        assert user.canvas.width() * user.canvas.height() >= 0.6 * 1024 * 768

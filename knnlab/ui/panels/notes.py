@@ -82,7 +82,7 @@ class CardReader(QWidget):
         self._menu: QWidget | None = None
         self._answer_row = row()
         self._answer_box = holder(self._answer_row)
-        self._answer_box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._answer_box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.restore = button(
             msg("Bring back my changes"),
             msg("This card has set up the lab in place of your changes. Undo brings them back."),
@@ -100,7 +100,8 @@ class CardReader(QWidget):
             self.counter, self._answer_box, self.restore, self.write, self.back, self.next
         )
         controls.setStretchFactor(self._answer_box, 1)
-        self.setLayout(layout := column(self._scroller, controls))
+        self._controls = holder(controls)
+        self.setLayout(layout := column(self._scroller, self._controls))
         layout.setSpacing(3)
         for watched in (self._scroller, self._answer_box):
             watched.installEventFilter(self)
@@ -141,14 +142,17 @@ class CardReader(QWidget):
     def _fit_height(self) -> None:
         texts = [self._introduction()]
         for card in self._lesson.cards:
-            texts += [_paragraph(card.text.task), self._answer(card, None)]
+            guesses = {None, card.right, -1}  # each has its own opening words
+            texts += [_paragraph(card.text.task), *(self._answer(card, each) for each in guesses)]
         ruler = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         ruler.setFont(self.text.font())
         heights = []
-        for text in [*texts, self._words(), _paragraph("\n".join("x" * _MOST_LINES))]:
+        for text in [*texts, _paragraph("\n".join("x" * _MOST_LINES))]:
             ruler.setText(text)
             heights.append(ruler.heightForWidth(self._scroller.width()))
         self._scroller.setFixedHeight(min(max(heights[:-1]), heights[-1]))
+        # Whichever of them show: their heights differ by a pixel or two in some fonts.
+        self._controls.setFixedHeight(self.back.sizeHint().height() + 2)
 
     def _show(self) -> None:
         lesson, card = self._lesson, self._lesson.card
