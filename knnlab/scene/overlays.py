@@ -23,14 +23,13 @@ from knnlab.core.neighbours.metrics import CIRCLE, METRICS
 from knnlab.document.view import Bounds
 from knnlab.i18n import msg, number
 from knnlab.scene.appearance import Appearance, translucent
-from knnlab.scene.boxes import Boxes, half_box, nominal
+from knnlab.scene.boxes import NOMINAL_SIZE, Boxes, Size, half_box, nominal, pixels_per_unit
 from knnlab.scene.layers import (
     Key,
     Layer,
     are_few,
     crowd_opacity,
     evenly,
-    nominal_scale,
     point_size,
     readable_lines,
 )
@@ -200,12 +199,13 @@ def length_layer(
     bounds: Bounds,
     appearance: Appearance,
     names: Layer,
+    size: Size = NOMINAL_SIZE,
 ) -> Layer:
     """The lengths of a few segments, where there is room to write them among the `names`."""
     measured = [s for s in all_segments if s.lengths is not None and 0 < len(s.lengths) <= _FEW]
     if not measured:
         return Layer()
-    scale, size = nominal_scale(bounds, projection.aspect), 11.5 * appearance.zoom
+    scale, height = pixels_per_unit(bounds, projection.aspect, size), 11.5 * appearance.zoom
     taken, written = Boxes.of_texts((*names.under, *names.over), scale), []
     for segments in measured:
         assert segments.lengths is not None
@@ -214,9 +214,9 @@ def length_layer(
         texts = tuple(map(number, segments.lengths.tolist()))
         places = np.full(starts.shape, np.nan)
         for index, text in enumerate(texts):
-            half = half_box(len(text), size)
+            half = half_box(len(text), height)
             tried = _places_beside(starts[index], ends[index], half + appearance.zoom)
-            tried = _away_from_others(tried, starts, ends, index, 2 * size)
+            tried = _away_from_others(tried, starts, ends, index, 2 * height)
             if len(clear := tried[taken.cover(tried, half + appearance.zoom) == 0]):
                 places[index], taken = clear[0], taken.plus(clear[:1], half)
         colour, is_bold = (
@@ -224,7 +224,7 @@ def length_layer(
             segments.stroke is Stroke.CHOSEN,
         )
         written.append(
-            Labels(places / scale, texts, colour, size, bold=is_bold, halo=appearance.theme.paper)
+            Labels(places / scale, texts, colour, height, bold=is_bold, halo=appearance.theme.paper)
         )
     return Layer(over=tuple(written))
 

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from knnlab.scene.appearance import DARK
 from knnlab.scene.shapes import Raster
 from knnlab.ui.dialogs.check_code import CodeCheck
 
@@ -45,6 +46,7 @@ def test_the_python_follows_the_steps_and_outlives_a_change_of_language(user):
     user.settle()
     assert user.panel.pseudocode.python.isVisible()
     assert "def moyenne(points):" in user.panel.pseudocode.python.toPlainText()
+    assert user.panel.pseudocode.python.horizontalScrollBar().maximum() == 0
 
 
 @pytest.fixture
@@ -84,3 +86,13 @@ def test_their_map_is_drawn_and_follows_each_save(user, solved, qtbot):
     assert "your code" in check.plot.shown.title
     user.open(POINTS, [0, 0, 0, 1, 1, 1])
     assert not shown(user, CodeCheck)
+
+
+def test_the_check_follows_the_theme(user, solved, qtbot):
+    check = CodeCheck(user.session, user.window, solved)
+    check.show()
+    qtbot.waitUntil(lambda: "agrees" in check.reason.text(), timeout=20_000)
+    user.window.prefer(theme="dark")
+    qtbot.waitUntil(lambda: check.plot.appearance.theme is DARK)
+    assert check.plot.isVisible() and "your code gives" in check.plot.shown.title
+    check.reject()

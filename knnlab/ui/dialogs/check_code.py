@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.document.changes import PROSE, differences
+from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.exercises.check import Verdict, rights_warning
 from knnlab.exercises.making import make_exercise
 from knnlab.i18n import msg, tr
@@ -18,7 +18,7 @@ from knnlab.ui.code_font import code_font
 from knnlab.ui.dialogs.questions import Role, ask, ask_path
 from knnlab.ui.state.origin import digest
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, holder, label, row, set_tone
+from knnlab.ui.widgets import button, column, describe, holder, label, row, set_tone, soon
 
 JOB = "check"
 _TITLE = msg("Check my code")
@@ -61,9 +61,7 @@ class CodeCheck(QDialog):
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.code.setFont(code_font())
         self._box = holder(column(self.reason, self.code, margin=10), "warning")
-        self.plot = PlotView(session.appearance)
-        (policy := self.plot.sizePolicy()).setRetainSizeWhenHidden(True)
-        self.plot.setSizePolicy(policy)
+        self.plot = _new_plot(session)
         self.printed = QPlainTextEdit(readOnly=True)
         self.printed.setFont(code_font())
         self.printed.setFixedHeight(4 * self.printed.fontMetrics().lineSpacing())
@@ -74,8 +72,9 @@ class CodeCheck(QDialog):
         foot = row(self.status, self._busy, self._close)
         foot.setStretch(0, 1)
         parts = self.functions, self._box, self.plot, self._printed_title, self.printed
-        self.setLayout(layout := column(*parts, foot, margin=12))
-        layout.setStretchFactor(self.plot, 1)
+        self._column = column(*parts, foot, margin=12)
+        self.setLayout(self._column)
+        self._column.setStretchFactor(self.plot, 1)
         self.resize(700, min(640, self.screen().availableSize().height() - 60))
         # The contents are compared, which sees a save by renaming and a network drive alike.
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
@@ -96,7 +95,16 @@ class CodeCheck(QDialog):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.LanguageChange and self.isVisible():
             self._due.start()  # the file's names and the messages follow the language
+        elif event.type() is QEvent.Type.PaletteChange and self.isVisible():
+            soon(self, self._follow_appearance)
         super().changeEvent(event)
+
+    def _follow_appearance(self) -> None:
+        if self.plot.appearance != self._session.appearance:
+            earlier, self.plot = self.plot, _new_plot(self._session)
+            self._column.replaceWidget(earlier, self.plot)
+            earlier.deleteLater()
+            self._show()
 
     def _follow_file(self) -> None:
         if (contents := digest(self._path)) != self._contents:
@@ -108,7 +116,7 @@ class CodeCheck(QDialog):
         if self._session.display.lab_number != self._lab_number:
             self.reject()  # opening a lab never runs code
         elif self.isVisible() and (
-            earlier is self._document or differences(earlier, self._document, PROSE)
+            earlier is self._document or differences(earlier, self._document, ANNOTATIONS)
         ):
             self._due.start()
 
@@ -154,6 +162,13 @@ class CodeCheck(QDialog):
         self.plot.setVisible(not isinstance(outcome, InputError))
         if isinstance(outcome, PupilPicture):
             self.plot.show_scene(outcome.scene(self.plot.appearance))
+
+
+def _new_plot(session: Session) -> PlotView:
+    plot = PlotView(session.appearance)
+    (policy := plot.sizePolicy()).setRetainSizeWhenHidden(True)
+    plot.setSizePolicy(policy)
+    return plot
 
 
 def _progress(verdict: Verdict) -> str:

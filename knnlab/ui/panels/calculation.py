@@ -31,7 +31,7 @@ Role = Qt.ItemDataRole
 _NOTHING = Calculation("", (), range(0), lambda _: TableLine(()))
 _FEWEST_LINES = 5
 _LINES_MEASURED = 20  # to find the width of a column
-_ROOM_FOR_BOTH = 370
+_ROOM_FOR_BOTH, _LINE_ROOM = 370, 25  # a table of fewer lines needs less
 _PADDING = 12
 
 
@@ -44,7 +44,8 @@ def table_and_plot(picture: Picture, room: float) -> tuple[bool, bool]:
     """Which to show in `room` pixels. Without room for both, it is the one that comes first."""
     exhibits = picture.step.exhibits if picture.step else ()
     are_tables = [isinstance(e, Calculation) for e in exhibits if isinstance(e, Calculation | Plot)]
-    if room < _ROOM_FOR_BOTH:
+    spared = _FEWEST_LINES - len((calculation_of(picture) or _NOTHING).lines)
+    if room < _ROOM_FOR_BOTH - _LINE_ROOM * max(spared, 0):
         are_tables = are_tables[:1]
     return True in are_tables, False in are_tables
 

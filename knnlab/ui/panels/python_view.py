@@ -28,7 +28,7 @@ _COLOURED = re.compile(rf'("""[\s\S]*?"""|#.*)|\b(?:{"|".join(keyword.kwlist)})\
 
 class PythonView(QPlainTextEdit):
     def __init__(self, theme: Theme) -> None:
-        super().__init__(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        super().__init__(readOnly=True)
         self._theme = theme
         self._lines: dict[str, int] = {}
         self._lit: int | None = None
