@@ -17,6 +17,7 @@ from knnlab.document.run import Prepared, Run
 from knnlab.document.view import View
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.appearance import Appearance
+from knnlab.scene.boxes import NOMINAL_SIZE, Size
 from knnlab.scene.centres import FEW_CENTRES, centre_layer, spoke_layer, trail_layer
 from knnlab.scene.decision import why_no_map
 from knnlab.scene.layers import Layer, stacked
@@ -53,6 +54,7 @@ def canvas_scene(
     step: Step | None = None,
     background: Raster | None = None,
     overlays: Sequence[Overlay] = (),
+    size: Size = NOMINAL_SIZE,  # of the plot, in pixels
 ) -> Scene:
     """`step` is one of `run`, and speaks of the problem's rows; `overlays` speak of the document's.
 
@@ -94,7 +96,9 @@ def canvas_scene(
         projection.bounds if is_embedded else fitted_bounds(document, projection)
     )
     segments = [overlay for overlay, _ in shown if isinstance(overlay, Segments)]
-    names = name_layer(document, projection, view, appearance, _subjects(shown), outcome, centres)
+    names = name_layer(
+        document, projection, view, appearance, _subjects(shown), outcome, centres, size
+    )
     layer = stacked(
         [
             Layer(under=() if background is None else (background,)),
@@ -104,7 +108,7 @@ def canvas_scene(
             _links(document, projection, appearance, outcome) if view.show_links else Layer(),
             *(overlay_layer(overlay, projection, appearance, rows) for overlay, rows in shown),
             Layer(over=stars),
-            length_layer(segments, projection, bounds, appearance, names),
+            length_layer(segments, projection, bounds, appearance, names, size),
             _centres(centres, projection, appearance, step if view.show_trails else None),
             stack_layer(projection, appearance),
             names,

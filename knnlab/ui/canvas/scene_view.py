@@ -106,6 +106,7 @@ class SceneView(PlotView):
             step=picture.step,
             background=self._map.raster,
             overlays=self._overlays(),
+            size=(max(self.area.width, 100), max(self.area.height, 100)),
         )
         if not self.embedded:
             scene = replace(scene, bounds=picture.view.bounds or scene.bounds)
