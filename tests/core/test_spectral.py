@@ -8,11 +8,12 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
+from knnlab.core.calculation import Calculation
 from knnlab.core.constraints.link_matrix import LinkMatrix
 from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.exhibits import Curve, Matrix
+from knnlab.core.exhibits import Curve, Matrix, Means
 from knnlab.core.graph import eigen
 from knnlab.core.graph.similarity import Graph
 from knnlab.core.links import Links
@@ -20,7 +21,7 @@ from knnlab.core.methods.spectral import embedding
 from knnlab.core.methods.spectral.embedding import ALPHAS, Mixture
 from knnlab.core.problem import Problem
 from knnlab.core.steps import Level
-from tests.core.clustering_tools import record, solve
+from tests.core.clustering_tools import exhibits, record, sentences, solve
 
 CONVENTIONS = ["signed", "filled", "positive"]
 
@@ -205,3 +206,17 @@ def test_a_very_wide_block_is_filtered_so_that_little_is_left_to_correct(values)
     assert found.converged
     np.testing.assert_allclose(found.values, values[:k], atol=1e-6)
     assert sum(corrected) < 5 * k
+
+
+@pytest.mark.parametrize("width", [2, 5])
+def test_kmeans_is_told_in_the_embedding_and_not_in_the_features(width):
+    points = make_blobs(24, width, random_state=0)[0]
+    problem = Problem(points, feature_names=tuple("vwxyz"[:width]), scale="standard")
+    steps = record("spectral", problem, k=3)[0]
+    tables = [table for step in steps for table in exhibits(step, Calculation)]
+    assert {table.headers[1:4] for table in tables if table.features} == {("u1", "u2", "u3")}
+    assert all(len(table.line(0).cells) == len(table.headers) for table in tables)
+    assert "scaled values" not in " ".join(sentences(steps))
+    last = [step for step in steps if exhibits(step, Means)][-1]
+    drawn = [last.coordinates[last.labels == cluster].mean(axis=0) for cluster in range(3)]
+    assert np.allclose(exhibits(last, Means)[0].positions, drawn)

@@ -8,8 +8,7 @@ import numpy as np
 from knnlab.core.arrays import Floats
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
-from knnlab.core.exhibits import Segments
-from knnlab.core.links import Links
+from knnlab.core.exhibits import Exhibit, Means, Segments
 from knnlab.core.lloyd.run import run
 from knnlab.core.methods.kmeans.narration import KMeansNarrator
 from knnlab.core.methods.kmeans.solver import KMeansSolver
@@ -36,13 +35,14 @@ class PrincipalPlane:
             coordinates=self.coordinates,
             centres=None if step.centres is None else step.centres @ plane,
             trail=tuple(centres @ plane for centres in step.trail),
-            exhibits=tuple(
-                replace(each, starts=each.starts @ plane, ends=each.ends @ plane)
-                if isinstance(each, Segments)
-                else each
-                for each in step.exhibits
-            ),
+            exhibits=tuple(map(self._projected, step.exhibits)),
         )
+
+    def _projected(self, exhibit: Exhibit) -> Exhibit:
+        plane = self.plane
+        if isinstance(exhibit, Segments):
+            return replace(exhibit, starts=exhibit.starts @ plane, ends=exhibit.ends @ plane)
+        return Means(exhibit.positions @ plane) if isinstance(exhibit, Means) else exhibit
 
     def narrated(self, sweep: Sweep, index: int) -> Step:
         return self.shown(sweep.narrate(index))
@@ -73,7 +73,7 @@ class _InEmbedding(KMeansNarrator):
 def embedded_kmeans(problem: Problem, view: PrincipalPlane, control: Control) -> Steps[Clustering]:
     """K-means on a problem whose points are the embedding, with its steps in the view."""
     parameters = CentreParameters(k=problem.points.shape[1])
-    steps = run(_InEmbedding(KMeansSolver(replace(problem, links=Links.of()), parameters, control)))
+    steps = run(_InEmbedding(KMeansSolver(problem, parameters, control)))
     while True:
         try:
             entry = next(steps)

@@ -1,7 +1,6 @@
 """The steps of spectral clustering, apart from its k-means."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -35,7 +34,8 @@ def narrate(
     yield from narrator.matrices()
     yield narrator.eigenvalues()
     yield narrator.embed(view.coordinates)
-    embedded = replace(problem, points=best.embedding, start=best.start)
+    columns = tuple(f"u{column + 1}" for column in range(narrator.k))
+    embedded = Problem(best.embedding, start=best.start, feature_names=columns, name=problem.name)
     found = yield from embedded_kmeans(embedded, view, control)
     yield narrator.back(found.labels)
 
