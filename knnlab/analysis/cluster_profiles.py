@@ -37,7 +37,7 @@ def cluster_profiles(run: Run, control: Control) -> list[ClusterProfile]:
     points = stretched(prepared.problem.points, result.feature_weights)
     own, other = _distances_to_means(points, labels, control)
     # A method that measures its own doubt is believed, so that these are the pale points.
-    doubt, least_doubt = getattr(result, "doubt", None), DOUBTFUL
+    doubt, least_doubt = result.doubt, DOUBTFUL
     if doubt is None:
         doubt = np.divide(own, other, out=np.ones(len(own)), where=other > 0)
         least_doubt = _LEAST_DOUBT

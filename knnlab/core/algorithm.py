@@ -50,6 +50,7 @@ class Algorithm:
     chooses: tuple[str, ...] = ()  # options that it finds itself: their values only steer the map
     feels_ranges: Callable[[Any], bool] = lambda _parameters: True  # so scaling would matter
     takes_groups: bool = False  # reads `Problem.fold_groups`
+    strategy: str | None = None  # of asking about pairs, if it has one of its own
 
     @property
     def explains(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.exhibits import Overlay
 from knnlab.core.links import Links
 from knnlab.core.options import Value
 from knnlab.core.steps import Step
@@ -76,3 +77,9 @@ class Clustering(Result):
     start: Floats | None = None  # the single start that gives this run again, if there is one
     feature_weights: Floats | None = None  # a learned metric: Σ weight × difference²
     embedding: Floats | None = None  # where the clusters were found, if not among the features
+    representatives: Ints | None = None  # (k,) the row that the method trusts most in each cluster
+    doubt: Floats | None = None  # (n,) from 0 to 1, if the method weighs how sure each point is
+    # With `doubt`, positions in the links, from the most doubtful: the broken ones come first.
+    doubtful_links: Ints | None = None
+    # The links that a row's cluster comes from, in words and on the canvas.
+    explain: Callable[[Problem, int], tuple[Message, tuple[Overlay, ...]]] | None = None

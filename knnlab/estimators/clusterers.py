@@ -13,7 +13,6 @@ from knnlab.core.methods.mpck import MetricParameters
 from knnlab.core.methods.pck import PckParameters
 from knnlab.core.methods.search import SearchParameters
 from knnlab.core.methods.spectral import SpectralParameters
-from knnlab.core.methods.spread.result import SpreadResult
 from knnlab.core.problem import Clustering
 from knnlab.estimators.base import CentreClusterer, Clusterer, LloydClusterer
 
@@ -147,7 +146,6 @@ class SpreadClustering(Clusterer):
 
     def _keep(self, result: Clustering) -> None:
         super()._keep(result)
-        assert isinstance(result, SpreadResult)
         self.doubt_ = result.doubt
 
 

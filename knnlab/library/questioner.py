@@ -15,7 +15,6 @@ from knnlab.core.clustering import require_enough_points
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError, LinkTriple
 from knnlab.core.methods import find
-from knnlab.core.methods.spread.result import SpreadResult
 from knnlab.core.problem import Problem
 from knnlab.estimators.arguments import (
     Pairs,
@@ -103,7 +102,7 @@ class Questioner:
     def doubtful_links(self) -> list[LinkTriple]:
         """The answers to review, as (i, j, kind): those that `labels` break, then unlikely ones."""
         found, links = self._inquiry.clustering(Control()), self._inquiry.problem.links
-        if isinstance(found, SpreadResult):
+        if found.doubtful_links is not None:
             return links[found.doubtful_links].triples()
         return links[links.broken_by(found.labels)].triples()
 

@@ -22,6 +22,7 @@ from knnlab.core.centres import (
 from knnlab.core.clustering import require_enough_points
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.core.methods import find
 from knnlab.core.methods.spread.graph import graph_of
 from knnlab.core.problem import Clustering, Problem, cluster_name
 from knnlab.i18n import Message, listing, msg
@@ -71,7 +72,7 @@ def next_question(
 
 
 def default_strategy(algorithm: str) -> str:
-    return "doubt" if algorithm == "spread" else DEFAULT_STRATEGY
+    return find(algorithm).strategy or DEFAULT_STRATEGY
 
 
 def needs_clustering(strategy: str) -> bool:

@@ -45,4 +45,5 @@ ALGORITHM = Algorithm(
     },
     steps=spread,
     links=LinkUse.SOFT,
+    strategy="doubt",
 )

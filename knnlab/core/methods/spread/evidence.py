@@ -9,6 +9,7 @@ import numpy as np
 from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.methods.spread.grouping import vote_matrix
 from knnlab.core.methods.spread.placement import PlacedPoints
+from knnlab.core.steps import DOUBTFUL
 
 SURE = 0.02  # the most doubt that a row may have to serve in a check
 
@@ -101,6 +102,12 @@ class Evidence:
         doubt = np.where(groups.votes > 0, 1 - same, same)
         doubt[inner | ~(self.anchored[first] | self.anchored[second])] = 0
         return np.where(self.kept, doubt, 1)
+
+    @property
+    def doubtful_links(self) -> Ints:
+        """Positions in the links, from the most doubtful."""
+        doubtful = np.flatnonzero(self.link_doubt >= DOUBTFUL)
+        return doubtful[np.argsort(-self.link_doubt[doubtful], kind="stable")]
 
     @cached_property
     def seniority(self) -> Ints:

@@ -34,7 +34,9 @@ def narrate(problem: Problem, k: int | None, result: SpreadResult) -> Steps[Clus
         yield narrator.wave(wave, start, end)
     yield narrator.doubt()
     notes = [*_count_notes(problem, k, result), *link_notes(problem, None, result.labels)]
-    return replace(result, notes=tuple(notes))
+    return replace(
+        result, notes=tuple(notes), explain=lambda named, row: explain_point(named, result, row)
+    )
 
 
 def explain_point(

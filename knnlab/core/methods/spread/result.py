@@ -16,7 +16,6 @@ _SLIGHT = 0.05  # of the strongest source's pull
 
 class Sources(NamedTuple):
     rows: Ints  # placed rows of the point's cluster, strongest first
-    parts: Floats  # of each; they add up to 1
     links: Ints  # the positions of the kept links that place those rows, in the same order
     reached: bool = True  # False if no path leads to them, and the nearest was taken
 
@@ -26,8 +25,8 @@ class SpreadResult(Clustering):
     placement: PlacedPoints
     node_shares: Floats  # (m, k)
     doubt: Floats  # (n,) from 0, for a linked row, to 1, for a row that nothing reaches
-    link_doubt: Floats  # (links,) the chance that each is wrong; 1 if it is broken
-    representatives: Ints  # (k,) the most trusted placed row of each cluster
+    doubtful_links: Ints
+    representatives: Ints
 
     @property
     def doubtful(self) -> Bools:
@@ -40,12 +39,6 @@ class SpreadResult(Clustering):
         first, second = self.labels[groups.rows[groups.pairs]].T
         return np.flatnonzero((first == second) != (groups.votes > 0))
 
-    @property
-    def doubtful_links(self) -> Ints:
-        """Positions in the links, from the most doubtful, so the broken ones come first."""
-        doubtful = np.flatnonzero(self.link_doubt >= DOUBTFUL)
-        return doubtful[np.argsort(-self.link_doubt[doubtful], kind="stable")]
-
     def shares(self, row: int) -> Floats:
         """(k,) How the clusters share this row."""
         if row in self.placement.rows:
@@ -56,18 +49,18 @@ class SpreadResult(Clustering):
     def sources(self, row: int) -> Sources:
         placement, graph = self.placement, self.placement.graph
         if row in placement.rows:
-            return self._with_links(np.array([row]), np.ones(1))
+            return self._with_links(np.array([row]))
         fit, rows = placement.regression, placement.rows[placement.clusters == self.labels[row]]
         attachment = graph.attachment[[row]]
         pulls = attachment.data @ graph.kernel[np.ix_(attachment.indices, fit.nodes)] @ fit.inverse
         pulls = pulls[np.searchsorted(fit.nodes, graph.node_of[rows])]
         if pulls.max() < UNREACHED:
             gaps = ((graph.places[rows] - graph.places[row]) ** 2).sum(axis=1)
-            return self._with_links(rows[[gaps.argmin()]], np.ones(1))._replace(reached=False)
+            return self._with_links(rows[[gaps.argmin()]])._replace(reached=False)
         order = np.argsort(-pulls, kind="stable")[: (pulls >= _SLIGHT * pulls.max()).sum()]
-        return self._with_links(rows[order], pulls[order] / pulls[order].sum())
+        return self._with_links(rows[order])
 
-    def _with_links(self, rows: Ints, parts: Floats) -> Sources:
+    def _with_links(self, rows: Ints) -> Sources:
         """A row is placed by its first must-link or, if it has none, by its cannot-links."""
         groups = self.placement.groups
         rank = np.full(len(self.labels), len(rows))
@@ -78,4 +71,4 @@ class SpreadResult(Clustering):
         owners = np.where(np.isin(ranks, joined), len(rows), ranks).min(axis=1)
         np.minimum.at(owners, np.flatnonzero(groups.votes > 0)[first // 2], joined)
         links = np.flatnonzero(owners < len(rows))
-        return Sources(rows, parts, links[np.argsort(owners[links], kind="stable")])
+        return Sources(rows, links[np.argsort(owners[links], kind="stable")])

@@ -54,7 +54,7 @@ def solve(problem: Problem, k: int | None, control: Control) -> SpreadResult:
         placement=placement,
         node_shares=shares,
         doubt=doubt,
-        link_doubt=np.empty(0) if evidence is None else evidence.link_doubt,
+        doubtful_links=np.empty(0, dtype=int) if evidence is None else evidence.doubtful_links,
         representatives=np.append(hubs, placement.seeds).astype(int),
     )
 
