@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from knnlab.ui.window.recovery import Recovery
 
 _USUAL_SIZE = QSize(1280, 780)
-_OPENING_SECONDS = 0.08  # enough to show a large table before the work on it begins
+_OPENING_SECONDS = 0.15  # enough to show a large table before the work on it begins
 
 
 class Window(QMainWindow):
