@@ -12,7 +12,6 @@ from knnlab.document.model import Document
 
 # What people write about a lab. No algorithm reads it.
 ANNOTATIONS = frozenset({"notes", "credit", "cluster_names", "skipped", "lesson"})
-PROSE = ANNOTATIONS
 
 
 def signature(document: Document, ignoring: Collection[str] = ()) -> dict[str, Hashable]:

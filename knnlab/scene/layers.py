@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.document.view import Bounds
 from knnlab.i18n import Text
 from knnlab.scene.appearance import Appearance
-from knnlab.scene.frame import widened
 from knnlab.scene.projection import Projection
 from knnlab.scene.shapes import Colour, Dashes, LegendEntry, MarkerStyle, Shape
 
@@ -18,7 +16,6 @@ _MOST_LENGTH = 150
 _MOST_LINES = 10_000
 _SHORT = 0.02
 _FEW_LINES = 150
-_CANVAS = (760, 430)
 
 
 @dataclass(frozen=True)
@@ -61,12 +58,6 @@ def point_size(count: int, appearance: Appearance) -> float:
     pixels, so that adding one point seldom redraws the others."""
     size = np.interp(math.log10(max(count, 1)), (1.6, 2.3, 3, 4, 5), (13, 9.5, 6.5, 3.5, 2))
     return round(2 * float(size)) / 2 * appearance.zoom
-
-
-def nominal_scale(bounds: Bounds, aspect: float | None) -> Floats:
-    """Pixels per unit. A scene does not know its size, so text is arranged for a small canvas."""
-    left, right, bottom, top = widened(bounds, aspect, *_CANVAS)
-    return np.divide(_CANVAS, (right - left, top - bottom))
 
 
 def evenly(rows: Ints, most: int) -> Ints:

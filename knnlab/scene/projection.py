@@ -36,6 +36,7 @@ class Projection:
     remarks: tuple[Text, ...] = ()  # what a reader of the picture must know
     places: Places | None = None  # what the view should keep, to spare computing it again
     linear: bool = True
+    formula: Callable[[Floats], Floats] | None = None  # where any point goes, though not linear
     pending: bool = False  # a stand-in, while the real one is computed
 
     @classmethod
@@ -69,7 +70,9 @@ class Projection:
             xy[new] = self.xy[old]
         space = self.space if after is before else Space.of(after)
         linear = self.linear and len(self.basis) == len(space.scaler.features)
-        return replace(self, xy=xy, space=space, columns=None, linear=linear, pending=True)
+        return replace(
+            self, xy=xy, space=space, columns=None, linear=linear, formula=None, pending=True
+        )
 
     @property
     def editable(self) -> bool:
@@ -90,6 +93,8 @@ class Projection:
         """Without a formula, a point such as a centre is drawn on the row nearest to it."""
         if self.linear:
             return points @ self.basis + self.shift
+        if self.formula is not None:
+            return self.formula(points)
         rows, known, sums = self._drawn_rows
         if not len(rows):
             return np.full((*points.shape[:-1], 2), np.nan)

@@ -19,8 +19,8 @@ from knnlab.examples.lessons import lessons
 from knnlab.examples.samples import course_example, make_sample
 from knnlab.i18n import msg
 from knnlab.scene.appearance import LIGHT, Appearance
+from knnlab.scene.boxes import pixels_per_unit
 from knnlab.scene.canvas import canvas_scene
-from knnlab.scene.layers import nominal_scale
 from knnlab.scene.plots import plot_scene
 from knnlab.scene.shapes import Labels, Lines, Markers, Path, Raster
 
@@ -288,7 +288,7 @@ def test_every_step_of_every_algorithm_can_be_drawn(algorithm, columns):
 
 def overlapping_texts(scene):
     """Pairs of texts whose boxes share more than a sliver on the nominal canvas."""
-    scale, boxes = nominal_scale(scene.bounds, scene.aspect), []
+    scale, boxes = pixels_per_unit(scene.bounds, scene.aspect, (760, 430)), []
     for labels in of_type(scene, Labels):
         for xy, text in zip(labels.xy, labels.texts, strict=True):
             size = np.array([0.6 * len(text), 0.8]) * labels.size

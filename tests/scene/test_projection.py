@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import new_document
 from knnlab.document.run import Prepared
@@ -100,3 +101,12 @@ def test_pca_keeps_three_categories_equally_far_apart_when_classifying():
     document = replace(document, categories={"port": ("A", "B", "C")})
     xy = project(document, PCA).xy[:3]
     assert np.linalg.norm(xy - np.roll(xy, 1, axis=0), axis=1) == pytest.approx([1, 1, 1])
+
+
+def test_pca_with_categories_draws_a_probe_where_a_query_would_be():
+    document = replace(table(columns=3), features=("port", "a", "b"))
+    document = replace(document, values=document.values % 3 // 1, categories={"port": tuple("ABC")})
+    document = edits.configure(document, algorithm="knn")
+    probe = np.array([[1, 7.5, -2]])
+    expected = project(edits.add_points(document, probe, role=Role.QUERY), PCA).xy[-1:]
+    assert project(document, PCA).from_space(probe) == pytest.approx(expected)

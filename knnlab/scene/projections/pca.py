@@ -32,9 +32,13 @@ def _project(document: Document, view: View, control: Control) -> Projection:
         msg("Principal axis {axis} ({share:.0%} of the variance)", axis=axis, share=share)
         for axis, share in enumerate(shares, 1)
     )
+
+    def formula(coded: Floats) -> Floats:
+        return scaler.apply(space.scaler.undo(coded)) @ basis + shift
+
     if has_codes:
         placed = Projection.of_places(points @ basis + shift, space, x_label, y_label)
-        return replace(placed, x_ticks=None, y_ticks=None)
+        return replace(placed, x_ticks=None, y_ticks=None, formula=formula)
     return Projection(
         xy=points @ basis + shift,
         space=space,

@@ -117,10 +117,10 @@ class NeighbourTable(QTableView):
         elision = Qt.TextElideMode
         self.setTextElideMode(elision.ElideRight if has_texts else elision.ElideMiddle)
         lines.setDefaultSectionSize(max(plain, side + 2))
-        # The name and the class share the width that the numbers leave.
+        # The name takes the width that the rest leaves; under a text, the class does.
         for column in range(min(2, header.count())):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-        if model.has_pictures and not has_texts:
+        if header.count() > 1 and not has_texts:
             header.setSectionResizeMode(1, QHeaderView.ResizeMode.Interactive)
             needed = max(self.sizeHintForColumn(1), header.sectionSizeHint(1))
             header.resizeSection(1, min(needed, _WIDEST_CLASS))

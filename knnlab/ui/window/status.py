@@ -1,8 +1,9 @@
 """The status bar: the tool's hint, passing remarks, long jobs, and what the document holds."""
 
 import numpy as np
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
 from knnlab.core.problem import Role
 from knnlab.i18n import Text, plural, tr
@@ -15,11 +16,21 @@ _REMARK_MILLISECONDS = 7000
 _WORTH_SHOWING_SECONDS = 0.25
 
 
+class _ElidedLabel(QLabel):
+    """Ends in “…” rather than in half a letter."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
 class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session = session
-        self.remark, self._counts = label(tone="muted"), label(tone="muted")
+        self.remark, self._counts = _ElidedLabel(), label(tone="muted")
+        self.remark.setTextFormat(Qt.TextFormat.PlainText)
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._activity, self._progress = label(), QProgressBar(textVisible=False)
         self._progress.setFixedWidth(120)
@@ -50,7 +61,6 @@ class StatusBar(QStatusBar):
         self.remark.setText(" ".join(str(message).splitlines()))
         self.remark.setToolTip(tooltip(message))
         set_tone(self.remark, "heading")
-        self.remark.show()
         self._expiry.start()
 
     def _show_counts(self) -> None:
@@ -78,7 +88,6 @@ class StatusBar(QStatusBar):
         is_shown = job is not None and job.control.age > _WORTH_SHOWING_SECONDS
         for widget in (self._activity, self._progress, self._cancel):
             widget.setVisible(is_shown)
-        self.remark.setVisible(self._expiry.isActive() or not is_shown)  # a hint would be cut
         if job is not None:
             self._activity.setText(str(job.title))
             show_progress(self._progress, job.control.share)
