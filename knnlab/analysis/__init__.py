@@ -1,1 +1,1 @@
-"""Studies that run a document several times: comparisons, risks, and measures of links."""
+"""Studies of a document or a result: comparisons, risks, links, and the number of clusters."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.blocks import row_blocks
 from knnlab.core.centres import squared_distances, stretched
 from knnlab.core.control import Control
 from knnlab.core.problem import Clustering
@@ -41,7 +42,7 @@ def cluster_profiles(run: Run, control: Control) -> list[ClusterProfile]:
     if doubt is None:
         doubt = np.divide(own, other, out=np.ones(len(own)), where=other > 0)
         least_doubt = _LEAST_DOUBT
-    table = _Table(run.document, prepared.space.values[prepared.rows])
+    table = _ClusteredRows(run.document, prepared.space.values[prepared.rows])
     profiles = []
     for place, cluster in enumerate(clusters.tolist()):
         control.check()
@@ -63,9 +64,7 @@ def _distances_to_means(points: Floats, labels: Ints, control: Control) -> tuple
     """From each point to the mean of its cluster, and to the nearest other mean."""
     means = np.array([points[labels == each].mean(axis=0) for each in range(labels.max() + 1)])
     own, other = np.empty((2, len(points)))
-    for start in range(0, len(points), _BLOCK):
-        control.check()
-        block = slice(start, start + _BLOCK)
+    for block in row_blocks(len(points), _BLOCK, control):
         distances = np.sqrt(squared_distances(points[block], means))
         cells = np.arange(len(distances)), labels[block]
         own[block], distances[cells] = distances[cells], np.inf
@@ -73,7 +72,7 @@ def _distances_to_means(points: Floats, labels: Ints, control: Control) -> tuple
     return own, other
 
 
-class _Table:
+class _ClusteredRows:
     """The clustered rows in the user's units, to compare some of them with the rest."""
 
     def __init__(self, document: Document, values: Floats) -> None:

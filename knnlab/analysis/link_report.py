@@ -70,7 +70,7 @@ def report_on_links(
 ) -> LinkReport:
     """Informativeness is that of `algorithm`. Raises `InputError` if k exceeds the points."""
     k = cluster_count(parameters)
-    require_enough_points(problem, k or 1)
+    require_enough_points(problem, k)
     links, share = problem.links, None
     if len(links):
         free = unconstrained_runs(problem, algorithm, parameters, control, runs=1)

@@ -33,8 +33,8 @@ def set_aside_test_sample(document: Document) -> Document:
         raise InputError(msg("A test sample needs at least two labelled points."))
     groups = fold_groups(document)
     groups = None if groups is None else groups[training]
-    pile = folds_of(document.labels[training], groups, document.settings.seed)[0]
-    return edits.set_role(document, training[pile], Role.VALIDATION)
+    fold = folds_of(document.labels[training], groups, document.settings.seed)[0]
+    return edits.set_role(document, training[fold], Role.VALIDATION)
 
 
 def mislabel(document: Document, share: float) -> Document:

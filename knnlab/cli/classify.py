@@ -34,7 +34,8 @@ from knnlab.document.words import add_text_query, texts_of
 from knnlab.files.appending import novelties
 from knnlab.files.csv_out import result_column, write_table
 from knnlab.files.limits import MAX_MAGNITUDE
-from knnlab.files.opening import ReadOptions, append_table, open_data, open_rows
+from knnlab.files.opening import append_table, open_data, open_rows
+from knnlab.files.tables.options import ReadOptions
 from knnlab.i18n import listing, msg, tr
 from knnlab.library.reports import Report, classification_report
 from knnlab.library.settings import kept_algorithm, keys_for, numbered

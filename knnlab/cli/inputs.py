@@ -14,7 +14,8 @@ from knnlab.core.problem import Role
 from knnlab.document.model import Document
 from knnlab.document.view import Lab
 from knnlab.files.link_columns import LinkColumns, link_by_columns
-from knnlab.files.opening import ReadOptions, append_table
+from knnlab.files.opening import append_table
+from knnlab.files.tables.options import ReadOptions
 from knnlab.i18n import joined, tr
 from knnlab.library.inputs import LinkSources, grouped_by, read_inputs, setting_aside
 

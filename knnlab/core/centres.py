@@ -1,20 +1,12 @@
 """Distances to centres, means, and the choice of starting centres."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.blocks import cached_blocks
 from knnlab.core.control import Control
 
-_CACHED_CELLS = 2**16
 _FEW_CELLS = 2000  # quicker to add up than a sparse matrix is to build
-
-
-def cached_blocks(count: int, width: int) -> Iterator[slice]:
-    """Cut `count` rows of `width` numbers into blocks that fit the processor's cache."""
-    size = max(256, _CACHED_CELLS // width)
-    return (slice(start, start + size) for start in range(0, count, size))
 
 
 def stretched(places: Floats, feature_weights: Floats | None) -> Floats:
@@ -48,9 +40,7 @@ def nearest_centres(points: Floats, centres: Floats, control: Control | None = N
     slopes, reach = -2 * spokes, np.abs(centres).max()
     numbers = np.arange(k, dtype=np.uint16)[:, None]
     labels = np.empty(len(points), dtype=np.int32)
-    for part in cached_blocks(len(points), k):
-        if control is not None:
-            control.check()
+    for part in cached_blocks(len(points), k, control):
         block, found = points[part], labels[part]
         scores = slopes @ block.T
         scores += offsets

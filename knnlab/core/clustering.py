@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Floats
+from knnlab.core.blocks import row_blocks
 from knnlab.core.errors import InputError
 from knnlab.core.options import Parameters, option
 from knnlab.core.problem import Problem
@@ -77,12 +78,12 @@ class CentreParameters(ClusterParameters):
     )
 
 
-def require_enough_points(problem: Problem, k: int) -> None:
+def require_enough_points(problem: Problem, k: int | None) -> None:
     """Refuse too few points, and values whose squares a float cannot hold."""
     count = len(problem.points)
     if count == 0:
         raise InputError(msg("There are no points to cluster."))
-    if k > count:
+    if k is not None and k > count:
         raise InputError(
             plural(
                 "k is {k}, but there is only {count} point. Lower k or add points.",
@@ -108,8 +109,8 @@ def require_squarable(*arrays: Floats) -> None:
 def distinct_points_notes(points: Floats, k: int) -> tuple[Message, ...]:
     """A warning, if k clusters can only be made by parting identical points."""
     distinct = points[:0]
-    for start in range(0, len(points), 2048):
-        distinct = np.unique(np.concatenate([distinct, points[start : start + 2048]]), axis=0)
+    for block in row_blocks(len(points), 2048):
+        distinct = np.unique(np.concatenate([distinct, points[block]]), axis=0)
         if len(distinct) >= k:
             return ()
     note = plural(

@@ -9,18 +9,18 @@ from knnlab.i18n import msg
 FOLDS = 5
 
 
-def stratified_folds(labels: Ints, piles: int, seed: int) -> list[Ints]:
+def stratified_folds(labels: Ints, count: int, seed: int) -> list[Ints]:
     """Shuffle each class and deal the classes out one after another, like cards.
 
-    The piles differ by at most one in size and in each class, however rare the class.
-    The first pile is never smaller than another.
+    The folds differ by at most one in size and in each class, however rare the class.
+    The first fold is never smaller than another.
     """
     shuffled = np.random.default_rng(seed).permutation(len(labels))
     # Classes go by their first row, so that how they are named or numbered changes nothing.
     first_row = np.full(labels.max() + 1, len(labels))
     np.minimum.at(first_row, labels, np.arange(len(labels)))
     by_class = shuffled[np.argsort(first_row[labels[shuffled]], kind="stable")]
-    return [np.sort(by_class[pile::piles]) for pile in range(min(piles, len(labels)))]
+    return [np.sort(by_class[fold::count]) for fold in range(min(count, len(labels)))]
 
 
 def folds_of(labels: Ints, groups: Ints | None, seed: int) -> list[Ints]:
@@ -28,8 +28,8 @@ def folds_of(labels: Ints, groups: Ints | None, seed: int) -> list[Ints]:
     if groups is None:
         return stratified_folds(labels, FOLDS, seed)
     members = rows_by_group(groups)
-    piles = stratified_folds(labels[[rows[0] for rows in members]], FOLDS, seed)
-    return [np.sort(np.concatenate([members[group] for group in pile])) for pile in piles]
+    folds = stratified_folds(labels[[rows[0] for rows in members]], FOLDS, seed)
+    return [np.sort(np.concatenate([members[group] for group in fold])) for fold in folds]
 
 
 def rows_by_group(groups: Ints) -> list[Ints]:

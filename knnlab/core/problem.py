@@ -51,8 +51,13 @@ class Problem:
     # each category is a column, which is 0 or `INDICATOR_HEIGHT`.
     categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
 
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """`feature_names`, or x1, x2, … without any."""
+        return self.feature_names or tuple(f"x{n + 1}" for n in range(self.points.shape[1]))
+
     def names(self, rows: Ints | Sequence[int], limit: int = 6) -> Message:
-        """ "X1, X4 and X9", for a sentence."""
+        """For a sentence: “X1, X4 and X9”."""
         return listing([self.name(int(row)) for row in rows[:limit]], len(rows), limit)
 
 

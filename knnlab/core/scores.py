@@ -1,10 +1,11 @@
-"""How good a clustering is, and which of its clusters a new point would join."""
+"""How good a clustering is, how it matches another, and where a new point would go."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.blocks import row_blocks
 from knnlab.core.centres import nearest_centres, squared_distances, stretched
 from knnlab.core.control import Control
 from knnlab.core.problem import Clustering, Problem
@@ -98,10 +99,9 @@ def silhouettes(points: Floats, labels: Ints, control: Control) -> Floats | None
         return None
     by_cluster, starts = points[np.argsort(clusters)], np.cumsum(sizes) - sizes
     totals = np.empty((len(points), len(sizes)))
-    for start in range(0, len(points), 128):
-        control.check()
-        distances = np.sqrt(squared_distances(points[start : start + 128], by_cluster))
-        totals[start : start + 128] = np.add.reduceat(distances, starts, axis=1)
+    for block in row_blocks(len(points), 128, control):
+        distances = np.sqrt(squared_distances(points[block], by_cluster))
+        totals[block] = np.add.reduceat(distances, starts, axis=1)
     own = np.arange(len(points)), clusters
     inside = totals[own] / np.maximum(sizes[clusters] - 1, 1)
     totals[own] = np.inf

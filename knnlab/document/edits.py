@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.clustering import cluster_count
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.core.methods import DEFAULT_KEYS
@@ -185,7 +186,7 @@ def set_start(document: Document, centres: Floats | None) -> Document:
 
 def place_centre(document: Document, values: Floats) -> Document:
     """Add a starting centre. Once there are k, the next one begins a new set."""
-    start, k = document.start, getattr(document.settings.parameters, "k", 0)
+    start, k = document.start, cluster_count(document.settings.parameters) or 0
     kept = [] if start is None or len(start) >= k else list(start)
     return set_start(document, np.array([*kept, values]))
 

@@ -9,10 +9,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from knnlab.core.methods.cop import CopParameters
 from knnlab.core.methods.hierarchical import HierarchicalParameters
 from knnlab.core.methods.medoids import MedoidParameters
-from knnlab.core.methods.mpck import MetricParameters
+from knnlab.core.methods.mpck import MpckParameters
 from knnlab.core.methods.pck import PckParameters
 from knnlab.core.methods.search import SearchParameters
-from knnlab.core.methods.spectral import SpectralParameters
+from knnlab.core.methods.spectral.parameters import SpectralParameters
 from knnlab.core.problem import Clustering
 from knnlab.estimators.base import CentreClusterer, Clusterer, LloydClusterer
 
@@ -100,7 +100,7 @@ class MPCKMeans(PCKMeans):
 
     _algorithm = "mpck"
 
-    n_init: int = MetricParameters.restarts
+    n_init: int = MpckParameters.restarts
     pilot: bool = field(default=False, init=False)  # no argument here: the restarts do its job
 
     def _keep(self, result: Clustering) -> None:

@@ -1,1 +1,1 @@
-"""Scenes to figures and animations, through matplotlib."""
+"""Scenes to figures, animations, pages and worksheets."""

@@ -24,7 +24,7 @@ GREY = replace(LIGHT, accent="#404040", unlabelled="#a6a6a6", classes=_GREYS, cl
 
 
 @dataclass(frozen=True)
-class _GreyLook(Appearance):
+class _GreyAppearance(Appearance):
     def class_colour(self, classes: Sequence[PointClass], index: int) -> Colour:
         """Two chosen colours may well make the same grey."""
         return self.theme.classes[index % len(self.theme.classes)]
@@ -81,7 +81,7 @@ class FigureStyle:
 
     @property
     def appearance(self) -> Appearance:
-        return _GreyLook(GREY) if self.greyscale else Appearance(DARK if self.dark else LIGHT)
+        return _GreyAppearance(GREY) if self.greyscale else Appearance(DARK if self.dark else LIGHT)
 
     def at_most(self, width: float) -> "FigureStyle":
         """The same page with about `width` pixels across at most, for a preview."""

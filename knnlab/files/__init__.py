@@ -1,1 +1,1 @@
-"""Reading and writing: lab files, tables and constraint files."""
+"""Reading and writing: lab files, tables, pictures and constraint files."""

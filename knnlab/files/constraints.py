@@ -46,10 +46,6 @@ class ReadLinks:
     cautions: list[Message]  # what was skipped or doubtful
     doubts: list[Message]  # the cautions that, if the guess is wrong, make every link wrong
 
-    @property
-    def guesses(self) -> list[Message]:
-        return [*self.choices, *self.cautions]
-
 
 def read_constraints(
     files: Path | str | Sequence[LinkFile],

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from knnlab.core.arrays import Ints
+from knnlab.core.constraints.groups import pair_keys
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
@@ -51,9 +52,7 @@ class Listed:
 
 def link_keys(links: Links) -> Ints:
     """Equal for two links of the same kind between the same points."""
-    first, second = links.pairs.T
-    keys: Ints = (np.minimum(first, second) << 32 | np.maximum(first, second)) * 2 + links.must
-    return keys
+    return 2 * pair_keys(links.pairs, 2**32) + links.must
 
 
 def from_json(fields: dict[str, Any]) -> Listed:
@@ -63,9 +62,9 @@ def from_json(fields: dict[str, Any]) -> Listed:
         raise InputError(msg("The JSON has none of the keys {keys}.", keys=listing(_JSON_KINDS)))
     links = join_links([_json_links(fields, key) for key in _JSON_KINDS])
     limits.check_links(len(links))
-    guesses = []
+    cautions = []
     if soft := len(fields.get("sml") or ()) + len(fields.get("scl") or ()):
-        guesses.append(
+        cautions.append(
             plural(
                 "{count} soft link has its confidence as its weight. Hard methods always keep it.",
                 "{count} soft links have their confidence as their weight. Hard methods always "
@@ -74,8 +73,8 @@ def from_json(fields: dict[str, Any]) -> Listed:
             )
         )
     if unknown := [excerpt(key) for key in fields if key not in known]:
-        guesses.append(msg("Not used: {names}.", names=listing(unknown)))
-    return Listed(links, np.arange(len(links)) + 1, in_lines=False, cautions=tuple(guesses))
+        cautions.append(msg("Not used: {names}.", names=listing(unknown)))
+    return Listed(links, np.arange(len(links)) + 1, in_lines=False, cautions=tuple(cautions))
 
 
 def _json_links(fields: dict[str, Any], key: str) -> Links:

@@ -39,8 +39,6 @@ from knnlab.files.tables.roles import Roles, guess_roles
 from knnlab.files.tables.text import excerpt
 from knnlab.i18n import Message, joined, msg
 
-__all__ = ["Opened", "ReadOptions", "append_table", "open_data", "open_table", "open_text"]
-
 ONE_PICTURE = msg("One picture is not a table. Open the folder that holds the pictures.")
 
 
@@ -49,11 +47,6 @@ class Opened:
     lab: Lab
     choices: Sequence[Message] = ()  # the separator, the header and the roles that were guessed
     cautions: Sequence[Message] = ()  # what was skipped, missing or doubtful
-
-    @property
-    def guesses(self) -> list[Message]:
-        """Everything that the user should check."""
-        return [*self.choices, *self.cautions]
 
 
 def open_data(

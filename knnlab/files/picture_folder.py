@@ -1,6 +1,7 @@
 """Finding pictures: in a folder whose subfolders are the classes, or by a column of paths."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
@@ -90,8 +91,8 @@ def with_pictures(
     document: Document, cells: Texts, folder: Path, control: Control
 ) -> tuple[Document, list[Message]]:
     """With the pictures that a column names, from the table's `folder`."""
-    # Without its leading pair of slashes, a path never reaches another computer.
-    names = [cell.replace("\\", "/").removeprefix("//") for cell in cells.tolist()]
+    # Without its leading slashes, two or more, a path never reaches another computer.
+    names = [re.sub("^//+", "", cell.replace("\\", "/")) for cell in cells.tolist()]
     paths = [None if name in NO_TEXT else folder / name for name in names]
     thumbnails, remarks = read_thumbnails(paths, control)
     return replace(document, pictures=thumbnails), remarks

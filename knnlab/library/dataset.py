@@ -17,7 +17,7 @@ from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.estimators.arguments import pairs_of
 from knnlab.files.link_columns import LinkColumns, link_by_columns
-from knnlab.files.opening import ReadOptions
+from knnlab.files.tables.options import ReadOptions
 from knnlab.i18n import msg
 from knnlab.library.inputs import FilePath, Inputs, LinkSources, read_inputs
 from knnlab.library.reports import in_words

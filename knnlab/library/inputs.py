@@ -12,7 +12,8 @@ from knnlab.document.view import Lab
 from knnlab.files import limits
 from knnlab.files.constraints import LinkFile, read_constraints
 from knnlab.files.link_columns import LinkColumns, idle_column_notes
-from knnlab.files.opening import ReadOptions, open_data
+from knnlab.files.opening import open_data
+from knnlab.files.tables.options import ReadOptions
 from knnlab.files.tables.text import folded
 from knnlab.i18n import Message, msg, plural
 

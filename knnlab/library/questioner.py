@@ -59,7 +59,7 @@ class Questioner:
         links = links_from(must_link, cannot_link, len(points))
         warn_if_reindexed(X, links)
         problem = Problem(points, links, seed_from(random_state), name=row_name)
-        require_enough_points(problem, n_clusters or 1)
+        require_enough_points(problem, n_clusters)
         self._inquiry = Inquiry(problem, method, method.parameters(**settings), strategy)
 
     def next_pair(self) -> Pair | None:

@@ -13,7 +13,7 @@ from knnlab.analysis.cluster_counts import CountScan
 from knnlab.analysis.link_report import report_on_links
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.control import Control
-from knnlab.core.methods.choose_k import ChosenK
+from knnlab.core.methods.choose_k.solver import ChosenK
 from knnlab.core.neighbours.answers import Classification
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import score_clustering

@@ -12,7 +12,7 @@ from knnlab.core.algorithm import LinkUse, Task
 from knnlab.core.arrays import Floats
 from knnlab.core.clustering import cluster_count
 from knnlab.core.errors import InputError
-from knnlab.core.methods.choose_k import ChosenK
+from knnlab.core.methods.choose_k.solver import ChosenK
 from knnlab.core.neighbours.answers import Classification
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.options import Parameters

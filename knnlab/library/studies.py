@@ -30,7 +30,7 @@ from knnlab.estimators.arguments import (
     warn_if_reindexed,
 )
 from knnlab.files.columns import pick_columns
-from knnlab.files.opening import ReadOptions
+from knnlab.files.tables.options import ReadOptions
 from knnlab.i18n import msg
 from knnlab.library.dataset import Dataset, class_of_each_row, load
 from knnlab.library.inputs import FilePath, grouped_by

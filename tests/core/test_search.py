@@ -15,7 +15,6 @@ from knnlab.core.exhibits import Curve, Marks
 from knnlab.core.links import Links
 from knnlab.core.methods.search import compiled, local_search, multistart
 from knnlab.core.methods.search.record import Cause, Improvement, SearchRecord
-from knnlab.core.methods.search.solver import lowest_sse_labels
 from knnlab.core.methods.search.state import empty_state
 from knnlab.core.problem import Problem
 from tests.core.clustering_tools import exhibits, on_a_line, planted, record, solve
@@ -221,14 +220,6 @@ def test_a_frozen_build_has_one_cache_whatever_the_working_folder(monkeypatch, t
         )
         caches.add(compiled.kernel(function).stats.cache_path)
     assert len(caches - {None}) == 1
-
-
-def test_other_methods_get_the_same_labels_without_the_steps():
-    problem = planted(1, 60, 3, 150)
-    labels = lowest_sse_labels(problem, 3, 0.1, Control())
-    assert labels.tolist() == solve("search", problem, k=3, effort=0.1).labels.tolist()
-    with pytest.raises(Cancelled):
-        lowest_sse_labels(planted(2, 150, 20, 600), 20, 1, CancelledAfter(12))
 
 
 def test_later_starts_are_told_with_the_numbering_of_the_result(monkeypatch):

@@ -1,6 +1,12 @@
 import pytest
 
-from knnlab.files.opening import ReadOptions, open_data
+from knnlab.files.opening import open_data
+from knnlab.files.tables.options import ReadOptions
+
+
+def guesses(read):
+    """Everything that the user is told about a table or a file of links."""
+    return [*read.choices, *read.cautions]
 
 
 @pytest.fixture
@@ -22,4 +28,4 @@ def read(file_of):
 @pytest.fixture
 def said(file_of):
     """The guesses that are reported for some text or bytes."""
-    return lambda content: " ".join(map(str, open_data(file_of(content)).guesses))
+    return lambda content: " ".join(map(str, guesses(open_data(file_of(content)))))

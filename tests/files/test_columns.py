@@ -7,7 +7,9 @@ from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document.view import Lab
 from knnlab.files.lab import save_lab
-from knnlab.files.opening import ReadOptions, append_table, open_data
+from knnlab.files.opening import append_table, open_data
+from knnlab.files.tables.options import ReadOptions
+from tests.files.conftest import guesses
 
 TEAM = "id,Nom,Poste,born,height,weight\n" + "".join(
     f"{7 * n},Player {n},{n % 2 + 2}ème ligne,01/02/{1990 + n},{170 + n},{99 - n}\n"
@@ -112,7 +114,7 @@ def test_a_validation_set_shares_the_classes(read, file_of):
     path = file_of("height,weight,Poste\n1,2,Pilier\n3,4,3ème ligne", "v.csv")
     opened = append_table(read(TEAM), path, Role.VALIDATION)
     assert opened.lab.document.labels[6:].tolist() == [2, 1]
-    assert "not in the first table: “Pilier”" in str(opened.guesses[-1])
+    assert "not in the first table: “Pilier”" in str(guesses(opened)[-1])
 
 
 @pytest.mark.parametrize(

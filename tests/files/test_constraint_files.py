@@ -6,6 +6,7 @@ from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.document.model import new_document
 from knnlab.files.constraints import LinkFile, read_constraints, write_constraints
+from tests.files.conftest import guesses
 from tests.files.workbooks import xlsx
 
 NAMES = np.array(["Anna", "Léo B", "Max", "Zoé", "Max2"], dtype=object)
@@ -50,14 +51,14 @@ def test_weights(file_of, text):
 def test_the_index_base_is_said_and_can_be_changed(file_of):
     found = read_constraints(file_of("1 2 -1"), FIVE)
     assert found.index_base == 0
-    assert "a guess" in str(found.guesses[0]) and "index base to 1" in str(found.guesses[0])
+    assert "a guess" in str(guesses(found)[0]) and "index base to 1" in str(guesses(found)[0])
     for sure in ("0 2 -1", "i,j,kind\n1,2,ML"):
-        (said,) = read_constraints(file_of(sure), FIVE).guesses
+        (said,) = guesses(read_constraints(file_of(sure), FIVE))
         assert str(said) == "The constraints count rows from 0."
     assert read_constraints(file_of("1 2 1"), FIVE, 1).links.triples() == [(0, 1, "ML")]
     found = read_constraints(file_of("1 5 -1"), FIVE)
     assert (found.index_base, found.links.triples()) == (1, [(0, 4, "CL")])
-    assert "from 1" in str(found.guesses[0])
+    assert "from 1" in str(guesses(found)[0])
 
 
 def test_three_links_between_three_points_are_not_a_matrix(file_of):

@@ -6,7 +6,8 @@ import pytest
 from knnlab.core.errors import InputError
 from knnlab.document.view import Lab
 from knnlab.files.lab import save_lab
-from knnlab.files.opening import ReadOptions, open_data
+from knnlab.files.opening import open_data
+from knnlab.files.tables.options import ReadOptions
 from tests.files.test_columns import TEAM, headerless
 from tests.files.test_formats import saved
 from tests.files.test_tables import labels

@@ -11,6 +11,7 @@ from knnlab.core.errors import InputError
 from knnlab.files.constraints import read_constraints
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.files.opening import open_data
+from tests.files.conftest import guesses
 from tests.files.documents import contents
 from tests.files.test_columns import TEAM
 from tests.files.test_constraint_files import FIVE, FORMS
@@ -56,7 +57,7 @@ def test_tables(tmp_path):
     for opened in outcomes(open_data, tmp_path / "a.csv", mutants(samples)):
         document = opened.lab.document
         assert len(document) and not np.isinf(document.values).any()
-        assert all(map(str, opened.guesses))
+        assert all(map(str, guesses(opened)))
 
 
 def test_constraints(tmp_path):

@@ -16,8 +16,9 @@ from knnlab.document.model import PictureShape
 from knnlab.examples.samples import make_sample
 from knnlab.files import limits
 from knnlab.files.lab import save_lab
-from knnlab.files.opening import ReadOptions, append_table, open_data
+from knnlab.files.opening import append_table, open_data
 from knnlab.files.pictures import read_thumbnail
+from knnlab.files.tables.options import ReadOptions
 
 COLOURS = {"blue": (0, 0, 200), "red": (200, 0, 0)}
 
@@ -100,6 +101,12 @@ def test_limits_and_cancel(folder, monkeypatch):
     monkeypatch.setattr(limits, "MAX_PICTURES", 3)
     with pytest.raises(InputError, match="more pictures than the limit of 3"):
         open_data(folder)
+
+
+@pytest.mark.parametrize("slashes", ["//", "////", "\\" * 4])
+def test_a_path_that_starts_like_a_network_share_is_read_from_the_table_s_folder(folder, slashes):
+    (table := folder.parent / "t.csv").write_text(f"photo,x\n{slashes}things/red/1.PNG,1\n,2\n")
+    assert open_data(table, ReadOptions(pictures="photo")).lab.document.pictures[0]
 
 
 def test_a_lab_holds_the_pictures_of_a_column_and_opens_no_path(folder, tmp_path):

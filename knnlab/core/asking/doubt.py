@@ -36,20 +36,20 @@ class Purpose(Enum):
 
 
 @dataclass(frozen=True)
-class Query:
+class ChosenPair:
     row: int
     other: int
     purpose: Purpose
 
 
-def next_query(
+def next_pair(
     graph: NeighbourGraph,
     links: Links,
     k: int | None,
     skipped: Collection[tuple[int, int]],
     askable: Bools | None,
     control: Control,
-) -> Query | None:
+) -> ChosenPair | None:
     """None once every askable point is placed. No pair is asked twice."""
     if k == 1:
         return None
@@ -57,20 +57,20 @@ def next_query(
     willing = np.ones(len(graph.node_of), dtype=bool) if askable is None else askable.copy()
     willing[passed[:, 0]] = False
     if not len(links):
-        return _first_query(graph, willing, passed[:, 0])
+        return _first_pair(graph, willing, passed[:, 0])
     groups = LinkedGroups.of(graph, links, control)
     placement = place_around_anchors(graph, groups, k, control)
     evidence = Evidence.of(placement or place_by_embedding(graph, groups, k, control), k)
-    return next(_Chooser(evidence, willing, passed).queries(), None)
+    return next(_Chooser(evidence, willing, passed).pairs(), None)
 
 
-def _first_query(graph: NeighbourGraph, willing: Bools, passed: Ints) -> Query | None:
+def _first_pair(graph: NeighbourGraph, willing: Bools, passed: Ints) -> ChosenPair | None:
     if willing.sum() < 2:
         return None
     no_doubt, rows = np.zeros(len(graph.rows)), np.flatnonzero(willing)
     other = _most_useful(graph, no_doubt, passed, rows)
     row = _most_useful(graph, no_doubt, np.append(passed, other), rows[rows != other])
-    return Query(row, other, Purpose.EXPLORE)
+    return ChosenPair(row, other, Purpose.EXPLORE)
 
 
 def _most_useful(graph: NeighbourGraph, doubt: Floats, known: Ints, rows: Ints) -> int:
@@ -104,7 +104,7 @@ class _Chooser:
         self._graph, self._groups = self._placement.graph, self._placement.groups
         self._asked = np.concatenate([self._groups.rows[self._groups.pairs], passed])
 
-    def queries(self) -> Iterator[Query]:
+    def pairs(self) -> Iterator[ChosenPair]:
         """Those worth asking, the most urgent first."""
         return chain(
             self._confirm_merge(),
@@ -118,7 +118,7 @@ class _Chooser:
     def _shares(self) -> Floats:
         return shares_of(self._placement.regression.scores)
 
-    def _confirm_merge(self) -> Iterator[Query]:
+    def _confirm_merge(self) -> Iterator[ChosenPair]:
         """Two groups that only the last answer joins."""
         groups = self._groups
         first, second = groups.group_of[groups.pairs].T
@@ -137,7 +137,7 @@ class _Chooser:
             )
             yield from self._across(rows, others, Purpose.CHECK)
 
-    def _doubtful_points(self) -> Iterator[Query]:
+    def _doubtful_points(self) -> Iterator[ChosenPair]:
         """The point in hand, then earlier ones, each against its likeliest clusters."""
         evidence, latest = self._evidence, self._groups.pairs[-1]
         compared = evidence.anchored | evidence.tallies.any(axis=1)
@@ -150,7 +150,7 @@ class _Chooser:
                 purpose = self._purpose(self._groups.group_of[point], cluster, Purpose.GO_ON)
                 yield from self._across(self._groups.rows[[point]], self._members(cluster), purpose)
 
-    def _twin_clusters(self) -> Iterator[Query]:
+    def _twin_clusters(self) -> Iterator[ChosenPair]:
         """Large clusters that overlap, and that few answers part."""
         shares, masses = self._shares, self._graph.masses
         overlaps = (shares.T * masses) @ shares
@@ -164,7 +164,7 @@ class _Chooser:
         pairs = np.argwhere(gains > usual)
         yield from self._compare(pairs[np.argsort(-gains[gains > usual], kind="stable")])
 
-    def _new_points(self) -> Iterator[Query]:
+    def _new_points(self) -> Iterator[ChosenPair]:
         """The most useful unplaced point; at the end, those only placed by elimination."""
         evidence, groups, graph = self._evidence, self._groups, self._graph
         denials = (evidence.tallies < 0).sum(axis=1)
@@ -186,10 +186,10 @@ class _Chooser:
             for cluster in np.argsort(-self._shares[graph.node_of[row]], kind="stable"):
                 yield from self._across(np.array([row]), self._members(cluster), Purpose.PLACE)
             # No anchor can be asked about, so begin afresh.
-            if query := _first_query(graph, self._unlinked, explored):
-                yield query
+            if pair := _first_pair(graph, self._unlinked, explored):
+                yield pair
 
-    def _clusters_never_compared(self) -> Iterator[Query]:
+    def _clusters_never_compared(self) -> Iterator[ChosenPair]:
         yield from self._compare(np.argwhere(np.triu(self._evidence.between_anchors >= 0, 1)))
 
     @cached_property
@@ -203,9 +203,9 @@ class _Chooser:
         """Whether k anchors are all apart, so that k − 1 "different" settle a point."""
         apart = np.triu(self._evidence.between_anchors < 0, 1).sum()
         k = self._placement.k
-        return not self._evidence.may_found and apart == k * (k - 1) // 2
+        return not self._evidence.may_add_cluster and apart == k * (k - 1) // 2
 
-    def _compare(self, pairs: Ints) -> Iterator[Query]:
+    def _compare(self, pairs: Ints) -> Iterator[ChosenPair]:
         for earlier, later in pairs:
             purpose = self._purpose(self._placement.anchors[later], earlier, Purpose.COMPARE)
             yield from self._across(self._members(later), self._members(earlier), purpose)
@@ -222,10 +222,10 @@ class _Chooser:
         skips = np.bincount(self._passed[:, 1], minlength=len(self._willing))[rows]
         return rows[np.argsort(skips // 2, kind="stable")]
 
-    def _across(self, rows: Ints, others: Ints, purpose: Purpose) -> Iterator[Query]:
+    def _across(self, rows: Ints, others: Ints, purpose: Purpose) -> Iterator[ChosenPair]:
         """The pairs not asked yet."""
         others = others[self._willing[others]]
         for row in rows[self._willing[rows]]:
             partners = np.append(self._asked[(self._asked == row).any(axis=1)], row)
             for other in others[~np.isin(others, partners)]:
-                yield Query(int(row), int(other), purpose)
+                yield ChosenPair(int(row), int(other), purpose)

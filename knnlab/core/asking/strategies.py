@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Bools, Floats, Ints
-from knnlab.core.asking.doubt import Purpose, next_query
+from knnlab.core.asking.doubt import Purpose, next_pair
 from knnlab.core.asking.knowledge import Knowledge, Pair
+from knnlab.core.blocks import cached_blocks
 from knnlab.core.centres import (
-    cached_blocks,
     cluster_means,
     nearest_centres,
     squared_distances,
@@ -98,11 +98,11 @@ def _by_doubt(
     askable: Bools | None,
     control: Control,
 ) -> Question | None:
-    require_enough_points(problem, k or 1)
+    require_enough_points(problem, k)
     graph = graph_of(problem.points, problem.seed, control)
-    if (query := next_query(graph, problem.links, k, skipped, askable, control)) is None:
+    if (pair := next_pair(graph, problem.links, k, skipped, askable, control)) is None:
         return None
-    who = problem.name(query.row)
+    who = problem.name(pair.row)
     reason = {
         Purpose.EXPLORE: msg("Each of these points stands for a region that is still unexplored."),
         Purpose.PLACE: msg("Placing {who} would settle the most doubt around it.", who=who),
@@ -113,8 +113,8 @@ def _by_doubt(
         Purpose.CHECK: msg(
             "This is a check: much rests on an earlier answer, or it was a surprise."
         ),
-    }[query.purpose]
-    return Question(query.row, query.other, reason, query.purpose is Purpose.CHECK)
+    }[pair.purpose]
+    return Question(pair.row, pair.other, reason, pair.purpose is Purpose.CHECK)
 
 
 def _generator(known: Knowledge) -> np.random.Generator:
@@ -221,8 +221,7 @@ def _own_space(problem: Problem, clustering: Clustering) -> tuple[Floats, Floats
 def _margins(places: Floats, centres: Floats, control: Control) -> Floats:
     """How much nearer each point is to its nearest centre than to the next."""
     margins = np.empty(len(places))
-    for part in cached_blocks(len(places), len(centres)):
-        control.check()
+    for part in cached_blocks(len(places), len(centres), control):
         squares = squared_distances(places[part], centres)
         nearest, second = np.sqrt(np.partition(squares, 1, axis=1)[:, :2]).T
         margins[part] = second - nearest

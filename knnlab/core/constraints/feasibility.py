@@ -36,7 +36,7 @@ class Feasibility:
 def check_feasibility(problem: Problem, k: int | None, control: Control) -> Feasibility:
     """Without k there may be any number of clusters, so only a contradiction is impossible."""
     try:
-        require_enough_points(problem, k or 1)
+        require_enough_points(problem, k)
     except InputError as error:
         return Feasibility(IMPOSSIBLE, error.message)
     groups = Groups.of(len(problem.points), problem.links)
@@ -62,7 +62,7 @@ def check_feasibility(problem: Problem, k: int | None, control: Control) -> Feas
 
 def require_feasible(problem: Problem, k: int | None, control: Control) -> Ints:
     """A valid cluster for each point, with all k used. Raises `InputError` or its subclasses."""
-    require_enough_points(problem, k or 1)
+    require_enough_points(problem, k)
     answer = check_feasibility(problem, k, control)
     if answer.colours is None:
         error = InfeasibleError if answer.status == IMPOSSIBLE else UndecidedError

@@ -83,6 +83,11 @@ class Groups:
     def degrees(self) -> Ints:
         return np.diff(self.adjacency[0])
 
+    @cached_property
+    def linked(self) -> Bools:
+        """The groups that are not free points."""
+        return (self.sizes > 1) | (self.degrees > 0)
+
     @property
     def contradictory(self) -> Ints:
         """The groups that hold both ends of a cannot-link."""

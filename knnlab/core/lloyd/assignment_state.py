@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.blocks import row_blocks
 from knnlab.core.centres import nearest_centres, squared_distances
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
@@ -33,11 +34,10 @@ class ClusterPreferences:
             lambda groups: np.sqrt(squared_distances(places[groups], centres)),
         )
 
-    def in_blocks(self, groups: Ints) -> Iterator[tuple[Ints, Floats]]:
+    def in_blocks(self, groups: Ints, control: Control) -> Iterator[tuple[Ints, Floats]]:
         """The distances of many groups, a few at a time so that they fit in memory."""
-        for start in range(0, len(groups), BLOCK):
-            block = groups[start : start + BLOCK]
-            yield block, self.distances(block)
+        for block in row_blocks(len(groups), BLOCK, control):
+            yield groups[block], self.distances(groups[block])
 
 
 class Move(NamedTuple):

@@ -1,8 +1,6 @@
 """The assignment that `fixed`, `cop` and `medoids` share, which keeps every link."""
 
-from functools import cached_property
-
-from knnlab.core.arrays import Bools, Ints
+from knnlab.core.arrays import Ints
 from knnlab.core.constraints.feasibility import require_feasible
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
@@ -26,11 +24,6 @@ class HardLinks:
         except UndecidedError as error:  # the run itself may yet find a way
             self.undecided = error
         self.groups = Groups.of(len(problem.points), problem.links)
-
-    @cached_property
-    def linked(self) -> Bools:
-        """The groups that are not free points."""
-        return (self.groups.sizes > 1) | (self.groups.degrees > 0)
 
     def nearest_allowed(
         self, state: IterationState, preferences: ClusterPreferences, *, repairs: bool = True

@@ -91,8 +91,7 @@ class Shifts:
 def fall_back(state: AssignmentState, component: Ints, valid: Ints, control: Control) -> None:
     """Give a connected `component` of the cannot-link graph its `valid` clusters, improved."""
     state.clusters[component] = _best_numbering(state, component, valid, control)[valid[component]]
-    for block, distances in state.preferences.in_blocks(component):
-        control.check()
+    for block, distances in state.preferences.in_blocks(component, control):
         rankings = np.argsort(distances, axis=1, kind="stable")
         for group, ranking in zip(block.tolist(), rankings.tolist(), strict=True):
             taken = {state.cluster_of[neighbour] for neighbour in state.neighbours(group)}
@@ -110,8 +109,7 @@ def _best_numbering(state: AssignmentState, component: Ints, valid: Ints, contro
 
     k = len(state.distances(int(component[0])))
     costs = np.zeros((k, k))
-    for block, distances in state.preferences.in_blocks(component):
-        control.check()
+    for block, distances in state.preferences.in_blocks(component, control):
         np.add.at(costs, valid[block], state.groups.sizes[block, None] * distances**2)
     costs /= costs.sum() or 1
     for group in component[np.isin(component, list(state.medoid_clusters))]:

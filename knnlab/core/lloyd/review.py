@@ -44,7 +44,7 @@ def reviewed(result: Clustering, solver: Solver) -> Clustering:
 
 def _much_lower_sse(solver: Solver, result: Clustering) -> float | None:
     points, groups, k, control = solver.points, solver.groups, solver.k, solver.control
-    linked = np.flatnonzero(((groups.sizes > 1) | (groups.degrees > 0))[groups.of_point])
+    linked = np.flatnonzero(groups.linked[groups.of_point])
     if not len(linked):
         return None
     centres = cluster_means(points, result.labels, k)
@@ -76,8 +76,7 @@ def _surest_first(
     """Valid clusters for the groups: those with most to lose from a second choice go first."""
     preferences = ClusterPreferences.by_distance(places, centres, control)
     margins = np.zeros(groups.count)
-    for block, distances in preferences.in_blocks(np.flatnonzero(groups.degrees)):
-        control.check()
+    for block, distances in preferences.in_blocks(np.flatnonzero(groups.degrees), control):
         first, second = np.partition(distances, 1, axis=1)[:, :2].T
         margins[block] = groups.sizes[block] * (second**2 - first**2)
     order = np.argsort(-margins, kind="stable")

@@ -26,10 +26,6 @@ _MOST_COLUMNS = 5  # of results
 _MOST_COORDINATES_TOLD = 2
 
 
-def _feature_names(problem: Problem) -> tuple[str, ...]:
-    return problem.feature_names or tuple(f"x{n + 1}" for n in range(problem.points.shape[1]))
-
-
 def suits_hand_work(problem: Problem, state: IterationState) -> bool:
     (count, features), k = problem.points.shape, len(state.centres)
     is_small = count <= MOST_BY_HAND and max(features, k) <= _MOST_COLUMNS
@@ -40,7 +36,7 @@ def distance_table(
     problem: Problem, state: IterationState, labels: Ints, row: int | None = None
 ) -> Calculation:
     """Filled in down to `row`, or to the end. With many centres, only the one taken is listed."""
-    names, k, weights = _feature_names(problem), len(state.centres), state.feature_weights
+    names, k, weights = problem.column_names, len(state.centres), state.feature_weights
     names = names if len(names) <= MOST_FEATURES_BY_HAND else ()
     is_whole = k <= _MOST_COLUMNS
 
@@ -97,7 +93,7 @@ class MeanTables:
 
     def filled_to(self, cluster: int | None) -> Calculation:
         """None is to the end."""
-        names = _feature_names(self.problem)[:_MOST_COLUMNS]
+        names = self.problem.column_names[:_MOST_COLUMNS]
 
         def line(number: int) -> TableLine:
             given: tuple[Cell, ...] = cluster_name(number), int(self._sizes[number])
@@ -115,7 +111,7 @@ class MeanTables:
         return Question(text, self.filled_to(None), given=1)
 
     def about(self, cluster: int) -> Message:
-        names = _feature_names(self.problem)
+        names = self.problem.column_names
         workings = self._workings(cluster, min(len(names), _MOST_COORDINATES_TOLD))
         told = [joined(each, " = ") for each in zip(names, workings, strict=False)]
         return plural(

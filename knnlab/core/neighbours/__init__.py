@@ -1,7 +1,7 @@
 """Exact nearest neighbours, their votes and their decision regions, for `knn` and `choose_k`.
 
 parameters         the options that both have
-metrics            the distances
+metrics            the distances; `textbook` has some in plain Python
 search, scan       the k nearest points, by a tree or without
 votes              the class that they elect
 classifier         the two together, without steps

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlab.core.arrays import NONE, Bools, Floats, Ints
+from knnlab.core.blocks import blocks
 from knnlab.core.control import Control
-from knnlab.core.neighbours.blocks import blocks
 from knnlab.core.neighbours.classifier import Classifier
 from knnlab.core.neighbours.metrics import ROUNDING, UNDERFLOW, require_measurable
 from knnlab.core.neighbours.parameters import KNNParameters

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from knnlab.core.arrays import TIE_TOLERANCE, Bools, Floats, Ints
+from knnlab.core.blocks import blocks
 from knnlab.core.control import Control
-from knnlab.core.neighbours.blocks import blocks
 from knnlab.core.neighbours.metrics import ROUNDING, Metric
 
 _PRODUCTS_PER_NUMBER = 30  # a matrix product is that much quicker, and needs large blocks
@@ -127,7 +127,7 @@ class ProductSearch:
 
 
 def _all_whole(points: Floats) -> bool:
-    parts = (points[part] for part in blocks(len(points), points.shape[1], Control()))
+    parts = (points[part] for part in blocks(len(points), points.shape[1]))
     return all((np.rint(part) == part).all() for part in parts)
 
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knnlab.core.arrays import TIE_TOLERANCE, Bools, Floats, Ints
+from knnlab.core.blocks import blocks
 from knnlab.core.control import Control
-from knnlab.core.neighbours.blocks import blocks
 from knnlab.core.neighbours.metrics import (
     METRICS,
     ROUNDING,

@@ -68,7 +68,7 @@ class Layout:
     headings: list[Heading] | None = None
     header_row: Row | None = None
     skipped: list[int] = field(default_factory=list)  # lines of titles, comments and units
-    guesses: list[Message] = field(default_factory=list)
+    cautions: list[Message] = field(default_factory=list)
     is_orange: bool = False
 
 
@@ -203,7 +203,7 @@ def _commented_header(above: list[Row], shape: Shape) -> list[Heading] | None:
 
 
 def _with_header(head: Batch, at: int, content: list[int], shape: Shape) -> Layout:
-    names, start, guesses = head.rows[at], at + 1, []
+    names, start, cautions = head.rows[at], at + 1, []
     skipped = _filled_lines(head, at)
     below = [other for other in content if other > at]
     second = head.rows[below[0]] if below and shape.numeric else None
@@ -214,7 +214,7 @@ def _with_header(head: Batch, at: int, content: list[int], shape: Shape) -> Layo
     used = sorted(map(extent, body))[len(body) // 2] if body else 0
     if used == len(names) + 1 and _are_row_names([row[0] for row in body]):
         names = ["", *names]
-        guesses.append(msg("The header is one name short, so the first column names the rows."))
+        cautions.append(msg("The header is one name short, so the first column names the rows."))
     elif used > len(names):
         line = next(head.lines[other] for other in below if extent(head.rows[other]) >= used)
         raise ragged(int(line), used, len(names))
@@ -222,7 +222,7 @@ def _with_header(head: Batch, at: int, content: list[int], shape: Shape) -> Layo
     headings = [heading_of(name.strip()) for name in [*names, *[""] * width][:width]]
     is_orange = any(heading.use or heading.nominal is not None for heading in headings)
     shape = Shape(width, shape.numeric)
-    return Layout(shape, start, headings, head.rows[at], skipped, guesses, is_orange)
+    return Layout(shape, start, headings, head.rows[at], skipped, cautions, is_orange)
 
 
 def _are_row_names(cells: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The first stage: from bytes or pasted text to a `Table` of named columns."""
+"""The first stage: from bytes or pasted text to a `RawTable` of named columns."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -203,7 +203,7 @@ def _choices(
 
 
 def _cautions(layout: Layout, body: Body) -> Iterable[Message]:
-    yield from layout.guesses
+    yield from layout.cautions
     if skipped := sorted(layout.skipped + body.skipped):
         yield plural(
             "Line {lines} is not data, and is skipped.",

@@ -3,12 +3,9 @@
 from knnlab.core.algorithm import Algorithm, Line, Task
 from knnlab.core.methods.choose_k.narration import steps
 from knnlab.core.methods.choose_k.parameters import ChooseKParameters
-from knnlab.core.methods.choose_k.solver import ChosenK
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.predictor import NeighbourPredictor
 from knnlab.i18n import msg
-
-__all__ = ["ALGORITHM", "ChosenK"]
 
 ALGORITHM = Algorithm(
     key="choose_k",

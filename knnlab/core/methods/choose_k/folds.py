@@ -1,4 +1,4 @@
-"""Which points are hidden from the training set, to be tested on."""
+"""Which points are hidden from the training set, to be tested on, and what is said of it."""
 
 from collections.abc import Iterator
 
@@ -30,7 +30,7 @@ def held_out_rows(problem: Problem, method: str) -> list[Ints]:
     groups = groups_of(problem, data)
     if method == "loo":
         return [data if groups is None else data[np.concatenate(rows_by_group(groups))]]
-    folds = [data[pile] for pile in folds_of(labels_of(problem)[data], groups, problem.seed)]
+    folds = [data[fold] for fold in folds_of(labels_of(problem)[data], groups, problem.seed)]
     return folds[:1] if method == "holdout" else folds
 
 
@@ -41,6 +41,63 @@ def training_size(problem: Problem, method: str, fold_size: int) -> int:
         groups = groups_of(problem, data)
         return len(data) - (1 if groups is None else int(np.bincount(groups).max()))
     return len(data) - (0 if uses_given_set(problem, method) else fold_size)
+
+
+def about_split(problem: Problem, method: str, rows: Ints, folds: int) -> Message:
+    """How the points `rows` came to be the tested ones."""
+    tested = len(rows)
+    if problem.fold_groups is not None and not uses_given_set(problem, method):
+        return _about_groups(problem, problem.fold_groups, method, rows, folds)
+    if method == "loo":
+        return msg(
+            "Each of the {count} labelled points is left out in turn, "
+            "and classified by all the others.",
+            count=tested,
+        )
+    if method == "kfold":
+        return msg(
+            "The {count} labelled points are dealt at random into {folds} folds, each with "
+            "the same mix of classes. Each fold is tested in turn.",
+            count=tested,
+            folds=folds,
+        )
+    sizes = {"tested": tested, "known": training_size(problem, method, tested)}
+    if uses_given_set(problem, method):
+        return msg(
+            "The points set aside ({tested}) test each k. Their classes are known, "
+            "but only the training points ({known}) can be neighbours.",
+            **sizes,
+        )
+    return msg(
+        "A fifth of the labelled points ({tested}) is drawn at random to test each k. "
+        "Only the others ({known}) can be neighbours.",
+        **sizes,
+    )
+
+
+def _about_groups(
+    problem: Problem, group_of: Ints, method: str, tested: Ints, folds: int
+) -> Message:
+    groups = len(np.unique(group_of[rows_with(problem, Role.DATA)]))
+    if method == "loo":
+        return msg(
+            "Each of the {groups} groups is left out in turn, and its points are classified "
+            "by the other groups.",
+            groups=groups,
+        )
+    if method == "kfold":
+        return msg(
+            "The {groups} groups are dealt at random into {folds} folds, so that no group is "
+            "split. Each fold is tested in turn.",
+            groups=groups,
+            folds=folds,
+        )
+    return msg(
+        "Whole groups ({drawn} out of {groups}) are drawn at random to test each k. "
+        "Only the points of the others can be neighbours.",
+        drawn=len(np.unique(group_of[tested])),
+        groups=groups,
+    )
 
 
 def fold_notes(problem: Problem, method: str) -> list[Message]:

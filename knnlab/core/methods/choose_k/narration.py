@@ -8,7 +8,7 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Curve, Exhibit, Mark, Marks, Series
-from knnlab.core.methods.choose_k.folds import training_size, uses_given_set
+from knnlab.core.methods.choose_k.folds import about_split, training_size, uses_given_set
 from knnlab.core.methods.choose_k.parameters import ChooseKParameters
 from knnlab.core.methods.choose_k.solver import (
     TRAINING_SAMPLE,
@@ -78,7 +78,8 @@ class _TrialNarrator:
         rows, folds = self.scores.rows, self.scores.folds
         at_once = len(folds) == 1 and self.options.method != "loo"
         marks = (Marks(rows, Mark.HELD_OUT),) if at_once else ()
-        yield Step("split", self._about_split(), Level.ITERATION, exhibits=(*marks, self._curve(0)))
+        about = about_split(self.problem, self.options.method, rows, len(folds))
+        yield Step("split", about, Level.ITERATION, exhibits=(*marks, self._curve(0)))
         for number, fold in enumerate(folds if len(folds) > 1 else (), start=1):
             message = msg(
                 "Fold {number} holds {count} of the points. While it is tested, "
@@ -88,64 +89,6 @@ class _TrialNarrator:
             )
             exhibits = Marks(rows[fold], Mark.HELD_OUT), self._curve(0)
             yield Step("split", message, Level.PHASE, exhibits=exhibits)
-
-    def _about_split(self) -> Message:
-        method, tested, folds = self.options.method, len(self.scores.rows), self.scores.folds
-        if self.problem.fold_groups is not None and not uses_given_set(self.problem, method):
-            return self._about_groups()
-        if method == "loo":
-            return msg(
-                "Each of the {count} labelled points is left out in turn, "
-                "and classified by all the others.",
-                count=tested,
-            )
-        if method == "kfold":
-            return msg(
-                "The {count} labelled points are dealt at random into {folds} folds, each with "
-                "the same mix of classes. Each fold is tested in turn.",
-                count=tested,
-                folds=len(folds),
-            )
-        sizes = {"tested": tested, "known": training_size(self.problem, method, tested)}
-        if uses_given_set(self.problem, method):
-            return msg(
-                "The points set aside ({tested}) test each k. Their classes are known, "
-                "but only the training points ({known}) can be neighbours.",
-                **sizes,
-            )
-        return msg(
-            "A fifth of the labelled points ({tested}) is drawn at random to test each k. "
-            "Only the others ({known}) can be neighbours.",
-            **sizes,
-        )
-
-    def _about_groups(self) -> Message:
-        method, tested = self.options.method, self.scores.rows
-        groups = len(np.unique(self._groups[rows_with(self.problem, Role.DATA)]))
-        if method == "loo":
-            return msg(
-                "Each of the {groups} groups is left out in turn, and its points are classified "
-                "by the other groups.",
-                groups=groups,
-            )
-        if method == "kfold":
-            return msg(
-                "The {groups} groups are dealt at random into {folds} folds, so that no group is "
-                "split. Each fold is tested in turn.",
-                groups=groups,
-                folds=len(self.scores.folds),
-            )
-        return msg(
-            "Whole groups ({drawn} out of {groups}) are drawn at random to test each k. "
-            "Only the points of the others can be neighbours.",
-            drawn=len(np.unique(self._groups[tested])),
-            groups=groups,
-        )
-
-    @property
-    def _groups(self) -> Ints:
-        groups = self.problem.fold_groups
-        return np.arange(len(self.problem.points)) if groups is None else groups
 
     def try_k(self, trial: int) -> Iterator[Step | Sweep]:
         scores, k = self.scores, self.scores.ks[trial]
@@ -198,9 +141,9 @@ class _TrialNarrator:
                 if predicted[place] == labels_of(problem)[row]
                 else msg("But its class is “{label}”: wrong.", label=given)
             )
-            hidden, groups = rows, self._groups
+            hidden, groups = rows, problem.fold_groups
             if self.options.method == "loo":
-                hidden = rows[groups[rows] == groups[row]]
+                hidden = rows[place, None] if groups is None else rows[groups[rows] == groups[row]]
             exhibits: Shown = (
                 Marks(hidden, Mark.HELD_OUT),
                 *verdicts(problem, rows[done], predicted[done]),

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.blocks import blocks
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.folds import rows_by_group
@@ -19,7 +20,6 @@ from knnlab.core.methods.choose_k.folds import (
 )
 from knnlab.core.methods.choose_k.parameters import ChooseKParameters
 from knnlab.core.neighbours.answers import Classification
-from knnlab.core.neighbours.blocks import blocks
 from knnlab.core.neighbours.search import Neighbours, PointIndex
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
 from knnlab.core.predictor import labels_of, rows_with

@@ -66,7 +66,7 @@ class FixedNarrator(Narrator):
         ).steps()
 
     def _point_step(self, before: Snapshot, labels: Ints, row: int) -> Step:
-        if self.solver.links.linked[self.solver.groups.of_point[row]]:
+        if self.solver.groups.linked[self.solver.groups.of_point[row]]:
             step = self._pinned_step(before, labels, row)
         else:
             step = nearest_step(self.problem, before, labels, "nearest", row)

@@ -21,12 +21,12 @@ class FixedSolver(Solver):
     def __init__(self, problem: Problem, parameters: CentreParameters, control: Control) -> None:
         super().__init__(problem, parameters, control)
         self.links = HardLinks(problem, self.k, control)
-        self.groups, self.movable = self.links.groups, ~self.links.linked
-        self.pinned = np.flatnonzero(self.links.linked[self.groups.of_point])
+        self.groups, self.movable = self.links.groups, ~self.links.groups.linked
+        self.pinned = np.flatnonzero(self.groups.linked[self.groups.of_point])
 
     def start(self, centres: Floats) -> Start:
         """Pin each linked group to the allowed centre nearest to its mean."""
-        state, linked = IterationState(centres=centres), self.links.linked
+        state, linked = IterationState(centres=centres), self.groups.linked
         if not len(self.pinned):
             return Start(replace(state, labels=np.full(len(self.points), NONE, dtype=np.int32)))
         means = cluster_means(self.points, self.groups.of_point, self.groups.count)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnlab.core.arrays import Floats
+from knnlab.core.blocks import row_blocks
 from knnlab.core.centres import cluster_means, squared_gaps
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
@@ -111,10 +112,8 @@ class ClusterDistances:
             alone: Floats = cdist(points[cluster, None], points, metric)[0]
             return alone
         members = points[self.of_point == cluster]
-        step = max(_BLOCK_CELLS // (len(points) * (points.shape[1] + 16)), 1)
+        size = _BLOCK_CELLS // (len(points) * (points.shape[1] + 16))
         combined = np.full(len(points), np.inf if combine is np.minimum else 0.0)
-        for start in range(0, len(members), step):
-            self._control.check()
-            block = cdist(members[start : start + step], points, metric)
-            combine(combined, combine.reduce(block), out=combined)
+        for block in row_blocks(len(members), size, self._control):
+            combine(combined, combine.reduce(cdist(members[block], points, metric)), out=combined)
         return combined

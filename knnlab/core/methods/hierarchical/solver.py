@@ -53,7 +53,7 @@ def agglomerate(
 ) -> Agglomeration:
     """k only serves to refuse at once what no cut could give."""
     control.check()
-    require_enough_points(problem, k or 1)
+    require_enough_points(problem, k)
     _require_few_points(len(problem.points))
     groups = Groups.of(len(problem.points), problem.links)
     if len(groups.contradictory) or groups.count < (k or 1):

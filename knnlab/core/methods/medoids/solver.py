@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.blocks import row_blocks
 from knnlab.core.centres import cluster_means, nearest_centres, squared_distances, squared_gaps
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
@@ -57,8 +58,8 @@ class MedoidSolver(Solver):
         preferences = ClusterPreferences(
             nearest, partial(self.matrix.group_means, medoids), medoids
         )
-        for block, distances in preferences.in_blocks(np.flatnonzero(groups.sizes > 1)):
-            self.control.check()
+        several = np.flatnonzero(groups.sizes > 1)
+        for block, distances in preferences.in_blocks(several, self.control):
             nearest[block] = distances.argmin(axis=1)
         return self.links.nearest_allowed(state, preferences)
 
@@ -68,9 +69,8 @@ class MedoidSolver(Solver):
         labels = nearest_centres(self.points, state.centres, self.control)
         edited = np.unique(pairs[np.isin(pairs, medoids).any(axis=1)])
         stuck: list[int] = []
-        for start in range(0, len(edited), BLOCK):
-            self.control.check()
-            rows = edited[start : start + BLOCK]
+        for block in row_blocks(len(edited), BLOCK, self.control):
+            rows = edited[block]
             cells = self.matrix.cells(rows, medoids)
             labels[rows] = cells.argmin(axis=1)
             stuck.extend(rows[np.isinf(cells).all(axis=1)])

@@ -16,11 +16,11 @@ from knnlab.i18n import msg
 
 
 @dataclass(frozen=True, kw_only=True)
-class MetricParameters(PenaltyParameters):
+class MpckParameters(PenaltyParameters):
     restarts: int = restarts_option(10)
 
 
-def mpck(problem: Problem, parameters: MetricParameters, control: Control) -> Steps[Clustering]:
+def mpck(problem: Problem, parameters: MpckParameters, control: Control) -> Steps[Clustering]:
     solver = MpckSolver(
         problem,
         parameters,
@@ -36,7 +36,7 @@ ALGORITHM = Algorithm(
     title=msg("MPCK-means"),
     summary=msg("PCK-means that also learns how much each feature should count."),
     task=Task.CLUSTER,
-    parameters=MetricParameters,
+    parameters=MpckParameters,
     pseudocode={
         "start": START,
         "price": PRICE,

@@ -42,25 +42,22 @@ class MpckNarrator(PckNarrator):
         importance: Floats = np.asarray(state.feature_weights) * self.solver.variances
         return importance
 
-    def _feature(self, column: int) -> str:
-        names = self.problem.feature_names
-        return names[column] if names else f"x{column + 1}"
-
     def _about_weights(self, state: IterationState) -> Message:
         importance = self._importance(state)
         return msg(
             "The less a feature varies within the clusters, the more it weighs. "
             "The heaviest is {feature}, at {weight}.",
-            feature=self._feature(int(importance.argmax())),
+            feature=self.problem.column_names[importance.argmax()],
             weight=importance.max(),
         )
 
     def _bars(self, state: IterationState) -> Bars:
         importance = self._importance(state)
         shown = np.sort(np.argsort(-importance, kind="stable")[:MOST_BARS])
+        names = self.problem.column_names
         return Bars(
             msg("Weight of each feature, once standardised"),
-            tuple(map(self._feature, shown)),
+            tuple(names[column] for column in shown),
             importance[shown],
             lit=(int(importance[shown].argmax()),),
         )

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.centres import cached_blocks, cluster_means
+from knnlab.core.blocks import cached_blocks
+from knnlab.core.centres import cluster_means
 from knnlab.core.lloyd.iteration_state import IterationState
 from knnlab.core.lloyd.phases import Start, Update
 from knnlab.core.methods.pck.solver import PckSolver

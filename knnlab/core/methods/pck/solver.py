@@ -13,8 +13,7 @@ from knnlab.core.control import Control
 from knnlab.core.lloyd.iteration_state import IterationState
 from knnlab.core.lloyd.phases import Assignment
 from knnlab.core.lloyd.solver import Solver
-from knnlab.core.lloyd.starts import best_start
-from knnlab.core.methods.kmeans.solver import KMeansSolver
+from knnlab.core.methods.kmeans.solver import best_kmeans
 from knnlab.core.methods.pck.assignment import cheapest_labels
 from knnlab.core.problem import Problem
 from knnlab.core.scaling import varying_columns
@@ -89,6 +88,4 @@ def pilot_centres(
     require_enough_points(problem, k)
     rows = np.random.default_rng(problem.seed).choice(len(points), PILOT_POINTS, False)
     brief = CentreParameters(k=k, restarts=PILOT_STARTS, max_iterations=PILOT_ITERATIONS)
-    _, ending = best_start(KMeansSolver(Problem(points[rows], seed=problem.seed), brief, control))
-    assert ending is not None, "plain k-means meets no dead end"
-    return ending.kept.centres
+    return best_kmeans(points[rows], brief, problem.seed, control)[1].centres

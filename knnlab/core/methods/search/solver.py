@@ -1,21 +1,11 @@
-"""The search itself: labels out, and no sentences. Numba is loaded only when there is a choice."""
+"""The search itself, without sentences. Numba is loaded only when there is a choice."""
 
-from knnlab.core.arrays import Ints
-from knnlab.core.centres import by_first_row
 from knnlab.core.clustering import require_enough_points
 from knnlab.core.constraints.feasibility import require_feasible
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.methods.search.record import Cause, SearchRecord
 from knnlab.core.problem import Problem
-
-
-def lowest_sse_labels(problem: Problem, k: int, effort: float, control: Control) -> Ints:
-    """k clusters that keep every link, numbered by first row. Raises as `require_feasible` does."""
-    groups, record = search_groups(problem, k, effort, control)
-    control.check()
-    labels = record.improvements[-1].labels
-    return by_first_row(labels).argsort()[labels][groups.of_point]
 
 
 def search_groups(

@@ -9,8 +9,6 @@ from knnlab.core.problem import Clustering, Problem
 from knnlab.core.steps import Steps
 from knnlab.i18n import msg
 
-__all__ = ["ALGORITHM", "SpectralParameters"]
-
 
 def spectral(
     problem: Problem, parameters: SpectralParameters, control: Control

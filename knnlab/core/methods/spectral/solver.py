@@ -16,8 +16,7 @@ from knnlab.core.control import Control, Quiet
 from knnlab.core.errors import InputError
 from knnlab.core.graph.eigen import Spectrum, block_width
 from knnlab.core.graph.similarity import Graph
-from knnlab.core.lloyd.starts import best_start
-from knnlab.core.methods.kmeans.solver import KMeansSolver
+from knnlab.core.methods.kmeans.solver import best_kmeans
 from knnlab.core.methods.spectral.embedding import ALPHAS, Mixture, merit, unit_rows
 from knnlab.core.methods.spectral.parameters import SpectralParameters
 from knnlab.core.problem import Problem
@@ -65,24 +64,18 @@ def _best_alpha(
     automatic = ALPHAS if len(mixture.link_matrix.rows) else (1.0,)
     alphas = automatic if parameters.alpha is None else (parameters.alpha,)
     k, best, spectrum, merits = parameters.k, None, None, dict[float, float]()
+    kmeans = CentreParameters(k=k, restarts=parameters.restarts)
     for alpha in alphas:
         control.report(len(merits) / len(alphas), msg("Eigenvectors for α = {alpha}", alpha=alpha))
         spectrum = mixture.spectrum(alpha, k, spectrum, problem.seed, control)
         embedding = unit_rows(spectrum.vectors[:, :k])
-        start, labels = _kmeans(embedding, parameters.restarts, problem.seed, Quiet(control))
+        start, ended = best_kmeans(embedding, kmeans, problem.seed, Quiet(control))
+        labels = np.asarray(ended.labels)
         merits[alpha] = merit(mixture.graph, problem.links, labels, k)
         if best is None or merits[alpha] > merits[best.alpha]:
             best = AlphaTrial(alpha, spectrum, embedding, start, labels)
     assert best is not None
     return best, merits
-
-
-def _kmeans(embedding: Floats, restarts: int, seed: int, control: Control) -> tuple[Floats, Ints]:
-    """The start that ends best, and its labels. Clusters are numbered by their first row."""
-    parameters = CentreParameters(k=embedding.shape[1], restarts=restarts)
-    start, ending = best_start(KMeansSolver(Problem(embedding, seed=seed), parameters, control))
-    assert ending is not None and ending.kept.labels is not None, "plain k-means has no dead end"
-    return start, ending.kept.labels
 
 
 def _require_room(n: int, parameters: SpectralParameters) -> None:

@@ -19,7 +19,7 @@ _CELLS = 300_000  # items × k × starts, beyond which there are fewer starts
 
 
 @dataclass(frozen=True, eq=False)
-class Partition:
+class ItemClusters:
     """A cluster for each item: the linked groups, then the nodes that hold an unlinked row."""
 
     clusters: Ints  # (items,)
@@ -52,7 +52,7 @@ class Embedding:
         weights = np.concatenate([groups.sizes, counts, np.ones(len(copies))], dtype=float)
         return cls(graph, groups, axes, np.append(unlinked[first], copies), weights)
 
-    def partition(self, k: int, control: Control) -> Partition:
+    def partition(self, k: int, control: Control) -> ItemClusters:
         """k clusters, or one for each item if those are fewer."""
         found = self._best_start(min(k, len(self.weights)), len(SPARE_AXES), control)
         count, clusters = self.groups.count, found.clusters.copy()
@@ -60,7 +60,7 @@ class Embedding:
         clusters[:count] = separate(self.groups.apart, costs, clusters[:count], control)
         return _filled(replace(found, clusters=clusters))
 
-    def choose_partition(self, fewest: int, most: int, control: Control) -> Partition | None:
+    def choose_partition(self, fewest: int, most: int, control: Control) -> ItemClusters | None:
         """The one of highest modularity among those found to part all rivals, if any is."""
         best, lowest, whole = None, np.inf, None
         k, last_gain = min(fewest, len(self.weights)), fewest
@@ -76,10 +76,10 @@ class Embedding:
             k += 1 + k // 24
         return whole or best
 
-    def _best_start(self, k: int, starts: int, control: Control) -> Partition:
+    def _best_start(self, k: int, starts: int, control: Control) -> ItemClusters:
         """The one that breaks least, then the one with the lowest normalised cut."""
 
-        def faults(found: Partition) -> tuple[float, float]:
+        def faults(found: ItemClusters) -> tuple[float, float]:
             cuts, volumes = self._cuts(found)
             normalised = (cuts / (volumes + 1e-30)).sum() + k - np.count_nonzero(volumes)
             return conflict_of(self.groups.apart, found.clusters), normalised
@@ -90,13 +90,13 @@ class Embedding:
             (self._fit(k, k + spare, rng, control) for spare in SPARE_AXES[:starts]), key=faults
         )
 
-    def _cuts(self, found: Partition) -> tuple[Floats, Floats]:
+    def _cuts(self, found: ItemClusters) -> tuple[Floats, Floats]:
         clusters = np.empty(len(self.graph.rows), dtype=int)
         clusters[self.graph.node_of[self.groups.rows]] = found.clusters[self.groups.group_of]
         clusters[self.graph.node_of[self.free_rows]] = found.clusters[self.groups.count :]
         return self.graph.cuts(clusters)
 
-    def _fit(self, k: int, width: int, rng: np.random.Generator, control: Control) -> Partition:
+    def _fit(self, k: int, width: int, rng: np.random.Generator, control: Control) -> ItemClusters:
         """Soft k-means on rows of length 1, in which a group shuns the clusters of its rivals."""
         groups, count, weights = self.groups, self.groups.count, self.weights
         nodes = self.axes[:, :width]
@@ -123,10 +123,10 @@ class Embedding:
             centres = masses @ items / masses.sum(axis=1, keepdims=True)
         clusters, costs = shares.argmax(axis=0), (gaps * weights).T[:count]
         clusters[:count] = tabu_search(groups.apart, costs, clusters[:count], control)
-        return _filled(Partition(clusters, gaps.T))
+        return _filled(ItemClusters(clusters, gaps.T))
 
 
-def _filled(found: Partition) -> Partition:
+def _filled(found: ItemClusters) -> ItemClusters:
     """Each empty cluster takes the nearest item that is not alone in its own."""
     clusters, k = found.clusters.copy(), found.gaps.shape[1]
     for empty in np.setdiff1d(np.arange(k), clusters):

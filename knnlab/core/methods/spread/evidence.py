@@ -19,7 +19,7 @@ class Evidence:
     """About the linked rows, by their positions in `groups.rows`."""
 
     placement: PlacedPoints
-    may_found: bool  # whether there is room for one more cluster
+    may_add_cluster: bool  # whether there is room for one more cluster
 
     @classmethod
     def of(cls, placement: PlacedPoints, k: int | None) -> Self:
@@ -75,7 +75,7 @@ class Evidence:
         """(l, k + 1) The chance that a row is in each cluster, or in a new one."""
         placement, fit = self.placement, self.placement.regression
         scores = fit.left_out[placement.graph.node_of[placement.rows]]
-        prior = fit.prior(scores, self.may_found)
+        prior = fit.prior(scores, self.may_add_cluster)
         # For a row that is alone, its own cluster is the new one.
         founders, own = np.flatnonzero(self.alone), placement.clusters[self.alone]
         prior[founders] = fit.prior(scores[founders], True)

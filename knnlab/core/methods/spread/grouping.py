@@ -51,12 +51,16 @@ class LinkedGroups:
         pairs, votes = ends.reshape(-1, 2), np.where(links.must, links.weights, -links.weights)
         group_of = Groups.of(len(rows), Links.of(pairs[links.must])).of_point
         first, second = group_of[pairs].T
-        is_torn = np.isin(first, first[(first == second) & ~links.must]) & (first == second)
-        if is_torn.any():
-            torn = np.flatnonzero(is_torn)[_by_kind(votes[is_torn])]
-            members, inner = np.unique(pairs[torn].ravel(), return_inverse=True)
-            closeness = graph.closeness(*links.pairs[torn].T)
-            parts = _split(len(members), inner.reshape(-1, 2), votes[torn], closeness, control)
+        is_contradictory = np.isin(first, first[(first == second) & ~links.must]) & (
+            first == second
+        )
+        if is_contradictory.any():
+            contradictory = np.flatnonzero(is_contradictory)[_by_kind(votes[is_contradictory])]
+            members, inner = np.unique(pairs[contradictory].ravel(), return_inverse=True)
+            closeness = graph.closeness(*links.pairs[contradictory].T)
+            parts = _split(
+                len(members), inner.reshape(-1, 2), votes[contradictory], closeness, control
+            )
             group_of = group_of.copy()
             group_of[members] = len(rows) + parts
         return cls._numbered(rows, pairs, votes, group_of)
@@ -127,8 +131,8 @@ def _split(size: int, pairs: Ints, votes: Floats, closeness: Floats, control: Co
     # Too small to outweigh a link: among equals, overrule the link that the graph supports least.
     nudges = 1e-3 * np.abs(votes).min() / len(votes) * closeness
     for attempt in range(min(_ATTEMPTS, 1 + _RETRIED_LINKS // len(pairs))):
-        shaken = nudges * rng.random(len(pairs)) ** (3 if attempt else 0)
-        parts = _merge(vote_matrix(size, pairs, votes + shaken), control)
+        perturbed = nudges * rng.random(len(pairs)) ** (3 if attempt else 0)
+        parts = _merge(vote_matrix(size, pairs, votes + perturbed), control)
         parts = move_points(matrix, parts, None, control)
         parts = _merge(vote_matrix(size, parts[pairs], votes), control)[parts]
         together = parts[pairs[:, 0]] == parts[pairs[:, 1]]

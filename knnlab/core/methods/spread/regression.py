@@ -66,12 +66,12 @@ class Regression:
         weights = np.exp(likelihood - likelihood.max())
         return float(weights @ _SURPRISES / weights.sum())
 
-    def prior(self, scores: Floats, may_found: bool) -> Floats:
+    def prior(self, scores: Floats, may_add_cluster: bool) -> Floats:
         """(any, k + 1) The chance of each cluster, then of a new one, by the graph alone."""
         count, k = self.targets.shape
         coverage = np.clip(np.maximum(scores, 0).sum(axis=1, keepdims=True), LEAST_COVERAGE, 1)
         known = coverage * ((1 - self.surprise) * shares_of(scores) + self.surprise / k)
-        new = may_found * NOVELTY * k / count * (1 - COVERED * coverage)
+        new = may_add_cluster * NOVELTY * k / count * (1 - COVERED * coverage)
         weights = np.column_stack([known, new])
         prior: Floats = weights / weights.sum(axis=1, keepdims=True)
         return prior

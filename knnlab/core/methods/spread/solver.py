@@ -3,6 +3,7 @@
 import numpy as np
 
 from knnlab.core.arrays import Floats
+from knnlab.core.blocks import row_blocks
 from knnlab.core.centres import sum_of_squares
 from knnlab.core.clustering import require_enough_points
 from knnlab.core.control import Control
@@ -24,7 +25,7 @@ _BLOCK_CELLS = 1_000_000
 
 def solve(problem: Problem, k: int | None, control: Control) -> SpreadResult:
     """Every link is kept if all can be. There are k clusters, unless the groups are fewer."""
-    require_enough_points(problem, k or 1)
+    require_enough_points(problem, k)
     graph = graph_of(problem.points, problem.seed, control)
     groups = LinkedGroups.of(graph, problem.links, control)
     placement = place_around_anchors(graph, groups, k, control)
@@ -34,10 +35,9 @@ def solve(problem: Problem, k: int | None, control: Control) -> SpreadResult:
         placement = place_by_embedding(graph, groups, k, control)
     shares, certainty = _node_shares(placement, k is None and groups.count > 0, control)
 
-    n, size = len(problem.points), max(1, _BLOCK_CELLS // placement.k)
+    n = len(problem.points)
     labels, doubt = np.empty(n, dtype=np.int32), np.empty(n)
-    for block in (slice(start, start + size) for start in range(0, n, size)):
-        control.check()
+    for block in row_blocks(n, _BLOCK_CELLS // placement.k, control):
         attachment = graph.attachment[block]
         mixed = attachment @ shares
         labels[block] = mixed.argmax(axis=1)
@@ -60,14 +60,14 @@ def solve(problem: Problem, k: int | None, control: Control) -> SpreadResult:
 
 
 def _node_shares(
-    placement: PlacedPoints, may_found: bool, control: Control
+    placement: PlacedPoints, may_add_cluster: bool, control: Control
 ) -> tuple[Floats, Floats]:
     """(m, k) shares, and (m,) the chance that a node is in any of these clusters.
 
     A node that nothing reaches goes to the cluster of the nearest placed row, with a chance of 0.
     """
     graph, fit = placement.graph, placement.regression
-    shares, certainty = shares_of(fit.scores), 1 - fit.prior(fit.scores, may_found)[:, -1]
+    shares, certainty = shares_of(fit.scores), 1 - fit.prior(fit.scores, may_add_cluster)[:, -1]
     unreached = np.flatnonzero(fit.scores.max(axis=1) < UNREACHED)
     found, _ = nearest(
         graph.places[graph.rows[unreached]], graph.places[placement.rows], 1, control
