@@ -149,3 +149,15 @@ def test_the_labels_ignore_how_the_kinds_of_link_are_interleaved_and_the_last_bi
     by_kind = Problem(points * 3 + 0.1, links[links.must] + links[~links.must])
     labels = solve("spread", Problem(points, links), k=k).labels
     assert solve("spread", by_kind, k=k).labels.tolist() == labels.tolist()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_cluster_whose_only_linked_point_is_cut_off_keeps_its_other_points(seed):
+    blobs = np.repeat([[0, 0], [9, 0], [0, 12]], 8, axis=0)
+    points = blobs + np.random.default_rng(seed).normal(scale=0.4, size=(24, 2))
+    problem = Problem(np.vstack([points, [4, 0]]), Links.of([(0, 24)], False))
+    result = solve("spread", problem, k=3)
+    assert sorted(result.labels[:24].reshape(3, 8).tolist()) == [[0] * 8, [1] * 8, [2] * 8]
+    assert result.labels[24] != result.labels[0]
+    told = [str(explain_point(problem, result, row)[0]) for row in range(24)]
+    assert sum("is chosen to start" in sentence for sentence in told) == 2

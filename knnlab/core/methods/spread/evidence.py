@@ -23,8 +23,8 @@ class Evidence:
 
     @classmethod
     def of(cls, placement: PlacedPoints, k: int | None) -> Self:
-        """For one link or more. Seeds are guesses, so they are left out."""
-        if len(placement.seeds):
+        """For one link or more. Seeds and stand-ins are guesses, so they are left out."""
+        if len(placement.rows) > len(placement.groups.rows):
             placement = PlacedPoints(placement.graph, placement.groups, placement.cluster_of)
         return cls(placement, k is None or placement.k < k)
 

@@ -51,6 +51,12 @@ def explain_point(
             who=who,
             cluster=cluster,
         )
+    elif row in result.placement.stand_ins[:, 0]:
+        origin = msg(
+            "{who} is chosen to start {cluster}, whose linked points reach none of its others.",
+            who=who,
+            cluster=cluster,
+        )
     elif row in result.placement.rows:
         origin = msg("{who} is a linked point, placed in {cluster}.", who=who, cluster=cluster)
     elif not sources.reached:

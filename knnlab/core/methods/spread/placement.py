@@ -1,6 +1,6 @@
 """The placed points: a cluster for each linked group, and a seed for each cluster that has none."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -14,7 +14,7 @@ from knnlab.core.links import Links
 from knnlab.core.methods.spread.embedding import Embedding
 from knnlab.core.methods.spread.graph import NeighbourGraph
 from knnlab.core.methods.spread.grouping import LinkedGroups, move_points, vote_matrix
-from knnlab.core.methods.spread.regression import Regression
+from knnlab.core.methods.spread.regression import UNREACHED, Regression
 from knnlab.core.methods.spread.separation import conflict_of, separate
 from knnlab.i18n import msg
 
@@ -34,6 +34,8 @@ class PlacedPoints:
     groups: LinkedGroups
     cluster_of: Ints  # (groups,)
     seeds: Ints = field(default_factory=lambda: np.empty(0, dtype=int))  # unlinked rows
+    # (any, 2) An unlinked row and a group: the row starts the cluster of a group that is cut off.
+    stand_ins: Ints = field(default_factory=lambda: np.empty((0, 2), dtype=int))
 
     @classmethod
     def numbered(
@@ -59,14 +61,15 @@ class PlacedPoints:
 
     @cached_property
     def rows(self) -> Ints:
-        """The linked rows, then the seeds."""
-        return np.concatenate([self.groups.rows, self.seeds])
+        """The linked rows, then the seeds, then the stand-ins."""
+        return np.concatenate([self.groups.rows, self.seeds, self.stand_ins[:, 0]])
 
     @cached_property
     def clusters(self) -> Ints:
         """The cluster of each of `rows`."""
         seeded = np.arange(len(self.anchors), self.k)
-        return np.concatenate([self.cluster_of[self.groups.group_of], seeded])
+        linked = self.cluster_of[self.groups.group_of]
+        return np.concatenate([linked, seeded, self.cluster_of[self.stand_ins[:, 1]]])
 
     @cached_property
     def regression(self) -> Regression:
@@ -130,12 +133,21 @@ def place_by_embedding(
     else:
         return PlacedPoints.numbered(graph, groups, _place_in_turn(graph, groups, None, control))
     linked, free = np.split(found.clusters, [groups.count])
-    central = [
-        np.where(free == cluster, found.gaps[groups.count :, cluster], np.inf).argmin()
-        for cluster in np.setdiff1d(free, linked)
-    ]
-    seeds = embedding.free_rows[np.array(central, dtype=int)]
-    return _breaking_less(PlacedPoints.numbered(graph, groups, linked, seeds), control)
+
+    def central(cluster: int) -> int:
+        gaps = np.where(free == cluster, found.gaps[groups.count :, cluster], np.inf)
+        return int(embedding.free_rows[gaps.argmin()])
+
+    def is_cut_off(cluster: int) -> bool:
+        own = groups.rows[linked[groups.group_of] == cluster]
+        reach = graph.kernel[np.unique(graph.node_of[own])].max(axis=0)
+        return bool(reach[graph.node_of[embedding.free_rows[free == cluster]]].max() < UNREACHED)
+
+    seeds = np.array([central(cluster) for cluster in np.setdiff1d(free, linked)], dtype=int)
+    cut_off = filter(is_cut_off, np.intersect1d(free, linked))
+    stand_ins = np.array([(central(each), (linked == each).argmax()) for each in cut_off], int)
+    placement = PlacedPoints.numbered(graph, groups, linked, seeds)
+    return _breaking_less(replace(placement, stand_ins=stand_ins.reshape(-1, 2)), control)
 
 
 def _hubs(groups: LinkedGroups) -> Bools:
