@@ -10,10 +10,9 @@ from knnlab.core.asking.strategies import Question, next_question
 from knnlab.core.clustering import cluster_count
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Marks, Overlay, Pairs
-from knnlab.core.methods.spread.narration import explain_point
-from knnlab.core.methods.spread.result import SpreadResult
 from knnlab.core.problem import Clustering, Problem, point_name
 from knnlab.core.scores import matching_numbers
+from knnlab.core.steps import DOUBTFUL
 from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.clusters import Partition
 from knnlab.document.model import Document
@@ -58,11 +57,11 @@ def question_about(
 
 def origin_of(run: Run | None, row: int) -> tuple[Message, list[Overlay]] | None:
     """The links that a row's cluster comes from, in words and on the canvas, if the run knows."""
-    if run is None or not isinstance(run.result, SpreadResult):
+    if run is None or not isinstance(run.result, Clustering) or run.result.explain is None:
         return None
     if (place := int(run.prepared.problem_rows[row])) == NONE:
         return None
-    message, shown = explain_point(_with_short_names(run.prepared), run.result, place)
+    message, shown = run.result.explain(_with_short_names(run.prepared), place)
     rows = run.prepared.rows
     return message, [
         *(replace(each, pairs=rows[each.pairs]) for each in shown if isinstance(each, Pairs)),
@@ -91,11 +90,11 @@ class Standing:
         document, result, links = run.document, run.result, run.document.links
         broken = np.flatnonzero(links.broken_by(partition.labels) & links.active)
         standing = cls(document, partition, None, broken, broken, run.hint is not None)
-        if isinstance(result, SpreadResult):
+        if isinstance(result, Clustering) and result.doubt is not None:
             is_used = links.active & (partition.labels[links.pairs] != NONE).all(axis=1)
             standing = replace(
                 standing,
-                doubtful_count=int(result.doubtful.sum()),
+                doubtful_count=int((result.doubt >= DOUBTFUL).sum()),
                 doubtful_links=np.flatnonzero(is_used)[result.doubtful_links],
             )
         if earlier is None or not differ_only_in_answers(earlier.document, document):

@@ -44,6 +44,8 @@ class Pupil:
         self.rng = np.random.default_rng(seed)
         self.algorithms_seen = set()
         self.most_links = 0
+        self.start = self.session.document
+        self._lab_number = self.session.display.lab_number
         self.done = set()  # the rarer things that were really done, and not only tried
         weights = {
             self.take_a_tool: 12,
@@ -84,6 +86,8 @@ class Pupil:
             QApplication.processEvents()
             self._dismiss_dialogs()
             self._check_the_picture()
+            if (number := self.session.display.lab_number) != self._lab_number:  # the next lesson
+                self.start, self._lab_number = self.session.saved, number
             self.most_links = max(self.most_links, len(self.session.document.links))
 
     def one_of(self, things):

@@ -55,7 +55,7 @@ def play(user, lab, seed, actions):
     session, (make, deeds) = user.session, LABS[lab]
     session.open(make())
     user.settle()
-    start, pupil = session.document, Pupil(user, seed)
+    pupil = Pupil(user, seed)
     ways = {
         "cut": pupil.cut_the_tree,
         "counts": pupil.study_the_clusters,
@@ -78,7 +78,7 @@ def play(user, lab, seed, actions):
     pupil.act(actions)
     while session.history.undo_title is not None:
         session.undo()
-    assert session.document is start
+    assert session.document is pupil.start
     user.window.close()
     assert not user.window.isVisible()
     assert [thread for thread in session.findChildren(QThread) if thread.isRunning()] == []

@@ -20,7 +20,6 @@ from knnlab.document import edits
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, listing, msg, plural, tr
 from knnlab.scene.appearance import translucent
-from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.ui.panels.calculation import CalculationTable, table_and_plot
 from knnlab.ui.panels.cluster_counts import CountStudy
 from knnlab.ui.panels.cluster_origin import OriginNote
@@ -30,6 +29,8 @@ from knnlab.ui.panels.silhouettes import SilhouetteStudy
 from knnlab.ui.panels.step_plot import StepPlot
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, holder, icon, label, literal, row
+
+_MOST_ROWS_AT_ONCE = 5000
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class ResultPanel(QWidget):
 
     def _follow_picture(self) -> None:
         """A large table is painted first: the two together would hold up the window."""
-        if len(self._session.document) <= MARKER_LIMIT:
+        if len(self._session.document) <= _MOST_ROWS_AT_ONCE:
             self._refresh()
         elif not self._later.isActive():
             self._later.start()

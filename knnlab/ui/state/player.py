@@ -20,7 +20,7 @@ def _subjects(step: Step) -> set[int]:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GuessOutcome:
     """How a pupil's prediction of the step on show turned out."""
 
     guess: int
@@ -35,7 +35,7 @@ class Playback:
     speed: float
     quiz: bool
     question: Step | None  # a later step, hidden until it is predicted
-    verdict: Verdict | None
+    verdict: GuessOutcome | None
 
     @property
     def at_end(self) -> bool:
@@ -52,7 +52,7 @@ class Player(QObject):
         self.speed = 1.0
         self.quiz = False
         self.question: Step | None = None
-        self.verdict: Verdict | None = None
+        self.verdict: GuessOutcome | None = None
         self._asked = 0  # the index of `question`
         self._answered: set[int] = set()
         self._timer = QTimer(self)
@@ -175,7 +175,7 @@ class Player(QObject):
         if asked is not None and asked.labels is not None:
             self._answered.add(self._asked)
             self._go(self._asked)
-            self.verdict = Verdict(guess, bool(asked.labels[asked.decides] == guess))
+            self.verdict = GuessOutcome(guess, bool(asked.labels[asked.decides] == guess))
             self.changed.emit()
 
     def _advance(self) -> None:
