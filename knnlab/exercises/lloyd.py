@@ -262,8 +262,10 @@ def _link_functions(
         for at in (0, len(course.labels) - 1)
     ]
     allowing = msg(
-        "Return them in order, from 0 to k - 1. A cannot-link works both ways, and holds for the "
-        "whole group of each of its points. A group’s cluster is that of its first row."
+        "`row` is the position of the point to place, and group[i] that of the first point of "
+        "the group of point i. Return the clusters in order, from 0 to k - 1. A cannot-link works "
+        "both ways, and holds for the whole group of each of its points. A group’s cluster is that "
+        "of its first row."
     )
     assigning = msg(
         "Take the points in order, all at -1 to begin with. A point whose group has a cluster "
@@ -272,7 +274,30 @@ def _link_functions(
     return [
         Function("close", "", [Case((count, must), judge_groups)], given=True),
         Function("allowed", allowing, cases),
-        Function("assign", assigning, assignments),
+        Function("assign", assigning, [*assignments, *_binding_links(problem.points.shape[1])]),
+    ]
+
+
+def _binding_links(columns: int) -> list[Case]:
+    """Each kind of link keeps a point from its nearest centre, which the lab's may never do."""
+
+    def case(second: int, group: list[int], cannot: Pairs, labels: list[int], why: Message) -> Case:
+        points, centres = ([[0] * columns, [x] * columns] for x in (second, 10))
+        arguments = points, centres, group, cannot
+        subject = call("assign", *map(brief, arguments))
+
+        def judge(found: Any) -> Mistake | None:
+            mistake = Mistake(joined([instead(subject, found, labels), why]))
+            return None if found == labels else mistake
+
+        return Case(arguments, judge)
+
+    apart = msg("Its links allow the clusters {clusters}.", clusters="[1]")
+    together = msg("It must follow {name}.", name="points[0]")
+    second = msg("Look at points[1].")
+    return [
+        case(1, [0, 1], [(0, 1)], [0, 1], joined([second, apart])),
+        case(9, [0, 0], [], [0, 0], joined([second, together])),
     ]
 
 

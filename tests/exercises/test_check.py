@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from knnlab.core.control import Cancelled, Control
+from knnlab.document import edits
 from knnlab.exercises import check, process
 from knnlab.exercises.check import check_file
 from knnlab.exercises.making import make_exercise
@@ -164,3 +165,10 @@ def test_a_french_file_passes_in_english_however_it_was_saved(on_a_grid, tmp_pat
     for encoding in ("cp1252", "utf-16"):
         path.write_text(text, encoding=encoding)
         assert "UTF-8" in str(check_file(exercise, path, Control()).reason)
+
+
+def test_a_wrong_assignment_is_found_even_if_the_lab_s_links_never_bind(checked):
+    document = edits.configure(labelled([0, 1, 3, 20, 21, 24], "AAAAAA"), algorithm="cop")
+    document = edits.set_options(edits.link(document, 0, 1, True), k=2)
+    reason = str(checked(document, "free[best]", "best").reason)
+    assert reason.startswith("Function assign.") and "allow the clusters [1]" in reason
