@@ -43,13 +43,16 @@ class Calculation:
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class WorksheetQuestion:
     """What a worksheet asks at this step. Its answer is a table, or else a sentence."""
 
     text: Message
     table: Calculation | None = None
     given: int = 0  # the columns that the pupil does not have to fill in
     answer: Message | None = None  # if the step's own sentence will not do
+
+
+Question = WorksheetQuestion
 
 
 def lines_around(line: int, count: int) -> range:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from knnlab.core.calculation import MOST_BY_HAND, Question, TableLine, cell_text
+from knnlab.core.calculation import MOST_BY_HAND, TableLine, WorksheetQuestion, cell_text
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments
@@ -19,11 +19,12 @@ from knnlab.export.sheets import A4, TEXT_SIZE, TEXT_WIDTH, Sheets
 from knnlab.export.style import FigureStyle
 from knnlab.files.atomic import atomic_path
 from knnlab.i18n import Message, msg, tr
+from knnlab.scene.boxes import NOMINAL_SIZE, Size
 from knnlab.scene.canvas import canvas_scene
 from knnlab.scene.projection import Projection, fitted_bounds
 from knnlab.scene.projections import project
 
-Asked = tuple[Step, Question]
+Asked = tuple[Step, WorksheetQuestion]
 _FIGURE = FigureStyle(width=round(TEXT_WIDTH), height=375, dpi=96, caption=False)
 _ROOM_TO_WRITE, _ANSWER_LINE = 20, 17
 
@@ -35,7 +36,7 @@ def questions(run: Run, iteration: int = 0) -> list[Asked]:
         for step in run.trace.entries
         if isinstance(step, Step)
         for each in step.exhibits
-        if isinstance(each, Question)
+        if isinstance(each, WorksheetQuestion)
     ]
     if not asked:
         raise InputError(
@@ -63,10 +64,20 @@ def worksheet_pages(run: Run, view: View, iteration: int, control: Control) -> l
     sheets = Sheets()
 
     def figure(step: Step) -> None:
-        scene = canvas_scene(
-            document, view, _FIGURE.appearance, projection=projection, run=run, step=step
-        )
-        sheets.figure(lay_out([replace(scene, remark="")], _FIGURE))
+        size: Size = NOMINAL_SIZE
+        for _ in range(2):  # the first time finds the size that the names are arranged for
+            scene = canvas_scene(
+                document,
+                view,
+                _FIGURE.appearance,
+                projection=projection,
+                run=run,
+                step=step,
+                size=size,
+            )
+            page = lay_out([replace(scene, remark="")], _FIGURE)
+            size = page.panels[0].box.width, page.panels[0].box.height
+        sheets.figure(page)
         if scene.remark:  # inside the figure, it would cover points
             sheets.paragraph(scene.remark, size=9)
 
@@ -110,7 +121,7 @@ def save_worksheet(
     return typeface_notes(set().union(*(page.letters() for page in pages)), "pdf")
 
 
-def _lines(question: Question) -> Iterator[TableLine]:
+def _lines(question: WorksheetQuestion) -> Iterator[TableLine]:
     table = question.table
     return iter(()) if table is None else map(table.line, table.lines)
 
@@ -146,7 +157,7 @@ def _focus(step: Step) -> tuple[Marks, ...]:
     return tuple(e for e in step.exhibits if isinstance(e, Marks) and e.mark is Mark.FOCUS)
 
 
-def _cells(question: Question, *, solved: bool) -> tuple[list[str], list[list[str]]]:
+def _cells(question: WorksheetQuestion, *, solved: bool) -> tuple[list[str], list[list[str]]]:
     """The answers are written out with their formulas, where those fit across the page."""
     assert question.table is not None
     headers, lines = list(map(str, question.table.headers)), list(_lines(question))
@@ -167,7 +178,7 @@ def _fits(lines: Sequence[Sequence[str]]) -> bool:
     return sum(widths) <= TEXT_WIDTH
 
 
-def _example(question: Question, written: list[list[str]]) -> str:
+def _example(question: WorksheetQuestion, written: list[list[str]]) -> str:
     """The first formula, if the table had no room for it."""
     line = next(_lines(question))
     for column, text in enumerate(written[0]):

@@ -43,7 +43,7 @@ class PupilPicture:
         control: Control,
     ) -> None:
         self.exercise, document = exercise, exercise.prepared.document
-        self.view = replace(view, bounds=None, show_map=False)
+        self.view, self.size = replace(view, bounds=None, show_map=False), size
         self.projection = projection = project(document, self.view, control)
         self.bounds = widened(fitted_bounds(document, projection), projection.aspect, *size)
         # At a fixed aspect, a longer or shorter message makes the plot show more.
@@ -65,6 +65,7 @@ class PupilPicture:
             run=Run(prepared, Trace()),
             step=step,
             background=raster,
+            size=self.size,
         )
         if labels is None and raster is None:
             title = tr("Your code gives nothing to draw yet")

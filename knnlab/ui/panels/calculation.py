@@ -33,6 +33,7 @@ _FEWEST_LINES = 5
 _LINES_MEASURED = 20  # to find the width of a column
 _ROOM_FOR_BOTH, _LINE_ROOM = 370, 25  # a table of fewer lines needs less
 _PADDING = 12
+_ANY_HEIGHT = 2**24 - 1  # Qt's default
 
 
 def calculation_of(picture: Picture) -> Calculation | None:
@@ -144,6 +145,8 @@ class _CalculationView(QTableView):
         table = self.lines.table
         # The first two losers stay in sight below the cut.
         wanted = table.lit if table.kept is None else table.kept + 1
+        if table.kept is not None:  # and so do as many winners as a taller table has room for
+            self.scrollToTop()
         if wanted is not None and table.lines:
             self.scrollTo(self.lines.index(min(wanted, table.lines[-1]) - table.lines[0], 0))
 
@@ -205,6 +208,9 @@ class CalculationTable(QWidget):
         if self.isVisible():
             self.title.setText(str(table.title))
             self.view.load(table)
+            # A short table leaves the rest of the room to the plot below it.
+            is_short = len(table.lines) <= _FEWEST_LINES and self._session.display.picture.plots
+            self.view.setMaximumHeight(self.view.minimumHeight() if is_short else _ANY_HEIGHT)
 
     def _light_point(self, index: Index) -> None:
         run, row = self._session.run, self.view.lines.line(index.row()).row

@@ -9,11 +9,12 @@ from PySide6.QtGui import (
     QColor,
     QResizeEvent,
     QShowEvent,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
+from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from knnlab.i18n import tr
 from knnlab.scene.appearance import Theme
@@ -26,14 +27,14 @@ _LINES_SHOWN, _FEWEST_LINES = 12, 6
 _COLOURED = re.compile(rf'("""[\s\S]*?"""|#.*)|\b(?:{"|".join(keyword.kwlist)})\b')
 
 
-class PythonView(QPlainTextEdit):
+class PythonView(QTextEdit):
     def __init__(self, theme: Theme) -> None:
         super().__init__(readOnly=True)
         self._theme = theme
         self._lines: dict[str, int] = {}
         self._lit: int | None = None
         self.setFont(code_font())
-        self.setStyleSheet("QPlainTextEdit { border: none; }")
+        self.setStyleSheet("QTextEdit { border: none; }")
         self.setAccessibleName(tr("The method in Python"))
         # A click leaves the focus where it was, so Space and the arrows still drive the player.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -55,7 +56,18 @@ class PythonView(QPlainTextEdit):
             cursor.setPosition(found.start())
             cursor.setPosition(found.end(), QTextCursor.MoveMode.KeepAnchor)
             cursor.setCharFormat(style)
+        self._indent_wrapped_lines()
         self.verticalScrollBar().setValue(0)
+
+    def _indent_wrapped_lines(self) -> None:
+        """At the margin, the rest of a long line would seem to end its loop or its function."""
+        for number in range(self.document().blockCount()):
+            block = self.document().findBlockByNumber(number)
+            spaces = len(block.text()) - len(block.text().lstrip()) + 8
+            style, margin = QTextBlockFormat(), self.fontMetrics().horizontalAdvance(" " * spaces)
+            style.setLeftMargin(margin)
+            style.setTextIndent(-margin)
+            QTextCursor(block).setBlockFormat(style)
 
     def light(self, key: str | None) -> None:
         self._lit = self._lines.get(key or "")
@@ -73,10 +85,14 @@ class PythonView(QPlainTextEdit):
 
     def _keep_in_view(self) -> None:
         """It scrolls only when it must, so that the eye can follow a loop."""
-        bar = self.verticalScrollBar()
-        shown = self.viewport().height() // self.fontMetrics().lineSpacing()
-        if self._lit is not None and not bar.value() < self._lit < bar.value() + shown - 1:
-            bar.setValue(self._lit - shown // 2)
+        if self._lit is None:
+            return
+        block = self.document().findBlockByNumber(self._lit)
+        line = self.document().documentLayout().blockBoundingRect(block)
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        spare = self.fontMetrics().lineSpacing()
+        if line.top() - spare < bar.value() or line.bottom() + spare > bar.value() + height:
+            bar.setValue(round(line.center().y() - height / 2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

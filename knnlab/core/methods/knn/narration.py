@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from knnlab.core.arrays import Ints
-from knnlab.core.calculation import Question
+from knnlab.core.calculation import WorksheetQuestion
 from knnlab.core.control import Control
 from knnlab.core.exhibits import Exhibit, Mark, Marks, Segments, Stroke, marked
 from knnlab.core.methods.knn.tables import DistanceTables
@@ -110,8 +110,8 @@ def _use(answers: Answers, number: int) -> Iterator[Step | Sweep]:
     )
     yield step("sort", ordered, Level.PHASE, fan, tables.ranked(cut=False))
 
-    def ask(text: Message, answer: Message | None = None) -> tuple[Question, ...]:
-        return (Question(text, answer=answer),) if by_hand else ()
+    def ask(text: Message, answer: Message | None = None) -> tuple[WorksheetQuestion, ...]:
+        return (WorksheetQuestion(text, answer=answer),) if by_hand else ()
 
     shown = (*why.overlays, why.table, tables.ranked(cut=True))
     nearest = joined(filter(None, [why.about_neighbours(name), why.about_equal_distances()]))

@@ -14,8 +14,8 @@ from knnlab.core.calculation import (
     MOST_LINES,
     Calculation,
     Cell,
-    Question,
     TableLine,
+    WorksheetQuestion,
     lines_around,
 )
 from knnlab.core.neighbours.answers import Answers
@@ -73,7 +73,7 @@ class DistanceTables:
         title = msg("Distances to {query}, nearest first", query=self._name)
         return replace(table, title=title, kept=k if cut else None)
 
-    def question(self) -> tuple[Question, ...]:
+    def question(self) -> tuple[WorksheetQuestion, ...]:
         """None if the table is too large to work by hand."""
         count, k = len(self.answers.classifier), self.answers.rule.k
         listed = min(count, max(_SHORTLIST, k + _LOSERS))
@@ -104,7 +104,7 @@ class DistanceTables:
 
         table = self._table(range(listed), line)
         table = replace(table, headers=(*table.headers, msg("Rank")))
-        return (Question(joined(told), table, len(table.headers) - 2),)
+        return (WorksheetQuestion(joined(told), table, len(table.headers) - 2),)
 
     @property
     def _name(self) -> str:
