@@ -43,7 +43,6 @@ class Pupil:
         self.user, self.session = user, user.session
         self.rng = np.random.default_rng(seed)
         self.algorithms_seen = set()
-        self.most_links = 0
         self.start = self.session.document
         self._lab_number = self.session.display.lab_number
         self.done = set()  # the rarer things that were really done, and not only tried
@@ -88,7 +87,6 @@ class Pupil:
             self._check_the_picture()
             if (number := self.session.display.lab_number) != self._lab_number:  # the next lesson
                 self.start, self._lab_number = self.session.saved, number
-            self.most_links = max(self.most_links, len(self.session.document.links))
 
     def one_of(self, things):
         return things[self.rng.integers(len(things))]
@@ -122,6 +120,7 @@ class Pupil:
         self.user.canvas.setFocus()
         self.user.keys("F", self.one_of("MC"))
         self.user.drag(self.spot(on_point=1), self.spot(on_point=1))
+        self._note("links", len(self.session.document.links) > 2)
 
     def interrupt_a_drag(self):
         self.user.press(self.spot())
@@ -158,7 +157,7 @@ class Pupil:
         self.session.arrange(study="", more_options=False)
         panel = self.user.panel.show_tab("result")
         self.session.start_run(play=False)
-        self.user.settle()
+        self.wait_and_check()
         return panel
 
     def _scribble(self, widget, start=None):

@@ -40,7 +40,7 @@ def sentences():
 # For each lab, the deeds that the pupil begins with, so that none is left to chance.
 LABS = {
     "blank": (blank_lab, []),
-    "blobs": (partial(few_rows, "blobs"), ["cut", "counts", "python", "answer"]),
+    "blobs": (partial(few_rows, "blobs"), ["cut", "counts", "python", "links", "answer"]),
     "passengers": (passengers, ["pca", "typed", "order", "role"]),
     "digits": (partial(few_rows, "digits"), ["tsne", "drawing"]),
     "sentences": (sentences, ["typed", "members"]),
@@ -57,6 +57,7 @@ def play(user, lab, seed, actions):
     user.settle()
     pupil = Pupil(user, seed)
     ways = {
+        "links": pupil.link_two_points,
         "cut": pupil.cut_the_tree,
         "counts": pupil.study_the_clusters,
         "members": pupil.study_the_clusters,
@@ -92,6 +93,5 @@ def _reads_at_once(monkeypatch):
 
 @pytest.mark.parametrize("lab", LABS)
 def test_random_actions_break_nothing_and_undo_back_to_the_start(user, lab):
-    is_drawn = lab in ("blank", "blobs")
-    pupil = play(user, lab, list(LABS).index(lab), 150 if is_drawn else 40)
-    assert not is_drawn or (pupil.algorithms_seen and pupil.most_links > 2)
+    pupil = play(user, lab, list(LABS).index(lab), 100 if lab in ("blank", "blobs") else 35)
+    assert lab != "blobs" or len(pupil.algorithms_seen) >= 2

@@ -29,7 +29,11 @@ class CloseUpButton(QPushButton):
         step, run = self._canvas.session.step, self._canvas.session.run
         if run is None or step is None or not any(isinstance(e, Ball) for e in step.exhibits):
             return np.empty((0, 2))
-        marks = (e for e in step.exhibits if isinstance(e, Marks) and e.mark is Mark.RELATED)
+        marks = (
+            e
+            for e in step.exhibits
+            if isinstance(e, Marks) and e.mark in (Mark.RELATED, Mark.PROBLEM)
+        )
         xy = self._canvas.xy[run.prepared.rows[[row for each in marks for row in each.rows]]]
         return xy[~np.isnan(xy[:, 0])]
 
