@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.calculation import Calculation, Question
+from knnlab.core.calculation import Calculation, WorksheetQuestion
 from knnlab.core.dendrogram import Dendrogram
 from knnlab.core.links import Links
 from knnlab.i18n import Text
@@ -133,7 +133,7 @@ class Table:
 
 Overlay = Marks | Segments | Pairs | Ball | Ellipses | Means  # drawn on the canvas
 Plot = Curve | Bars | Matrix | Dendrogram  # drawn beside it; a step shows its first
-Exhibit = Overlay | Plot | Table | Calculation | Question
+Exhibit = Overlay | Plot | Table | Calculation | WorksheetQuestion
 
 
 def marked(rows: int | Ints | Sequence[int], mark: Mark = Mark.FOCUS) -> Marks:

@@ -12,8 +12,8 @@ from knnlab.core.calculation import (
     MOST_FEATURES_BY_HAND,
     Calculation,
     Cell,
-    Question,
     TableLine,
+    WorksheetQuestion,
     lines_around,
 )
 from knnlab.core.centres import stretched
@@ -71,7 +71,7 @@ def distance_table(
 
 def distance_question(
     problem: Problem, state: IterationState, table: Calculation, rule: Message
-) -> Question:
+) -> WorksheetQuestion:
     centres = (
         joined([cluster_name(cluster), formulas.coordinates([*map(formulas.figure, centre)])])
         for cluster, centre in enumerate(state.centres)
@@ -82,7 +82,7 @@ def distance_question(
         centres=listing(centres),
     )
     told = [text, rule, *formulas.caveats(1, scaled=problem.scale != "none")]
-    return Question(joined(told), table, table.features.stop)
+    return WorksheetQuestion(joined(told), table, table.features.stop)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,9 +106,9 @@ class MeanTables:
         lines = lines_around(cluster or 0, len(self.means))
         return Calculation(msg("Means of the clusters"), headers, lines, line, lit=cluster)
 
-    def question(self) -> Question:
+    def question(self) -> WorksheetQuestion:
         text = msg("Count the points of each cluster, and work out their mean.")
-        return Question(text, self.filled_to(None), given=1)
+        return WorksheetQuestion(text, self.filled_to(None), given=1)
 
     def about(self, cluster: int) -> Message:
         names = self.problem.column_names
