@@ -298,9 +298,11 @@ def _classify(
         return Case((examples, queries, k), partial(judge, rankings, k), assertion)
 
     rankings = [*own, *others]
-    clear = [(at, *won) for at in _quotable(rankings) if len(won := rankings[at].winners(k)) == 1]
-    # The first query of each class, so that no constant answer passes.
-    clear = sorted({name: (at, name) for at, name in reversed(clear)}.values())[:3]
+    firsts: dict[str, int] = {}  # one query of each class, so that no constant answer passes
+    for at in _quotable(rankings):
+        if len(won := rankings[at].winners(k)) == 1:
+            firsts.setdefault(won.pop(), at)
+    clear = [(at, name) for name, at in firsts.items()][:3]
     queries = ", ".join(rankings[at].source(at) for at, _ in clear)
     asked = call("classify", local_name("examples"), f"[{queries}]", str(k))
     assertion = f"{asked} == {literal([name for _, name in clear])}" if clear else ""
