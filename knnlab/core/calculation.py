@@ -52,9 +52,6 @@ class WorksheetQuestion:
     answer: Message | None = None  # if the step's own sentence will not do
 
 
-Question = WorksheetQuestion
-
-
 def lines_around(line: int, count: int) -> range:
     """They change only once in a while, so that the table does not move at each step."""
     start = line // MOST_LINES * MOST_LINES
