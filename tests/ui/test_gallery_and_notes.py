@@ -170,6 +170,13 @@ def test_a_teacher_writes_each_language_in_one_undo(user, editor):
     assert not user.document.notes
 
 
+def test_tab_goes_from_the_task_to_the_choices_to_the_answer(user, editor):
+    press(user, editor.add)
+    for field in (editor.choices, editor.answer):
+        QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
+        assert user.window.focusWidget() is field
+
+
 def test_a_teacher_writes_reorders_and_saves_cards(user, editor, tmp_path):
     def tasks():
         return [card.text.task for card in user.document.lesson.cards]

@@ -107,9 +107,9 @@ class LessonEditor(QWidget):
         grid.setSpacing(6)
         fields = (self.task, self.choices, self.answer)
         under = (self.setups["setup"], self.right, self.setups["outcome"])
+        for at, widget in enumerate((*fields, *under)):  # in the order that Tab follows
+            grid.addWidget(widget, *divmod(at, len(fields)))
         for place, stretch in enumerate((3, 2, 3)):
-            grid.addWidget(fields[place], 0, place)
-            grid.addWidget(under[place], 1, place)
             grid.setColumnStretch(place, stretch)
         return holder(grid)
 
