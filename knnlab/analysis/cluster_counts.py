@@ -62,7 +62,10 @@ class CountScan:
 
     @property
     def notes(self) -> list[Text]:
-        return [*(self.best.notes if self.best else ()), *self.limits]
+        notes = [*(self.best.notes if self.best else ()), *self.limits]
+        if _with_enough_starts(self.document) is not self.document:
+            notes.append(msg("Each k keeps the best of {starts} starts.", starts=STARTS))
+        return notes
 
     @property
     def limits(self) -> list[Text]:
@@ -131,8 +134,9 @@ def scan_counts(document: Document, k_min: int, k_max: int, control: Control) ->
 
 
 def _with_enough_starts(document: Document) -> Document:
-    """One unlucky start would move the elbow. A number that the user has raised is kept."""
-    is_single = getattr(document.settings.parameters, "restarts", 0) == 1
+    """One unlucky start would move the elbow. A number that the user has set is kept."""
+    is_set = "restarts" in document.settings.options.get(Task.CLUSTER, {})
+    is_single = getattr(document.settings.parameters, "restarts", 0) == 1 and not is_set
     is_small = len(document) <= MOST_ROWS_FOR_STARTS
     return edits.set_options(document, restarts=STARTS) if is_single and is_small else document
 
