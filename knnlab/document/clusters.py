@@ -52,13 +52,8 @@ class Partition:
     def of(cls, run: Run | None) -> Self | None:
         if run is None or not isinstance(result := run.result, Clustering):
             return None
-        # Imported here, because the first picture of any window needs `cluster_names`.
-        from knnlab.core.methods.spread.result import SpreadResult
-
         prepared, labels = run.prepared, result.labels
-        if isinstance(result, SpreadResult):
-            chosen = result.representatives
-        else:
+        if (chosen := result.representatives) is None:
             points = prepared.problem.points
             oddness = squared_gaps(points, labels, cluster_means(points, labels, labels.max() + 1))
             # A linked point is the likeliest to stay where it is.
