@@ -88,12 +88,6 @@ def _first_seen(document: Document) -> Lab:
     return Lab(document, View(axes=None) if are_parts and len(document.features) > 2 else View())
 
 
-def open_text(text: str, options: ReadOptions = GUESS, control: Control | None = None) -> Opened:
-    control = control or Control()
-    table = read_table(text, options, control)
-    return open_table(table, guess_roles(table, options), control, options)
-
-
 def open_table(
     table: RawTable,
     roles: Roles,

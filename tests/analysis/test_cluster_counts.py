@@ -53,3 +53,10 @@ def test_an_unlucky_start_does_not_move_the_elbow_of_iris(key):
     (trial,) = scan_counts(document, 3, 3, Control()).trials
     assert trial.sse == pytest.approx(78.85, abs=0.01)  # the known optimum; one start gives 142.8
     assert run_document(with_trial(document, trial)).result.sse == pytest.approx(trial.sse)
+
+
+def test_the_starts_are_announced_unless_the_user_has_set_them():
+    document = edits.configure(make_sample("iris"), algorithm="kmeans")
+    assert "best of 10 starts" in str(scan_counts(document, 3, 3, Control()).notes[-1])
+    single = scan_counts(edits.set_options(document, restarts=1), 3, 3, Control())
+    assert single.trials[0].sse == pytest.approx(142.75, abs=0.01) and not single.notes

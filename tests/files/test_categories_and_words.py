@@ -19,9 +19,10 @@ from knnlab.files import limits
 from knnlab.files.columns import change_use, column_uses, keep_features
 from knnlab.files.csv_out import write_table
 from knnlab.files.lab import read_lab, save_lab
-from knnlab.files.opening import append_table, open_data, open_text
+from knnlab.files.opening import append_table, open_data
 from knnlab.files.tables.cells import Use
 from knnlab.files.tables.options import ReadOptions
+from tests.files.pasted import open_text
 
 PEOPLE = "age,sex,member,class\n20,male,TRUE,a\n30,female,FALSE,b\n40,,TRUE,a\n50,male,FALSE,b\n"
 PEOPLE += "60,female,TRUE,a\n"

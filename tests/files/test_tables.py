@@ -6,7 +6,8 @@ from numpy.testing import assert_array_equal
 
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
-from knnlab.files.opening import open_data, open_text
+from knnlab.files.opening import open_data
+from tests.files.pasted import open_text
 from tests.files.workbooks import ods, xlsx
 
 NAN = np.nan

@@ -10,8 +10,9 @@ from knnlab.document import edits
 from knnlab.document.model import Column, PointClass, Settings, new_document
 from knnlab.document.view import Lab, View
 from knnlab.examples.samples import make_sample
-from knnlab.files.opening import ReadOptions, open_text
+from knnlab.files.opening import ReadOptions
 from knnlab.ui.panels.data import DataPanel
+from tests.files.pasted import open_text
 
 Key = Qt.Key
 NAME, X, Y, CLASS, RESULT, ROLE, REMARK = range(7)
