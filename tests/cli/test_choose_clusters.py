@@ -11,7 +11,9 @@ def test_the_command_the_function_and_cluster_agree(knnlab):
     for k in "234":
         alone = knnlab(f"cluster line.csv --constraints links.csv -k {k} --json").json
         assert (report["sse"][k], report["silhouette"][k]) == (alone["sse"], alone["silhouette"])
-    assert json.loads(json.dumps(choose_clusters("a.knnlab", k_min=1, k_max=4))) == report
+    assert report["notes"] == ["Each k keeps the best of 10 starts."]  # which the lab then sets
+    again = json.loads(json.dumps(choose_clusters("a.knnlab", k_min=1, k_max=4)))
+    assert again == report | {"notes": []}
     assert len(knnlab("cluster a.knnlab --json").json["sizes"]) == report["best_k"]
     assert Path("scores.csv").read_text(encoding="utf-8-sig").split()[1] == "1,impossible,,"
     assert "highest with k" in knnlab(f"{line} --out a.svg").out and Path("a.svg").exists()

@@ -44,7 +44,10 @@ class Desktop:
         screen = ["-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", folder, "-nocursor", "-noreset"]
         server = self.start("Xvfb", "-displayfd", "1", *screen, stdout=subprocess.PIPE)
         self.environment["DISPLAY"] = f":{int(server.stdout.readline())}"
-        self.start("openbox", "--startup", f"touch {folder / 'ready'}", stderr=subprocess.DEVNULL)
+        # With its mouse bindings, a slow Openbox holds clicks back and keys overtake them.
+        (settings := folder / "rc.xml").write_text("<openbox_config><mouse/></openbox_config>")
+        flags = ["--config-file", settings, "--startup", f"touch {folder / 'ready'}"]
+        self.start("openbox", *flags, stderr=subprocess.DEVNULL)
         eventually((folder / "ready").exists, "the window manager")
 
     def start(self, *command, **streams):
