@@ -115,16 +115,20 @@ def clustered(user, n, links=0, long=False):
     assert ("Only" in user.canvas.target.remark) == long
 
 
+def step_time(user):
+    player = user.session.player
+    steps = cycle(range(1, len(player.timeline)))
+    return frame_time(lambda: player.seek(next(steps)))
+
+
 def hand_times(user):
     """Seconds for a step, a pan, the redraw after it, and a hover."""
     from PySide6.QtCore import QPoint
 
     from tests.ui.driver import RIGHT
 
-    player, canvas = user.session.player, user.canvas
-    steps = cycle(range(1, len(player.timeline)))
+    canvas, step = user.canvas, step_time(user)
     spots = cycle(QPoint(400 + 7 * i, 200 + 4 * i) for i in range(12))
-    step = frame_time(lambda: player.seek(next(steps)))
     hover = frame_time(lambda: user.move(next(spots)))
     user.press(QPoint(380, 190), RIGHT)
     pan = frame_time(lambda: user.move(next(spots)))
@@ -156,14 +160,16 @@ def frames(user) -> Iterator[Line]:
         (10_000, 0),
         (10_000, 10_000),
         (10_000, 10_000, True),
-        (100_000, 0),
         (1_000_000, 0),
     ):
         clustered(user, *size)
         times[size] = hand_times(user)
-    small, linked, tangled, medium, large = times.values()
+    small, linked, tangled, large = times.values()
+    clustered(user, 100_000)
+    # In turns, so that a busy moment falls on both.
+    rounds = [(step_time(user), scatter_time(100_000)) for _ in range(5)]
     work = "Next step at 100,000 points, beside recolouring a ScatterPlotItem"
-    yield Line.faster(work, medium["Next step"], scatter_time(100_000), 15)
+    yield Line.faster(work, *np.median(rounds, axis=0), 15)
     for name in small:
         yield Line.at_most(
             f"{name} at 1,000,000 points, beside 10,000", large[name], small[name], 4

@@ -114,6 +114,10 @@ class Window(QMainWindow):
     def _give_way_to_painting(self) -> None:
         if len(self.session.document) > MARKER_LIMIT:
             self.session.jobs.pause(_OPENING_SECONDS)
+            # Opening and painting in one turn of the event loop would be one long stall.
+            surface = self.workspace.canvas.viewport()
+            surface.setUpdatesEnabled(False)
+            soon(surface, lambda: surface.setUpdatesEnabled(True), 10)
 
     # Language, theme and size are chosen when the widgets are built.
 
