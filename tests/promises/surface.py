@@ -19,7 +19,16 @@ from knnlab.cli import COMMANDS, main
 from knnlab.cli.parser import Parser
 from knnlab.locations import RESOURCES
 
-ENTRANCES = ("__init__", "fit", "predict", "predict_proba", "kneighbors", "next_pair", "answer")
+ENTRANCES = (
+    "__init__",
+    "fit",
+    "predict",
+    "predict_proba",
+    "kneighbors",
+    "next_pair",
+    "answer",
+    "skip",
+)
 TABLE = "flowers.csv"
 LINKS = "links.csv"
 
@@ -87,6 +96,10 @@ def _command_lines():
         f"curve {TABLE} -k 3 --questions 3 --seeds 2",
         f"figure {TABLE} -k 3 {links} --algorithm propagate --out a.svg --save propagate.knnlab",
         "animate cop.knnlab --out a.html",
+        f"choose-clusters {TABLE} {links} --k-min 1 --k-max 3",
+        f"curve {TABLE} --questions 3",
+        f"exercise {TABLE} -k 3 --solved --out a.py",
+        f"exercise {TABLE} -k 3 --check a.py",
     ]
 
 
@@ -120,7 +133,7 @@ def record(folder):
             "predictions": _pickle_estimators(),
         }
         Path("release.json").write_text(json.dumps(release) + "\n")
-        for scrap in ("moons.csv", "a.svg", "a.html"):
+        for scrap in ("moons.csv", "a.svg", "a.html", "a-data.csv"):
             Path(scrap).unlink()
         shutil.copy(sorted((RESOURCES / "lessons").glob("*links.knnlab"))[0], "lesson.knnlab")
 
