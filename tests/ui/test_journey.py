@@ -33,6 +33,10 @@ def eventually(read, what):
     return value
 
 
+def largest_gap(picture, other):
+    return int(np.abs(np.asarray(picture, int) - np.asarray(other, int)).max())
+
+
 class Desktop:
     def __init__(self, folder):
         self.folder, self.processes = folder, []
@@ -179,5 +183,6 @@ def test_draw_run_step_export_save_and_reopen(desktop, tmp_path):
 
     program = desktop.launch(lab)
     eventually(lambda: desktop.picture(CAPTION) == forward[2], "the saved step")
-    eventually(lambda: desktop.picture(CANVAS) == picture, "the same picture")
+    # Where a name's halo blends with a line, two processes can round one level in 255 apart.
+    eventually(lambda: largest_gap(desktop.picture(CANVAS), picture) <= 1, "the same picture")
     desktop.quit(program)
