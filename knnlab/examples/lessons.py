@@ -3,25 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from knnlab.document.model import Document, Setup
+from knnlab.document.model import Setup
 from knnlab.document.view import Lab
+from knnlab.examples.translation import translated
 from knnlab.files.lab import SUFFIX, read_lab
-from knnlab.i18n import msg
 from knnlab.locations import RESOURCES
 
 FOLDER = RESOURCES / "lessons"
-
-# The files name their columns in English, and a reader gets them in their own language.
-_COLUMNS = {
-    each.text: each
-    for each in (
-        msg("height (m)"),
-        msg("mass (kg)"),
-        msg("alcohol (%)"),
-        msg("proline (mg/l)"),
-        msg("flavonoids"),
-    )
-}
 
 
 def lessons() -> dict[str, Lab]:
@@ -41,15 +29,11 @@ def _paths() -> dict[str, Path]:
 
 
 def _read(path: Path) -> Lab:
-    def renamed(document: Document) -> Document:
-        names = tuple(str(_COLUMNS.get(name, name)) for name in document.features)
-        return replace(document, features=names)
-
     def within(setup: Setup | None) -> Setup | None:
-        return setup and replace(setup, document=renamed(setup.document))
+        return setup and replace(setup, document=translated(setup.document))
 
     lab = read_lab(path)
     lesson = lab.document.lesson
     cards = (replace(c, setup=within(c.setup), outcome=within(c.outcome)) for c in lesson.cards)
-    document = replace(renamed(lab.document), lesson=replace(lesson, cards=tuple(cards)))
+    document = replace(translated(lab.document), lesson=replace(lesson, cards=tuple(cards)))
     return Lab(document, lab.view)

@@ -204,3 +204,21 @@ def test_a_narrow_table_fills_the_canvas_and_its_neighbours_can_be_read(user):
 def test_f1_opens_the_guide(user):
     user.keys("F1")
     assert any(dialog.isVisible() for dialog in user.window.findChildren(QDialog))
+
+
+@pytest.mark.parametrize(
+    ("title", "name", "column", "last_class"),
+    [
+        ("Iris", "iris", "longueur du sépale (cm)", "virginica"),
+        ("Vins", "wine", "alcool", "cépage 2"),
+        ("Tumeurs", "breast_cancer", "rayon (moyenne)", "bénigne"),
+    ],
+)
+def test_real_samples_open_in_french(pupil, title, name, column, last_class):
+    pupil.choose(title)
+    french, english = pupil.document, make_sample(name)
+    assert (french.features[0], french.class_names[-1]) == (column, last_class)
+    assert set(french.features) & set(english.features) <= {"proline"}
+    assert len(set(french.features)) == len(english.features)
+    # The same order of names settles a tie in the same way.
+    assert np.array_equal(np.argsort(french.class_names), np.argsort(english.class_names))

@@ -6,6 +6,7 @@ from knnlab.core.control import Control
 from knnlab.document import edits
 from knnlab.document.view import Lab, View
 from knnlab.examples.samples import SAMPLES, make_sample
+from knnlab.examples.translation import translated
 from knnlab.i18n import msg, tr
 from knnlab.ui.dialogs.form import FormDialog
 from knnlab.ui.state.session import Session
@@ -17,7 +18,7 @@ def open_sample(session: Session, name: str, size: int | None = None, seed: int 
     algorithm, level = session.document.settings.algorithm, session.view.level
 
     def make(_: Control) -> Lab:
-        document = edits.configure(make_sample(name, size, seed), algorithm=algorithm)
+        document = edits.configure(translated(make_sample(name, size, seed)), algorithm=algorithm)
         return Lab(document, View(axes=None if len(document.features) > 4 else (0, 1), level=level))
 
     session.jobs.submit("sample", make, session.request_open, title=msg("Making the sample"))
