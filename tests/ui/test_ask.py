@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 from sklearn.metrics import adjusted_rand_score
 
 from knnlab.core.links import Links
@@ -305,6 +305,13 @@ def test_the_curve_is_drawn_and_exported(qtbot, settle, dialog, tmp_path, monkey
     lines = list(csv.DictReader((tmp_path / "curve.csv").read_text("utf-8-sig").splitlines()))
     assert len(lines) == 2 * 3 * 3
     assert (lines[1]["strategy"], lines[1]["questions"], lines[1]["i"]) == ("margin", "1", "4")
+    lost = tmp_path / "missing" / "curve.csv"
+    monkeypatch.setattr(export_files, "ask_csv", lambda *given: given[-1](lost))
+    click(qtbot, dialog.table)
+    settle()
+    refusal = dialog.findChild(QMessageBox)
+    assert "could not be written" in refusal.text()
+    refusal.close()
     click(qtbot, dialog.figure)
     settle()
     assert dialog.findChild(FigureDialog).save_button.isEnabled()
