@@ -8,10 +8,12 @@ from collections.abc import Collection, Hashable, Mapping
 
 import numpy as np
 
-from knnlab.document.model import Document
+from knnlab.document.model import Document, Settings
 
 # What people write about a lab. No algorithm reads it.
 ANNOTATIONS = frozenset({"notes", "credit", "cluster_names", "skipped", "lesson"})
+# How the data is worked on.
+METHOD = frozenset({*vars(Settings()), "start"})
 
 
 def signature(document: Document, ignoring: Collection[str] = ()) -> dict[str, Hashable]:

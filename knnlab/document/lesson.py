@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.document.changes import differences
-from knnlab.document.model import Card, CardText, Document, Lesson, Notes, Settings, Setup
+from knnlab.document.changes import METHOD, differences
+from knnlab.document.model import Card, CardText, Document, Lesson, Notes, Setup
 from knnlab.document.view import Lab, View
 
 MOST_CARDS = 100
 _MOST_ASKED_CHANGES = 40
-
-_METHOD = frozenset({*vars(Settings()), "start"})
 
 
 def setup_of(lab: Lab, tab: str = "result", study: str = "", selected: Iterable[int] = ()) -> Setup:
@@ -48,7 +46,7 @@ def _has_own_work(saved: Document | None, document: Document) -> bool:
     """Whether the lab holds something that the lesson has neither given nor asked for."""
     lesson = document.lesson
     # Trying another method or option on a card's set-up is no work to keep.
-    ignored = {"notes", "lesson", *(_METHOD if setup_at(lesson, lesson.page) else ())}
+    ignored = {"notes", "lesson", *(METHOD if setup_at(lesson, lesson.page) else ())}
     labs = [saved, lesson.exercise, *(lab.document for lab in setup_labs(lesson))]
     given = [each for each in labs if each is not None]
     is_asked = lesson.card and lesson.card.is_action and not lesson.revealed

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from knnlab.core.algorithm import Task
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.files.lab import read_lab
@@ -53,6 +54,14 @@ def test_unsaved_work_is_asked_about(session, file_controller, user, tmp_path):
     file_controller.new()
     user.answers("Discard")
     assert len(session.document) == 0
+
+
+def test_choosing_a_method_in_a_blank_lab_is_no_work_to_save(session, tmp_path):
+    session.take_tool("must")
+    assert session.document.settings.task is Task.CLUSTER and not session.modified
+    session.mark_saved(session.document, tmp_path / "template.knnlab")
+    session.switch_task(Task.CLASSIFY)
+    assert session.modified
 
 
 def test_a_failed_save_says_so_and_goes_no_further(session, file_controller, user, tmp_path):

@@ -14,7 +14,7 @@ from knnlab.core.arrays import Floats
 from knnlab.core.exhibits import Overlay
 from knnlab.core.steps import Level, Step
 from knnlab.document import edits
-from knnlab.document.changes import ANNOTATIONS, differences
+from knnlab.document.changes import ANNOTATIONS, METHOD, differences
 from knnlab.document.history import History
 from knnlab.document.lesson import only_followed
 from knnlab.document.model import Document, PointClass, new_document
@@ -79,7 +79,8 @@ class Session(QObject):
         view = changes.pop("view", self.view)
         selection = changes.get("selection", self.selection)
         derived = self._derived(view, selection, self.display.picture)
-        self.display = replace(self.display, **changes, **derived)
+        modified = self._has_unsaved_work(changes.get("path", self.path))
+        self.display = replace(self.display, **changes, **derived, modified=modified)
         self.published.emit()
 
     def _derived(self, view: View, selection: Items, earlier: Picture | None) -> dict[str, Any]:
@@ -106,8 +107,13 @@ class Session(QObject):
             "picture": Picture(shown, fitted, shown_projection, run, step),
             "run_state": self._runner.state,
             "playback": self.player.playback,
-            "modified": document is not self.saved and not only_followed(self.saved, document),
         }
+
+    def _has_unsaved_work(self, path: Path | None) -> bool:
+        saved, document = self.saved, self.document
+        if saved is not None and path is None and not len(saved):
+            return bool(differences(saved, document, METHOD))  # no work until there is a point
+        return document is not saved and not only_followed(saved, document)
 
     # What commands act on
 
@@ -180,7 +186,8 @@ class Session(QObject):
         view = opening_view(lab.document, lab.view)
         # A first click on someone's data must not add a row to it.
         tool = "select" if len(lab.document) else "point"
-        return Display(lab_number=0, path=path, tool=tool, **self._derived(view, Items(), None))
+        derived = self._derived(view, Items(), None)
+        return Display(lab_number=0, path=path, tool=tool, modified=unsaved, **derived)
 
     def _reset_workers(self, lab: Lab) -> None:
         self.player.reset(lab.view.level, lab.view.step)
