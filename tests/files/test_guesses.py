@@ -129,6 +129,25 @@ def test_classes_from_a_file(read, file_of, content):
     assert (labels(document), document.settings.algorithm) == (list("1122"), "knn")
 
 
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("\na\nb\na\n", [None, "a", "b", "a"]),
+        ("?\na\nb\na\n\n", [None, "a", "b", "a"]),
+        ("\na\n\nb\na\n\n", ["a", None, "b", "a"]),
+    ],
+)
+def test_empty_lines_do_not_shift_the_classes(read, file_of, content, expected):
+    assert labels(read(POINTS, labels=file_of(content, "labels"))) == expected
+
+
+@pytest.mark.parametrize("thousand", ["1,000", "1.000"])
+def test_a_thousand_is_not_the_class_one(read, thousand):
+    document = read(f'x,class\n1,1\n2,"{thousand}"\n4,1.0\n7,"{thousand}"')
+    assert labels(document) == ["1", thousand] * 2
+    assert labels(read("x,class\n1,1.000\n2,2.000\n4,1.000\n7,2.000")) == ["1", "2"] * 2
+
+
 def test_a_file_of_classes_replaces_those_of_a_lab(read, file_of, tmp_path):
     save_lab(Lab(read("x,class\n1,A\n2,B\n5,A\n7,B")), path := tmp_path / "a.knnlab")
     options = ReadOptions(labels=file_of("big cat\n\ndog, small\n\n", "labels"))
@@ -143,6 +162,7 @@ def test_a_file_of_classes_replaces_those_of_a_lab(read, file_of, tmp_path):
         ("1\n1\n2\n", "3 rows, but the table has 4"),
         ("a\na\nb\nb\nb", "5 rows"),
         ("class\na\na\nb", "3 rows"),
+        ("\na\nb\na\n\n", "may be a row or not"),
         ("0,a\n1,a\n2,b\n3,b", "one column"),
     ],
 )

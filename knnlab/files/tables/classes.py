@@ -16,6 +16,7 @@ from knnlab.files.tables.text import cleaned, folded, no_class_marks
 from knnlab.i18n import Message, msg, plural
 
 _NUMERAL = re.compile(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d{1,2})?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _NA = re.compile(r"(?<![^\0 ])NA *(?![^\0])")
 
 
@@ -32,7 +33,8 @@ def read_classes(name: str, cells: Cells, control: Control) -> tuple[Ints, tuple
             break
         parts.append(np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts)))
     missing = no_class_marks({text.strip() for text in codes})
-    spelt = [None if text.strip() in missing else _class_name(text) for text in codes]
+    has_whole = any(text.strip().lstrip("+-").isdecimal() for text in codes)
+    spelt = [None if text.strip() in missing else _class_name(text, has_whole) for text in codes]
     names = sorted({each for each in spelt if each}, key=class_order)
     if max(len(names), len(codes) // 10) > limits.MAX_CLASSES:
         raise InputError(
@@ -48,8 +50,10 @@ def read_classes(name: str, cells: Cells, control: Control) -> tuple[Ints, tuple
     return recode[np.concatenate(parts)], tuple(map(PointClass, names))
 
 
-def _class_name(cell: str) -> str:
-    """1.0 and 1.000e+00, which is how NumPy writes it, are the class 1."""
+def _class_name(cell: str, beside_whole_numbers: bool) -> str:
+    """1.0 and 1.000e+00, which is how NumPy writes it, are the class 1. 1,000 may be another."""
+    if beside_whole_numbers and _THOUSANDS.fullmatch(cell.strip()):
+        return cleaned(cell)
     found = _NUMERAL.fullmatch(cell.strip())
     if found and found[1] and (value := float(found[0].replace(",", "."))).is_integer():
         return str(int(value))

@@ -1,6 +1,6 @@
 """A file that gives the classes of a table's rows, one a line."""
 
-from itertools import dropwhile
+from itertools import takewhile
 from pathlib import Path
 
 from knnlab.core.control import Control
@@ -23,8 +23,10 @@ from knnlab.i18n import msg, plural
 def read_labels(path: Path | str, size: int, control: Control) -> tuple[str | None, Cells]:
     """Its header, if it has one, and a cell for each of `size` rows."""
     rows = list(map(filled, _rows(read_bytes(path, limits.MAX_TABLE_BYTES, control), control)))
+    follows_gap = False
     if len(rows) != size:
-        rows = list(dropwhile(lambda row: not row or row[0].startswith(COMMENT_MARKS), rows))
+        above = list(takewhile(lambda row: not row or row[0].startswith(COMMENT_MARKS), rows))
+        rows, follows_gap = rows[len(above) :], above[-1:] == [[]]
     if any(len(row) > 1 for row in rows):
         raise InputError(msg("A file of classes must have one column, with one class a line."))
     cells = ["".join(row) for row in rows]
@@ -45,6 +47,13 @@ def read_labels(path: Path | str, size: int, control: Control) -> tuple[str | No
                     "the class of {count} row", "the classes of {count} rows", len(given)
                 ),
                 rows=plural("{count} row", "{count} rows", size),
+            )
+        )
+    if follows_gap and header is None and not any(cells[size - 1 :]):
+        raise InputError(
+            msg(
+                "The empty line before its first class may be a row or not. "
+                "Remove it, or write ? for each row without a class."
             )
         )
     return header, Cells([JOINT.join(cells[:size])] if size else [])
