@@ -71,7 +71,7 @@ def save_exercise(
         raise InputError(
             msg("“{path}” may hold someone’s work. Choose another name.", path=str(path))
         )
-    if _contents(table) not in ("", data.replace("\r\n", "\n")) and table.stem not in earlier:
+    if (kept := _contents(table)) and _data_mark(kept) not in earlier + script:
         raise InputError(
             msg("The data would overwrite “{path}”. Choose another name.", path=str(table))
         )
@@ -91,7 +91,16 @@ def _contents(path: Path) -> str:
 
 def _signed(text: str) -> str:
     """With a checksum, by which an untouched export is told from a pupil's work."""
-    return f"{text}\n# knnlab {zlib.crc32(text.encode()):08x}\n"
+    return f"{text}\n# knnlab {_checksum(text)}\n"
+
+
+def _data_mark(table: str) -> str:
+    """The same for the CSV file, which the script vouches for."""
+    return "# csv " + _checksum("\n".join(table.splitlines()))
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def _cell(text: str) -> str:
@@ -126,7 +135,7 @@ def script_text(exercise: Exercise, data_name: str, solved: bool) -> str:
             parts.append("\n".join(f"assert {test}" for test in dict.fromkeys(tests)))
     success = tr("All the assertions hold.")
     parts[-1] += f'\n\nprint({exercise.result})\nprint("{success}")\n'
-    return _signed("\n\n\n".join(parts))
+    return _signed("\n\n\n".join(parts) + "\n" + _data_mark(_csv_text(exercise)))
 
 
 def _wrapped(text: Text, indent: str = "") -> str:

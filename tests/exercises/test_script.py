@@ -124,6 +124,16 @@ def test_nobody_s_work_is_replaced_unasked(tmp_path):
     assert not (tmp_path / "new.py").exists()
 
 
+@pytest.mark.parametrize("may_replace", [False, True])
+def test_data_that_someone_has_changed_are_not_replaced(tmp_path, may_replace):
+    export(drawn(), path := tmp_path / "tp.py")
+    mine = data_path(path).read_bytes() + b"mine,1,2,A\r\n"
+    data_path(path).write_bytes(mine)
+    with pytest.raises(InputError, match="would overwrite"):
+        export(drawn(), path, may_replace=may_replace)
+    assert data_path(path).read_bytes() == mine
+
+
 def test_what_the_textbook_cannot_do_is_refused(tmp_path, clustering):
     for document, cause in [
         (drawn(weights="distance"), "one vote"),
