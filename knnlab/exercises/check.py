@@ -134,6 +134,9 @@ def _judged(functions: Sequence[Function], replies: list[Reply]) -> tuple[Verdic
         return troubled(troubles[0], 0, False)
     for passed, function in enumerate(functions):
         if function.name not in found:
+            for trouble in troubles:
+                if trouble.get("defining") in spellings(function.name):
+                    return troubled(trouble, passed, True)
             absent = msg(
                 "The file does not define it. Keep the names that the exercise gives, "
                 "and check that the lab shows the same method."

@@ -4,6 +4,8 @@ It reads a request from a folder, runs the file, calls its functions, and writes
 each thing that happens. It guards against accidents, not against malice.
 """
 
+import __future__
+
 import ast
 import builtins
 import io
@@ -66,6 +68,8 @@ class _Examiner:
         self.lock = threading.RLock()
         self.module = ModuleType("__main__")
         self.tree = ast.Module([], [])
+        self.future_flags = 0
+        self.defining: str | None = None  # the function whose `def` is being run
         self.function: str | None = None  # the one being called; None while the file itself runs
         self.is_drawing = False
         self.deadline = time.monotonic() + self.request["seconds"]
@@ -77,7 +81,9 @@ class _Examiner:
 
     def trouble(self, kind: str, line: int | None, **fields: Any) -> None:
         if not self.is_drawing:
-            self.reply(trouble=kind, line=line, function=self.function, **fields)
+            self.reply(
+                trouble=kind, line=line, function=self.function, defining=self.defining, **fields
+            )
 
     def end(self) -> NoReturn:
         """At once: the pupil's threads and exception handlers cannot hold it back."""
@@ -145,11 +151,13 @@ class _Examiner:
             self.trouble("exception", line, name=name, text=text)
 
     def parse(self) -> None:
-        compile(self.request["source"], self.path, "exec")  # it sees more than the parser does
+        code = compile(self.request["source"], self.path, "exec")  # sees more than the parser does
+        self.future_flags = code.co_flags & __future__.annotations.compiler_flag
         self.tree = ast.parse(self.request["source"], self.path)
 
     def execute(self, statement: ast.stmt) -> None:
-        exec(compile(ast.Module([statement], []), self.path, "exec"), vars(self.module))
+        code = compile(ast.Module([statement], []), self.path, "exec", self.future_flags)
+        exec(code, vars(self.module))
         if isinstance(statement, ast.FunctionDef) and statement.name in self.request["readers"]:
             reader = getattr(self.module, statement.name)
 
@@ -169,7 +177,10 @@ class _Examiner:
             used = {each.id for each in ast.walk(statement) if isinstance(each, ast.Name)}
             is_setting = isinstance(statement, ast.Assign | ast.AnnAssign) and not used & names
             if is_well or is_setting or isinstance(statement, _DEFINITIONS):
-                is_well &= self.attempt(self.execute, statement, quiet=not is_well)
+                self.defining = statement.name if isinstance(statement, ast.FunctionDef) else None
+                quiet = not is_well and self.defining not in names
+                is_well &= self.attempt(self.execute, statement, quiet=quiet)
+        self.defining = None
 
     def call(self, function: Callable[..., object], arguments: Any) -> None:
         value = _plain(function(*_copied(arguments)), [_MOST_VALUES])

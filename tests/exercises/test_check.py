@@ -127,6 +127,16 @@ def test_a_file_that_does_not_run_is_told_its_line(
     assert verdict.code == code.strip()
 
 
+def test_a_definition_that_fails_is_told_its_error(checked, on_a_grid):
+    typed = "def distance(a,", "def distance(a: List[float],"
+    for other_fault in ((), ("\nk = 4", "\nk = four")):
+        verdict = checked(on_a_grid, *typed, *other_fault)
+        assert "NameError: name 'List'" in str(verdict.reason)
+        assert verdict.code.startswith("def distance")
+    postponed = "import csv", "from __future__ import annotations\nimport csv"
+    assert checked(on_a_grid, *typed, *postponed).agrees
+
+
 def test_a_loop_that_asks_until_it_gets_a_number(checked, on_a_grid):
     loop = "\nwhile True:\n try: k = int(input()); break\n except: pass"
     assert "input()" in str(checked(on_a_grid, "\nk = 4", loop).reason)
