@@ -8,6 +8,7 @@ import numpy as np
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.centres import cluster_means, squared_gaps
+from knnlab.core.clustering import cluster_count
 from knnlab.core.constraints.groups import Groups, pair_keys
 from knnlab.core.links import Links
 from knnlab.core.methods import DEFAULT_KEYS
@@ -121,7 +122,10 @@ def _staying(document: Document, partition: Partition, leaving: Ints) -> dict[in
 
 
 def _moved(document: Document, partition: Partition, rows: Ints, cluster: int) -> Document:
-    """Delete the links that moving the rows would break. A name stays with its cluster."""
+    """Delete the links that moving the rows would break. A name stays with its cluster.
+
+    A fixed k counts a cluster that is founded or emptied, or another would merge or split.
+    """
     labels, links = partition.labels.copy(), document.links
     labels[rows] = cluster
     against = links.broken_by(labels) & links.active & np.isin(links.pairs, rows).any(axis=1)
@@ -132,6 +136,9 @@ def _moved(document: Document, partition: Partition, rows: Ints, cluster: int) -
             named.setdefault(heir, name)
     inherited = _inherited(links[links.active], partition, labels, staying)
     document = edits.add_links(edits.delete_links(document, np.flatnonzero(against)), inherited)
+    gained = len(staying.keys() | {cluster}) - len(partition.representatives)
+    if gained and (k := cluster_count(document.settings.parameters)) is not None:
+        document = edits.set_options(document, k=max(1, k + gained))
     return _with_named_rows(document, named)
 
 

@@ -66,6 +66,19 @@ def test_a_point_is_put_where_the_user_says_and_names_stay_with_their_clusters(a
     assert not moved.links.broken_by(partition_of(moved).labels).any()
 
 
+@pytest.mark.parametrize("algorithm", ["spread", "cop"])
+def test_a_fixed_k_counts_the_clusters_that_are_founded_and_emptied(algorithm):
+    document = edits.set_options(blobs(algorithm), k=3)
+    partition = partition_of(document)
+    whole, other = np.arange(15), partition.labels[40]
+    for rows, cluster, k in [(whole[:4], None, 4), (whole, None, 3), (whole, other, 2)]:
+        assert put_into_cluster(document, partition, rows, cluster).settings.parameters.k == k
+    names = names_by_row(named(named(document, 0, "seven"), 40, "seven"))
+    assert len(set(names)) == 2 and names[0] == names[30] == "seven"
+    if algorithm == "spread":  # one centre cannot be relied on to hold two distant blobs
+        assert ((names == "seven") == (TRUTH != 1)).all()
+
+
 def test_classes_come_from_the_clusters_and_nothing_is_lost():
     document = replace(blobs(), labels=np.zeros(45, np.int32), classes=(PointClass("old"),))
     document = named(edits.set_role(document, [44], Role.VALIDATION), 20, "top")

@@ -3,7 +3,6 @@
 import numpy as np
 
 from knnlab.core.arrays import Ints
-from knnlab.core.clustering import cluster_count
 from knnlab.core.problem import Clustering
 from knnlab.document import clusters, edits
 from knnlab.document.clusters import Partition
@@ -39,9 +38,6 @@ def destinations(session: Session, partition: Partition | None) -> dict[int | No
 def put_into(session: Session, partition: Partition, rows: Ints, cluster: int | None) -> None:
     before = session.document
     after = clusters.put_into_cluster(before, partition, rows, cluster)
-    if cluster is None and after is not before:
-        k = cluster_count(before.settings.parameters)
-        after = after if k is None else edits.set_options(after, k=k + 1)
     session.player.last()
     session.edit(msg("Put into a cluster"), after)
     if gone := int(np.isin(link_keys(before.links), link_keys(after.links), invert=True).sum()):
