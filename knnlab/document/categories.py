@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Texts
+from knnlab.core.errors import InputError
 from knnlab.document.model import Column, Document
+from knnlab.i18n import msg
 
 # A spreadsheet writes these in its own language.
 _TRUTH = {"vrai": "true", "faux": "false"}
@@ -33,6 +35,10 @@ def feature_columns(document: Document) -> list[Column]:
     ]
 
 
+def is_missing(document: Document, feature: str, typed: str) -> bool:
+    return typed.strip() in ("", "?") and typed.strip() not in document.categories.get(feature, ())
+
+
 def typed_values(
     document: Document, words: Sequence[str], number: Callable[[str], float]
 ) -> tuple[Document, list[float]]:
@@ -40,6 +46,8 @@ def typed_values(
     values = []
     for feature, word in zip(document.features, words, strict=True):
         if feature in document.categories:
+            if is_missing(document, feature, word):
+                raise InputError(msg("Type a category for “{name}”.", name=feature))
             document, (code,) = coded(document, feature, [word.strip()])
             values.append(float(code))
         else:

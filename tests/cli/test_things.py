@@ -17,6 +17,7 @@ def test_a_point_names_its_categories(knnlab):
     assert (report["labels"], report["distances"]) == (["b", "b"], [[0], [1]])
     assert written("o.csv") == ["sex,age,prediction", "female,30,b", "other,30,b"]
     assert "female" in knnlab(f"{command} 30 female").refusal
+    assert "Type a category for “sex”" in knnlab(f"{command} ? 30").refusal
 
 
 def test_a_saved_lab_classifies_new_texts(knnlab):

@@ -14,7 +14,7 @@ from knnlab.core.arrays import NONE, Ints
 from knnlab.core.problem import Clustering, Role
 from knnlab.core.scores import nearest_cluster
 from knnlab.document import edits
-from knnlab.document.categories import coded
+from knnlab.document.categories import coded, is_missing
 from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document, PointClass
 from knnlab.document.words import set_text
@@ -135,7 +135,7 @@ def _rename(document: Document, row: int, text: str) -> Document:
 def _set_value(column: int, document: Document, row: int, text: str) -> Document:
     """A name that no category has yet makes a new category."""
     values, feature = document.values[row].copy(), document.features[column]
-    if text.strip() in ("", "?") and text not in document.categories.get(feature, ()):
+    if is_missing(document, feature, text):
         values[column] = math.nan
     elif feature in document.categories:
         document, (values[column],) = coded(document, feature, [text.strip()])
