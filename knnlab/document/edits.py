@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, count, product
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,12 +20,20 @@ from knnlab.document.model import Column, Document, PointClass
 from knnlab.i18n import msg
 
 Rows = Ints | Sequence[int]
+Holder = TypeVar("Holder", Document, Links)
 
 
 def _with(array: NDArray[Any], where: Rows, value: ArrayLike) -> NDArray[Any]:
-    changed = array.copy()
-    changed[np.asarray(where, dtype=int)] = value
-    return changed
+    """The same array if it holds these values already."""
+    changed, rows = array.copy(), np.asarray(where, dtype=int)
+    changed[rows] = value
+    is_same = np.array_equal(changed[rows], array[rows], equal_nan=array.dtype == float)
+    return array if is_same else changed
+
+
+def _replaced(holder: Holder, **parts: Any) -> Holder:
+    is_same = all(getattr(holder, name) is part for name, part in parts.items())
+    return holder if is_same else replace(holder, **parts)
 
 
 def _extended(array: NDArray[Any], extra: int, value: object) -> NDArray[Any]:
@@ -98,13 +106,13 @@ def clear(document: Document) -> Document:
 
 def set_values(document: Document, rows: Rows, values: ArrayLike) -> Document:
     snapped = _snapped(document, np.broadcast_to(values, (len(rows), len(document.features))))
-    return replace(document, values=_with(document.values, rows, snapped))
+    return _replaced(document, values=_with(document.values, rows, snapped))
 
 
 def relabel(document: Document, rows: Rows, label: ArrayLike) -> Document:
     """A query that is given a class becomes a data point."""
     labels = _with(document.labels, rows, label)
-    if np.array_equal(labels, document.labels):
+    if labels is document.labels:
         return document
     adopted = np.flatnonzero((document.roles == Role.QUERY) & (labels != NONE))
     return replace(document, labels=labels, roles=_with(document.roles, adopted, Role.DATA))
@@ -112,12 +120,13 @@ def relabel(document: Document, rows: Rows, label: ArrayLike) -> Document:
 
 def set_role(document: Document, rows: Rows, role: Role) -> Document:
     labels = _with(document.labels, rows, NONE) if role is Role.QUERY else document.labels
-    return replace(document, roles=_with(document.roles, rows, role), labels=labels)
+    return _replaced(document, roles=_with(document.roles, rows, role), labels=labels)
 
 
 def rename_point(document: Document, row: int, name: str) -> Document:
     names = np.full(len(document), "", dtype=object) if document.names is None else document.names
-    return replace(document, names=_with(names, [row], name))
+    renamed = _with(names, [row], name)
+    return document if renamed is names else replace(document, names=renamed)
 
 
 def add_class(document: Document) -> Document:
@@ -168,12 +177,10 @@ def delete_links(document: Document, which: Rows) -> Document:
 
 def change_links(document: Document, which: Rows, **changes: ArrayLike) -> Document:
     """Set `must`, `weights` or `active` on some links."""
-    if not len(which):
-        return document
     arrays = {
         name: _with(getattr(document.links, name), which, value) for name, value in changes.items()
     }
-    return replace(document, links=replace(document.links, **arrays))
+    return _replaced(document, links=_replaced(document.links, **arrays))
 
 
 def flip_links(document: Document, which: Rows) -> Document:
@@ -181,7 +188,7 @@ def flip_links(document: Document, which: Rows) -> Document:
 
 
 def set_start(document: Document, centres: Floats | None) -> Document:
-    return replace(document, start=centres if centres is not None and len(centres) else None)
+    return _replaced(document, start=centres if centres is not None and len(centres) else None)
 
 
 def place_centre(document: Document, values: Floats) -> Document:

@@ -1,8 +1,10 @@
 """Undo and redo: a list of documents."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knnlab.document.model import Document
 from knnlab.i18n import Text
@@ -19,12 +21,15 @@ class _Entry:
 
 
 def _new_bytes(document: Document, previous: Document) -> int:
-    return sum(
-        array.nbytes
-        for holder, earlier in ((document, previous), (document.links, previous.links))
-        for name, array in vars(holder).items()
-        if isinstance(array, np.ndarray) and array is not getattr(earlier, name)
-    )
+    shared = set(map(id, _arrays(previous)))
+    return sum(array.nbytes for array in _arrays(document) if id(array) not in shared)
+
+
+def _arrays(document: Document) -> list[NDArray[Any]]:
+    holders = (document, document.links, *document.other_columns)
+    return [
+        part for each in holders for part in vars(each).values() if isinstance(part, np.ndarray)
+    ]
 
 
 class History:

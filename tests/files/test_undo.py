@@ -7,7 +7,7 @@ from knnlab.core.links import Links
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.history import History
-from knnlab.document.model import PointClass, new_document
+from knnlab.document.model import Column, PointClass, new_document
 from knnlab.document.view import Lab
 from knnlab.files.lab import read_lab, save_lab
 from tests.files.documents import contents
@@ -75,3 +75,22 @@ def test_a_deleted_point_takes_its_links_and_brings_them_back():
     assert (history.document.name(i), history.document.name(j)) == ("X3", "X4")
     history.undo()
     assert history.document.links.pairs.tolist() == [[0, 1], [2, 3]]
+
+
+def test_an_edit_that_changes_nothing_gives_the_same_document():
+    document = new_document([[1, np.nan], [2, 3]], links=Links.of([(0, 1)]))
+    assert edits.set_values(document, [0], [1, np.nan]) is document
+    assert edits.set_role(document, [0, 1], Role.DATA) is document
+    assert edits.rename_point(document, 0, "") is document
+    assert edits.change_links(document, [0], must=True, weights=1.0) is document
+    assert edits.set_start(document, None) is document
+
+
+def test_the_columns_that_are_no_features_count_in_the_budget():
+    columns = tuple(Column(f"c{n}", np.zeros(100)) for n in range(100))  # 80 kB
+    history = History(new_document(np.zeros((100, 1)), other_columns=columns), budget=200_000)
+    for _ in range(10):
+        history.push(edits.delete_points(history.document, [0]), "delete")
+    for _ in range(10):
+        history.undo()
+    assert len(history.document) == 92
