@@ -136,8 +136,6 @@ def _first_copies(points: Floats) -> Ints:
 
 def _principal_axes(points: Floats, rows: Ints) -> Floats:
     """The points centred and shrunk to about 1, on at most `MAX_AXES` axes of those `rows`."""
-    from scipy.linalg import eigh
-
     varying = np.ptp(points[rows], axis=0) > 0
     if not varying.any():
         return np.zeros((len(points), 1))
@@ -149,8 +147,7 @@ def _principal_axes(points: Floats, rows: Ints) -> Floats:
     sample = rounded[rows] - rounded[rows].mean(axis=0)
     wide = sample.shape[1] > len(sample)
     products = sample @ sample.T if wide else sample.T @ sample
-    size = len(products)
-    axes = eigh(products, subset_by_index=(max(size - MAX_AXES, 0), size - 1))[1]
+    axes = np.linalg.eigh(products)[1][:, -MAX_AXES:]  # SciPy's is faster, but holds the GIL
     projected: Floats = rounded @ (np.linalg.qr(sample.T @ axes)[0] if wide else axes)
     return projected
 
