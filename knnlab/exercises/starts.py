@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.centres import starting_centres
+from knnlab.core.arrays import NONE, Floats
+from knnlab.core.centres import cluster_means, starting_centres
 from knnlab.core.control import Control
 from knnlab.core.neighbours.metrics import METRICS
 from knnlab.exercises.exercise import TIE
@@ -56,7 +56,7 @@ def courses(
             if labels[-2:-1] == [assigned]:
                 yield Course(centres, labels, given is not None and attempt == 0)
                 break
-            centres.append(means(points, np.array(assigned), k))
+            centres.append(cluster_means(points, np.array(assigned), k))
 
 
 def telling(found: Iterator[Course]) -> list[Course]:
@@ -67,10 +67,6 @@ def telling(found: Iterator[Course]) -> list[Course]:
         if len(course.labels) >= _LONG_ENOUGH:
             break
     return first + sorted(others, key=lambda course: len(course.labels))[-1:]
-
-
-def means(points: Floats, labels: Ints, k: int) -> Floats:
-    return np.array([points[labels == cluster].mean(axis=0) for cluster in range(k)])
 
 
 def _starts(points: Floats, k: int, given: Floats | None) -> Iterator[Floats]:

@@ -13,6 +13,8 @@ from knnlab.core.control import Control
 from knnlab.core.lloyd.assignment_state import AssignmentState, ClusterPreferences
 from knnlab.core.lloyd.repair import Shifts, fall_back
 
+_MEASURED_AHEAD = 64  # contested groups, since one call to NumPy costs more than their distances
+
 
 @dataclass(frozen=True, eq=False)
 class Placement:
@@ -84,7 +86,7 @@ class Placer:
         forbidden = {state.cluster_of[other] for other in cannot_linked}
         if state.cluster_of[group] not in forbidden:
             return True
-        for cluster in state.ranking(group, self._contested[:64]):
+        for cluster in state.ranking(group, soon=self._contested[:_MEASURED_AHEAD]):
             if cluster not in forbidden:
                 self._put(group, cluster)
                 return True

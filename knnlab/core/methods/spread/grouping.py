@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.centres import cluster_means
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
 from knnlab.core.links import Links
@@ -118,9 +119,7 @@ class LinkedGroups:
 
     def means(self, values: Floats) -> Floats:
         """(count, w) from one row of values for each linked row."""
-        sums = np.zeros((self.count, values.shape[1]))
-        np.add.at(sums, self.group_of, values)
-        return sums / self.sizes[:, None]
+        return cluster_means(values, self.group_of, self.count)
 
 
 def _split(size: int, pairs: Ints, votes: Floats, closeness: Floats, control: Control) -> Ints:
