@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLineEdit
 
 from knnlab.core.algorithm import Task
@@ -83,6 +84,28 @@ def test_presentation_gives_the_screen_to_the_plot(pupil):
     pupil.settle()
     assert pupil.panel.isVisible() and pupil.window.toolbar.isVisible()
     assert_fits(pupil, "presenting")
+
+
+def test_the_box_of_k_leaves_the_stepping_keys_to_the_player(user):
+    user.open(POINTS, LABELS, k=3)
+    user.session.edit("", edits.add_points(user.document, [[2, 2]], role=Role.QUERY))
+    user.window.present(True)
+    user.run_to_end()
+    spin, player = user.transport.k.field.spin, user.session.player
+    QTest.mouseClick(spin, Qt.MouseButton.LeftButton, pos=QPoint(spin.width() - 6, 5))
+    user.settle()
+    user.keys("Home", "Right")
+    assert (spin.value(), player.index) == (4, 1)
+    spin.setFocus()
+    user.keys("PgDown")
+    assert (spin.value(), player.index > 1) == (4, True)
+    spin.setFocus()
+    user.keys("Ctrl+A", "5", "End")
+    user.settle()
+    assert user.document.settings.parameters.k == 5 and player.at_end
+    spin.setFocus()
+    user.keys("Esc")
+    assert user.window.presenting and not spin.hasFocus()
 
 
 def test_the_toolbar_follows_the_task_and_a_key_switches_it(user):

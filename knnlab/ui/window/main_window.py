@@ -17,7 +17,7 @@ from PySide6.QtCore import (
     QTranslator,
 )
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QMainWindow, QMessageBox
 from shiboken6 import delete, isValid
 
 from knnlab.core.control import Control
@@ -193,7 +193,7 @@ class Window(QMainWindow):
         elif session.selection or session.highlight:
             session.select()
             session.light()
-        elif self.presenting:
+        elif self.presenting and not isinstance(self.focusWidget(), QAbstractSpinBox):
             self.present(False)
         self.workspace.canvas.setFocus()
 

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QSplitter, QStackedWidget, QWidget
 
 from knnlab.ui.canvas.mouse import Canvas
 from knnlab.ui.panels.axes import AxesBar
@@ -16,6 +16,8 @@ from knnlab.ui.window.transport import Transport
 if TYPE_CHECKING:
     from knnlab.ui.panels.side import SidePanel
 
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
+_NOT_FOR_TYPING = (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.Key.Key_Home, Qt.Key.Key_End)
 _PANEL_WIDTH = 390
 
 
@@ -44,6 +46,9 @@ class Workspace(QSplitter):
         session.watch(self._place_notes, "arrangement.notes")
         session.watch(self._place_controls, "arrangement.controls")
         session.watch(self._place_plot, "arrangement.plot_enlarged", "picture.step")
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
         self._place_notes()
         self._place_controls()
         self._place_plot()
@@ -95,6 +100,24 @@ class Workspace(QSplitter):
             self._middle.insertWidget(0, self._notes)
         if self._notes is not None:
             self._notes.setVisible(shown)
+
+    def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
+        if isinstance(focused, QAbstractSpinBox) and self.isAncestorOf(focused):
+            focused.installEventFilter(self)
+
+    def eventFilter(self, box: QObject, event: QEvent) -> bool:
+        """A number's box has the keyboard only for typing, or a remote would change k by ten."""
+        if not isinstance(box, QAbstractSpinBox):
+            return False
+        if event.type() == QEvent.Type.MouseButtonRelease:  # on one of its arrows
+            self._focus_canvas()
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() in _NOT_FOR_TYPING and not event.modifiers() & _SHIFT:
+            self._focus_canvas()
+            self.keyPressEvent(event)
+            return True
+        return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Not shortcuts, so that a focused button, slider or table keeps these keys."""
