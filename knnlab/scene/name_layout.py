@@ -21,6 +21,7 @@ SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (1, 0), (-1, 0), (0, 1), (
 PLAIN_SIZE, STRONG_SIZE = 11, 12.5
 STAR_GAP = 17
 _BOLD_ROOM = 1.1  # bold letters are wider, and have a halo
+_HALO = 2
 _MOST_LINKS = 40  # that names keep clear of
 _MARK_RADIUS = 11  # of a star, a centre's cross or a ring
 _NO_BOXES = Boxes(np.empty((0, 2)), np.empty((0, 2)))
@@ -67,9 +68,10 @@ class NameLayout:
         )
         names = {row: name for row, name in self._usual.items() if row not in strong}
         ahead = _NO_BOXES.plus(self.pixels(marks), _MARK_RADIUS * self.appearance.zoom)
+        rivals = self._spots(*strong)
         taken = self._points.plus(ahead.middles, ahead.halves)
         for row in (*self.stars, *strong):
-            names[row] = name = self._place(row, taken, strong=True)
+            names[row] = name = self._place(row, taken, rivals, strong=True)
             if name.readable:
                 taken, ahead = (each.plus(name.middle, name.half) for each in (taken, ahead))
         if plain := [row for row in self.plain if row not in strong and names[row].readable]:
@@ -78,19 +80,23 @@ class NameLayout:
             is_hit = ahead.cover(middles, halves) >= TOLERATED * self.appearance.zoom**2
             taken = taken.plus(middles[~is_hit], halves[~is_hit])
             for row in np.array(plain)[is_hit].tolist():
-                names[row] = name = self._place(row, taken, strong=False)
+                names[row] = name = self._place(row, taken, rivals, strong=False)
                 if name.readable:
                     taken = taken.plus(name.middle, name.half)
         return names, taken
 
     @cached_property
     def _usual(self) -> dict[int, _Name]:
-        names, taken = {}, self._points
+        names, taken, rivals = {}, self._points, self._spots()
         for row in (*self.stars, *self.plain):
-            names[row] = name = self._place(row, taken, strong=False)
+            names[row] = name = self._place(row, taken, rivals, strong=False)
             if name.readable:
                 taken = taken.plus(name.middle, name.half)
         return names
+
+    def _spots(self, *strong: int) -> Floats:
+        """Of the points that have a name."""
+        return self.pixels(self.projection.xy[[*self.stars, *self.plain, *strong]])
 
     @cached_property
     def _points(self) -> Boxes:
@@ -102,7 +108,7 @@ class NameLayout:
         return (
             _NO_BOXES.plus(points, radius)
             .plus(self.pixels(xy[list(self.stars)]), _MARK_RADIUS * zoom)
-            .plus(spots[counts > 1] - (0, radius + 5 * zoom), half_box(2, 10 * zoom))
+            .plus(spots[counts > 1] - (0, radius + 5 * zoom), half_box(2, 10 * zoom) + _HALO * zoom)
         )
 
     @cached_property
@@ -120,8 +126,11 @@ class NameLayout:
             return 0
         return 3 + min(max(map(len, self.document.class_names), default=0), 10)
 
-    def _place(self, row: int, taken: Boxes, *, strong: bool) -> _Name:
-        """The side where it covers least of what is `taken`, and least leaves the plot."""
+    def _place(self, row: int, taken: Boxes, rivals: Floats, *, strong: bool) -> _Name:
+        """The side where it covers least of what is `taken`, and least leaves the plot.
+
+        A name that is nearer to one of the `rivals` than to its point would be misread.
+        """
         zoom, is_star = self.appearance.zoom, row in self.stars
         letters = len(shortened(self.document.name(row))) + self._verdict_letters * is_star
         half = half_box(
@@ -136,7 +145,10 @@ class NameLayout:
             cover = cover + outside @ (4 * half[::-1])
         crossed = self._links.cover(places, half).clip(max=TOLERATED + 10)
         is_crowded = cover >= TOLERATED * zoom**2
-        side = int((cover + crossed + 3 * np.arange(len(SIDES)) + 100 * is_crowded).argmin())
+        beyond = (np.abs(places[:, None] - rivals) - half).clip(0)
+        misleads = (np.hypot(beyond[..., 0], beyond[..., 1]) < gap - 1).any(axis=1)
+        cost = cover + crossed + 3 * np.arange(len(SIDES)) + 60 * misleads + 100 * is_crowded
+        side = int(cost.argmin())
         return _Name(side, places[side, None], half, is_star or not is_crowded[side])
 
     @property

@@ -188,13 +188,15 @@ def _bars_scene(
 
     # Two bars alone would be as wide as walls.
     spare = max(0.6, (5 - count) / 2)
-    bounds = (-spare, count - 1 + spare, low - 0.05 * up * (low < 0), low + 1.22 * up)
+    # On a projector the text grows, and the side panel leaves the plot less height.
+    above, letters = (0.22, 110) if roomy else (0.25 * zoom**2, round(42 / zoom))
+    bounds = (-spare, count - 1 + spare, low - 0.05 * up * (low < 0), low + (1 + above) * up)
     names: Sequence[Text] = bars.names
     is_counted = bool((heights % 1 == 0).all())
     return Scene(
         shapes=tuple(shapes),
         bounds=bounds,
-        x_axis=Axis(ticks=name_ticks(names, 1, 24 if roomy else 12, 110 if roomy else 48)),
+        x_axis=Axis(ticks=name_ticks(names, 1, 24 if roomy else 12, letters)),
         y_axis=Axis(ticks=_whole_ticks(*bounds[2:], 8 if roomy else 4) if is_counted else None),
         grid=False,
         title=str(bars.title),

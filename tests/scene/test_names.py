@@ -46,3 +46,13 @@ def test_a_name_makes_way_for_a_centre():
     usual = {text: low for text, low, _ in rectangles(document)}
     moved = {text: low for text, low, _ in rectangles(document, centres=np.array([(5.25, 5.25)]))}
     assert (moved["X2"] == usual["X2"]).all() and (moved["X1"] != usual["X1"]).any()
+
+
+@pytest.mark.parametrize("subjects", [(), (0, 1)])
+def test_a_name_is_nearer_to_its_own_point_than_to_the_next(subjects):
+    points = np.array([(5, 5), (5.6, 5)])
+    document = replace(labelled(points, "AA"), names=np.array(["Angelina", "Cormac"], object))
+    for text, low, high in rectangles(document, subjects):
+        pixels = points * SIZE / 10
+        gaps = np.hypot(*(pixels - pixels.clip(low, high)).T)
+        assert document.name(gaps.argmin()) == text
