@@ -273,7 +273,12 @@ def _classify(
                 len(rankings),
                 found=brief(found),
             )
-            return Mistake(message)
+            parts = [message]
+            if rankings is not own:
+                parts.insert(0, msg("The check tries other points than those of the lab."))
+            if isinstance(found, list) and len(found) == 1:
+                parts.append(msg("Is the return inside the loop?"))
+            return Mistake(joined(parts))
         for ranking, answer in zip(rankings, found, strict=True):
             if isinstance(answer, str) and answer in ranking.winners(k):
                 continue

@@ -63,7 +63,7 @@ def worksheet_pages(run: Run, view: View, iteration: int, control: Control) -> l
     view = replace(view, bounds=_with_room_for_names(fitted_bounds(document, projection)))
     sheets = Sheets()
 
-    def figure(step: Step) -> None:
+    def figure(step: Step, warning: str = "") -> None:
         size: Size = NOMINAL_SIZE
         for _ in range(2):  # the first time finds the size that the names are arranged for
             scene = canvas_scene(
@@ -78,11 +78,13 @@ def worksheet_pages(run: Run, view: View, iteration: int, control: Control) -> l
             page = lay_out([replace(scene, remark="")], _FIGURE)
             size = page.panels[0].box.width, page.panels[0].box.height
         sheets.figure(page)
-        if scene.remark:  # inside the figure, it would cover points
-            sheets.paragraph(scene.remark, size=9)
+        if remark := f"{warning} {scene.remark}".strip():  # inside the figure, it would hide points
+            sheets.paragraph(remark, size=9)
 
     sheets.heading(title, aside=tr("Name:") + " " + "." * 40)
-    figure(replace(first, labels=None, trail=(), exhibits=()))
+    width = len(document.features)
+    flat = tr("The figure cannot show all {count} features: measure with the table.", count=width)
+    figure(replace(first, labels=None, trail=(), exhibits=()), flat if width > 2 else "")
     for number, (_, question) in enumerate(asked, 1):
         below = (3 if question.table else 1.3) * _ROOM_TO_WRITE
         sheets.paragraph(f"{number}. {question.text}", followed_by=below)

@@ -78,6 +78,7 @@ def test_the_classes_accepted_are_those_that_some_tie_rule_gives(seed):
         ("def majority", "def vote", "majority", "does not define"),
         ("majority(labels))", "labels[0])", "classify", "The 4 nearest are X"),
         ("    return answers", "        return answers", "classify", "list of 20 classes"),
+        ("    return answers", "        return answers", "classify", "inside the loop"),
     ],
 )
 def test_the_first_faulty_function_is_named(checked, on_a_grid, old, new, function, words):

@@ -36,6 +36,12 @@ def test_the_first_page_asks_and_only_the_second_answers():
     assert "3.423" not in asking
 
 
+def test_pupils_are_warned_when_the_figure_hides_a_feature():
+    deep = labelled([(1, 4, 0), (6, 5, 9), (9, 9, 1)], "ABA", [(5, 5, 5)], k=1)
+    assert "cannot show all 3 features" in words(pages_of(deep)[0])
+    assert "cannot show" not in words(pages_of(VOTE)[0])
+
+
 def test_it_is_about_the_query_on_show():
     assert "X5 is at (0, 0)" in words(pages_of(VOTE, iteration=2)[0])
 

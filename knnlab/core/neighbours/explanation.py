@@ -128,7 +128,10 @@ class Explanation:
         rival = np.argmax(np.isin(self._classes, self._leaders) & (self._classes != self.winner))
         values = {"label": self.answer, "name": self._name(int(self.rows[first]))}
         if self.distances[first] < self.distances[rival]:
-            return msg("“{label}” wins, because its neighbour {name} is the nearest.", **values)
+            return msg(
+                "“{label}” wins, because its neighbour {name} is the nearest in these classes.",
+                **values,
+            )
         return msg("They are equally near, so “{label}” wins by its earlier row, {name}.", **values)
 
     def about_equal_distances(self) -> Message | None:

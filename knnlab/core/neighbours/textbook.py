@@ -7,7 +7,7 @@ from math import sqrt
 
 
 def manhattan(a: list[float], b: list[float]) -> float:
-    """Return the sum of the gaps between a and b."""
+    """Return the sum of the absolute gaps between a and b."""
     total = 0.0
     for i in range(len(a)):
         total += abs(a[i] - b[i])
@@ -15,7 +15,7 @@ def manhattan(a: list[float], b: list[float]) -> float:
 
 
 def chebyshev(a: list[float], b: list[float]) -> float:
-    """Return the largest gap between a and b."""
+    """Return the largest absolute gap between a and b."""
     return max(abs(a[i] - b[i]) for i in range(len(a)))
 
 
