@@ -101,11 +101,23 @@ def put_into_cluster(
         anchor, cluster = int(rows[0]), int(partition.labels.max()) + 1
         rivals = list(_staying(document, partition, rows).values())
     document = _moved(document, partition, rows, cluster)
-    links = document.links[document.links.active]
-    known = np.append(links.pairs[(links.pairs == anchor).any(axis=1)], anchor)
+    known = _linked_to(document, anchor)
     together = [(row, anchor) for row in np.setdiff1d(rows, known)]
     apart = [(anchor, row) for row in np.setdiff1d(rivals, known)]
     return edits.add_links(document, Links.of(apart, False) + Links.of(together, True))
+
+
+def keep_apart(document: Document, partition: Partition, cluster: int) -> Document:
+    """Say that a cluster's representative belongs with none of the other clusters."""
+    anchor = partition.representatives[cluster]
+    rivals = np.setdiff1d(list(partition.representatives.values()), _linked_to(document, anchor))
+    return edits.add_links(document, Links.of([(anchor, row) for row in rivals], False))
+
+
+def _linked_to(document: Document, row: int) -> Ints:
+    """With the row itself."""
+    pairs = document.links.pairs[document.links.active]
+    return np.append(pairs[(pairs == row).any(axis=1)], row)
 
 
 def _staying(document: Document, partition: Partition, leaving: Ints) -> dict[int, int]:

@@ -14,6 +14,7 @@ from knnlab.core.links import Links
 from knnlab.document import edits
 from knnlab.document.model import Column, PictureShape, PointClass, Settings, new_document
 from knnlab.document.view import Lab
+from knnlab.examples.samples import make_sample
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.ui.dialogs import export_files
 from knnlab.ui.dialogs.curve import CurveDialog
@@ -249,6 +250,26 @@ def test_the_point_asked_about_can_be_put_straight_into_a_cluster(qtbot, session
     assert asked()
     labels = session.run.result.labels
     assert len({labels[each] for each in (row, 0, 20, 40)}) == 4
+
+
+def test_a_point_that_stands_for_its_cluster_is_not_parted_from_unseen_members(
+    qtbot, session, panel, asked
+):
+    digits = edits.configure(make_sample("digits", 300), algorithm="spread", options={})
+    session.open(Lab(digits))
+    truth = digits.labels
+    for _ in range(10):
+        row, other = asked()
+        if row in panel.loop.standing.partition.representatives.values():
+            break
+        panel.loop.answer(bool(truth[row] == truth[other]))
+    else:
+        pytest.fail("No question was about a representative")
+    answered = len(session.document.links)
+    pick(qtbot, panel.asking.place, "A new cluster")
+    links = session.document.links
+    assert len(links) > answered and not links.broken_by(truth).any()
+    assert set(asked()) != {row, other}
 
 
 def test_skipped_pairs_survive_a_deletion_and_can_be_asked_again(qtbot, session, panel, asked):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QWidget
@@ -135,9 +134,10 @@ class QuestionPage(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         who = short_name(session.document, question.row)
         menu.addAction(literal(tr("Put {who} into:", who=who))).setEnabled(False)
-        put = partial(cluster_edits.put_into, session, standing.partition, np.array([question.row]))
-        for cluster, name in cluster_edits.destinations(session, standing.partition).items():
-            action = menu.addAction(literal(name), partial(put, cluster))
+        names = cluster_edits.destinations(session, standing.partition)
+        answers = cluster_edits.answers_for(session, standing.partition, question.row)
+        for cluster, answer in answers.items():
+            action = menu.addAction(literal(name := names[cluster]), answer)
             if cluster is not None:
                 example = standing.partition.representatives[cluster]
                 dot = marker_icon("circle", session.appearance.cluster_colour(cluster))

@@ -1,11 +1,15 @@
 """The commands that act on the clusters of the result on show."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from knnlab.core.arrays import Ints
 from knnlab.core.problem import Clustering
 from knnlab.document import clusters, edits
 from knnlab.document.clusters import Partition
+from knnlab.document.model import Document
 from knnlab.files.link_forms import link_keys
 from knnlab.i18n import Message, joined, msg, plural
 from knnlab.ui.state.display import ASKING_METHOD
@@ -36,8 +40,30 @@ def destinations(session: Session, partition: Partition | None) -> dict[int | No
 
 
 def put_into(session: Session, partition: Partition, rows: Ints, cluster: int | None) -> None:
+    _put(session, clusters.put_into_cluster(session.document, partition, rows, cluster))
+
+
+def answers_for(
+    session: Session, partition: Partition, row: int
+) -> dict[int | None, Callable[[], None]]:
+    """Where the row of a question can be put: the keys of `destinations` that make sense for it."""
+    put = partial(put_into, session, partition, np.array([row]))
+    answers: dict[int | None, Callable[[], None]] = {
+        each: partial(put, each) for each in destinations(session, partition)
+    }
+    if partition.representatives.get(own := int(partition.labels[row])) == row:
+        answers[own] = lambda: _put(session, clusters.keep_apart(session.document, partition, own))
+        if row not in session.document.links.must_pairs:
+            # Its cluster is only a guess round it, and the user has not seen the other members.
+            answers[None] = answers.pop(own)
+    return answers
+
+
+def _put(session: Session, after: Document) -> None:
     before = session.document
-    after = clusters.put_into_cluster(before, partition, rows, cluster)
+    if after is before:
+        session.say(msg("The links say so already."))
+        return
     session.player.last()
     session.edit(msg("Put into a cluster"), after)
     if gone := int(np.isin(link_keys(before.links), link_keys(after.links), invert=True).sum()):
