@@ -15,10 +15,13 @@ from knnlab.ui.widgets import combo
 
 def open_sample(session: Session, name: str, size: int | None = None, seed: int = 0) -> None:
     """The algorithm in use stays, so that it can be tried on one sample after another."""
-    algorithm, level = session.document.settings.algorithm, session.view.level
+    settings, level = session.document.settings, session.view.level
 
     def make(_: Control) -> Lab:
-        document = edits.configure(translated(make_sample(name, size, seed)), algorithm=algorithm)
+        document = translated(make_sample(name, size, seed))
+        document = edits.configure(document, algorithm=settings.algorithm)
+        if getattr(settings.parameters, "k", 0) is None:  # the sample's k would give the answer
+            document = edits.set_options(document, k=None)
         return Lab(document, View(axes=None if len(document.features) > 4 else (0, 1), level=level))
 
     session.jobs.submit("sample", make, session.request_open, title=msg("Making the sample"))
