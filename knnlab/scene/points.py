@@ -256,11 +256,10 @@ def clustered_points(
         sample = pen.for_legend.clustered(_Kind(NONE, Role.DATA, False), 0)
         keys += (Key(msg("In doubt"), _pale(sample)),)
     points = Markers(projection.xy, styles, style_of, "points")
-    return Layer(
-        over=_stars_on_top(points, census),
-        keys=keys,
-        remarks=(msg("Colours repeat after {count} clusters.", count=palette),) * (count > palette),
-    )
+    remarks = [msg("Colours repeat after {count} clusters.", count=palette)] * (count > palette)
+    if any(kind.label >= len(CLASS_SYMBOLS) for kind in census.kinds):
+        remarks.append(msg("Shapes repeat after {count} classes.", count=len(CLASS_SYMBOLS)))
+    return Layer(over=_stars_on_top(points, census), keys=keys, remarks=tuple(remarks))
 
 
 @cached_by_identity()

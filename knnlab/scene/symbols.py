@@ -28,6 +28,7 @@ OUTLINES: dict[str, Floats] = {
     "left": _polygon(3, (0.68,), 90),
     "hexagon": _polygon(6, (0.55,)),
     "right": _polygon(3, (0.68,), -90),
+    "hourglass": 0.48 * np.array([(-1, 1), (1, 1), (0.3, 0), (1, -1), (-1, -1), (-0.3, 0)]),
     "star": _polygon(10, (0.72, 0.31)),
     "plus": _cross(0.55, 0.16),
     "cross": _cross(0.58, 0.12, np.pi / 4),
@@ -38,4 +39,5 @@ OUTLINES: dict[str, Floats] = {
 }
 CLASS_SYMBOLS = (
     "circle", "triangle", "square", "diamond", "nabla", "pentagon", "left", "hexagon", "right",
+    "hourglass",
 )  # fmt: skip

@@ -224,6 +224,36 @@ def test_a_narrow_table_fills_the_canvas_and_its_neighbours_can_be_read(user):
     assert not canvas.close_up.isVisible()
 
 
+def test_the_zoom_button_hides_no_point_when_a_corner_is_free(user):
+    close = [[5, 5], [5.1, 5], [5, 5.1]]
+    user.open(
+        [*close, [9.5, 9.7]], [0, 0, 1, 1], view=View(bounds=(0, 10, 0, 10), stretch=True), k=3
+    )
+    user.session.edit("", edits.add_points(user.document, [[5.1, 5.1]], role=Role.QUERY))
+    user.run_to_end()
+    button = user.canvas.close_up
+    assert button.isVisible() and user.canvas.rect().contains(button.geometry())
+    assert not button.geometry().contains(user.canvas.position_of(np.array([9.5, 9.7])).toPoint())
+
+
+def test_an_automatic_k_stays_automatic_on_a_new_sample(user):
+    user.choose("Sort by answering")
+    user.choose("Iris")
+    assert len(user.document) == 150 and user.document.settings.parameters.k is None
+
+
+def test_shapes_tell_ten_classes_apart_and_say_when_they_repeat(user):
+    for count in (10, 11):
+        classes = tuple(PointClass(str(label)) for label in range(count))
+        points = np.arange(2.0 * count).reshape(count, 2)
+        document = new_document(points, labels=np.arange(count), classes=classes)
+        user.session.open(Lab(edits.configure(document, algorithm="kmeans")))
+        user.run_to_end()
+        drawn = user.canvas.markers("points")
+        assert len({drawn.styles[each].symbol for each in drawn.style_of}) == 10
+        assert ("Shapes repeat" in user.canvas.target.remark) == (count > 10)
+
+
 def test_f1_opens_the_guide(user):
     user.keys("F1")
     assert any(dialog.isVisible() for dialog in user.window.findChildren(QDialog))

@@ -12,6 +12,8 @@ from knnlab.ui.widgets import describe, on_click
 
 _CROWDED_PIXELS = 70
 _MARGIN = 0.45
+_CORNERS = np.array([(1, 0), (0, 0), (1, 1), (0, 1)])
+_INSET, _NAME_ROOM, _MOST_COUNTED = 6, 30, 2000
 
 
 class CloseUpButton(QPushButton):
@@ -43,8 +45,18 @@ class CloseUpButton(QPushButton):
         self.setVisible(bool(0 < extent < _CROWDED_PIXELS * canvas.appearance.zoom))
         if self.isVisible():
             self.adjustSize()
-            corner = canvas.position_of(canvas.area.units(np.array([canvas.area.width, 0])))
-            self.move(round(corner.x()) - self.width() - 6, round(corner.y()) + 6)
+            self.move(canvas.position_of(canvas.area.units(self._emptiest_corner())).toPoint())
+
+    def _emptiest_corner(self) -> Floats:
+        """Where its top left goes, in pixels, to hide the fewest points and names."""
+        area, size = self._canvas.area, np.array([self.width(), self.height()])
+        corners = _INSET + _CORNERS * ((area.width, area.height) - size - 2 * _INSET)
+        xy = self._canvas.xy
+        gaps = np.abs(
+            area.pixels(xy[:: 1 + len(xy) // _MOST_COUNTED]) - corners[:, None] - size / 2
+        )
+        corner: Floats = corners[(gaps < size / 2 + _NAME_ROOM).all(axis=2).sum(axis=1).argmin()]
+        return corner
 
     def _zoom(self) -> None:
         xy, area = self._subjects(), self._canvas.area
