@@ -1,4 +1,4 @@
-"""Constraint files, in and out. docs/constraint-files.md lists the forms."""
+"""Constraint files, in and out. docs/constraints.md lists the forms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
