@@ -9,7 +9,6 @@ import numpy as np
 from knnlab.core.algorithm import LinkUse, Task
 from knnlab.core.arrays import NONE, Bools, Ints
 from knnlab.core.clustering import cluster_count
-from knnlab.core.constraints.feasibility import refuse_impossible
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError, TooFewPointsError, UnsatisfiedError
 from knnlab.core.narration.steps import Step
@@ -219,6 +218,9 @@ def run_document(document: Document, control: Control | None = None, *, record: 
     try:
         prepared.check()
         if settings.method.links is LinkUse.SOFT and settings.refuses_impossible_links:
+            # Here, because the window paints before it needs the solver or NumPy's generators.
+            from knnlab.core.constraints.feasibility import refuse_impossible
+
             refuse_impossible(prepared.problem, cluster_count(settings.parameters), control)
         steps = settings.method.steps(prepared.problem, settings.parameters, control)
         while True:

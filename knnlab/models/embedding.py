@@ -16,7 +16,6 @@ from knnlab.models import store
 from knnlab.models.bert import Bert
 from knnlab.models.dinov2 import Dinov2
 from knnlab.models.graph import settings_in
-from knnlab.models.kept import KeptVectors
 from knnlab.models.pace import Pace
 from knnlab.models.store import Architecture, Model
 
@@ -59,6 +58,8 @@ def embed(
     control: Control,
 ) -> Floats:
     """(n, width) The vectors of one input or more, at length 1. Equal `identities` share one."""
+    from knnlab.models.kept import KeptVectors  # SQLite would slow the window's launch
+
     stamp = _stamp(store.find(model, architecture)[1], model, architecture)
     keys = [hashlib.sha256(stamp + each).digest()[:16] for each in identities]
     with closing(KeptVectors()) as kept:

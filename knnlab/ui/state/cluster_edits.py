@@ -6,13 +6,12 @@ from functools import partial
 import numpy as np
 
 from knnlab.core.arrays import Ints
-from knnlab.core.problem import Clustering
 from knnlab.document import clusters, edits
 from knnlab.document.clusters import Partition
 from knnlab.document.defaults import ASKING_METHOD
 from knnlab.document.model import Document
 from knnlab.files.links.forms import link_keys
-from knnlab.i18n import Message, joined, msg, plural
+from knnlab.i18n import joined, msg, plural
 from knnlab.ui.state.session import Session
 
 
@@ -22,11 +21,6 @@ def start_questions(session: Session) -> None:
         document = edits.configure(session.document, algorithm=ASKING_METHOD)
         session.edit(msg("Change the algorithm"), edits.set_options(document, k=None))
     session.arrange(tab="ask", more_options=False)
-
-
-def needs_clusters(session: Session) -> Message | None:
-    found = session.run is not None and isinstance(session.run.result, Clustering)
-    return None if found else msg("Run a clustering method first.")
 
 
 def destinations(session: Session, partition: Partition | None) -> dict[int | None, str]:

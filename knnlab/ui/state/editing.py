@@ -1,5 +1,6 @@
 """The commands on the selection and the classes that menus, keys and panels share."""
 
+from knnlab.core.problem import Clustering
 from knnlab.document import edits
 from knnlab.i18n import Message, msg
 from knnlab.ui.state.session import Session
@@ -12,6 +13,11 @@ def needs_points(session: Session) -> Message | None:
 
 def needs_any_link(session: Session) -> Message | None:
     return None if len(session.document.links) else msg("There are no links yet.")
+
+
+def needs_clusters(session: Session) -> Message | None:
+    found = session.run is not None and isinstance(session.run.result, Clustering)
+    return None if found else msg("Run a clustering method first.")
 
 
 def add_class(session: Session) -> None:

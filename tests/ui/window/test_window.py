@@ -203,12 +203,13 @@ application = start_application()
 window = Window(Preferences())
 window.show()
 window.grab()
-print(*sorted({name.split(".")[0] for name in sys.modules}))
+print(*sys.modules)
 window.close()
 """
     command = [sys.executable, "-c", program]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     heavy = {"scipy", "sklearn", "numba", "matplotlib", "PIL", "clevercsv", "charset_normalizer"}
     heavy |= {"onnx", "onnxruntime", "huggingface_hub", "safetensors", "tokenizers", "tqdm"}
+    heavy |= {"sqlite3", "numpy.random", "msgspec", "knnlab.files.lab", "knnlab.files.tables"}
     assert "pyqtgraph" in loaded
     assert heavy.isdisjoint(loaded)

@@ -55,10 +55,10 @@ def selection_commands(session: Session) -> list[Item]:
 
     def clusters() -> list[Item]:
         from knnlab.document.clusters import Partition
-        from knnlab.ui.state.cluster_edits import destinations, needs_clusters, put_into
+        from knnlab.ui.state.cluster_edits import destinations, put_into
 
         if (partition := Partition.of(session.run)) is None:
-            return [Command(msg("A new cluster"), lambda: None, unless=needs_clusters)]
+            return [Command(msg("A new cluster"), lambda: None, unless=editing.needs_clusters)]
         put = partial(put_into, session, partition, session.selection.rows)
         return [on_points(n, partial(put, c)) for c, n in destinations(session, partition).items()]
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from knnlab.core.algorithm import Task
 from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.i18n import Text, msg
-from knnlab.ui.state.editing import needs_any_link
+from knnlab.ui.state.editing import needs_any_link, needs_clusters
 from knnlab.ui.state.preferences import recent_files
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import lazily
@@ -79,7 +79,7 @@ def _export_commands(session: Session, window: QWidget) -> list[Item]:
     copy_script = after_run(partial(_copy_script, session))
     others: list[Item] = [
         Command(msg("Export the table…"), table),
-        Command(msg("Export the lists of names…"), lists, unless=_needs_clusters),
+        Command(msg("Export the lists of names…"), lists, unless=needs_clusters),
         Command(msg("Export the pictures into folders…"), folders, unless=_needs_pictures),
         Command(msg("Export the links…"), links, unless=needs_any_link),
         Command(msg("Export the confusion table…"), confusion, unless=_needs_confusion),
@@ -103,12 +103,6 @@ def _needs_pictures(session: Session) -> Text | None:
         return msg("Open a folder of pictures first.")
     is_clustering = session.document.settings.task is Task.CLUSTER
     return None if is_clustering else msg("Switch to Clustering first.")
-
-
-def _needs_clusters(session: Session) -> Text | None:
-    from knnlab.ui.state.cluster_edits import needs_clusters
-
-    return needs_clusters(session)
 
 
 def _needs_confusion(session: Session) -> Text | None:
