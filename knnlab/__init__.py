@@ -6,7 +6,7 @@ The public names load on first use, so that the window starts without scikit-lea
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 _HOMES = {
     "knnlab.core.errors": ("InfeasibleError", "UndecidedError"),

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from environment import PYTHON, REQUIREMENTS, ROOT, VENV
-from smoke import check_french, check_window
+from smoke import check_commands, check_window
 
 
 def output(*command: str | Path) -> str:
@@ -40,10 +40,10 @@ def main(folder: Path) -> None:
         pinned = ["--no-compile", "--constraint", REQUIREMENTS / "run.txt"]
         output(python, "-m", "pip", "install", *pinned, source)
         check_files(python)
-        for check in (check_french, check_window):
+        for check in (check_window, check_commands):
             check(python.with_name("knnlab"))
         output(python, "-m", "pip", "uninstall", "--yes", "knnlab")
-    print("The wheel and the git URL both run.")
+    print("The wheel and the git URL both do the main jobs.")
 
 
 if __name__ == "__main__":

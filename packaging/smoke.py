@@ -82,6 +82,32 @@ def check_pictures(program: Path) -> None:
     assert answer(program, "inspect photos --pixels")["rows"] == 2
 
 
+def check_meaning(program: Path) -> None:
+    """Texts and photographs go through tiny models from folders, and match NumPy's vectors."""
+    sys.path.append(str(ROOT))
+    import numpy as np
+    from PIL import Image
+
+    from knnlab.files.lab import read_lab
+    from tests.models import tiny
+
+    texts = ["a card is lost", "will it rain today", "my card is gone", "rain or sun tomorrow"]
+    Path("texts.csv").write_text("\n".join(["text", *texts]))
+    bert = tiny.write_bert(Path("bert"))
+    run(program, "cluster texts.csv -k 2 --model bert --save texts.knnlab")
+    centre = np.mean([tiny.text_vector(bert, text) for text in texts], axis=0)
+    assert np.allclose(read_lab(Path("texts.knnlab")).document.source.centre, centre, atol=1e-3)
+
+    Path("seen").mkdir()
+    for seed in range(3):
+        pixels = np.random.default_rng(seed).integers(256, size=(40, 40, 3), dtype=np.uint8)
+        Image.fromarray(pixels).save(f"seen/{seed}.png")
+    dinov2 = tiny.write_dinov2(Path("dinov2"))
+    run(program, "cluster seen -k 2 --model dinov2 --save seen.knnlab")
+    first = read_lab(Path("seen.knnlab")).document.values[0]
+    assert np.allclose(first, tiny.picture_vector(dinov2, Path("seen/0.png")), atol=1e-3)
+
+
 def check_exercise(program: Path) -> None:
     run(program, "sample blobs --n 20 --out class.csv")
     lab = "class.csv -k 3 --point 5 5"
@@ -98,6 +124,21 @@ def check_french(program: Path) -> None:
     assert "plus proches voisins" in run(program, "--help --lang fr")
     Path("notes.csv").write_bytes("taille;poste\n1,5;Mêlée\n2,5;Arrière\n".encode("cp1252"))
     assert "Mêlée" in run(program, "classify notes.csv -k 1 --point 1,6 --lang fr")
+
+
+def check_commands(program: Path) -> None:
+    """The main jobs, with their files in a folder of their own."""
+    with TemporaryDirectory(dir=".") as folder, chdir(folder):
+        for check in (
+            check_french,
+            check_algorithms,
+            check_exercise,
+            check_exports,
+            check_pictures,
+            check_meaning,
+        ):
+            print(check.__name__.replace("check_", "Checking: "), flush=True)
+            check(program)
 
 
 @contextmanager
@@ -173,16 +214,8 @@ def main(built: Path) -> None:
         sys.exit(f"There is no {built}. Run: python packaging/start.py build")
     with TemporaryDirectory() as name, chdir(name):
         folder = shutil.copytree(built, Path(name, "clé USB", "knnlab"), symlinks=True)
-        for check in (
-            check_french,
-            check_window,
-            check_algorithms,
-            check_exercise,
-            check_exports,
-            check_pictures,
-        ):
-            print(check.__name__.replace("check_", "Checking: "), flush=True)
-            check(folder / "knnlab")
+        check_window(folder / "knnlab")
+        check_commands(folder / "knnlab")
     print("The portable folder works.")
 
 

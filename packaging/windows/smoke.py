@@ -9,17 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from environment import ROOT
-from smoke import (
-    answer,
-    check_algorithms,
-    check_exercise,
-    check_exports,
-    check_french,
-    check_pictures,
-    use_window,
-    virtual_screen,
-    wait_until,
-)
+from smoke import answer, check_commands, check_french, use_window, virtual_screen, wait_until
 
 from windows.build import FOLDER, INSTALLER, ZIP
 from windows.wine import Wine, windows_path
@@ -82,15 +72,7 @@ def main(arguments: list[str]) -> int:
         program = as_program(wine, folder)
         print("Checking: a lesson, opened by its file", flush=True)
         check_lab_file(wine, program, screen)
-        for check in (
-            check_french,
-            check_algorithms,
-            check_exercise,
-            check_exports,
-            check_pictures,
-        ):
-            print(check.__name__.replace("check_", "Checking: "), flush=True)
-            check(program)
+        check_commands(program)
 
         print("Checking: the uninstaller", flush=True)
         subprocess.check_call(["chmod", "-R", "u+w", folder])
