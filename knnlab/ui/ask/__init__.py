@@ -1,5 +1,5 @@
 """The Ask me tab, which sorts a table by questions about pairs.
 
 `loop` seeks each question and records its answer. `panel` holds the three pages that show it:
-`question`, `clusters` and `answers`. The strategies that choose a pair are in `core.asking`.
+`question`, and the two of `review`. The strategies that choose a pair are in `core.asking`.
 """

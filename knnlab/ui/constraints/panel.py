@@ -19,11 +19,11 @@ from knnlab.i18n import Text, joined, msg, number, plural, tr
 from knnlab.ui.constraints.dialogs import ask_for_column_links, ask_for_link, ask_for_random_links
 from knnlab.ui.constraints.link_check import FEASIBILITY, has_links_to_study
 from knnlab.ui.constraints.table import LinkTable
-from knnlab.ui.result.cluster_origin import OriginNote
+from knnlab.ui.result.summary import OriginNote
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, label, on_click, row, say
+from knnlab.ui.widgets.dialog import Popup
 from knnlab.ui.widgets.panel import Panel
-from knnlab.ui.widgets.popup import Popup
 
 MEASURES = "link measures"
 # The measures take many runs, so they wait for the edits to pause.

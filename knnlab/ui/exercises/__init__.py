@@ -1,2 +1,1 @@
-"""Python exercises: `export` writes the lab's, and `handout` a teacher's own. `check_code` follows
-one pupil's file, and `marks` marks a class."""
+"""Python exercises: `export` writes them, `check_code` follows a pupil's file, `marks` a class."""

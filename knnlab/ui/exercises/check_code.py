@@ -15,7 +15,7 @@ from knnlab.exercises.process import SAFEGUARDS
 from knnlab.i18n import msg, tr
 from knnlab.scene.canvas.exercise import PupilPlot
 from knnlab.ui.canvas.plot import PlotView
-from knnlab.ui.exercises.handout import PROGRAMS
+from knnlab.ui.exercises.export import PROGRAMS
 from knnlab.ui.state.origin import digest
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
@@ -30,8 +30,7 @@ from knnlab.ui.widgets import (
     say_or_hide,
     soon,
 )
-from knnlab.ui.widgets.dialog import JobDialog
-from knnlab.ui.widgets.prompts import Role, ask, ask_path
+from knnlab.ui.widgets.dialog import JobDialog, Role, ask, ask_path
 
 JOB = "check"
 _TITLE = msg("Check my code")

@@ -24,12 +24,11 @@ from knnlab.exercises.practical.reference import read_practical
 from knnlab.exercises.process import SAFEGUARDS
 from knnlab.files.outputs import check_output
 from knnlab.i18n import Text, joined, listing, msg, number, plural, tr
-from knnlab.ui.exercises.handout import PROGRAMS, SOLUTION
+from knnlab.ui.exercises.export import PROGRAMS, SOLUTION
 from knnlab.ui.exporting.files import ask_output
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, enable, holder, label, row, say, set_tone, tooltip
-from knnlab.ui.widgets.dialog import JobDialog, JobProgress
-from knnlab.ui.widgets.prompts import ask_path
+from knnlab.ui.widgets.dialog import JobDialog, JobProgress, ask_path
 
 JOB = "mark"
 _TITLE = msg("Mark a class")

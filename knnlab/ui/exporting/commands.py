@@ -20,15 +20,9 @@ from knnlab.files.links.constraint_files import write_constraints
 from knnlab.files.outputs import same_file
 from knnlab.files.tables.text import quoted
 from knnlab.i18n import Message, msg, tr
-from knnlab.ui.exporting.files import (
-    after_run,
-    ask_csv,
-    export_csv,
-    export_file,
-    start_export,
-)
+from knnlab.ui.exporting.files import after_run, ask_csv, export_csv, export_file, start_export
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets.prompts import Answer, Role, ask
+from knnlab.ui.widgets.dialog import Answer, Role, ask
 
 _PUPIL_COPY = msg("Save a copy for pupils")
 

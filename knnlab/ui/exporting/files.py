@@ -15,7 +15,7 @@ from knnlab.ui.state.origin import work_name
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tell
-from knnlab.ui.widgets.prompts import Role, ask, ask_path
+from knnlab.ui.widgets.dialog import Role, ask, ask_path
 
 EXPORT_JOB = "export"
 # Runs on a worker, and may give notes for the status bar.

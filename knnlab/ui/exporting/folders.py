@@ -16,7 +16,7 @@ from knnlab.i18n import Message, msg, tr
 from knnlab.ui.exporting.files import after_run, export_name, start_export
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tell
-from knnlab.ui.widgets.prompts import Answer, Role, ask, ask_path
+from knnlab.ui.widgets.dialog import Answer, Role, ask, ask_path
 
 _TITLE = msg("Export the pictures into folders")
 

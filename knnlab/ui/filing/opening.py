@@ -24,13 +24,12 @@ from knnlab.files.reading import READING, about_file, read_bytes
 from knnlab.files.tables.formats.kinds import PICTURE_SUFFIXES, SUFFIXES
 from knnlab.files.tables.options import GUESS, ReadOptions, UnreadTable
 from knnlab.i18n import Message, joined, msg, plural, tr
-from knnlab.ui.filing.closing import Closing
-from knnlab.ui.filing.saving import LabSaver
+from knnlab.ui.filing.saving import Closing, LabSaver
 from knnlab.ui.state.origin import Origin
 from knnlab.ui.state.preferences import remember_file
 from knnlab.ui.state.session import Session, blank_lab
 from knnlab.ui.widgets import lazily, tell
-from knnlab.ui.widgets.prompts import ask_path
+from knnlab.ui.widgets.dialog import ask_path
 
 if TYPE_CHECKING:
     from knnlab.files.opening import Opened
@@ -194,7 +193,7 @@ class FileController(QObject):
 
     def _append(self, title: Message, role: Role, path: Path) -> None:
         from knnlab.files.opening import append_table
-        from knnlab.ui.importing.model_dialog import ModelDialog
+        from knnlab.ui.importing.comparing import ModelDialog
 
         document, origin = self._session.document, self._session.origin
 

@@ -24,7 +24,7 @@ from knnlab.i18n import language, msg, tr
 from knnlab.ui.state.origin import Origin, work_name
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import application, tell
-from knnlab.ui.widgets.prompts import Role, ask
+from knnlab.ui.widgets.dialog import Role, ask
 from knnlab.ui.widgets.typed import commit_editors
 
 _KIND = "autosave"

@@ -20,7 +20,7 @@ from knnlab.i18n import joined, msg, number, plural, tr
 from knnlab.ui import widgets
 from knnlab.ui.importing.preview import ImportPreview
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets.prompts import ask_path
+from knnlab.ui.widgets.dialog import ask_path
 
 _SHOWN_LINKS = 100
 _MUST = {"given": None, "must": True, "cannot": False}

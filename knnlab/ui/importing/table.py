@@ -29,10 +29,9 @@ from knnlab.files.tables.read import first_lines, read_table
 from knnlab.files.tables.text import excerpt
 from knnlab.i18n import Text, joined, msg, plural, tr
 from knnlab.ui import widgets
-from knnlab.ui.importing.preview import ImportPreview
-from knnlab.ui.importing.rows import FirstLines, FirstRows
+from knnlab.ui.importing.preview import FirstLines, FirstRows, ImportPreview
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets.prompts import ask_path
+from knnlab.ui.widgets.dialog import ask_path
 
 _COLUMN_WIDTH = 124
 _COLUMN_OPTIONS = ("label", "features", "ignore", "name_column", "text", "pictures", "grid")

@@ -1,10 +1,10 @@
-"""The commands that take a reader through a lesson, and a teacher into writing it."""
+"""The commands that take a reader or a remote through a lesson, and a teacher into writing it."""
 
 from dataclasses import replace
 from typing import Any
 
-from knnlab.document.lesson import lab_of, moved, setup_at, setup_of
-from knnlab.document.model import Setup
+from knnlab.document.lesson import lab_of, last_step_of_card, moved, setup_at, setup_of
+from knnlab.document.model import Lesson, Setup
 from knnlab.document.view import Lab
 from knnlab.i18n import LANGUAGES, Text, language, msg
 from knnlab.ui.state.display import Writing
@@ -61,3 +61,40 @@ def stop_writing(session: Session, *, keep_lab: bool = False) -> None:
     session.set_panel_state(replace(session.panel_state(Writing), code=None))
     if session.document.lesson.cards and not keep_lab:
         turn_to(session, 0)
+
+
+def forward(session: Session) -> None:
+    lesson, player = session.document.lesson, session.player
+    card, setup, last = lesson.card, _setup_on_show(lesson), len(player.timeline) - 1
+    is_open = card is not None and card.asks and not lesson.revealed
+    if card is None or (is_open and not card.is_action):
+        last = 0  # the steps would give the answer
+    elif setup is not None:
+        last = last_step_of_card(lesson, lesson.page, setup, player.timeline)
+    if player.index < last:
+        player.forward()
+    elif is_open:
+        reveal(session)
+    elif lesson.page < len(lesson.cards):
+        turn_to(session, lesson.page + 1)
+
+
+def back(session: Session) -> None:
+    """Step back as far as the step at which the card opened, then leave it."""
+    lesson, player = session.document.lesson, session.player
+    setup = _setup_on_show(lesson)
+    opening = None if setup is None else setup.view.get("step")
+    has_stepped = not player.at_end if opening is None else player.index != opening
+    if player.index and (has_stepped or not lesson.page):
+        player.back()
+    elif lesson.revealed:
+        turn_to(session, lesson.page)
+    elif lesson.page:
+        turn_to(session, lesson.page - 1)
+        if (card := session.document.lesson.card) and card.asks:
+            reveal(session)
+
+
+def _setup_on_show(lesson: Lesson) -> Setup | None:
+    outcome = lesson.card.outcome if lesson.card and lesson.revealed else None
+    return outcome or setup_at(lesson, lesson.page)

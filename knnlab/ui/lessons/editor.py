@@ -16,7 +16,7 @@ from knnlab.ui.lessons.commands import current_setup, show_setup, stop_writing
 from knnlab.ui.state.display import Writing
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, choose, column, combo, describe, fill, holder, icon, row
-from knnlab.ui.widgets.prompts import Answer, Role, ask
+from knnlab.ui.widgets.dialog import Answer, Role, ask
 
 
 class _Field(QPlainTextEdit):

@@ -20,8 +20,7 @@ from knnlab.document.model import Document
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, msg, tr
 from knnlab.ui.method.notices import StatedChoices
-from knnlab.ui.method.options import OptionForm
-from knnlab.ui.method.picker import MethodPicker
+from knnlab.ui.method.options import MethodPicker, OptionForm
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, empty, icon, row
 

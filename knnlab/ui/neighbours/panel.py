@@ -23,8 +23,7 @@ from knnlab.scene.rows.pictures import grid_pixels, row_pixels
 from knnlab.scene.rows.words import row_text, shortened, shown_value
 from knnlab.scene.shapes import Pixels
 from knnlab.ui import widgets
-from knnlab.ui.neighbours.drawing_pad import Drawing
-from knnlab.ui.neighbours.query_input import GivenQuery, QueryInput, TypedQuery, as_point
+from knnlab.ui.neighbours.query_input import Drawing, GivenQuery, QueryInput, TypedQuery, as_point
 from knnlab.ui.neighbours.table import NO_TABLE, NeighbourTable
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import soon

@@ -22,12 +22,9 @@ from knnlab.i18n import Message, Text, listing, msg, plural, tr
 from knnlab.scene.appearance import translucent
 from knnlab.ui.result.calculation import CalculationTable, table_and_plot
 from knnlab.ui.result.cluster_counts import CountStudy
-from knnlab.ui.result.cluster_origin import OriginNote
-from knnlab.ui.result.cluster_profiles import ProfileStudy
-from knnlab.ui.result.scores import ScoreTiles
-from knnlab.ui.result.silhouettes import SilhouetteStudy
 from knnlab.ui.result.step_plot import StepPlot
-from knnlab.ui.result.teams import TeamLists
+from knnlab.ui.result.studies import ProfileStudy, SilhouetteStudy
+from knnlab.ui.result.summary import OriginNote, ScoreTiles, TeamLists
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, holder, icon, label, literal, row, scroller
 from knnlab.ui.widgets.panel import Panel

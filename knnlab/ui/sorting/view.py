@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 from knnlab.document.placing import ready_for_pages
 from knnlab.i18n import Text, msg, plural, tr
 from knnlab.ui.ask import loop as questions
-from knnlab.ui.sorting.desk import Desk
+from knnlab.ui.sorting.desk import Desk, standing
 from knnlab.ui.sorting.names import NameList, digit_keys
-from knnlab.ui.sorting.sheets import standing
 from knnlab.ui.sorting.tiles import Tiles
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
@@ -29,7 +28,7 @@ from knnlab.ui.widgets import (
     row,
     say,
 )
-from knnlab.ui.widgets.popup import Popup
+from knnlab.ui.widgets.dialog import Popup
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 Action = Callable[[], object]

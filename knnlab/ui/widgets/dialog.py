@@ -1,14 +1,32 @@
-"""The two kinds of dialog: one that has work done in the background, and a small form."""
+"""What opens over the window: dialogs, questions, file choosers and menus.
 
-from collections.abc import Callable
+None of them blocks: the answer comes to a callback.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QProgressBar, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QMenu,
+    QMessageBox,
+    QProgressBar,
+    QWidget,
+)
 
 from knnlab.core.errors import InputError
 from knnlab.i18n import Text, tr
+from knnlab.ui.state.preferences import remember_folder, starting_folder
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import column, label, show_progress
+from knnlab.ui.widgets import column, label, literal, show_progress, tooltip
+
+Role = QMessageBox.ButtonRole
+Answer = tuple[Text, Role, Callable[[], object] | None]
 
 
 class JobDialog(QDialog):
@@ -83,3 +101,74 @@ class FormDialog(QDialog):
             self.problem.setText(str(error.message))
         else:
             super().accept()
+
+
+def ask_path(
+    parent: QWidget,
+    title: Text,
+    filters: Sequence[str],
+    then: Callable[[Path], object],
+    *,
+    save_as: Path | None = None,
+    folder: bool = False,
+) -> QFileDialog:
+    """Ask for a file or a `folder` to read or, with `save_as` as the suggestion, one to write."""
+    dialog = QFileDialog(parent, str(title), str(starting_folder()))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(list(filters))
+    # Qt’s own French catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
+    if folder:
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    elif save_as is None:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    else:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile(str(save_as))
+
+    def chosen(name: str) -> None:
+        remember_folder(Path(name).parent)
+        then(Path(name))
+
+    dialog.fileSelected.connect(chosen)
+    dialog.open()
+    return dialog
+
+
+def ask(parent: QWidget, title: Text, question: Text, answers: Sequence[Answer]) -> QMessageBox:
+    """Ask a question. Enter gives the first answer, and Escape the one whose role is to reject."""
+    box = QMessageBox(QMessageBox.Icon.Question, str(title), str(question), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = [box.addButton(str(text), role) for text, role, _ in answers]
+    box.setDefaultButton(buttons[0])
+
+    def answered() -> None:
+        for button, (_, role, action) in zip(buttons, answers, strict=True):
+            closed = box.clickedButton() is None and role is Role.RejectRole
+            if action is not None and (closed or box.clickedButton() is button):
+                action()
+
+    box.finished.connect(answered)
+    box.open()
+    return box
+
+
+class Popup(QMenu):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, toolTipsVisible=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def offer(
+        self, title: Text, act: Callable[[], object], unless: Text | None = None, tip: Text = ""
+    ) -> QAction:
+        """Add an item. If `unless` gives a reason, it is disabled and its tooltip says why."""
+        action = self.addAction(literal(title), act)
+        action.setEnabled(unless is None)
+        action.setToolTip(tooltip(unless or tip))
+        return action
+
+    def show_under(self, widget: QWidget) -> None:
+        self.popup(widget.mapToGlobal(widget.rect().bottomLeft()))

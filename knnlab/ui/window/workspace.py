@@ -180,10 +180,11 @@ class Workspace(QSplitter):
             action()
 
     def _page(self, *, forward: bool, is_held: bool) -> None:
-        from knnlab.ui.lessons import remote
+
+        from knnlab.ui.lessons import commands
 
         session = self._session
         if not self._follows_cards or session.panel_state(Writing).code is not None:
             (session.player.forward if forward else session.player.back)()
         elif not is_held:  # or it would race through the answers
-            (remote.forward if forward else remote.back)(session)
+            (commands.forward if forward else commands.back)(session)

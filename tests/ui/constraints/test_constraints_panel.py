@@ -22,8 +22,8 @@ from knnlab.document.model import Column, new_document
 from knnlab.document.view import Lab
 from knnlab.examples.link_examples import EXAMPLES
 from knnlab.ui.constraints.link_check import FEASIBILITY, LinkWatch
-from knnlab.ui.constraints.model import LinkColumn
 from knnlab.ui.constraints.panel import ConstraintsPanel
+from knnlab.ui.constraints.table import LinkColumn
 from knnlab.ui.widgets.dialog import FormDialog
 from tests.core.constraints.oracle import planted
 from tests.document.lab_tools import changed

@@ -9,7 +9,7 @@ from knnlab.document import edits
 from knnlab.examples.lessons import lesson_named
 from knnlab.ui.exporting import dialog as exporting
 from knnlab.ui.exporting import files, worksheet
-from knnlab.ui.exporting.lesson_page import LessonPageDialog
+from knnlab.ui.exporting.animation import LessonPageDialog
 from tests.export.worksheet.test_worksheet import words
 
 

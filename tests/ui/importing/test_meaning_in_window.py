@@ -11,7 +11,7 @@ from knnlab.files.lab import save_lab
 from knnlab.files.opening import open_data
 from knnlab.files.tables.options import ReadOptions
 from knnlab.models.dinov2 import Dinov2
-from knnlab.ui.importing.model_dialog import ModelDialog
+from knnlab.ui.importing.comparing import ModelDialog
 from knnlab.ui.importing.table import ImportTable
 from knnlab.ui.method.notices import StatedChoices
 from knnlab.ui.neighbours.panel import NeighboursPanel

@@ -18,7 +18,7 @@ from knnlab.examples.lessons import lesson_named, lessons
 from knnlab.examples.link_examples import EXAMPLES
 from knnlab.export.figure.style import PRESETS
 from knnlab.files.lab import read_lab, save_lab
-from knnlab.ui.exporting.lesson_page import export_lesson_page
+from knnlab.ui.exporting.animation import export_lesson_page
 from knnlab.ui.lessons.gallery import THUMBNAIL, show_gallery
 from knnlab.ui.lessons.strip import LessonStrip
 from knnlab.ui.window.commands.help import show_guide

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from knnlab.ui.result import dendrogram_gestures
 from knnlab.ui.result.step_plot import StepPlot
 from knnlab.ui.state import runner
 
@@ -45,7 +44,7 @@ def test_dragging_the_cut_sets_k_as_one_undo(user, view):
 
 
 def test_a_slow_tree_is_cut_again_when_the_cut_is_let_go(user, view, monkeypatch):
-    monkeypatch.setattr(dendrogram_gestures, "LIVE_POINTS", 0)
+    monkeypatch.setattr("knnlab.ui.result.step_plot.LIVE_POINTS", 0)
     monkeypatch.setattr(runner, "LIVE_SECONDS", -1)
     user.run_to_end()
     user.settle()

@@ -25,7 +25,7 @@ def teaching_commands(window: BaseWindow) -> list[Item]:
         ),
         Command(
             msg("Make the pupils’ version of my program…"),
-            lazily("knnlab.ui.exercises.handout:export_practical", session, window),
+            lazily("knnlab.ui.exercises.export:export_practical", session, window),
         ),
         Command(
             msg("Save a copy for pupils…"),
@@ -36,7 +36,7 @@ def teaching_commands(window: BaseWindow) -> list[Item]:
         Command(msg("Write a lesson"), lazily("knnlab.ui.lessons.commands:start_writing", session)),
         Command(
             msg("Make a web page of the lesson…"),
-            lazily("knnlab.ui.exporting.lesson_page:export_lesson_page", session, window),
+            lazily("knnlab.ui.exporting.animation:export_lesson_page", session, window),
             unless=_needs_lesson,
             tip=msg("Pupils follow it in any browser, without knnlab."),
         ),

@@ -1,28 +1,129 @@
-"""Each cluster by its typical and doubtful members, and by what sets it apart."""
+"""The studies of a clustering's result: its silhouettes, and the members of each cluster."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
+from typing import Generic, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from knnlab.analysis.cluster_profiles import ClusterProfile, cluster_profiles
+from knnlab.analysis.silhouettes import Silhouettes, silhouettes_of
 from knnlab.core.arrays import Ints
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
+from knnlab.core.problem import Clustering
+from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document
 from knnlab.document.run import Run
-from knnlab.i18n import joined, msg, plural, tr
+from knnlab.i18n import Text, joined, msg, plural, tr
+from knnlab.scene.plots.clusters import silhouette_scene
 from knnlab.scene.rows.pictures import grid_pixels
 from knnlab.scene.rows.words import row_text, shortened
 from knnlab.ui.canvas.icons import cluster_icon
-from knnlab.ui.result.run_study import RunStudy
+from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, empty, holder, label, row
+from knnlab.ui.widgets import button, column, describe, empty, holder, label, row, say_or_hide
+from knnlab.ui.widgets.panel import Panel
 from knnlab.ui.widgets.row_preview import pixmap_of, row_icon
 
+T = TypeVar("T")
 _MOST_CLUSTERS = 30
 _MOST_TEXTS = 2  # of each kind
 _LONGEST_NAME, _LONGEST_TEXT = 30, 120
 _SIDE = 36  # of a picture, in pixels
+
+
+class RunStudy(Panel, Generic[T]):
+    """Shows what `work` finds in the run. A subclass lays out `content`, and fills it."""
+
+    def __init__(self, session: Session, kind: str, work: Callable[[Run, Control], T]) -> None:
+        super().__init__(session, "drawn.run")
+        self._kind, self._work = kind, work
+        self._asked: Run | None = None
+        self.shown: tuple[Run, T] | None = None
+        self.content = QWidget()
+        self.message = label(tone="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(self.message, self.content))
+
+    def show_found(self, run: Run, found: T) -> None:
+        raise NotImplementedError
+
+    def names_of(self, run: Run) -> list[str]:
+        labels = run.prepared.by_document_row(run.required_result().labels)
+        return cluster_names(run.document, labels, numbered=True)
+
+    def select(self, row: int) -> None:
+        if self.shown is not None and self.shown[0] is self._session.run:
+            self._session.select([row])
+
+    def refresh(self) -> None:
+        run = self._session.display.drawn.run
+        if run is not None and run is self._asked:
+            return
+        self._asked = run
+        if run is None or not isinstance(run.result, Clustering):
+            self._session.jobs.drop(self._kind)
+            self._say(msg("There are no clusters yet. Press Run."))
+            return
+        if self.shown is None:
+            self._say("…")
+        work, done = partial(self._work, run), partial(self._receive, run)
+        self._session.jobs.submit(self._kind, work, done, failed=self._failed)
+
+    def _receive(self, run: Run, found: T) -> None:
+        self.shown = run, found
+        self.message.hide()
+        self.content.show()
+        self.show_found(run, found)
+
+    def _failed(self, error: InputError) -> None:
+        self._say(error.message)
+
+    def _say(self, text: Text) -> None:
+        self.shown = None
+        self.content.hide()
+        say_or_hide(self.message, text)
+
+
+class SilhouetteStudy(RunStudy[Silhouettes]):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "silhouettes", silhouettes_of)
+        self.plot = PlotView(session.appearance)
+        self.plot.setMinimumHeight(150)
+        self.plot.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.plot.clicked.connect(self._select)
+        describe(self.plot, tr("Silhouettes"), tr("Click a bar to select its point."))
+        self.verdict = label(wrap=True)
+        self.export = button(tr("Export…"), tr("Save the plot as a figure."), self._export, "flat")
+        bottom = row(self.verdict, self.export, stretch={self.verdict: 1})
+        self.content.setLayout(column(self.plot, bottom))
+
+    def show_found(self, run: Run, found: Silhouettes) -> None:
+        self.plot.show_scene(silhouette_scene(found, self.names_of(run), self._session.appearance))
+        self.verdict.setText(str(found.verdict))
+
+    def _select(self, _: float, y: float) -> None:
+        if self.shown is not None:
+            run, found = self.shown
+            bar = int(np.abs(found.places + y).argmin())
+            self.select(int(found.rows[bar]))
+            name = run.document.name(int(found.rows[bar]))
+            value = found.values[bar]
+            self.verdict.setText(
+                tr("The silhouette of {name} is {value:.3f}.", name=name, value=value)
+            )
+
+    def _export(self) -> None:
+        from knnlab.ui.exporting.figure import export_scenes
+
+        assert self.shown is not None
+        found, names = self.shown[1], self.names_of(self.shown[0])
+        scene = partial(silhouette_scene, found, names)
+        export_scenes(self._session, self, lambda look: [scene(look)], tr("silhouettes"))
 
 
 class ProfileStudy(RunStudy[list[ClusterProfile]]):

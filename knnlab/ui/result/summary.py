@@ -1,19 +1,25 @@
-"""The scores of a clustering, as tiles. Those that a beginner does not need are folded away."""
+"""What is said of a clustering: its scores, its teams, and why a point is in its cluster."""
 
 from dataclasses import dataclass
 from functools import partial
+from html import escape
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
+from knnlab.analysis.answers import origin_of
+from knnlab.analysis.teams import MOST_LISTED, teams_of
 from knnlab.core.control import Control
+from knnlab.core.narration.exhibits import Overlay
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import Scores, score_clustering
 from knnlab.document.run import Run
-from knnlab.i18n import listing, number, tr
+from knnlab.i18n import Message, listing, number, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, describe, label, say
+from knnlab.ui.widgets import button, column, describe, label, say, say_or_hide
+from knnlab.ui.widgets.panel import Panel, Spotlight
 
 _FOLDED = ("silhouette", "ari", "nmi")
 
@@ -120,3 +126,54 @@ class ScoreTiles(QWidget):
                 value = getattr(scores, name)
                 about = "≈ " if name == "silhouette" and scores.silhouette_sampled else ""
                 self.values[name].setText("–" if value is None else about + number(value, ".3f"))
+
+
+class TeamLists(QLabel):
+    """A line of names for each group, which can be selected and copied."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys go on stepping
+        policy = self.sizePolicy()
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)  # a long name widens nothing
+        self.setSizePolicy(policy)
+
+    def show_run(self, run: Run | None) -> None:
+        lines = []
+        if run is not None and run.result is not None and len(run.document) <= MOST_LISTED:
+            teams = teams_of(run.document, run) if run.document.settings.method.makes_teams else {}
+            for title, names in teams.items():
+                lines.append(f"<b>{escape(title)}</b>&nbsp; {escape(', '.join(names))}")
+        self.setText("<br>".join(lines))
+        self.setVisible(bool(lines))
+
+
+def selected_origin(session: Session) -> tuple[Message, list[Overlay]] | None:
+    """Why the one selected point is in its cluster, if the method can tell, and what to draw."""
+    rows = session.selection.rows
+    if len(rows) != 1 or not session.display.playback.at_end:
+        return None
+    return origin_of(session.run, int(rows[0]), blind=session.display.arrangement.tab == "ask")
+
+
+class OriginNote(Panel):
+    """The sentence of `selected_origin`, with its links drawn. Without one it takes no room."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "document", "selection", "drawn.step")
+        self._spotlight = Spotlight(session)
+        self.sentence = label(wrap=True)
+        self.sentence.setObjectName("warning")
+        self.sentence.setMargin(6)
+        self.setLayout(column(self.sentence))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        origin = selected_origin(self._session) if self.isVisible() else None
+        sentence, overlays = origin or ("", [])
+        say_or_hide(self.sentence, sentence)
+        self._spotlight.draw(overlays)
