@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass, field
 
 from knnlab.core.methods.balanced import BalancedParameters
-from knnlab.core.methods.cop.solver import CopParameters
+from knnlab.core.methods.cop import CopParameters
 from knnlab.core.methods.hierarchical import HierarchicalParameters
 from knnlab.core.methods.medoids.solver import MedoidParameters
 from knnlab.core.methods.mpck import MpckParameters

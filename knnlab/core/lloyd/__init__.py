@@ -1,14 +1,11 @@
-"""What the k-means family shares. Read `loop` first.
+"""Plain k-means, and all that its family shares. Read `loop` first.
 
 The arithmetic:
-    loop                 Lloyd's loop, which yields `phases`, and the choice among starts
-    solver               what a method gives the loop: above all, its rule of assignment
-    placement            COP's rule, which keeps every link; `repair` leads it out of dead ends
-    assignment_state     the groups and their clusters, part-way through a placement
+    loop                 Lloyd's loop, and the choice among starts
+    solver               its phases, which a method replaces: above all, the assignment
+    placement            COP's rule, which keeps every link, and its ways out of a dead end
 
 The telling:
-    run                  joins a solver to its narrator, and gives the result
-    narrator             a step for each phase, built with `steps`
+    narrator             a whole run: a step for each phase, built with `steps`, then the result
     assignment_narrator  the steps of a placement
-    tables               the distances and the means, as a pupil would write them
 """

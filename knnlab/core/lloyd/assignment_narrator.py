@@ -8,7 +8,7 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.lloyd.narrator import Narrator
-from knnlab.core.lloyd.phases import Assignment, IterationState
+from knnlab.core.lloyd.solver import Assignment, IterationState
 from knnlab.core.lloyd.steps import (
     distances_to,
     nearer_than,
@@ -27,7 +27,11 @@ DEAD_ENDS_AS_PHASES = 2
 MOVES_AS_PHASES = 3
 MOST_LIT = 12
 
-Told = tuple[str, Message, list[Exhibit]]  # a line of pseudo-code, a sentence, what to show
+Told = tuple[str, list[Message], list[Exhibit]]  # a line of pseudo-code, sentences, what to show
+
+
+def is_medoid(name: str, cluster: int) -> Message:
+    return msg("{name} is the medoid of {cluster}.", name=name, cluster=cluster_name(cluster))
 
 
 class HardNarrator(Narrator):
@@ -35,6 +39,13 @@ class HardNarrator(Narrator):
 
     by_whole_group = True  # a group is measured as a whole, not by its first point
     line: str | None = None  # lit in place of "follow" and "nearest"
+
+    def assignment(self, assignment: Assignment) -> Steps[None]:
+        if assignment.placement is None:
+            yield from super().assignment(assignment)
+        else:
+            repairs = yield from self.turns(assignment)
+            yield self.summary_step(assignment, self.rule, *repairs)
 
     def dead_end(self, assignment: Assignment, row: int) -> Steps[None]:
         yield from self.turns(assignment)
@@ -60,7 +71,8 @@ class _Turns:
         assert assignment.placement is not None
         self.narrator, self.placement = narrator, assignment.placement
         self.problem, self.groups = narrator.problem, narrator.solver.groups
-        self.snapshot = narrator.snapshot(assignment.before)
+        self.name, self.state = narrator.name, assignment.before
+        self.snapshot = narrator.snapshot(self.state)
 
     def steps(self) -> Steps[list[Message]]:
         """Yield the steps, which end on the dead end if it is stuck. Returns a word on repairs."""
@@ -127,22 +139,19 @@ class _Turns:
         return labels
 
     def _as_step(self, told: Told, row: int, labels: Ints) -> Step:
-        line, message, exhibits = told
-        exhibits = [*exhibits, *self.narrator.extras(self.snapshot.state, row), marked(row)]
+        line, said, exhibits = told
+        exhibits = [*exhibits, *self.narrator.extras(self.state, row), marked(row)]
         line = line if line == "dead_end" else self.narrator.line or line
-        return self.snapshot.step(line, message, Level.POINT, *exhibits, labels=labels)
+        return self.snapshot.step(line, joined(said), Level.POINT, *exhibits, labels=labels)
 
     def _turn(self, row: int, labels: Ints, repaired: bool) -> Told:
         group, cluster = int(self.groups.of_point[row]), int(labels[row])
-        name, joins = self.problem.name(row), outcome(self.snapshot.state, row, cluster)
+        name, joins = self.name(row), outcome(self.state, row, cluster)
         medoids = self.placement.preferences.medoids
         if len(medoids) and self.groups.of_point[medoids[cluster]] == group:
             if medoids[cluster] != row:
                 return self._follow(row, int(medoids[cluster]), cluster)
-            message = msg(
-                "{name} is the medoid of {cluster}.", name=name, cluster=cluster_name(cluster)
-            )
-            return "follow", message, []
+            return "follow", [is_medoid(name, cluster)], []
         if row != self.groups.first[group]:
             return self._follow(row, int(self.groups.first[group]), cluster)
         if repaired:
@@ -151,25 +160,25 @@ class _Turns:
                 cluster=cluster_name(cluster),
                 name=name,
             )
-            return "dead_end", joined([why, joins]), self._spokes(row, cluster)
+            return "dead_end", [why, joins], self._spokes(row, cluster)
         if self.placement.early[group]:
             why = msg("The repair has already chosen a cluster for {name}.", name=name)
-            return "dead_end", joined([why, joins]), []
+            return "dead_end", [why, joins], []
         return self._choice(row, labels)
 
     def _follow(self, row: int, leader: int, cluster: int) -> Told:
         why = msg(
             "{name} is must-linked to {leader}, which is in {cluster}.",
-            name=self.problem.name(row),
-            leader=self.problem.name(leader),
+            name=self.name(row),
+            leader=self.name(leader),
             cluster=cluster_name(cluster),
         )
-        distances = distances_to(self.problem.points[row], self.snapshot.state.centres)
-        then = outcome(self.snapshot.state, row, cluster)
+        distances = distances_to(self.problem.points[row], self.state.centres)
+        then = outcome(self.state, row, cluster)
         if (nearer := nearer_than(cluster, distances)) is not None:
             then = msg("It follows, although {nearer} is nearer.", nearer=cluster_name(nearer))
         shown = [marked(leader, Mark.RELATED), self._link_line(row, leader, Stroke.IMPLIED_MUST)]
-        return "follow", joined([why, then]), shown
+        return "follow", [why, then], shown
 
     def _choice(self, row: int, labels: Ints) -> Told:
         cluster, distances = int(labels[row]), self._distances(row)
@@ -178,16 +187,17 @@ class _Turns:
         # An allowed cluster may rank higher too, if a square root has rounded its gap away.
         refused = [each for each in ranking[: ranking.index(cluster)] if each in blockers]
         shown = self._spokes(row, cluster, list(blockers))
-        why = [why_nearest(self._who(row), distances, cluster)]
+        who = self._group_name(row) if self.narrator.by_whole_group else self.name(row)
+        why = [why_nearest(who, distances, cluster)]
         if not self.narrator.by_whole_group:
-            why = [why_nearest_centre(self.problem, row, self.snapshot.state.centres, cluster)]
+            why = [why_nearest_centre(self.problem, row, self.state.centres, cluster)]
         if refused:
             why[0] = msg(
                 "{who} is nearest to {cluster}, but it cannot link with {rival}, "
                 "which is in {cluster}.",
-                who=self._who(row),
+                who=who,
                 cluster=cluster_name(refused[0]),
-                rival=self.problem.name(blockers[refused[0]]),
+                rival=self.name(blockers[refused[0]]),
             )
             shown += self._blocker_marks(row, [blockers[each] for each in refused])
         if others := [cluster_name(each) for each in refused[1:]]:
@@ -199,34 +209,28 @@ class _Turns:
                     clusters=listing(others, limit=4),
                 )
             )
-        return "nearest", joined([*why, outcome(self.snapshot.state, row, cluster)]), shown
+        return "nearest", [*why, outcome(self.state, row, cluster)], shown
 
     def _dead_end(self, row: int, labels: Ints) -> Told:
         blockers = self._blocker_by_cluster(row, labels)
         held = [
-            msg(
-                "{name} in {cluster}",
-                name=self.problem.name(blocker),
-                cluster=cluster_name(cluster),
-            )
+            msg("{name} in {cluster}", name=self.name(blocker), cluster=cluster_name(cluster))
             for cluster, blocker in sorted(blockers.items())
         ]
         message = msg(
             "Dead end: every cluster holds a point that {name} cannot link with: {rivals}. "
             "Other choices for the earlier points might have left room.",
-            name=self.problem.name(row),
+            name=self.name(row),
             rivals=listing(held, limit=4),
         )
-        shown = self._spokes(row, None, list(blockers)) + self._blocker_marks(
-            row, list(blockers.values())
-        )
-        return "dead_end", message, shown
+        marks = self._blocker_marks(row, list(blockers.values()))
+        return "dead_end", [message], self._spokes(row, None, list(blockers)) + marks
 
     def _shift(self, row: int, group: int, source: int, target: int, pushed_by: int) -> Told:
         mover, pusher = (int(self.groups.first[each]) for each in (group, pushed_by))
         words = {
             "who": self._group_name(mover),
-            "other": self.problem.name(pusher),
+            "other": self.name(pusher),
             "source": cluster_name(source),
             "target": cluster_name(target),
         }
@@ -241,7 +245,7 @@ class _Turns:
                 **words,
             )
         tie = self._link_line(mover, pusher, Stroke.IMPLIED_CANNOT)
-        return "dead_end", message, [marked(self.groups.members(group), Mark.MOVED), tie]
+        return "dead_end", [message], [marked(self.groups.members(group), Mark.MOVED), tie]
 
     def _fall_back(self, row: int, moved: Ints) -> Told:
         rows = np.flatnonzero(np.isin(self.groups.of_point, moved))
@@ -249,10 +253,10 @@ class _Turns:
             "No short shift makes room. The points that a chain of links joins to {name} restart "
             "from a clustering known to keep every link, then each takes its nearest allowed "
             "centre. This moves {names}.",
-            name=self.problem.name(row),
+            name=self.name(row),
             names=self.problem.names(rows, 3),
         )
-        return "dead_end", message, [marked(rows, Mark.MOVED)]
+        return "dead_end", [message], [marked(rows, Mark.MOVED)]
 
     def _blocker_by_cluster(self, row: int, labels: Ints) -> dict[int, int]:
         """For each forbidden cluster, a placed point that forbids it: directly, if any does."""
@@ -265,9 +269,7 @@ class _Turns:
         return dict(zip(clusters.tolist(), blockers[first].tolist(), strict=True))
 
     def _blocker_marks(self, row: int, blockers: list[int]) -> list[Exhibit]:
-        ties = [
-            self._link_line(row, blocker, Stroke.IMPLIED_CANNOT) for blocker in blockers[:MOST_LIT]
-        ]
+        ties = (self._link_line(row, each, Stroke.IMPLIED_CANNOT) for each in blockers[:MOST_LIT])
         return [marked(blockers, Mark.PROBLEM), *ties]
 
     def _link_line(self, row: int, other: int, implied: Stroke) -> Exhibit:
@@ -281,16 +283,12 @@ class _Turns:
     def _spokes(self, row: int, chosen: int | None, forbidden: Sequence[int] = ()) -> list[Exhibit]:
         group = int(self.groups.of_point[row])
         members = self.groups.members(group) if self.groups.sizes[group] > 1 else np.array([row])
-        place = self.problem.points[members if self.narrator.by_whole_group else members[:1]].mean(
-            axis=0
-        )
-        shown = spokes(place, self.snapshot.state.centres, self._distances(row), chosen, forbidden)
+        measured = members if self.narrator.by_whole_group else members[:1]
+        place = self.problem.points[measured].mean(axis=0)
+        shown = spokes(place, self.state.centres, self._distances(row), chosen, forbidden)
         return [*shown, marked(members[1:], Mark.RELATED)]
 
-    def _who(self, row: int) -> Text:
-        return self._group_name(row) if self.narrator.by_whole_group else self.problem.name(row)
-
     def _group_name(self, row: int) -> Text:
-        name = self.problem.name(row)
+        name = self.name(row)
         alone = self.groups.sizes[self.groups.of_point[row]] == 1
         return name if alone else msg("The group of {name}", name=name)

@@ -8,9 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.lloyd.phases import DeadEndError, Ending, Phase
-from knnlab.core.lloyd.solver import Solver, refill_empty
+from knnlab.core.clustering import CentreParameters
+from knnlab.core.control import Control
+from knnlab.core.lloyd.solver import DeadEndError, Ending, IterationState, Phase, Solver
 from knnlab.core.numerics.centres import by_first_row, starting_centres
+from knnlab.core.problem import Problem
 from knnlab.i18n import msg
 
 
@@ -32,7 +34,7 @@ def lloyd(solver: Solver, centres: Floats) -> Iterator[Phase]:
         state = replace(previous, labels=assignment.labels)
         empty = np.flatnonzero(np.bincount(assignment.labels, minlength=solver.k) == 0)
         if len(empty):
-            yield (refill := refill_empty(solver, state, empty, solver.movable))
+            yield (refill := solver.refill(state, empty, solver.movable))
             state = refill.after
 
         labels = np.asarray(state.labels)
@@ -91,6 +93,15 @@ def best_start(solver: Solver) -> tuple[Floats, Ending | None]:
     if again and again.cost <= ending.cost + 1e-9 * abs(ending.cost):
         return ordered, again
     return best, ending
+
+
+def best_kmeans(
+    points: Floats, parameters: CentreParameters, seed: int, control: Control
+) -> tuple[Floats, IterationState]:
+    """For methods that run k-means unseen: the start that ends best, and where it ends."""
+    start, ending = best_start(Solver(Problem(points, seed=seed), parameters, control))
+    assert ending is not None, "plain k-means meets no dead end"
+    return start, ending.kept
 
 
 def _ending(solver: Solver, start: Floats) -> Ending | None:

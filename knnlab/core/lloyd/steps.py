@@ -1,22 +1,33 @@
-"""The makings of a step: the state on show, and the words and lines of one point's choice."""
+"""The makings of a step: the state on show, one point's choice, and the tables of working."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from knnlab.core.arrays import NONE, TIE_TOLERANCE, Floats, Ints
-from knnlab.core.lloyd.phases import IterationState
+from knnlab.core.lloyd.solver import IterationState
 from knnlab.core.narration import formulas
+from knnlab.core.narration.calculation import (
+    MOST_FEATURES_BY_HAND,
+    Calculation,
+    Cell,
+    Part,
+    TableLine,
+    WorksheetQuestion,
+    lines_around,
+)
 from knnlab.core.narration.exhibits import Curve, Exhibit, Segments, Series, Stroke, marked
 from knnlab.core.narration.steps import Level, Step
-from knnlab.core.numerics.centres import squared_distances
+from knnlab.core.numerics.centres import squared_distances, stretched
 from knnlab.core.problem import Problem, cluster_name
-from knnlab.i18n import Message, Text, joined, msg
+from knnlab.i18n import Message, Text, joined, listing, msg, plural
 
 MOST_SPOKES = 10
+MOST_COLUMNS = 5  # of results
+_MOST_COORDINATES_TOLD = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +50,14 @@ class Snapshot:
             "exhibits": (*self.exhibits, *exhibits, *self._curves),
         }
         return Step(line, message, level, **(fields | changes))
+
+    def decision(
+        self, line: str, told: list[Message], shown: Sequence[Exhibit], labels: Ints, row: int
+    ) -> Step:
+        """The step in which `row` takes its cluster. The later rows have none yet."""
+        so_far = labels_before(labels, row + 1)
+        step = self.step(line, joined(told), Level.POINT, *shown, marked(row), labels=so_far)
+        return replace(step, decides=row)
 
     @cached_property
     def _curves(self) -> tuple[Curve, ...]:
@@ -63,8 +82,7 @@ def labels_before(labels: Ints, row: int) -> Ints:
 
 
 def distances_to(place: Floats, centres: Floats) -> Floats:
-    distances: Floats = np.sqrt(squared_distances(place[None], centres)[0])
-    return distances
+    return np.sqrt(squared_distances(place[None], centres).ravel())
 
 
 def working(place: Floats, centre: Floats) -> Message:
@@ -146,19 +164,100 @@ def outcome(state: IterationState, row: int, cluster: int) -> Message:
     return msg("It leaves {old} for {cluster}.", old=old, cluster=cluster_name(cluster))
 
 
-def nearest_step(problem: Problem, snapshot: Snapshot, labels: Ints, line: str, row: int) -> Step:
-    """The step in which a point takes its nearest centre, which is `labels[row]`."""
-    state = snapshot.state
-    place, cluster = problem.points[row], int(labels[row])
-    distances = distances_to(place, state.centres)
-    return snapshot.step(
+def distance_table(
+    problem: Problem, state: IterationState, labels: Ints, row: int | None = None
+) -> Calculation:
+    """The table of distances to the centres, filled in down to `row`, or else to the end.
+
+    With many centres, only the one taken is listed.
+    """
+    names, k, weights = problem.column_names, len(state.centres), state.feature_weights
+    names = names if len(names) <= MOST_FEATURES_BY_HAND else ()
+    is_whole = k <= MOST_COLUMNS
+
+    def line(number: int) -> TableLine:
+        point, cluster = problem.points[number], int(labels[number])
+        given: tuple[Cell, ...] = (problem.name(number), *map(formulas.figure, point[: len(names)]))
+        if row is not None and number > row:
+            return TableLine(given + (None,) * (1 + (k if is_whole else 1)), number, NONE)
+        distances = distances_to(stretched(point, weights), stretched(state.centres, weights))
+        taken = int(distances.argmin()) if cluster == NONE else cluster
+        listed = list(range(k)) if is_whole else [taken]
+        shown = [working(point, state.centres[c]) if weights is None else None for c in listed]
+        cells: tuple[Cell, ...] = (*given, *distances[listed].tolist())
+        if cluster == NONE:
+            return TableLine((*cells, None), number, NONE, formulas=(*shown, None))
+        strong = len(given) + listed.index(cluster)
+        return TableLine((*cells, cluster_name(cluster)), number, cluster, strong, (*shown, None))
+
+    results: list[Text] = [*map(cluster_name, range(k))] if is_whole else [msg("Distance")]
+    return Calculation(
+        msg("Distances to the centres"),
+        (msg("Point"), *names, *results, msg("Cluster")),
+        lines_around(row or 0, len(labels)),
         line,
-        joined(
-            [why_nearest_centre(problem, row, state.centres, cluster), outcome(state, row, cluster)]
-        ),
-        Level.POINT,
-        *spokes(place, state.centres, distances, cluster),
-        marked(row),
-        labels=labels_before(labels, row + 1),
-        decides=row,
+        range(1, 1 + len(names)),
+        lit=row,
     )
+
+
+def distance_question(
+    problem: Problem, state: IterationState, labels: Ints, rule: Message
+) -> WorksheetQuestion:
+    centres = (
+        joined([cluster_name(cluster), formulas.coordinates([*map(formulas.figure, centre)])])
+        for cluster, centre in enumerate(state.centres)
+    )
+    table = distance_table(problem, state, labels)
+    facts = msg("The centres are {centres}.", centres=listing(centres))
+    told = [msg("Work out each point’s distance to each centre, then write its cluster."), rule]
+    return WorksheetQuestion(Part.DISTANCES, joined(told), table, table.features.stop, facts=facts)
+
+
+@dataclass(frozen=True, eq=False)
+class MeanTables:
+    problem: Problem
+    labels: Ints
+    means: Floats
+
+    def filled_to(self, cluster: int | None) -> Calculation:
+        """The table of means, filled in down to `cluster`, or to the end for None."""
+        names = self.problem.column_names[:MOST_COLUMNS]
+
+        def line(number: int) -> TableLine:
+            given: tuple[Cell, ...] = cluster_name(number), int(self._sizes[number])
+            if cluster is not None and number > cluster:
+                return TableLine(given + (None,) * len(names), label=number)
+            cells = (*given, *self.means[number, : len(names)].tolist())
+            return TableLine(cells, label=number, formulas=self._workings(number, len(names)))
+
+        headers: tuple[Text, ...] = (msg("Cluster"), msg("Points"), *names)
+        lines = lines_around(cluster or 0, len(self.means))
+        return Calculation(msg("Means of the clusters"), headers, lines, line, lit=cluster)
+
+    def question(self) -> WorksheetQuestion:
+        text = msg("Count the points of each cluster, and work out their mean.")
+        return WorksheetQuestion(Part.MEANS, text, self.filled_to(None), given=1)
+
+    def about(self, cluster: int) -> Message:
+        names = self.problem.column_names
+        workings = self._workings(cluster, min(len(names), _MOST_COORDINATES_TOLD))
+        told = [joined(each, " = ") for each in zip(names, workings, strict=False)]
+        return plural(
+            "{cluster} has {count} point, so its mean is {coordinates}.",
+            "{cluster} has {count} points. Their mean is {coordinates}.",
+            self._sizes[cluster],
+            cluster=cluster_name(cluster),
+            coordinates=listing(told, len(names)),
+        )
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        return np.bincount(self.labels, minlength=len(self.means))
+
+    def _workings(self, cluster: int, count: int) -> tuple[Message, ...]:
+        members = self.problem.points[self.labels == cluster, :count]
+        return tuple(
+            formulas.equation(formulas.mean(values), mean)
+            for values, mean in zip(members.T, self.means[cluster], strict=False)
+        )

@@ -11,8 +11,8 @@ from scipy.optimize import linprog
 from knnlab import BalancedKMeans
 from knnlab.core.errors import InfeasibleError
 from knnlab.core.links import Links
-from knnlab.core.methods.balanced.mixing import traits_of
-from knnlab.core.methods.balanced.transport import share_out
+from knnlab.core.methods.balanced.placement import share_out
+from knnlab.core.methods.balanced.solver import traits_of
 from knnlab.core.problem import Problem
 from tests.core.clustering_tools import on_a_line, planted, record, sentences, solve
 

@@ -10,7 +10,7 @@ from sklearn.datasets import load_iris
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.constraints.random_links import random_links
 from knnlab.core.errors import InfeasibleError, UndecidedError
-from knnlab.core.lloyd import repair, solver
+from knnlab.core.lloyd import placement, solver
 from knnlab.core.narration.exhibits import Curve, Mark, Marks, Matrix, Means
 from knnlab.core.narration.steps import Level
 from knnlab.core.problem import Problem
@@ -57,9 +57,9 @@ def test_cop_assigns_as_a_plain_loop_over_the_points_does(group_by):
 
 
 @HARD
-@pytest.mark.parametrize("shift_work", [0, 12, repair.SHIFT_WORK])
+@pytest.mark.parametrize("shift_work", [0, 12, placement.SHIFT_WORK])
 def test_feasible_links_always_give_k_valid_clusters(key, shift_work, monkeypatch):
-    monkeypatch.setattr(repair, "SHIFT_WORK", shift_work)
+    monkeypatch.setattr(placement, "SHIFT_WORK", shift_work)
     for seed in range(40):
         n, k = 6 + seed, 2 + seed % 4
         problem = planted(seed, n, k, n * (1 + seed % 7), must_share=seed % 3 / 2)
@@ -67,10 +67,10 @@ def test_feasible_links_always_give_k_valid_clusters(key, shift_work, monkeypatc
 
 
 @HARD
-@pytest.mark.parametrize("shift_work", [0, repair.SHIFT_WORK])
+@pytest.mark.parametrize("shift_work", [0, placement.SHIFT_WORK])
 def test_the_steps_of_a_repair_are_what_happened(key, shift_work, monkeypatch):
     """Each turn settles one point, each shift moves one group, and the links hold in between."""
-    monkeypatch.setattr(repair, "SHIFT_WORK", shift_work)
+    monkeypatch.setattr(placement, "SHIFT_WORK", shift_work)
     repairs = 0
     for seed in range(8):
         problem = planted(seed, 20, 3, 60)

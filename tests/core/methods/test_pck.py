@@ -11,7 +11,7 @@ from knnlab.core.constraints.link_matrix import LinkMatrix
 from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
 from knnlab.core.links import Links
-from knnlab.core.methods.pck.assignment import cheapest_labels
+from knnlab.core.methods.pck.solver import cheapest_labels
 from knnlab.core.narration.exhibits import Bars, Curve, Ellipses
 from knnlab.core.narration.steps import Level, Step, Sweep
 from knnlab.core.problem import Problem
@@ -227,6 +227,6 @@ def test_updating_the_penalties_move_by_move_changes_nothing(monkeypatch):
         problem = Problem(problem.points, problem.links + Links.of([(0, 1), (2, 3)], False), seed)
         found = []
         for dense in (0, 10**9):
-            monkeypatch.setattr("knnlab.core.methods.pck.assignment._DENSE", dense)
+            monkeypatch.setattr("knnlab.core.methods.pck.solver._DENSE", dense)
             found.append(solve("pck", problem, k=3).labels)
         assert np.array_equal(*found)

@@ -15,8 +15,8 @@ from knnlab.core.errors import InputError
 from knnlab.core.graph import eigen
 from knnlab.core.graph.similarity import Graph
 from knnlab.core.links import Links
-from knnlab.core.methods.spectral import embedding
-from knnlab.core.methods.spectral.embedding import ALPHAS, Mixture
+from knnlab.core.methods.spectral import solver
+from knnlab.core.methods.spectral.solver import ALPHAS, Mixture
 from knnlab.core.narration.calculation import Calculation
 from knnlab.core.narration.exhibits import Curve, Matrix, Means
 from knnlab.core.narration.steps import Level
@@ -84,7 +84,7 @@ def test_the_iterated_spectrum_of_a_large_graph_is_the_exact_one(convention, mon
     bonds = LinkMatrix.of(600, links, propagate(600, links, 3, Control()))
     mixture = Mixture(Graph.of(points, None, 10, Control()), bonds, convention)
     exact = mixture.spectrum(0.4, 3, None, 0, Control())
-    monkeypatch.setattr(embedding, "FULL_GRAPH_POINTS", 0)
+    monkeypatch.setattr(solver, "FULL_GRAPH_POINTS", 0)
     found = mixture.spectrum(0.4, 3, None, 0, Control())
     assert found.converged
     np.testing.assert_allclose(found.values, exact.values[:3], atol=1e-6)

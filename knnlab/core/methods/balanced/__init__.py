@@ -1,11 +1,9 @@
 """Clusters of bounded sizes that keep every link, each of like points or each a mix of the whole.
 
-solver      the way in: the starts, and the rounds of each
+solver      the way in: the starts, similar or mixed, and the rounds of each
 sizes       how many clusters of what sizes, or the proof that there are none
-placement   a cluster for each linked group
-transport   a cluster for each free point; `paths` is its compiled part, for large tables
+placement   a cluster for each linked group and free point; `paths` is compiled, for large tables
 swaps       exchanges that lower the SSE, or raise it
-mixing      what mixed groups must share, and their first deal
 narration   the steps, from the record of the best start
 """
 
@@ -51,7 +49,7 @@ def balanced(
 ) -> Steps[Clustering]:
     plan = plan_sizes(problem, parameters.k, parameters.min_size, parameters.max_size, control)
     record = best_start(problem, plan, parameters.mix, parameters.restarts, control)
-    return (yield from narrate(problem, plan, record, parameters.mix))
+    return (yield from narrate(problem, plan.room, record, parameters.mix))
 
 
 ALGORITHM = Algorithm(

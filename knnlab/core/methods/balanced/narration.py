@@ -9,10 +9,10 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.clustering import distinct_points_notes
 from knnlab.core.lloyd.steps import distances_to, labels_before, nearer_than, spokes
 from knnlab.core.methods.balanced.placement import Room
-from knnlab.core.methods.balanced.sizes import Plan, size_range
+from knnlab.core.methods.balanced.sizes import size_range
 from knnlab.core.methods.balanced.solver import Record
 from knnlab.core.methods.balanced.swaps import Swap
-from knnlab.core.narration.exhibits import Bars, Exhibit, marked
+from knnlab.core.narration.exhibits import Bars, marked
 from knnlab.core.narration.steps import Level, Step, Steps, Sweep
 from knnlab.core.numerics.centres import cluster_means, sum_of_squares
 from knnlab.core.problem import Clustering, Problem, cluster_name
@@ -22,9 +22,9 @@ _MOST_BARS = 30
 _MOST_SWAPS_TOLD = 200
 
 
-def narrate(problem: Problem, plan: Plan, record: Record, mix: bool) -> Steps[Clustering]:
-    room, points, centres = plan.room, problem.points, record.centres
-    show, labels = partial(_step, room.k), record.unswapped
+def narrate(problem: Problem, room: Room, record: Record, mix: bool) -> Steps[Clustering]:
+    points, centres = problem.points, record.centres
+    labels, sized = record.unswapped, partial(_with_sizes, room.k)
     opening = msg(
         "Points: {n}. Clusters: {k}, each of {sizes}.",
         n=len(points),
@@ -35,7 +35,8 @@ def narrate(problem: Problem, plan: Plan, record: Record, mix: bool) -> Steps[Cl
     yield Step("sizes", joined([opening, *kept]), Level.ITERATION)
     if centres is None:
         dealt = msg("The points are shuffled and dealt out like cards, the linked ones first.")
-        yield show("deal", joined([dealt, _likeness(points, labels)]), Level.ITERATION, labels)
+        dealt = joined([dealt, _likeness(points, labels)])
+        yield sized(Step("deal", dealt, Level.ITERATION, labels=labels))
     else:
         drawn = msg(
             "The first centres are drawn at random. On a large table, a sample refines them."
@@ -47,14 +48,10 @@ def narrate(problem: Problem, plan: Plan, record: Record, mix: bool) -> Steps[Cl
                 "The points are shared out so that they are, in all, as near to their centres as "
                 "the sizes allow."
             )
-            yield replace(
-                show("assign", filled, Level.PHASE, labels), centres=centres, iteration=number
-            )
+            yield sized(Step("assign", filled, Level.PHASE, number, labels, centres))
             centres = means
             moved = msg("Each centre moves to the mean of its cluster. The SSE is {sse}.", sse=sse)
-            yield replace(
-                show("move", moved, Level.ITERATION, labels), centres=centres, iteration=number
-            )
+            yield sized(Step("move", moved, Level.ITERATION, number, labels, centres))
     if record.swaps:
         told = record.swaps[:_MOST_SWAPS_TOLD]
         yield Sweep(len(told), partial(_swap, problem, room, labels, told, mix))
@@ -62,7 +59,7 @@ def narrate(problem: Problem, plan: Plan, record: Record, mix: bool) -> Steps[Cl
     centres = None if mix else cluster_means(points, labels, room.k)
     swapped = msg("Swaps that helped, and kept the sizes and links: {n}.", n=len(record.swaps))
     if mix or record.swaps:
-        yield replace(show("swap", swapped, Level.PHASE, labels), centres=centres)
+        yield sized(Step("swap", swapped, Level.PHASE, labels=labels, centres=centres))
     sse, sizes = sum_of_squares(points, labels), np.bincount(labels)
     ending = [
         msg("This was the best start. Sizes: {sizes}.", sizes=size_range(sizes.min(), sizes.max())),
@@ -71,7 +68,7 @@ def narrate(problem: Problem, plan: Plan, record: Record, mix: bool) -> Steps[Cl
     if problem.dealt:
         names = listing([msg("“{label}”", label=name) for name in problem.dealt])
         ending.append(msg("Also dealt out: {names}.", names=names))
-    yield replace(show("end", joined(ending), Level.ITERATION, labels), centres=centres)
+    yield sized(Step("end", joined(ending), Level.ITERATION, labels=labels, centres=centres))
     return Clustering(
         labels=labels,
         sse=sse,
@@ -82,11 +79,11 @@ def narrate(problem: Problem, plan: Plan, record: Record, mix: bool) -> Steps[Cl
     )
 
 
-def _step(k: int, line: str, message: Message, level: Level, labels: Ints, *more: Exhibit) -> Step:
-    shown = np.arange(min(k, _MOST_BARS))
-    sizes = np.bincount(labels[labels >= 0], minlength=k)[shown].astype(float)
-    bars = Bars(msg("Sizes"), tuple(map(cluster_name, shown.tolist())), sizes)
-    return Step(line, message, level, labels=labels, exhibits=(*more, bars))
+def _with_sizes(k: int, step: Step) -> Step:
+    assert step.labels is not None
+    sizes = np.bincount(step.labels[step.labels >= 0], minlength=k)[:_MOST_BARS].astype(float)
+    bars = Bars(msg("Sizes"), tuple(map(cluster_name, range(len(sizes)))), sizes)
+    return replace(step, exhibits=(*step.exhibits, bars))
 
 
 def _likeness(points: Floats, labels: Ints) -> Message:
@@ -130,8 +127,8 @@ def _turn(
             )
     lines = spokes(place, centres, distances, cluster, [] if nearest is None else [nearest])
     shown = labels_before(labels, row + 1)
-    step = _step(room.k, "assign", why, Level.POINT, shown, *lines, marked(row))
-    return replace(step, centres=centres, iteration=iteration, decides=row)
+    step = Step("assign", why, Level.POINT, iteration, shown, centres, decides=row)
+    return _with_sizes(room.k, replace(step, exhibits=(*lines, marked(row))))
 
 
 def _swap(
@@ -144,7 +141,7 @@ def _swap(
         if partner is not None:
             homes[partner] = source
     moves = [(group, target)] if partner is None else [(group, target), (partner, source)]
-    sentences = [
+    told = [
         msg(
             "{cluster} takes {names}.",
             cluster=cluster_name(cluster),
@@ -152,6 +149,7 @@ def _swap(
         )
         for each, cluster in moves
     ]
-    sentences.append(msg("The groups are now more alike.") if mix else msg("That lowers the SSE."))
+    told.append(msg("The groups are now more alike.") if mix else msg("That lowers the SSE."))
     moved = marked(np.concatenate([groups.members(each) for each, _ in moves]))
-    return _step(room.k, "swap", joined(sentences), Level.POINT, homes[groups.of_point], moved)
+    step = Step("swap", joined(told), Level.POINT, 0, homes[groups.of_point], exhibits=(moved,))
+    return _with_sizes(room.k, step)

@@ -1,4 +1,4 @@
-"""A cluster for each linked group, such that the free points can still make up the sizes."""
+"""A cluster for each linked group, then the cheapest way to share out the free points."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +12,7 @@ from knnlab.core.control import OutOfWork
 _MOST_NODES = 5000
 _MOST_SECONDS = 20  # the integer program cannot be cancelled
 _INFEASIBLE = 2  # SciPy's status
+MOST_UNCOMPILED = 300  # points
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,3 +124,35 @@ class Room:
             if (found := self.place_greedily(rng.random((len(self.linked), self.k)))) is not None:
                 return found
         return self.place_exactly()
+
+
+def share_out(costs: Floats, low: Ints, high: Ints, prices: Floats) -> Ints:
+    """A cluster for each row of `costs`, with `low` to `high` rows in each. It is exact.
+
+    On a large table each row takes the least cost plus price. The `prices` are updated, and make
+    the next call quick if its costs are close to these.
+    """
+    n, k = costs.shape
+    if n <= MOST_UNCOMPILED:
+        return _by_seats(costs, low, np.minimum(high, n - low.sum() + low))
+    from knnlab.core.methods.balanced.paths import Flow, balance
+
+    flow = Flow.empty(costs)
+    flow.prices[:k] = prices
+    balance(flow, low, high)
+    prices[:] = flow.prices[:k] - flow.prices[k]
+    return flow.labels
+
+
+def _by_seats(costs: Floats, low: Ints, high: Ints) -> Ints:
+    """Match rows to seats. A cluster's first `low` seats are so cheap that none stays empty."""
+    from scipy.optimize import linear_sum_assignment
+
+    nearest = costs.argmin(axis=1)
+    sizes = np.bincount(nearest, minlength=len(low))
+    if ((low <= sizes) & (sizes <= high)).all():
+        return np.asarray(nearest)
+    owners = np.repeat(np.arange(len(low)), high)
+    is_required = np.arange(len(owners)) - (high.cumsum() - high)[owners] < low[owners]
+    bonus = (len(low) + 1) * (np.ptp(costs) or 1)
+    return np.asarray(owners[linear_sum_assignment(costs[:, owners] - bonus * is_required)[1]])

@@ -1,13 +1,16 @@
 """How many clusters of what sizes, with a way to keep the links in them, or why there is none."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from knnlab.core.arrays import Ints
 from knnlab.core.clustering import MAX_CLUSTERS, ClusterParameters, require_enough_points
-from knnlab.core.constraints.feasibility import check_feasibility, require_feasible
+from knnlab.core.constraints.feasibility import (
+    check_feasibility,
+    refuse_impossible,
+    require_feasible,
+)
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control, OutOfWork
 from knnlab.core.errors import InfeasibleError, InputError, UndecidedError
@@ -147,8 +150,7 @@ def _why_not(problem: Problem, room: Room, control: Control) -> InfeasibleError:
         )
         inside = links.must & np.isin(links.pairs[:, 0], members)
         return InfeasibleError(message, links[inside].triples())
-    with suppress(UndecidedError):
-        require_feasible(problem, room.k, control)
+    refuse_impossible(problem, room.k, control)
     needed = np.ones(len(links), dtype=bool)
     for link in range(len(links) if len(links) <= _MOST_LINKS_PRUNED else 0):
         control.check()

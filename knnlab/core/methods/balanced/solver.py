@@ -1,4 +1,8 @@
-"""The starts, each of which keeps the sizes and the links from its first labels to its last."""
+"""The starts, each of which keeps the sizes and the links from its first labels to its last.
+
+Similar groups have the lowest SSE. Mixed groups have the highest, on features that stand for
+means, spreads and categories: this is anticlustering (Papenberg and Klau, 2021).
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,10 +13,9 @@ import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control, OutOfWork
-from knnlab.core.methods.balanced.mixing import deal, evened, traits_of
-from knnlab.core.methods.balanced.sizes import Plan
+from knnlab.core.methods.balanced.placement import MOST_UNCOMPILED, Room, share_out
+from knnlab.core.methods.balanced.sizes import Plan, even_sizes
 from knnlab.core.methods.balanced.swaps import Swap, swap_while_better
-from knnlab.core.methods.balanced.transport import MOST_UNCOMPILED, share_out
 from knnlab.core.numerics.centres import cluster_means, starting_centres
 from knnlab.core.problem import Problem
 from knnlab.i18n import msg
@@ -23,6 +26,8 @@ _SAMPLED, _LEAST_SAMPLED, _SAMPLE_ROUNDS = 8, 30, 10  # one row in 8, if that is
 _FEW_GROUPS = 48  # with fewer, starts are so quick that more are made
 _MOST_MIXED_AGAIN = 1000  # points: above, one start leaves nothing to gain
 _MOST_CHOICES = 200  # groups × clusters, for an integer program in each start
+_SPREAD_WEIGHT = 0.5
+_CATEGORY_WEIGHT = 10  # times the length of a row of numbers: no gain in them is worth a category
 
 
 class Round(NamedTuple):
@@ -44,7 +49,7 @@ class Record:
 
 
 def best_start(problem: Problem, plan: Plan, mix: bool, starts: int, control: Control) -> Record:
-    solver = _Solver(problem, evened(plan) if mix else plan, mix, control)
+    solver = _Solver(problem, _evened(plan) if mix else plan, mix, control)
     starts *= max(1, _FEW_GROUPS // plan.room.groups.count)
     if mix and len(problem.points) > _MOST_MIXED_AGAIN:
         starts = 1
@@ -83,9 +88,16 @@ class _Solver:
         return round(self.sign * self.sse(labels) / (self.scatter or 1), 11)
 
     def mixed(self, record: Record) -> Iterator[None]:
-        room = self.room
-        placement = self._first_placement(self.rng.random((len(room.linked), room.k)))
-        dealt = deal(room, room.loads(placement), self.kinds[self.free], self.rng)
+        """The free points are shuffled, sorted by kind and dealt like cards, then swapped."""
+        room, rng, kinds = self.room, self.rng, self.kinds[self.free]
+        placement = self._first_placement(rng.random((len(room.linked), room.k)))
+        # Every seat, from the lowest: the emptiest clusters are filled first.
+        loads = room.loads(placement)
+        owners = np.repeat(np.arange(room.k), room.high - loads)
+        levels = np.concatenate([np.arange(load, room.high) for load in loads])
+        seats = owners[np.lexsort((rng.permutation(room.k)[owners], levels))[: len(kinds)]]
+        dealt = np.empty_like(seats)
+        dealt[np.lexsort((rng.random(len(kinds)), kinds))] = seats
         record.labels = self._labels(placement, dealt)
         self._swap(record, 1e-6)
         yield
@@ -177,3 +189,41 @@ class _Solver:
         labels = homes[self.room.groups.of_point]
         labels[self.free] = of_free
         return labels
+
+
+def _standardised(columns: Floats) -> Floats:
+    columns = columns - columns.mean(axis=0)
+    deviations = columns.std(axis=0)
+    return np.asarray(columns / np.where(deviations > 1e-9, deviations, np.inf))
+
+
+def traits_of(problem: Problem) -> tuple[Floats, Ints]:
+    """The columns whose means the groups must share, and a number for each row's categories.
+
+    A column with two values is a category.
+    """
+    dealt = [np.eye(codes.max() + 1)[codes] for codes in problem.dealt.values()]
+    columns = np.column_stack([problem.points, *dealt])
+    columns = columns - columns.min(axis=0)
+    columns = columns[:, columns.any(axis=0)]
+    columns /= columns.max(axis=0)
+    is_category = ((columns == 0) | (columns == 1)).all(axis=0)
+    numbers, categories = _standardised(columns[:, ~is_category]), columns[:, is_category]
+    weight = _CATEGORY_WEIGHT * np.sqrt(numbers.shape[1] + 1)
+    # A normal column's squares have a variance of 2. Those that vary less are not blown up.
+    spreads = _SPREAD_WEIGHT * numbers**2 / np.sqrt(np.maximum(np.var(numbers**2, axis=0), 2))
+    traits = np.column_stack([numbers, spreads, weight * categories, np.zeros(len(columns))])
+    kinds = np.unique(traits[:, 2 * numbers.shape[1] :], axis=0, return_inverse=True)[1]
+    return traits - traits.mean(axis=0), kinds.ravel()
+
+
+def _evened(plan: Plan) -> Plan:
+    """The plan with sizes that differ by 1 at most, if the links allow: copies are of one size."""
+    room = plan.room
+    even = Room(room.groups, room.k, *even_sizes(len(room.groups.of_point), room.k))
+    if even.holds(plan.placement):
+        return Plan(even, plan.placement)
+    with suppress(OutOfWork):
+        if (placement := even.place_anyhow()) is not None:
+            return Plan(even, placement)
+    return plan

@@ -38,7 +38,7 @@ def hierarchical(
     linkage = LINKAGES[parameters.linkage]
     found = agglomerate(problem, parameters.k, linkage, control)
     cut = cut_tree(problem, parameters.k, found, control)
-    return (yield from MergeNarrator(problem, linkage, found, cut).steps())
+    return (yield from MergeNarrator(problem, found, cut).run(parameters.k, linkage))
 
 
 _LINKED = Algorithm(

@@ -55,7 +55,17 @@ def agglomerate(
     """Build the tree of merges. k only serves to refuse at once what no cut could give."""
     control.check()
     require_enough_points(problem, k)
-    _require_few_points(len(problem.points))
+    if len(problem.points) > MOST_POINTS:
+        raise InputError(
+            msg(
+                "Hierarchical clustering measures every pair of points, so it takes at most "
+                "{limit} points, and there are {count}. COP k-means and local search "
+                "keep the links of much larger tables: choose one in the list of methods, or "
+                "with --algorithm cop or --algorithm search.",
+                limit=MOST_POINTS,
+                count=len(problem.points),
+            )
+        )
     groups = Groups.of(len(problem.points), problem.links)
     if len(groups.contradictory) or groups.count < (k or 1):
         require_feasible(problem, k, control)
@@ -68,20 +78,6 @@ def agglomerate(
         for old in list(RECENT)[:-_MOST_RECENT]:
             RECENT.pop(old, None)
     return found
-
-
-def _require_few_points(count: int) -> None:
-    if count > MOST_POINTS:
-        raise InputError(
-            msg(
-                "Hierarchical clustering measures every pair of points, so it takes at most "
-                "{limit} points, and there are {count}. COP k-means and local search "
-                "keep the links of much larger tables: choose one in the list of methods, or "
-                "with --algorithm cop or --algorithm search.",
-                limit=MOST_POINTS,
-                count=count,
-            )
-        )
 
 
 def _agglomerate(
@@ -188,9 +184,8 @@ def _refusals(
         turns = np.maximum(np.searchsorted(tree.heights, distances[others]), made)
         ends = np.minimum(tree.merged_at[node_of[others]], tree.merged_at[node_of[cluster]])
         due = (turns <= ends) & (distances[others] < np.inf)
-        for other, turn in dict(
-            zip(others[due].tolist(), turns[due].tolist(), strict=True)
-        ).items():
+        turn_of = dict(zip(others[due].tolist(), turns[due].tolist(), strict=True))
+        for other, turn in turn_of.items():
             nodes = node_of[sorted((cluster, other))].tolist()
             refusals.append(Refusal(turn, float(distances[other]), *nodes))
             refused.add(other, np.array([cluster]))

@@ -1,18 +1,17 @@
-"""Lloyd's k-means: the baseline, which ignores the links."""
+"""Lloyd's k-means: the baseline, which ignores the links. It is written in `core/lloyd/`."""
 
 from knnlab.core.algorithm import Algorithm, Line, Task
 from knnlab.core.clustering import CentreParameters
 from knnlab.core.control import Control
-from knnlab.core.lloyd.run import MOVE, REPEAT, START, UNTIL, run
-from knnlab.core.methods.kmeans.narration import KMeansNarrator
-from knnlab.core.methods.kmeans.solver import KMeansSolver
+from knnlab.core.lloyd.narrator import MOVE, REPEAT, START, UNTIL, Narrator
+from knnlab.core.lloyd.solver import Solver
 from knnlab.core.narration.steps import Steps
 from knnlab.core.problem import Clustering, Problem
 from knnlab.i18n import msg
 
 
 def kmeans(problem: Problem, parameters: CentreParameters, control: Control) -> Steps[Clustering]:
-    return (yield from run(KMeansNarrator(KMeansSolver(problem, parameters, control))))
+    return (yield from Narrator(Solver(problem, parameters, control)).run())
 
 
 ALGORITHM = Algorithm(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.control import Control
-from knnlab.core.lloyd.run import DEAD_END, FOLLOW, IN_ORDER, REPEAT, UNTIL, run
+from knnlab.core.lloyd.narrator import DEAD_END, FOLLOW, IN_ORDER, REPEAT, UNTIL
 from knnlab.core.methods.medoids.narration import MedoidNarrator
 from knnlab.core.methods.medoids.solver import MedoidParameters, MedoidSolver
 from knnlab.core.narration.steps import Steps
@@ -13,7 +13,7 @@ from knnlab.i18n import msg
 
 
 def medoids(problem: Problem, parameters: MedoidParameters, control: Control) -> Steps[Clustering]:
-    return (yield from run(MedoidNarrator(MedoidSolver(problem, parameters, control))))
+    return (yield from MedoidNarrator(MedoidSolver(problem, parameters, control)).run())
 
 
 _LINKED = Algorithm(

@@ -1,19 +1,18 @@
 """The steps of `medoids`, with the matrix D beside them."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from knnlab.core.arrays import Ints
-from knnlab.core.lloyd.assignment_narrator import HardNarrator
+from knnlab.core.lloyd.assignment_narrator import HardNarrator, is_medoid
 from knnlab.core.lloyd.narrator import cost_change
-from knnlab.core.lloyd.phases import Assignment, IterationState, Start, Update
+from knnlab.core.lloyd.solver import Assignment, IterationState, Start, Update
 from knnlab.core.lloyd.steps import Snapshot, labels_before, outcome, spokes, why_nearest
 from knnlab.core.methods.medoids.solver import MedoidSolver
 from knnlab.core.narration.exhibits import Exhibit, Mark, Matrix, Means, Segments, Stroke, marked
-from knnlab.core.narration.steps import Level, Step, Steps, Sweep
-from knnlab.core.problem import cluster_name
+from knnlab.core.narration.steps import Level, Step, Steps
 from knnlab.i18n import Message, joined, msg, plural
 
 MOST_SHOWN = 200
@@ -21,6 +20,7 @@ MOST_SHOWN = 200
 
 class MedoidNarrator(HardNarrator):
     solver: MedoidSolver
+    rule = msg("Each group takes the allowed medoid with the smallest D.")
     tabulates_distances = False  # D is on show
 
     def exhibits(self, state: IterationState) -> tuple[Exhibit, ...]:
@@ -29,7 +29,7 @@ class MedoidNarrator(HardNarrator):
     def extras(self, state: IterationState, row: int) -> tuple[Exhibit, ...]:
         return self._matrix(state.medoids, row)
 
-    def start(self, start: Start, origin: Message) -> Steps[None]:
+    def start(self, start: Start) -> Steps[None]:
         scale, has_links = self.solver.matrix.scale, len(self.problem.links) > 0
         told = [msg("D holds each distance divided by {scale}, so from 0 to 1.", scale=scale)]
         if has_links:
@@ -43,26 +43,27 @@ class MedoidNarrator(HardNarrator):
             chosen = msg("The medoids are {names}.", names=names)
         shown = self._matrix(start.after.medoids)
         yield self.snapshot(start.after).step(
-            "start", joined([origin, chosen]), Level.ITERATION, *shown
+            "start", joined([self.origin(), chosen]), Level.ITERATION, *shown
         )
 
     def assignment(self, assignment: Assignment) -> Steps[None]:
         if self.solver.literal or not len(self.problem.links):
-            yield self._literal_turns(assignment, len(assignment.labels))
-            yield self.summary_step(
-                assignment, msg("Each point takes the medoid with the smallest D.")
-            )
+            yield self.sweep(assignment, len(assignment.labels))
+            rule = msg("Each point takes the medoid with the smallest D.")
+            yield self.summary_step(assignment, rule)
         else:
-            repairs = yield from self.turns(assignment)
-            rule = msg("Each group takes the allowed medoid with the smallest D.")
-            yield self.summary_step(assignment, rule, *repairs)
+            yield from super().assignment(assignment)
 
     def dead_end(self, assignment: Assignment, row: int) -> Steps[None]:
-        if self.solver.literal:
-            yield self._literal_turns(assignment, row)
-            yield self._dead_end_step(self.snapshot(assignment.before), assignment.labels, row)
-        else:
+        if not self.solver.literal:
             yield from self.turns(assignment)
+            return
+        yield self.sweep(assignment, row)
+        state, name = assignment.before, self.name(row)
+        message = msg("Dead end: {name} cannot link with any medoid, so each D is ∞.", name=name)
+        shown = [marked(state.medoids, Mark.PROBLEM), marked(row), *self.extras(state, row)]
+        labels = labels_before(assignment.labels, row)
+        yield self.snapshot(state).step("dead_end", message, Level.ITERATION, *shown, labels=labels)
 
     def update(self, update: Update) -> Steps[None]:
         means, after = update.means, self.snapshot(update.after)
@@ -84,44 +85,19 @@ class MedoidNarrator(HardNarrator):
         )
         return [note] if broken else []
 
-    def _literal_turns(self, assignment: Assignment, count: int) -> Sweep:
-        narrate = partial(self._point_step, self.snapshot(assignment.before), assignment.labels)
-        return Sweep(count, narrate, (assignment.labels,))
-
-    def _point_step(self, before: Snapshot, labels: Ints, row: int) -> Step:
+    def point_step(self, before: Snapshot, labels: Ints, row: int) -> Step:
         state, medoids = before.state, before.state.medoids
-        cluster, name = int(labels[row]), self.problem.name(row)
+        cluster, name = int(labels[row]), self.name(row)
         cells = self.solver.matrix.cells(np.array([row]), medoids)[0]
         told = [why_nearest(name, cells, cluster), outcome(state, row, cluster)]
         if medoids[cluster] == row:
-            told = [
-                msg("{name} is the medoid of {cluster}.", name=name, cluster=cluster_name(cluster))
-            ]
+            told = [is_medoid(name, cluster)]
         if len(forbidden := np.flatnonzero(np.isinf(cells))):
             blockers = self.problem.names(medoids[forbidden], 3)
             told.insert(0, msg("D is ∞ between {name} and {names}.", name=name, names=blockers))
-        return before.step(
-            "nearest" if cells[cluster] else "follow",
-            joined(told),
-            Level.POINT,
-            *spokes(self.problem.points[row], state.centres, cells, cluster, forbidden),
-            *self._matrix(medoids, row),
-            marked(row),
-            labels=labels_before(labels, row + 1),
-            decides=row,
-        )
-
-    def _dead_end_step(self, before: Snapshot, labels: Ints, row: int) -> Step:
-        name = self.problem.name(row)
-        return before.step(
-            "dead_end",
-            msg("Dead end: {name} cannot link with any medoid, so each D is ∞.", name=name),
-            Level.ITERATION,
-            marked(before.state.medoids, Mark.PROBLEM),
-            marked(row),
-            *self._matrix(before.state.medoids, row),
-            labels=labels_before(labels, row),
-        )
+        line = "nearest" if cells[cluster] else "follow"
+        shown = spokes(self.problem.points[row], state.centres, cells, cluster, forbidden)
+        return before.decision(line, told, [*shown, *self.extras(state, row)], labels, row)
 
     def _matrix(self, medoids: Ints | None = None, row: int | None = None) -> tuple[Matrix, ...]:
         """The whole matrix if it is small, framing the cells that `row` reads, or the medoids."""

@@ -5,13 +5,19 @@ from functools import partial
 
 import numpy as np
 
-from knnlab.core.arrays import Floats, Ints
+from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.clustering import CentreParameters
+from knnlab.core.constraints.groups import Groups, pair_keys
 from knnlab.core.control import Control
-from knnlab.core.lloyd.assignment_state import BLOCK, ClusterPreferences
-from knnlab.core.lloyd.phases import Assignment, DeadEndError, IterationState, Start, Update
-from knnlab.core.lloyd.solver import HardSolver
-from knnlab.core.methods.medoids.distance_matrix import DistanceMatrix
+from knnlab.core.lloyd.placement import BLOCK, ClusterPreferences
+from knnlab.core.lloyd.solver import (
+    Assignment,
+    DeadEndError,
+    HardSolver,
+    IterationState,
+    Start,
+    Update,
+)
 from knnlab.core.numerics.blocks import row_blocks
 from knnlab.core.numerics.centres import (
     cluster_means,
@@ -22,6 +28,60 @@ from knnlab.core.numerics.centres import (
 from knnlab.core.options import option
 from knnlab.core.problem import Problem
 from knnlab.i18n import msg
+
+MOST_FOR_DIAMETER = 1000
+MOST_CELLS = 2**21
+
+
+class DistanceMatrix:
+    """Distances scaled to [0, 1], with 0 for a must-link and ∞ for a cannot-link.
+
+    It holds the closed links, or only the given ones if `literal`. Only the cells read are made.
+    """
+
+    def __init__(self, problem: Problem, groups: Groups, literal: bool) -> None:
+        self._problem, self._groups = problem, groups
+        points, links = problem.points, problem.links
+        if len(points) <= MOST_FOR_DIAMETER:
+            diameter = np.sqrt(squared_distances(points, points).max())
+        else:  # the diagonal of the bounding box: the scale changes no choice
+            diameter = np.linalg.norm(np.ptp(points, axis=0))
+        self.scale = float(diameter) or 1.0
+        self._units = np.arange(len(points)) if literal else groups.of_point
+        self._must, self._cannot = (
+            np.sort(pair_keys(self._units[pairs], len(points)))
+            for pairs in (links.must_pairs, links.cannot_pairs)
+        )
+
+    def cells(self, rows: Ints, columns: Ints) -> Floats:
+        cells = self._plain(rows, columns)
+        units = np.stack(np.meshgrid(self._units[rows], self._units[columns], indexing="ij"), -1)
+        keys = pair_keys(units.reshape(-1, 2), len(self._units)).reshape(cells.shape)
+        cells[(units[..., 0] == units[..., 1]) | _among(keys, self._must)] = 0
+        cells[_among(keys, self._cannot)] = np.inf
+        return cells
+
+    def group_means(self, medoids: Ints, groups: Ints) -> Floats:
+        """(groups, k): the mean D from a group's members to each medoid, links aside."""
+        # List the members of the groups one after another, so that `reduceat` can sum each group.
+        order, offsets = self._groups.rows_by_group
+        sizes = self._groups.sizes[groups]
+        starts = np.cumsum(sizes) - sizes
+        rows = order[np.repeat(offsets[groups] - starts, sizes) + np.arange(sizes.sum())]
+        parts = np.array_split(
+            medoids, min(len(medoids), 1 + len(rows) * len(medoids) // MOST_CELLS)
+        )
+        sums = np.hstack([np.add.reduceat(self._plain(rows, part), starts) for part in parts])
+        means: Floats = sums / sizes[:, None]
+        return means
+
+    def _plain(self, rows: Ints, columns: Ints) -> Floats:
+        points = self._problem.points
+        return np.sqrt(squared_distances(points[rows], points[columns])) / self.scale
+
+
+def _among(keys: Ints, ordered: Ints) -> Bools:
+    return np.searchsorted(ordered, keys, side="right") > np.searchsorted(ordered, keys)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,9 +110,6 @@ class MedoidSolver(HardSolver):
             taken |= of_point == of_point[rows[-1]]
         return Start(IterationState(centres=self.points[rows], medoids=np.array(rows)))
 
-    def assign(self, state: IterationState) -> Assignment:
-        return self._by_point(state) if self.literal else self._by_group(state)
-
     def update(self, state: IterationState) -> Update:
         """The new medoid of a cluster is its point nearest to the mean."""
         assert state.labels is not None
@@ -62,8 +119,10 @@ class MedoidSolver(HardSolver):
         moved = state.moved(self.points[medoids], float(gaps.sum()))
         return Update(state, replace(moved, medoids=medoids), means)
 
-    def _by_group(self, state: IterationState) -> Assignment:
+    def assign(self, state: IterationState) -> Assignment:
         """After the medoids' own groups, each takes the allowed medoid of least mean D."""
+        if self.literal:
+            return self._by_point(state)
         groups, medoids = self.groups, state.medoids
         nearest = nearest_centres(self.points, state.centres, self.control)[groups.first]
         preferences = ClusterPreferences(
@@ -87,7 +146,7 @@ class MedoidSolver(HardSolver):
             stuck.extend(rows[np.isinf(cells).all(axis=1)])
         labels[medoids] = np.arange(self.k)
         if stuck:
-            raise DeadEndError(Assignment(state, labels), int(stuck[0]), self.undecided)
+            raise DeadEndError(Assignment(state, labels), int(stuck[0]))
         return Assignment(state, labels)
 
 

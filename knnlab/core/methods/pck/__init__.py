@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.control import Control
-from knnlab.core.lloyd.run import MOVE, REPEAT, START, UNTIL, run
+from knnlab.core.lloyd.narrator import MOVE, REPEAT, START, UNTIL
 from knnlab.core.methods.pck.narration import PckNarrator
 from knnlab.core.methods.pck.solver import PckSolver, PenaltyParameters, pilot_centres
 from knnlab.core.narration.steps import Steps
@@ -33,7 +33,7 @@ def pck(problem: Problem, parameters: PckParameters, control: Control) -> Steps[
     if centres is not None:
         problem = replace(problem, start=centres)
     solver = PckSolver(problem, parameters, control)
-    return (yield from run(PckNarrator(solver, piloted=centres is not None)))
+    return (yield from PckNarrator(solver, piloted=centres is not None).run())
 
 
 ALGORITHM = Algorithm(

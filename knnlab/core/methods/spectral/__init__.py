@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.control import Control
-from knnlab.core.methods.spectral.narration import narrate
+from knnlab.core.methods.spectral.narration import SpectralNarrator
 from knnlab.core.methods.spectral.solver import SpectralParameters, solve
 from knnlab.core.narration.steps import Steps
 from knnlab.core.problem import Clustering, Problem
@@ -15,7 +15,7 @@ def spectral(
     problem: Problem, parameters: SpectralParameters, control: Control
 ) -> Steps[Clustering]:
     solution = solve(problem, parameters, control)
-    return (yield from narrate(problem, parameters.width, solution, control))
+    return (yield from SpectralNarrator(problem, solution).run(parameters.width, control))
 
 
 _LINKED = Algorithm(

@@ -1,20 +1,31 @@
-"""The steps of spectral clustering, apart from its k-means."""
+"""The steps of spectral clustering: its graph, its matrices, and k-means in the embedding."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.clustering import distinct_points_notes
+from knnlab.core.clustering import CentreParameters, distinct_points_notes
 from knnlab.core.constraints.soft import link_notes
 from knnlab.core.control import Control
-from knnlab.core.graph.similarity import Graph
-from knnlab.core.methods.spectral.embedded_kmeans import embedded_kmeans, principal_plane
-from knnlab.core.methods.spectral.solver import AlphaTrial, SpectralSolution
-from knnlab.core.narration.exhibits import Curve, Exhibit, Matrix, Pairs, Series, Stroke
-from knnlab.core.narration.steps import Level, Step, Steps
+from knnlab.core.lloyd.narrator import Narrator
+from knnlab.core.lloyd.solver import Phase, Solver
+from knnlab.core.methods.spectral.solver import Solution
+from knnlab.core.narration.exhibits import (
+    Curve,
+    Exhibit,
+    Matrix,
+    Means,
+    Pairs,
+    Segments,
+    Series,
+    Stroke,
+)
+from knnlab.core.narration.steps import Level, Step, Steps, mapped
 from knnlab.core.numerics.centres import sum_of_squares
+from knnlab.core.numerics.pca import principal_axes
 from knnlab.core.problem import Clustering, Problem
 from knnlab.i18n import Message, joined, msg, plural
 
@@ -23,71 +34,66 @@ SHOWN_ROWS = 60
 DRAWN_POINTS = 2000
 DRAWN_EDGES_EACH = 5
 DRAWN_IMPLIED = 200
-
-
-def narrate(
-    problem: Problem, width: float | None, solution: SpectralSolution, control: Control
-) -> Steps[Clustering]:
-    best, narrator = solution.best, SpectralNarrator(problem, solution)
-    view = principal_plane(best.embedding, problem.points)
-    yield narrator.graph(width)
-    yield from narrator.matrices()
-    yield narrator.eigenvalues()
-    yield narrator.embed(view.coordinates)
-    columns = tuple(f"u{column + 1}" for column in range(narrator.k))
-    embedded = Problem(best.embedding, start=best.start, feature_names=columns, name=problem.name)
-    found = yield from embedded_kmeans(embedded, view, control)
-    yield narrator.back(found.labels)
-
-    notes = [
-        *_graph_notes(problem, solution.mixture.graph, best, narrator.k),
-        *([] if found.converged else found.notes[:1]),
-        *distinct_points_notes(problem.points, narrator.k),
-        *link_notes(problem, solution.propagation, found.labels),
-    ]
-    return Clustering(
-        labels=found.labels,
-        notes=tuple(notes),
-        sse=sum_of_squares(problem.points, found.labels),
-        iterations=found.iterations,
-        converged=found.converged and best.spectrum.converged,
-        embedding=best.embedding,
-    )
-
-
-def _graph_notes(problem: Problem, graph: Graph, trial: AlphaTrial, k: int) -> list[Message]:
-    notes = []
-    bridges = problem.links.must_pairs[: None if trial.alpha < 1 else 0]
-    if (count := graph.components(bridges)) > k:
-        notes.append(
-            msg(
-                "The graph has {count} components, more than k = {k}: similarity cannot say which "
-                "of them belong together. Raise k, the neighbours or the width, or add must-links.",
-                count=count,
-                k=k,
-            )
-        )
-    if not trial.spectrum.converged:
-        notes.append(
-            msg("The eigenvectors had not settled at the work limit, so the clusters may be rough.")
-        )
-    if len(problem.links) and np.ptp(problem.links.weights):
-        notes.append(msg("Spectral clustering gives every link the same weight."))
-    return notes
+_ABOUT_Q = {
+    "signed": msg("Q holds +1 for a must-link, −1 for a cannot-link, and 0 elsewhere."),
+    "filled": msg("Q copies S, with +1 for a must-link and −1 for a cannot-link."),
+    "positive": msg("Q copies S, with +1 for a must-link and 0 for a cannot-link."),
+}
 
 
 class SpectralNarrator:
     """Tells the stages before and after k-means, at level ITERATION so that none is skipped."""
 
-    def __init__(self, problem: Problem, solution: SpectralSolution) -> None:
-        best = solution.best
-        self.problem, self.mixture, self.merits = problem, solution.mixture, solution.merits
-        self.propagation = solution.propagation
+    def __init__(self, problem: Problem, best: Solution) -> None:
+        self.problem, self.best = problem, best
+        self.mixture, self.merits = best.mixture, best.merits
         self.k, self.alpha, self.values = len(best.start), best.alpha, best.spectrum.values
         self.labels = best.labels  # by which the matrices are sorted
         self._cut_matrix = "S′" if len(problem.links) else "S"
 
-    def graph(self, width: float | None) -> Step:
+    def run(self, width: float | None, control: Control) -> Steps[Clustering]:
+        problem, best = self.problem, self.best
+        yield self._graph(width)
+        yield from self._matrices()
+        yield self._eigenvalues()
+        columns = tuple(f"u{column + 1}" for column in range(self.k))
+        rows = Problem(best.embedding, start=best.start, feature_names=columns, name=problem.name)
+        kmeans = _InEmbedding(Solver(rows, CentreParameters(k=self.k), control), problem.points)
+        yield self._embed(kmeans.coordinates)
+        found = yield from kmeans.run()
+        yield self._back(found.labels)
+        return Clustering(
+            labels=found.labels,
+            notes=(
+                *self._graph_notes(),
+                *([] if found.converged else found.notes[:1]),
+                *distinct_points_notes(problem.points, self.k),
+                *link_notes(problem, best.propagation, found.labels),
+            ),
+            sse=sum_of_squares(problem.points, found.labels),
+            iterations=found.iterations,
+            converged=found.converged and best.spectrum.converged,
+            embedding=best.embedding,
+        )
+
+    def _graph_notes(self) -> Iterator[Message]:
+        links = self.problem.links
+        bridges = links.must_pairs[: None if self.alpha < 1 else 0]
+        if (count := self.mixture.graph.components(bridges)) > self.k:
+            yield msg(
+                "The graph has {count} components, more than k = {k}: similarity cannot say which "
+                "of them belong together. Raise k, the neighbours or the width, or add must-links.",
+                count=count,
+                k=self.k,
+            )
+        if not self.best.spectrum.converged:
+            yield msg(
+                "The eigenvectors had not settled at the work limit, so the clusters may be rough."
+            )
+        if len(links) and np.ptp(links.weights):
+            yield msg("Spectral clustering gives every link the same weight.")
+
+    def _graph(self, width: float | None) -> Step:
         graph = self.mixture.graph
         joins = plural(
             "Each point is joined to its nearest neighbour.",
@@ -104,13 +110,26 @@ class SpectralNarrator:
             drawn = msg("There are too many edges to draw.")
         return _stage("graph", [joins, fading, drawn], *self._edges)
 
-    def matrices(self) -> Iterator[Step]:
+    def _matrices(self) -> Iterator[Step]:
         s, q, mixed = self.mixture.blocks(self._rows, self.alpha)
-        about_s = msg("S holds the similarity of each pair, from 0 (far apart) to 1 (same place).")
-        yield _stage("s", [about_s, *self._sorting], self._matrix("S", s), *self._edges)
+        told = [msg("S holds the similarity of each pair, from 0 (far apart) to 1 (same place).")]
+        if len(self.labels) > NAMED_ROWS:
+            told.append(msg("Its rows are sorted by final cluster, to bring out the blocks."))
+        if len(self._rows) < len(self.labels):
+            told.append(msg("It is shown for {count} of the points.", count=len(self._rows)))
+        yield _stage("s", told, self._matrix("S", s), *self._edges)
         if not len(self.problem.links):
             return
-        yield _stage("q", self._about_q, self._matrix("Q", q), *self._implied)
+        told, propagation = [_ABOUT_Q[self.mixture.convention]], self.best.propagation
+        if propagation is not None and propagation.implied_count:
+            included = plural(
+                "It includes {count} link that the given ones imply.",
+                "It includes {count} links that the given ones imply.",
+                propagation.implied_count,
+            )
+            told.append(included)
+        implied = () if propagation is None else propagation.drawn(DRAWN_IMPLIED)
+        yield _stage("q", told, self._matrix("Q", q), *implied)
         mix = msg(
             "S′ = {alpha} S + {rest} Q blends the similarities with the links.",
             alpha=self.alpha,
@@ -128,7 +147,7 @@ class SpectralNarrator:
             )
             yield _stage("mix", [choice], *self._alpha_curve, *self._edges)
 
-    def eigenvalues(self) -> Step:
+    def _eigenvalues(self) -> Step:
         values, k = self.values, self.k
         message = plural(
             "{matrix} is scaled by D, the total strength of each point’s edges. The eigenvector of "
@@ -145,7 +164,7 @@ class SpectralNarrator:
             sentences.append(gap)
         return _stage("eigen", sentences, self._scree, *self._edges)
 
-    def embed(self, coordinates: Floats) -> Step:
+    def _embed(self, coordinates: Floats) -> Step:
         sentences = [
             msg(
                 "Each point moves to its row of the eigenvectors, scaled to length 1. "
@@ -154,12 +173,10 @@ class SpectralNarrator:
         ]
         if self.k > 2:
             sentences.append(msg("The picture is a flat view of {count} dimensions.", count=self.k))
-        exhibits: tuple[Exhibit, ...] = (self._scree, *self._edges)
-        return Step(
-            "embed", joined(sentences), Level.ITERATION, exhibits=exhibits, coordinates=coordinates
-        )
+        step = _stage("embed", sentences, self._scree, *self._edges)
+        return replace(step, coordinates=coordinates)
 
-    def back(self, labels: Ints) -> Step:
+    def _back(self, labels: Ints) -> Step:
         message = msg("The points go back to their places, each with the cluster that it found.")
         if len(self.problem.links):
             broken = self.problem.links.broken_by(labels)
@@ -201,44 +218,12 @@ class SpectralNarrator:
             order = order[np.isin(order, np.concatenate([linked, spread]))]
         return order[np.argsort(self.labels[order], kind="stable")]
 
-    @property
-    def _sorting(self) -> list[Message]:
-        if len(self.labels) <= NAMED_ROWS:
-            return []
-        sentences = [msg("Its rows are sorted by final cluster, to bring out the blocks.")]
-        if len(self._rows) < len(self.labels):
-            sentences.append(msg("It is shown for {count} of the points.", count=len(self._rows)))
-        return sentences
-
     def _matrix(self, name: str, values: Floats) -> Matrix:
         cells = np.full((len(self.labels), 2), NONE, dtype=np.int16)
         cells[self._rows] = np.arange(len(self._rows))[:, None]
         names = tuple(self.problem.name(int(row)) for row in self._rows)
         title = msg("The matrix {name}", name=name)
         return Matrix(title, values, names, names, cell_of_point=cells)
-
-    @property
-    def _about_q(self) -> list[Message]:
-        sentences = [
-            {
-                "signed": msg("Q holds +1 for a must-link, −1 for a cannot-link, and 0 elsewhere."),
-                "filled": msg("Q copies S, with +1 for a must-link and −1 for a cannot-link."),
-                "positive": msg("Q copies S, with +1 for a must-link and 0 for a cannot-link."),
-            }[self.mixture.convention]
-        ]
-        if self.propagation is not None and (count := self.propagation.implied_count):
-            sentences.append(
-                plural(
-                    "It includes {count} link that the given ones imply.",
-                    "It includes {count} links that the given ones imply.",
-                    count,
-                )
-            )
-        return sentences
-
-    @property
-    def _implied(self) -> tuple[Pairs, ...]:
-        return () if self.propagation is None else self.propagation.drawn(DRAWN_IMPLIED)
 
     @cached_property
     def _scree(self) -> Curve:
@@ -257,3 +242,49 @@ class SpectralNarrator:
 
 def _stage(line: str, sentences: list[Message], *exhibits: Exhibit) -> Step:
     return Step(line, joined(sentences), Level.ITERATION, exhibits=exhibits)
+
+
+class _InEmbedding(Narrator):
+    """K-means on the embedding, shown in its principal plane.
+
+    The plane is turned to look most like the first two `features`. Eigenvectors have no set
+    direction, so without the turn the view would flip as α moves.
+    """
+
+    cost_name = msg("SSE in the embedding")
+
+    def __init__(self, solver: Solver, features: Floats) -> None:
+        super().__init__(solver)
+        centred = solver.points - solver.points.mean(axis=0)
+        plane = _two_columns(principal_axes(solver.points, 2).axes)
+        # Orthogonal Procrustes: the rotation or reflection that best matches the two features.
+        left, _, right = np.linalg.svd((centred @ plane).T @ _two_columns(features - features[0]))
+        self._plane = plane @ left @ right
+        self.coordinates = solver.points @ self._plane
+
+    def origin(self) -> Message:
+        return msg("Ordinary k-means now runs on these new positions, from these centres.")
+
+    def phase_steps(self, phase: Phase) -> Steps[None]:
+        yield from (mapped(each, self._in_plane) for each in super().phase_steps(phase))
+
+    def _in_plane(self, step: Step) -> Step:
+        plane = self._plane
+
+        def projected(exhibit: Exhibit) -> Exhibit:
+            if isinstance(exhibit, Segments):
+                return replace(exhibit, starts=exhibit.starts @ plane, ends=exhibit.ends @ plane)
+            return Means(exhibit.positions @ plane) if isinstance(exhibit, Means) else exhibit
+
+        return replace(
+            step,
+            line="kmeans",
+            coordinates=self.coordinates,
+            centres=None if step.centres is None else step.centres @ plane,
+            trail=tuple(centres @ plane for centres in step.trail),
+            exhibits=tuple(map(projected, step.exhibits)),
+        )
+
+
+def _two_columns(values: Floats) -> Floats:
+    return np.pad(values[:, :2], ((0, 0), (0, max(0, 2 - values.shape[1]))))
