@@ -10,16 +10,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knnlab.core.algorithm import LinkUse, Task
-from knnlab.core.arrays import Bools, Ints
+from knnlab.core.arrays import Ints
 from knnlab.core.methods import DEFAULT_KEYS, KEYS, find
-from knnlab.core.numerics.scaling import Scaler, varying_columns
+from knnlab.core.numerics.scaling import varying_columns
 from knnlab.core.numerics.wild_cells import tamed, wild_notes
 from knnlab.core.options import Value
-from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import AUTOMATIC, Document
 from knnlab.document.sources import Content
-from knnlab.document.space import wild_cells_of
+from knnlab.document.space import data_values, per_table, wild_cells_of
 from knnlab.i18n import Message, listing, msg, plural
 
 UNEVEN_DEVIATIONS = 3  # the largest standard deviation, over the median of the others
@@ -81,27 +80,25 @@ def _default_scale(document: Document) -> str:
     return "minmax" if is_mostly_categories else "standard"
 
 
+@per_table
 def _why_scale(document: Document) -> Message | None:
     """Why the columns of numbers must be brought to one scale, if they must.
 
     They must beside categories, or if the widest has both a larger deviation and a larger range.
     """
-    if not document.source.is_readable:
-        return None
-    is_number = [name not in document.categories for name in document.features]
-    numbers = document.values[np.ix_(document.roles == Role.DATA, is_number)]
-    if not numbers.size:
+    if not document.source.is_readable or not (numbers := data_values(document)).size:
         return None
     if document.categories:
-        return _EVERY_COLUMN
+        return _EVERY_COLUMN if len(document.categories) < len(document.features) else None
     numbers = tamed(numbers)
     if (gaps := np.isnan(numbers)).any():
         numbers = np.where(gaps, np.ma.array(numbers, mask=gaps).mean(axis=0).filled(0), numbers)
     varying = np.flatnonzero(varying_columns(numbers))
     if len(varying) < 2:
         return None
-    deviations = Scaler.fit("standard", numbers).spread[varying]
-    ranges = np.ptp(numbers, axis=0)[varying]
+    numbers = numbers.T[varying]
+    ranges = np.ptp(numbers, axis=1)
+    deviations = (numbers / ranges[:, None]).std(axis=1) * ranges  # tiny values have no squares
     widest = int(deviations.argmax())
     for spreads, uneven in ((deviations, UNEVEN_DEVIATIONS), (ranges, UNEVEN_RANGES)):
         if spreads[widest] < uneven * np.median(np.delete(spreads, widest)):
@@ -110,8 +107,10 @@ def _why_scale(document: Document) -> Message | None:
     return msg("Scaled, or “{name}” would decide.", name=name)
 
 
-def _incomplete_rows(document: Document) -> Bools:
-    return np.asarray(np.isnan(document.values).any(axis=1))
+@per_table
+def _incomplete_rows(document: Document) -> Ints:
+    gaps = np.isnan(document.values)
+    return np.flatnonzero(gaps.any(axis=1) if gaps.any() else [])
 
 
 def _missing_rule(document: Document) -> str:
@@ -119,11 +118,11 @@ def _missing_rule(document: Document) -> str:
     if len(wild_cells_of(document)):
         return "median"
     incomplete, links = _incomplete_rows(document), document.links
-    are_few = incomplete.sum() <= MOST_OMITTED * len(document)
+    are_few = len(incomplete) <= MOST_OMITTED * len(document)
     # A picture that could not be read has no feature to go by.
     are_blank = document.pictures is not None and document.source.reads is Content.PICTURE
-    can_omit = (are_few or are_blank) and not incomplete[links.pairs[links.active]].any()
-    return "omit" if can_omit else "median"
+    are_linked = len(incomplete) and np.isin(links.pairs[links.active], incomplete).any()
+    return "omit" if (are_few or are_blank) and not are_linked else "median"
 
 
 def _given_options(document: Document) -> dict[str, Value]:
@@ -174,7 +173,7 @@ def stated_choices(document: Document) -> list[Choice]:
     if "scale" in settings.automatic and settings.scale != "none":
         why = _why_scale(document) or _EVERY_COLUMN
         choices.append(Choice("scale", why, "none", msg("Do not scale")))
-    if "missing" in settings.automatic and len(rows := np.flatnonzero(_incomplete_rows(document))):
+    if "missing" in settings.automatic and len(rows := _incomplete_rows(document)):
         if settings.missing == "omit":
             choices.append(Choice("missing", left_out(document, rows), "median", msg("Fill in")))
         else:

@@ -1,8 +1,10 @@
 """From a document's rows to what an algorithm sees: filled in, scaled, and grouped for folds."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import wraps
+from typing import Any, Self, TypeVar
+from weakref import ref
 
 import numpy as np
 
@@ -15,6 +17,9 @@ from knnlab.core.problem import Role
 from knnlab.document.model import Column, Document
 from knnlab.i18n import msg
 
+T = TypeVar("T")
+
+_FEW_COLUMNS = 16  # NumPy is slow to reduce across short rows
 _MOST_INDICATOR_CELLS = 100_000_000
 _MOST_DEALT = 30  # categories in a column
 
@@ -68,6 +73,31 @@ class Space:
         )
 
 
+def per_table(scan: Callable[[Document], T]) -> Callable[[Document], T]:
+    """Keep the result of a scan of the cells until they change: most edits leave them alone."""
+    latest: list[tuple[list[ref[Any]], object, T]] = []
+
+    @wraps(scan)
+    def recall(document: Document) -> T:
+        parts = [document.values, document.roles, document.source]
+        columns = document.features, set(document.categories)
+        for known, named, result in latest:
+            if named == columns and all(a() is b for a, b in zip(known, parts, strict=True)):
+                return result
+        latest[:] = [(list(map(ref, parts)), columns, result := scan(document))]
+        return result
+
+    return recall
+
+
+def data_values(document: Document) -> Floats:
+    """The values of the data rows, laid out for the quickest scan of each column."""
+    rows = document.roles == Role.DATA
+    values = document.values if rows.all() else document.values[rows]
+    return np.asfortranarray(values) if values.shape[1] <= _FEW_COLUMNS else values
+
+
+@per_table
 def wild_cells_of(document: Document) -> Ints:
     """(any, 2) The row and the feature of each value that is absurdly far from its column's others.
 
@@ -75,11 +105,11 @@ def wild_cells_of(document: Document) -> Ints:
     """
     if not document.source.is_readable:
         return np.empty((0, 2), dtype=int)
-    rows = document.roles == Role.DATA
-    wild = wild_cells(document.values if rows.all() else document.values[rows])
+    wild = wild_cells(data_values(document))
     wild[:, list(categories_by_position(document))] = False
-    among, features = np.nonzero(wild)
-    return np.column_stack([np.flatnonzero(rows)[among], features])
+    cells = np.argwhere(wild) if wild.any() else np.empty((0, 2), dtype=int)
+    cells[:, 0] = np.flatnonzero(document.roles == Role.DATA)[cells[:, 0]]
+    return cells
 
 
 def categories_by_position(document: Document) -> dict[int, tuple[str, ...]]:

@@ -17,7 +17,7 @@ from knnlab.core.arrays import Bools
 from knnlab.core.control import Control
 from knnlab.document.categories import feature_columns, named, spelling_key
 from knnlab.document.model import Column, Document
-from knnlab.files.tables.cells import JOINT, RawTable, TableColumn
+from knnlab.files.tables.cells import JOINT, RawTable, TableColumn, lone_digits
 from knnlab.files.tables.numbers import parse
 from knnlab.files.tables.text import NO_TEXT, number_text
 
@@ -49,7 +49,8 @@ def with_spellings(document: Document, table: RawTable, control: Control) -> Doc
 def _holds_codes(column: Column, source: TableColumn) -> bool:
     """Whether it has cells such as 07000 or NA, and is not a column of measurements."""
     are_measured = column.cells.dtype != object and (column.cells[:1000] % 1 > 0).any()
-    return not are_measured and any(_CODE.search(JOINT + piece) for piece in source.cells.pieces)
+    pieces = (piece for piece in source.cells.pieces if lone_digits(piece) is None)
+    return not are_measured and any(_CODE.search(JOINT + piece) for piece in pieces)
 
 
 def _plain_text(value: str | float, mark: str) -> str:

@@ -1,13 +1,14 @@
 """The rows below the header, gathered into columns, without notes, blanks or other tables."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import not_
 
 import numpy as np
 
 from knnlab.core.arrays import Ints
 from knnlab.files import limits
-from knnlab.files.tables.cells import JOINT, Batch, Cells, Row, extent, filled, ragged
+from knnlab.files.tables.cells import JOINT, Batch, Block, Cells, Row, extent, filled, ragged
 from knnlab.files.tables.layout import Layout
 from knnlab.files.tables.numbers import is_number, is_word
 from knnlab.files.tables.text import COMMENT_MARKS, TOTAL_WORDS, folded
@@ -38,6 +39,10 @@ class Body:
         held, is_wide = Batch(), self._shape.width > 1
         for batch in batches:
             limits.check_shape(int(batch.lines.max(initial=0)) // _LINES_PER_ROW, 0)
+            if isinstance(batch, Block):
+                self._add(held)
+                held = batch
+                continue
             held += batch.where(batch.rows) if is_wide and not all(batch.rows) else batch
             end = _last_content(held.rows)
             ready = max(0, end - _FOOTER_ROWS, len(held) - _MOST_WAITING)
@@ -87,7 +92,7 @@ class Body:
         return cells == [row[0].strip()] and (0 in shape.numeric or ":" in cells[0])
 
     def _add(self, batch: Batch) -> None:
-        pieces = self._regular(batch.rows)
+        pieces = self._regular(batch)
         if pieces is None:
             fitted = [self._fit(row, line) for line, row in batch]
             batch = Batch(fitted, batch.lines).where(fitted)
@@ -98,17 +103,22 @@ class Body:
         self._count += len(batch)
         limits.check_shape(self._count, self._shape.width)
 
-    def _regular(self, rows: list[Row]) -> list[str] | None:
+    def _regular(self, batch: Batch) -> list[str] | None:
         """The columns, if no row needs a look of its own."""
-        if set(map(len, rows)) != {self._shape.width}:
+        if isinstance(batch, Block):
+            pieces = batch.pieces
+        elif set(map(len, batch.rows)) == {self._shape.width}:
+            columns = list(zip(*batch.rows, strict=True))
+            pieces = list(map(JOINT.join, columns))
+            if not any(all(map(str.strip, cells)) for cells in columns):
+                return None
+            if any(mark[0] in pieces[0] for mark in COMMENT_MARKS):
+                return None
+        else:
             return None
-        columns = list(zip(*rows, strict=True))
-        pieces = list(map(JOINT.join, columns))
-        if any(mark[0] in pieces[0] for mark in COMMENT_MARKS):
-            return None
-        if self._header and self._header[-1] in pieces[-1] and self._header in rows:
-            return None
-        return pieces if any(all(map(str.strip, cells)) for cells in columns) else None
+        header = self._header
+        repeats = header and all(map(str.__contains__, pieces, header)) and header in batch.rows
+        return pieces if len(pieces) == self._shape.width and not repeats else None
 
     def _fit(self, row: Row, line: int) -> Row:
         """The row at the table's width, or nothing if it is not data."""
@@ -143,7 +153,7 @@ def _is_full(row: Row) -> bool:
 def _breaks(rows: list[Row], header: Row | None) -> Iterator[tuple[int, int]]:
     """The positions of each empty line that ends a table, and of the header that follows it."""
     start = 0
-    for gap in [at for at, row in enumerate(rows) if not any(row)]:
+    for gap in compress(count(), map(not_, map(any, rows))):
         near = range(gap + 1, min(gap + _REACH, len(rows) - 1))
         at = next((at for at in near if _is_full(rows[at])), None)
         if at is None or gap < start or any(map(is_number, rows[at])):
@@ -181,6 +191,10 @@ class StackedTables:
         """The chosen table's rows, from the position `start` in its head to the next table."""
         held = self.head[start:]
         for batch in more if self._goes_on else ():
+            if isinstance(batch, Block) and (isinstance(held, Block) or all(map(any, held.rows))):
+                yield held  # no table ends without an empty line
+                held = batch
+                continue
             held += batch
             if found := next(_breaks(held.rows, self._header), None):
                 self.others.append((int(held.lines[found[1]]), held.rows[found[1]]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress, islice
 
 import numpy as np
@@ -34,15 +34,23 @@ def extent(row: Row) -> int:
     return next((size for size in range(len(row), 0, -1) if row[size - 1].strip()), 0)
 
 
-@dataclass(frozen=True, eq=False)
+def lone_digits(piece: str) -> Ints | None:
+    """The cells of a piece, if each is one digit: flags and classes are, and need no parsing."""
+    if piece[-2:-1] != JOINT or piece[1::2].strip(JOINT):
+        return None
+    digits = piece[::2].encode(errors="replace")
+    return np.frombuffer(digits, np.int8) - ord("0") if digits.isdigit() else None
+
+
 class Batch:
     """Some consecutive rows of a file. Iterating gives each row's line and its cells."""
 
-    rows: list[Row] = field(default_factory=list)
-    lines: Ints = field(default_factory=lambda: np.arange(0))  # where each row starts, from 1
+    def __init__(self, rows: list[Row] | None = None, lines: Ints | None = None) -> None:
+        self.rows = rows or []
+        self.lines = np.arange(0) if lines is None else lines  # where each row starts, from 1
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.lines)
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:
         return zip(self.lines.tolist(), self.rows, strict=True)
@@ -56,6 +64,20 @@ class Batch:
     def where(self, kept: Iterable[object]) -> "Batch":
         mask = list(map(bool, kept))
         return Batch(list(compress(self.rows, mask)), self.lines[np.array(mask, dtype=bool)])
+
+
+class Block(Batch):
+    """Many rows of one width, none blank or like a comment, held as a piece of text a column.
+
+    Most of a long file goes by in blocks, since a list for each row would take most of the time.
+    """
+
+    def __init__(self, pieces: list[str], lines: Ints) -> None:
+        self.pieces, self.lines = pieces, lines
+
+    @cached_property
+    def rows(self) -> list[Row]:  # type: ignore[override]
+        return list(map(list, zip(*(piece.split(JOINT) for piece in self.pieces), strict=True)))
 
 
 class Use(Enum):

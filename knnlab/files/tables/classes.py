@@ -1,7 +1,9 @@
 """From a column of cells to classes, or to a feature of categories."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from knnlab.core.problem import Role
 from knnlab.document.categories import spelling_key
 from knnlab.document.model import Document, PointClass
 from knnlab.files import limits
-from knnlab.files.tables.cells import JOINT, Cells
+from knnlab.files.tables.cells import JOINT, Cells, lone_digits
 from knnlab.files.tables.text import cleaned, folded, no_class_marks
 from knnlab.i18n import Message, msg, plural
 
@@ -41,23 +43,24 @@ def read_classes(name: str, cells: Cells, control: Control) -> tuple[Ints, tuple
 
 def _read_values(cells: Cells, refusal: Message, control: Control) -> tuple[Ints, list[str]]:
     """Each row's code, and the different values in order. Too many raise the `refusal`."""
-    codes: dict[str, int] = {}
+    codes: dict[str, int] = defaultdict(count().__next__)
     parts = [np.empty(0, dtype=np.int32)]
     for piece in cells.pieces:
         control.check()
-        texts = piece.split(JOINT)
-        for text in set(texts) - codes.keys():
-            codes[text] = len(codes)
+        if (digits := lone_digits(piece)) is None:
+            parts.append(np.fromiter(map(codes.__getitem__, piece.split(JOINT)), np.int32))
+        else:
+            present = [codes[str(digit)] if str(digit) in piece else NONE for digit in range(10)]
+            parts.append(np.array(present, dtype=np.int32).take(digits))
         if len(codes) > 10 * limits.MAX_CLASSES:  # a class may be spelt in several ways
-            break
-        parts.append(np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts)))
+            raise InputError(refusal)
     missing = no_class_marks({text.strip() for text in codes})
     has_whole = any(text.strip().lstrip("+-").isdecimal() for text in codes)
     spelt = [None if text.strip() in missing else _class_name(text, has_whole) for text in codes]
     written = np.concatenate(parts)
     spelt = _in_one_case(spelt, np.bincount(written, minlength=len(spelt)))
     names = sorted({each for each in spelt if each}, key=class_order)
-    if max(len(names), len(codes) // 10) > limits.MAX_CLASSES:
+    if len(names) > limits.MAX_CLASSES:
         raise InputError(refusal)
     position: dict[str | None, int] = {each: at for at, each in enumerate(names)}
     recode = np.array([position.get(each, NONE) for each in spelt], dtype=np.int32)
@@ -70,9 +73,7 @@ def _in_one_case(names: list[str | None], counts: Ints) -> list[str | None]:
     if max(map(len, words), default=0) < 3:
         return names
     usual: dict[str, str] = {}
-    for _, name in sorted(
-        (-count, name) for count, name in zip(counts, names, strict=True) if name
-    ):
+    for _, name in sorted((-n, name) for n, name in zip(counts, names, strict=True) if name):
         is_plain = name in (name.lower(), name.upper(), name.capitalize(), name.title())
         if usual.setdefault(name.lower(), name) != name and not (is_plain and len(name) > 1):
             return names

@@ -214,6 +214,9 @@ def _continues_header(names: Row, rows: list[Row], shape: RowShape) -> bool:
         return False
     if row == names or (shape.numeric and _is_units(row)):
         return True
+    below = {cell for other in others for cell in filled(other)}
+    if _is_units(row) and below.isdisjoint(filled(row)) and 2 * len(below) < len(others) * len(row):
+        return True  # among categories, where a dash or a letter could be one
     strangers = len({row[c] for c in shape.numeric if c < len(row) and is_word(row[c])})
     columns = zip(*(other for other in others if len(other) == len(row)), strict=True)
     for position, cells in enumerate(columns):

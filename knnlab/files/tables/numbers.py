@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
 from knnlab.files.reading import READING
-from knnlab.files.tables.cells import JOINT, Cells, Heading, Numbers, TableColumn
+from knnlab.files.tables.cells import JOINT, Cells, Heading, Numbers, TableColumn, lone_digits
 from knnlab.files.tables.options import DECIMAL_MARKS
 from knnlab.files.tables.text import excerpt, is_missing_number
 from knnlab.i18n import Message, msg
@@ -39,6 +40,7 @@ _TO_PLAIN = {
     for mark, other in _OTHER.items()
 }
 _SIGNS = str.maketrans("−–", "--")
+_USUAL_GAP = re.compile(r"\x00(?:NA|\?)?(?![^\x00])")
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)", re.I)
 
 
@@ -70,10 +72,16 @@ def is_word(cell: str) -> bool:
 
 
 def _plain(piece: str, mark: str) -> Floats | None:
-    """The values of a piece that holds nothing but bare numbers, which NumPy reads quickly."""
-    if "_" not in piece and _OTHER[mark] not in piece:  # Python reads 1_0 as 10
+    """The values of a piece that holds only bare numbers and gaps, which NumPy reads quickly."""
+    if (digits := lone_digits(piece)) is not None:
+        return digits.astype(float)
+    if _OTHER[mark] not in piece and piece.strip():
+        read = partial(np.loadtxt, delimiter=JOINT, comments=None, ndmin=1)
+        piece = piece.replace(mark, ".")
         with suppress(ValueError):
-            return np.array(piece.replace(mark, ".").split(JOINT), dtype=float)
+            return read([piece])
+        with suppress(ValueError):
+            return read([_USUAL_GAP.sub(f"{JOINT}nan", JOINT + piece)[1:]])
     return None
 
 
@@ -167,7 +175,7 @@ def _decimal_marks(
     marks, doubts = {}, []
     for heading, cells in columns.items():
         # A spreadsheet's own numbers always come with a point.
-        settled = not cells.holds(",") and (usual == "." or separator is None)
+        settled = not cells.holds(",") and (usual == "." or not (separator and cells.holds(".")))
         marks[heading] = proven[heading] or ("." if settled else usual)
         if proven[heading] is None and not settled:
             marked = (c for c in cells if "," in c or "." in c)

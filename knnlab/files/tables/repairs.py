@@ -39,11 +39,11 @@ def _total_row(table: RawTable) -> int | None:
     columns = [c.numbers.values for c in table.columns if c.numbers][:_COLUMNS_TRIED]
     votes: Counter[int] = Counter()
     for column in columns:
-        values = np.where(np.isfinite(column) & (abs(column) < 1e150), column, 0)
+        values = np.where(abs(column) < 1e150, column, 0)
         row = int(values.argmax())  # a total is the largest value, and equals the sum of the rest
-        total, is_whole = values[row], not (values % 1).any()
+        total = values[row]
         is_sum = np.isclose(values.sum() - total, total, rtol=_ROUNDING, atol=0)
-        if is_sum and (values > 0).sum() > 3 and not (is_whole and total <= _BY_CHANCE):
+        if is_sum and (values > 0).sum() > 3 and (total > _BY_CHANCE or (values % 1).any()):
             votes[row] += 1
     if not votes:
         return None

@@ -24,6 +24,10 @@ LABEL_WORDS = (
     *SURE_LABEL_WORDS, "species", "espece", "variety", "variete", "category", "categorie",
     "diagnosis", "diagnostic", "outcome", "classes", "labels", "type", "group", "groupe", "poste",
 )  # fmt: skip
+OUTCOME_WORDS = (  # what a column of 0s and 1s may be named after, if it is to be predicted
+    "survived", "survie", "survivant", "died", "death", "deces", "churn", "default", "fraud",
+    "fraude", "spam", "admit", "admitted", "admis", "passed", "success", "result", "resultat",
+)  # fmt: skip
 RESULT_WORDS = ("cluster", "cluster name", "prediction")  # the columns that knnlab adds
 NAME_WORDS = ("name", "nom", "names", "noms", "prenom")
 TEXT_WORDS = ("text", "texte", "sentence", "phrase", "message", "review", "avis")

@@ -197,3 +197,22 @@ def test_a_declared_0_or_1_that_is_chosen_stays_a_number_to_be_scaled(read):
     text = "@relation r\n@attribute a real\n@attribute f {0,1}\n@data\n1,0\n2,1\n4,0"
     document = read(text, features=["a", "f"])
     assert not document.categories and document.values[:, 1].tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize("place", [1, 8])
+@pytest.mark.parametrize(("outcome", "most_kin"), [("Survived", 2), ("Returned", 3)])
+def test_a_flag_at_an_end_outranks_words_in_the_middle(read, place, outcome, most_kin):
+    rows = [["Id", "Deck", "Sex", "Age", "Kin", "Children", "Fare", "Port"]]
+    rows[0].insert(place, outcome)
+    for n in range(30):
+        kin = [n % most_kin, n // 4 % most_kin]
+        rows.append([n + 1, 1 + n // 10, "FM"[n % 2], 20 + n * 7 % 31, *kin, n + 0.5, "CQS"[n % 3]])
+        rows[-1].insert(place, n // 3 % 2)
+    assert read("\n".join(",".join(map(str, row)) for row in rows)).label_column == outcome
+
+
+def test_a_row_of_units_above_categories_is_left_out(read):
+    rows = [",".join("uv"[n >> bit & 1] for bit in range(3)) for n in range(8)]
+    assert len(read("\n".join(["a,b,class", ",,-", *rows]))) == 8
+    signs = [row.replace("u", "-").replace("v", "+") for row in rows]
+    assert len(read("\n".join(["a,b,class", *signs]))) == 8

@@ -7,7 +7,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice
 
 import numpy as np
@@ -19,6 +19,7 @@ from knnlab.files.reading import READING
 from knnlab.files.tables.cells import (
     FIRST_ROWS,
     Batch,
+    Block,
     Cells,
     FileRows,
     Heading,
@@ -34,6 +35,8 @@ from knnlab.files.tables.text import COMMENT_MARKS
 from knnlab.i18n import msg
 
 _CHUNK = 2**16
+_FEWEST_IN_BLOCK = 30  # rows: more than a footer, or the way from an empty line to a header
+_ODD_STARTS = np.isin(np.arange(256), [*range(33), *b",;|#%/`\xc2\xe1\xe2\xe3"])  # blanks, comments
 _LINE_END = re.compile(r"\r\n?|\n")
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])')
 _QUOTED_CELL = re.compile(r' *"(?:[^"]|"")*+" *')
@@ -88,10 +91,9 @@ def _start_of(text: str, line: int) -> int:
 def _guess_separator(text: str) -> str:
     from clevercsv import Detector
 
-    start = text[: 4 * _CHUNK]
-    lines = [line for line in _LINE_END.split(start) if line.strip()]
-    lines = [line for line in lines if not line.lstrip().startswith(COMMENT_MARKS)]
-    sample = re.sub(" +", " ", "\n".join(line.strip(" ") for line in lines[:40])[:20_000])
+    lines = (line.strip(" ") for line in _LINE_END.split(text[: 4 * _CHUNK]) if line.strip())
+    lines = (line for line in lines if not line.lstrip().startswith(COMMENT_MARKS))
+    sample = re.sub(" +", " ", "\n".join(islice(lines, 40))[:20_000])
     if _DECIMAL_COMMAS.fullmatch(sample):  # one named column of 1,5 and 2,5
         return ";"
     # Under a header such as text,class, spaces are those of sentences.
@@ -103,23 +105,24 @@ def _guess_separator(text: str) -> str:
     return str((dialect and dialect.delimiter) or ",")
 
 
-def _chunks(text: str, control: Control) -> Iterator[io.StringIO]:
+def _chunks(text: str, control: Control, start: int = 0, stop: int | None = None) -> Iterator[str]:
     """Whole lines, with every kind of line end turned into one."""
-    start = 0
-    while start < len(text):
+    stop = len(text) if stop is None else stop
+    while start < stop:
         control.report(0.6 * start / len(text), READING)
-        found = _LINE_END.search(text, start + _CHUNK, start + limits.MAX_LINE)
-        end = found.end() if found else len(text)
+        found = _LINE_END.search(text, start + _CHUNK, min(stop, start + limits.MAX_LINE))
+        end = found.end() if found else stop
         if end - start > limits.MAX_LINE:
             raise InputError(
                 msg("A line is longer than the limit of {n} characters.", n=limits.MAX_LINE)
             )
-        yield io.StringIO(text[start:end], newline=None)
+        chunk = text[start:end]
+        yield chunk.replace("\r\n", "\n").replace("\r", "\n") if "\r" in chunk else chunk
         start = end
 
 
-def lines_of(text: str, control: Control) -> Iterator[str]:
-    return chain.from_iterable(_chunks(text, control))
+def lines_of(text: str, control: Control, stop: int | None = None) -> Iterator[str]:
+    return chain.from_iterable(map(io.StringIO, _chunks(text, control, 0, stop)))
 
 
 def _each_line_is_a_row(text: str) -> bool:
@@ -140,11 +143,57 @@ def _requoted(cell: str) -> str:
 
 
 def _split_rows(text: str, separator: str, control: Control) -> Iterator[Batch]:
-    lines = lines_of(text, control)
+    plain = _plain_start(text)
+    lines = lines_of(text, control, plain)
+    if separator == "\t" and '"' in text and _each_line_is_a_row(text):
+        lines = ("\t".join(map(_requoted, line.rstrip("\n").split("\t"))) for line in lines)
+    done = yield from _parsed(lines, separator, 0)
+    for chunk in _chunks(text, control, plain):
+        if block := _block(chunk, separator, done):
+            yield block
+            done += len(block)
+        else:
+            done = yield from _parsed(io.StringIO(chunk), separator, done)
+
+
+def _plain_start(text: str) -> int:
+    """Where blocks may start: well past the first rows and the last quotation mark.
+
+    Long lines gain nothing from them.
+    """
+    start = max(_CHUNK, text.rfind('"'))
+    ends = _LINE_END.finditer(text, start, start + _CHUNK // 2)
+    return next((end.end() for end in islice(ends, FIRST_ROWS, None)), len(text))
+
+
+def _block(chunk: str, separator: str, done: int) -> Block | None:
+    """The lines after the first `done`, cut all at once, unless one needs a look of its own."""
+    if " " in chunk and separator != " ":
+        chunk = chunk.replace(f"{separator} ", separator)
+    loose = ("  ", " \n", "\t") if separator == " " else (f"{separator} ",)
+    if separator not in SEPARATORS or any(each[-1] in chunk and each in chunk for each in loose):
+        return None
+    data = np.frombuffer(chunk.encode(errors="surrogatepass"), np.uint8)
+    is_line_end = data == ord("\n")
+    is_end = is_line_end | (data == ord(separator))  # of a cell
+    ends, width = np.flatnonzero(is_end), chunk.count(separator, 0, chunk.find("\n")) + 1
+    count, last = np.count_nonzero(is_line_end), ends[width - 1 :: width]
+    if count < _FEWEST_IN_BLOCK or len(ends) != count * width or last[-1] != len(data) - 1:
+        return None
+    starts = data.take(last + 1, mode="wrap")
+    if not is_line_end[last].all() or _ODD_STARTS.take(starts).any():
+        return None
+    columns = np.arange(width, dtype=np.min_scalar_type(width))
+    column_of = np.tile(columns, count).repeat(np.ediff1d(ends, to_begin=ends[0] + 1))
+    data = data * ~is_end  # the end of each cell becomes a zero, which is the `JOINT`
+    pieces = [str(data[column_of == at].data[:-1], "utf-8", "surrogatepass") for at in columns]
+    return Block(pieces, done + 1 + np.arange(count))
+
+
+def _parsed(lines: Iterator[str], separator: str, done: int) -> Generator[Batch, None, int]:
+    """The rows of the lines after the first `done`. Returns how many are done then."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    elif separator == "\t" and '"' in text and _each_line_is_a_row(text):
-        lines = ("\t".join(map(_requoted, line.rstrip("\n").split("\t"))) for line in lines)
     reader = csv.reader(
         lines,
         delimiter=separator,
@@ -153,16 +202,16 @@ def _split_rows(text: str, separator: str, control: Control) -> Iterator[Batch]:
     )
     size = FIRST_ROWS
     while True:
-        first = reader.line_num + 1
+        first = done + reader.line_num + 1
         rows: list[Row] = []
         try:
             rows.extend(islice(reader, size))
         except csv.Error as error:
             raise unclosed_quote(first + sum(map(_height, rows))) from error
         if not rows:
-            return
+            return first - 1
         heights = np.ones(len(rows), dtype=int)
-        if reader.line_num + 1 - first > len(rows):
+        if done + reader.line_num + 1 - first > len(rows):
             heights[:] = list(map(_height, rows))
         yield Batch(rows, first + np.cumsum(heights) - heights)
         size = batch_size(max(map(len, rows)))

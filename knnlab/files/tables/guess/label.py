@@ -4,7 +4,13 @@ import numpy as np
 
 from knnlab.files.tables.cells import Use
 from knnlab.files.tables.guess.profiles import FEW_CLASSES, Profile
-from knnlab.files.tables.text import LABEL_WORDS, NAME_WORDS, RESULT_WORDS, SURE_LABEL_WORDS
+from knnlab.files.tables.text import (
+    LABEL_WORDS,
+    NAME_WORDS,
+    OUTCOME_WORDS,
+    RESULT_WORDS,
+    SURE_LABEL_WORDS,
+)
 
 
 def named_label(free: list[Profile]) -> Profile | None:
@@ -38,8 +44,10 @@ def likely_label(free: list[Profile]) -> Profile | None:
     if hinted := _mentioning(LABEL_WORDS, free):
         return hinted[0]
     flags = [each for each in free[:100] if each.is_flag]
-    if flags == [first] and len(words) > 1 and not by_custom:  # no column of words stands out
-        return first
+    # Words in the middle of a table describe its rows: a flag at an end says what became of them.
+    for end in [last, first] if words not in ([], [last]) and not by_custom else ():
+        if end in flags and (flags == [end] or set(end.word.split()) & set(OUTCOME_WORDS)):
+            return end
     if words:
         return words[-1]
     ends = [last, first] if first.heading.unnamed else [last]
