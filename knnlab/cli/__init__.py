@@ -1,13 +1,12 @@
 """The command line. Without a command it opens the window.
 
-Each command is a module here with `USAGE`, `declare(parser)` and `execute(arguments, control)`,
-which may return an exit status.
+Each command is a module here with `USAGE`, `declare(parser)` and `execute(call)`, which may return
+an exit status. They share `flags`, the `Call` that reads and writes for them, and `method`.
 """
 
 import errno
 import os
 import sys
-from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -82,7 +81,7 @@ def command_module(name: str) -> ModuleType:
 
 
 def _run_command(name: str, words: list[str]) -> int:
-    from knnlab.cli.outputs import guard_outputs
+    from knnlab.cli.call import Call
 
     command = command_module(name)
     parser = Parser(
@@ -91,10 +90,10 @@ def _run_command(name: str, words: list[str]) -> int:
         description=str(COMMANDS[name]),
     )
     command.declare(parser)
-    arguments = parser.parse_args(words, Namespace(notes=[], settled={}))
-    guard_outputs(arguments)
     with progress() as control:
-        return command.execute(arguments, control) or 0
+        call = parser.parse_args(words, Call(control=control, notes=[], settled={}))
+        call.guard_outputs()
+        return command.execute(call) or 0
 
 
 def _open_window(words: list[str], language: str | None) -> int:

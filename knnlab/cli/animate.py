@@ -1,14 +1,11 @@
 """knnlab animate"""
 
-from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
+from knnlab.cli import flags
+from knnlab.cli.call import Call
 from knnlab.cli.drawing import declare_drawing, level_of, run_to_draw, style_of
-from knnlab.cli.inputs import declare_data, link_sources, read_data
-from knnlab.cli.outputs import declare_out, save, show, warn
 from knnlab.cli.parser import Parser, at_least
-from knnlab.core.control import Control
 from knnlab.core.errors import InputError, TooManyStepsError
 from knnlab.document.model import Document
 from knnlab.document.pupil_copy import rows_note, rows_only_in_cards
@@ -23,11 +20,11 @@ USAGE = "DATA --out FILE"
 
 
 def declare(parser: Parser) -> None:
-    declare_data(parser)
-    declare_out(
+    flags.declare_data(parser)
+    flags.declare_outputs(
         parser,
         tr("A .gif or .html file, or a name without a suffix for a folder."),
-        Path,
+        None,
         required=True,
     )
     add, step = parser.add_argument, at_least(0)
@@ -43,25 +40,25 @@ def _what_runs(document: Document) -> tuple[object, ...]:
     return replace(settings, options={}), settings.parameters, len(document)
 
 
-def _wants_lesson(arguments: Namespace, lab: Lab, control: Control) -> bool:
+def _wants_lesson(call: Call, lab: Lab) -> bool:
     """A flag that chooses a run or its steps asks for that run instead of the cards."""
-    if not lab.document.lesson.cards or arguments.out.suffix.lower() not in (".html", ".htm"):
+    if not lab.document.lesson.cards or call.out.suffix.lower() not in (".html", ".htm"):
         return False
-    saved, asked = read_data(arguments, control).document, lab.document
+    saved, asked = call.read_data().document, lab.document
     is_changed = _what_runs(saved) != _what_runs(asked)
-    has_steps = arguments.first or arguments.last is not None or arguments.level
-    return not (is_changed or has_steps or link_sources(arguments))
+    has_steps = call.first or call.last is not None or call.level
+    return not (is_changed or has_steps or call.link_sources)
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    path, style = arguments.out, style_of(arguments)
-    if arguments.frame_format and path.suffix and not path.is_dir():
+def execute(call: Call) -> None:
+    path, style = call.out, style_of(call)
+    if call.frame_format and path.suffix and not path.is_dir():
         raise InputError(msg("--frame-format applies only to a folder of frames."))
-    lab, run = run_to_draw(arguments, control)
-    if _wants_lesson(arguments, lab, control):
-        count = save_lesson_page(lab, path, style, control)
+    lab, run = run_to_draw(call)
+    if _wants_lesson(call, lab):
+        count = save_lesson_page(lab, path, style, call.control)
         if rows := rows_only_in_cards(lab.document):
-            warn(arguments, [rows_note(rows)])
+            call.warn(rows_note(rows))
     else:
         try:
             count = save_animation(
@@ -69,21 +66,21 @@ def execute(arguments: Namespace, control: Control) -> None:
                 lab.view,
                 path,
                 style,
-                level=level_of(arguments),
-                first=arguments.first,
-                last=arguments.last,
-                frame_format=arguments.frame_format or "png",
-                control=control,
-                on_note=lambda note: warn(arguments, [note]),
+                level=level_of(call),
+                first=call.first,
+                last=call.last,
+                frame_format=call.frame_format or "png",
+                control=call.control,
+                on_note=lambda note: call.warn(*[note]),
             )
         except TooManyStepsError as error:
-            flags = msg("--level sets the step size, and --first and --last the range.")
-            raise InputError(joined([error.message, flags])) from error
-    save(arguments, lab, lab.document, control)
+            advice = msg("--level sets the step size, and --first and --last the range.")
+            raise InputError(joined([error.message, advice])) from error
+    call.save_lab(lab, lab.document)
     done = plural(
         "{count} step is written to “{path}”.",
         "{count} steps are written to “{path}”.",
         count,
         path=path,
     )
-    show(arguments, {"steps": count, "notes": in_words(run.notes)}, [done])
+    call.show({"steps": count, "notes": in_words(run.notes)}, [done])

@@ -1,6 +1,5 @@
 """knnlab choose-clusters"""
 
-from argparse import Namespace
 from pathlib import Path
 
 from knnlab.analysis.cluster_counts import (
@@ -12,21 +11,11 @@ from knnlab.analysis.cluster_counts import (
     scan_counts,
     with_trial,
 )
-from knnlab.cli.console import Unsatisfied
+from knnlab.cli import flags
+from knnlab.cli.call import Call
+from knnlab.cli.console import Unsatisfied, table
 from knnlab.cli.constraints import STATUSES
-from knnlab.cli.inputs import declare_data, read_data
 from knnlab.cli.method import declare_method, given_options, with_method
-from knnlab.cli.outputs import (
-    declare_json,
-    declare_out,
-    declare_save,
-    is_figure,
-    save,
-    show,
-    table,
-    table_or_figure_path,
-    warn,
-)
 from knnlab.cli.parser import Parser, at_least
 from knnlab.core.constraints.feasibility import FEASIBLE
 from knnlab.core.control import Control
@@ -42,7 +31,7 @@ USAGE = "DATA [--k-min A] [--k-max B] [--algorithm KEY]"
 
 
 def declare(parser: Parser) -> None:
-    declare_data(parser)
+    flags.declare_data(parser)
     ends = {
         "--k-min": (K_MIN, tr("The fewest clusters to try; {k} by default.", k=K_MIN)),
         "--k-max": (K_MAX, tr("The most clusters to try; {k} by default.", k=K_MAX)),
@@ -50,22 +39,20 @@ def declare(parser: Parser) -> None:
     for flag, (default, purpose) in ends.items():
         parser.add_argument(flag, type=at_least(1), default=default, metavar="N", help=purpose)
     purpose = tr("Write the scores as a table, or as a .png, .svg or .pdf figure.")
-    declare_out(parser, purpose, table_or_figure_path)
-    declare_save(parser)
-    declare_json(parser)
+    flags.declare_outputs(parser, purpose, flags.check_table_or_figure)
     declare_method(parser, counting_keys(), without="k")
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    lab = read_data(arguments, control)
-    options = given_options(arguments) | {"k": K_MIN}  # so that the method is one for a known k
-    document = with_method(lab.document, arguments, counting_keys(), options)
-    scan = scan_counts(numbered(document), arguments.k_min, arguments.k_max, control)
-    if arguments.out is not None:
-        warn(arguments, _write(scan, arguments.out, control))
+def execute(call: Call) -> None:
+    lab = call.read_data()
+    options = given_options(call) | {"k": K_MIN}  # so that the method is one for a known k
+    document = with_method(lab.document, call, counting_keys(), options)
+    scan = scan_counts(numbered(document), call.k_min, call.k_max, call.control)
+    if call.out is not None:
+        call.warn(*_write(scan, call.out, call.control))
     best = with_trial(document, scan.best) if scan.best else document
-    arguments.settled["algorithm"] = best.settings.algorithm
-    save(arguments, lab, best, control)
+    call.settled["algorithm"] = best.settings.algorithm
+    call.save_lab(lab, best)
     lines = table(
         ["k", msg("Status"), msg("SSE"), msg("Silhouette"), ""],
         (
@@ -73,15 +60,15 @@ def execute(arguments: Namespace, control: Control) -> None:
             for each in scan.trials
         ),
     )
-    if all(trial.status != FEASIBLE for trial in scan.trials):
-        show(arguments, counts_report(scan), lines)
+    can_hold = any(trial.status == FEASIBLE for trial in scan.trials)
+    call.show(counts_report(scan), [*lines, "", scan.verdict] if can_hold else lines)
+    if not can_hold:
         raise Unsatisfied(scan.verdict)
-    show(arguments, counts_report(scan), [*lines, "", scan.verdict])
 
 
 def _write(scan: CountScan, path: Path, control: Control) -> list[Text]:
     """Returns what the user should know."""
-    if not is_figure(path):
+    if not flags.is_figure(path):
         write_rows(path, COLUMNS, ([getattr(each, c) for c in COLUMNS] for each in scan.trials))
         return []
     style = PRESETS["slide"]

@@ -1,14 +1,12 @@
 """knnlab choose-k"""
 
-from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
 
-from knnlab.cli.inputs import declare_data, read_data, with_rows_of
+from knnlab.cli import flags
+from knnlab.cli.call import Call
+from knnlab.cli.console import table
 from knnlab.cli.method import declare_method, given_options, with_method
-from knnlab.cli.outputs import declare_json, declare_out, declare_save, save, show, table
 from knnlab.cli.parser import Parser
-from knnlab.core.control import Control
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.run import run_document
@@ -22,12 +20,10 @@ _MOST_COLUMNS = 12  # of predicted classes, in a terminal
 
 
 def declare(parser: Parser) -> None:
-    declare_data(parser)
+    flags.declare_data(parser)
     parser.add_argument(
         "--validation",
-        type=Path,
-        action="append",
-        metavar="FILE",
+        **flags.FILES,
         help=tr("A labelled table to test each k on. It implies --method holdout."),
     )
     parser.add_argument(
@@ -35,25 +31,23 @@ def declare(parser: Parser) -> None:
         metavar="COLUMN",
         help=tr("Rows with one value in this column stay in one fold."),
     )
-    declare_out(parser, tr("Write the scores as a table."))
-    declare_save(parser)
-    declare_json(parser)
+    flags.declare_outputs(parser, tr("Write the scores as a table."))
     declare_method(parser, ["choose_k"])
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    lab = read_data(arguments, control, arguments.group)
-    document, options = lab.document, given_options(arguments)
-    if arguments.validation is not None:
+def execute(call: Call) -> None:
+    lab = call.read_data(call.group)
+    document, options = lab.document, given_options(call)
+    if call.validation is not None:
         options = holding_out(options)
-        document = with_rows_of(document, arguments.validation, Role.VALIDATION, arguments, control)
+        document = call.with_rows_of(document, call.validation, Role.VALIDATION)
         document = without_own_validation(document, len(lab.document))
-    document = with_method(document, arguments, ["choose_k"], with_test_share(document, options))
-    report = choice_report(run_document(numbered(document), control, record=False))
-    if arguments.out is not None:
-        write_rows(arguments.out, ["k", "accuracy"], report["accuracy"].items())
-    save(arguments, lab, edits.set_options(document, k=report["best_k"]), control)
-    show(arguments, report, _lines(report))
+    document = with_method(document, call, ["choose_k"], with_test_share(document, options))
+    report = choice_report(run_document(numbered(document), call.control, record=False))
+    if call.out is not None:
+        write_rows(call.out, ["k", "accuracy"], report["accuracy"].items())
+    call.save_lab(lab, edits.set_options(document, k=report["best_k"]))
+    call.show(report, _lines(report))
 
 
 def _lines(report: Report) -> Iterator[Text]:

@@ -1,37 +1,29 @@
 """knnlab cluster"""
 
 import textwrap
-from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from knnlab.analysis.teams import teams_of
-from knnlab.cli.console import Unsatisfied
-from knnlab.cli.folders import folder_writer, names_a_folder
-from knnlab.cli.inputs import declare_data, read_data, with_rows_of
+from knnlab.cli import flags
+from knnlab.cli.call import Call
+from knnlab.cli.console import Unsatisfied, cell, facts, links_in_words, say
 from knnlab.cli.method import declare_method, with_clusterer
-from knnlab.cli.outputs import (
-    cell,
-    declare_json,
-    declare_lists,
-    declare_out,
-    declare_save,
-    facts,
-    links_in_words,
-    save,
-    show,
-)
 from knnlab.cli.parser import Parser
 from knnlab.core.algorithm import Task
-from knnlab.core.control import Control
-from knnlab.core.errors import UnsatisfiedError
+from knnlab.core.errors import InputError, UnsatisfiedError
 from knnlab.core.problem import Role, cluster_name
 from knnlab.document.features import follow_rows
-from knnlab.document.run import run_document
+from knnlab.document.model import Document
+from knnlab.document.run import Run, run_document
 from knnlab.files.csv_out import result_column, write_lists, write_table
+from knnlab.files.lab import is_lab
 from knnlab.files.limits import most_words
-from knnlab.i18n import Text, msg, tr
+from knnlab.files.outputs import check_table_name
+from knnlab.files.pictures.originals import find_originals, missing_note
+from knnlab.files.pictures.sorted_copies import check_folder, write_sorted_copies
+from knnlab.i18n import Text, joined, msg, tr
 from knnlab.library.reports import Report, clustering_report, in_words
 from knnlab.library.settings import keys_for, numbered
 
@@ -40,7 +32,7 @@ USAGE = "DATA -k K [--algorithm KEY]"
 
 
 def declare(parser: Parser) -> None:
-    declare_data(parser)
+    flags.declare_data(parser)
     paths = partial(parser.add_argument, type=Path, action="append", default=[])
     more = tr("More rows to cluster with these, from a table or a folder.")
     paths("--add", metavar="DATA", help=more)
@@ -48,42 +40,61 @@ def declare(parser: Parser) -> None:
         "Write the table with the result as a new column. For pictures, a name without a suffix "
         "is a new folder, with their copies sorted by cluster."
     )
-    declare_out(parser, purpose)
+    flags.declare_outputs(parser, purpose)
     where = tr("Where a lab’s pictures are, if they are not beside it.")
     paths("--originals", metavar="FOLDER", help=where)
-    declare_lists(parser)
-    declare_save(parser)
-    declare_json(parser)
+    lists = tr("Write the names in each cluster, as a table with a column for each.")
+    parser.add_argument("--lists", **flags.one_file(check_table_name), help=lists)
     declare_method(parser, keys_for(Task.CLUSTER))
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    lab = read_data(arguments, control)
-    rows = with_rows_of(lab.document, arguments.add, Role.DATA, arguments, control)
+def execute(call: Call) -> None:
+    lab = call.read_data()
+    rows = call.with_rows_of(lab.document, call.add, Role.DATA)
     rows = follow_rows(lab.document, rows, most_words(rows))
-    document, out = with_clusterer(rows, arguments), arguments.out
-    is_folder = out is not None and names_a_folder(out, document)
-    write_folder = folder_writer(arguments, document, control) if is_folder else None
-    run = run_document(numbered(document), control, record=False)
+    document, out = with_clusterer(rows, call), call.out
+    is_folder = out is not None and _names_a_folder(out, document)
+    write_folder = _folder_writer(call, document) if is_folder else None
+    run = run_document(numbered(document), call.control, record=False)
     if isinstance(run.error, UnsatisfiedError):
         # The lab is still worth saving: the window lights the conflict.
-        save(arguments, lab, document, control)
+        call.save_lab(lab, document)
         conflict = [list(link) for link in run.error.conflict]
         failure = {"status": run.error.status, "conflict": conflict, "reason": str(run.error)}
-        show(arguments, failure | {"notes": in_words(run.notes)}, [])
+        call.show(failure | {"notes": in_words(run.notes)})
         raise Unsatisfied(run.error.message)
-    report = clustering_report(run, control)
+    report = clustering_report(run, call.control)
     if write_folder is not None:
         write_folder(run)
     elif out is not None:
-        write_table(document, out, result_column(run), control)
-    if arguments.lists is not None:
-        write_lists(arguments.lists, teams_of(document, run))
-    save(arguments, lab, document, control)
+        write_table(document, out, result_column(run), call.control)
+    if call.lists is not None:
+        write_lists(call.lists, teams_of(document, run))
+    call.save_lab(lab, document)
     method = document.settings.method.shown_with(document.links)
     if method.makes_teams:
         report["members"] = list(teams_of(document, run).values())
-    show(arguments, report, _lines(report, method.title))
+    call.show(report, _lines(report, method.title))
+
+
+def _names_a_folder(out: Path, document: Document) -> bool:
+    """Other rows than pictures go to a table under any name, and so do all to /dev/stdout."""
+    is_stream = out.is_char_device() or out.is_fifo() or out.parent == Path("/dev")
+    return document.pictures is not None and (out.is_dir() or not (out.suffix or is_stream))
+
+
+def _folder_writer(call: Call, document: Document) -> Callable[[Run], None]:
+    """Check the folder and find the files, so that a refusal comes before the run."""
+    given: list[Path] = [call.data, *call.add]
+    check_folder(call.out, given)
+    places = [path.parent if path.is_file() and is_lab(path) else path for path in given]
+    originals = find_originals(document, [*call.originals, *places], call.control)
+    if (missing := missing_note(document, originals)) is not None:
+        missing = joined([missing, msg("Name their folder with --originals.")])
+        if not any(originals):
+            raise InputError(missing)
+        call.warn(missing)
+    return lambda run: say(write_sorted_copies(run, originals, call.out, call.control))
 
 
 def _lines(report: Report, title: Text) -> Iterator[Text]:

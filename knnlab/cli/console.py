@@ -1,16 +1,16 @@
-"""The terminal: its language, its encoding, and what goes to standard error."""
+"""The terminal: its language, its encoding, what goes to standard error, and plain tables."""
 
 import io
 import locale
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.i18n import LANGUAGES, Text, number
+from knnlab.i18n import LANGUAGES, Text, listing, number
 
 # Work that ends sooner shows no progress at all.
 PROGRESS_DELAY, PROGRESS_INTERVAL = 1.0, 0.2
@@ -40,14 +40,10 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def say(text: Text) -> None:
-    wipe_progress()
-    print(text, file=sys.stderr)
-
-
-def say_all(texts: Iterable[Text]) -> None:
+def say(*texts: Text) -> None:
     for text in texts:
-        say(text)
+        wipe_progress()
+        print(text, file=sys.stderr)
 
 
 def wipe_progress() -> None:
@@ -74,3 +70,25 @@ def progress() -> Iterator[Control]:
         yield Control(show)
     finally:
         wipe_progress()
+
+
+def table(headers: Sequence[Text], rows: Iterable[Sequence[object]]) -> list[str]:
+    """Aligned columns."""
+    cells = [[cell(value) for value in row] for row in (headers, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def cell(value: object) -> str:
+    return "-" if value is None else number(value) if isinstance(value, float) else str(value)
+
+
+def facts(entries: Iterable[tuple[Text, object]]) -> list[str]:
+    """A name and a value on each line; those without a value are left out."""
+    first, *others = ((name, value) for name, value in entries if value is not None)
+    return table((first[0], cell(first[1])), others)
+
+
+def links_in_words(triples: Sequence[Sequence[object]], limit: int = 10) -> Text | None:
+    shown = [f"{kind}({i}, {j})" for i, j, kind in triples[:limit]]
+    return listing(shown, len(triples), limit) if shown else None

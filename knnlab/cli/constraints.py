@@ -1,26 +1,14 @@
 """knnlab constraints"""
 
-from argparse import Namespace
-
-from knnlab.cli.console import Unsatisfied, say
-from knnlab.cli.inputs import declare_data, read_data
+from knnlab.cli import flags
+from knnlab.cli.call import Call
+from knnlab.cli.console import Unsatisfied, facts, links_in_words, say
 from knnlab.cli.method import declare_method, with_clusterer
-from knnlab.cli.outputs import (
-    declare_json,
-    declare_out,
-    declare_save,
-    facts,
-    links_in_words,
-    save,
-    show,
-    warn,
-)
 from knnlab.cli.parser import Parser, at_least
 from knnlab.core.algorithm import Task
 from knnlab.core.clustering import cluster_count
 from knnlab.core.constraints.feasibility import FEASIBLE, IMPOSSIBLE, UNDECIDED
 from knnlab.core.constraints.propagation import propagate
-from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.document.run import Prepared
@@ -36,8 +24,8 @@ USAGE = "DATA -k K [--out FILE [--implied]]"
 
 
 def declare(parser: Parser) -> None:
-    declare_data(parser)
-    declare_out(parser, tr("Write the links as i,j,kind."))
+    flags.declare_data(parser)
+    flags.declare_outputs(parser, tr("Write the links as i,j,kind."))
     parser.add_argument(
         "--implied",
         type=at_least(1),
@@ -46,33 +34,31 @@ def declare(parser: Parser) -> None:
         metavar="N",
         help=tr("Also write the implied links, up to N ({count} by default).", count=MOST_IMPLIED),
     )
-    declare_save(parser)
-    declare_json(parser)
     declare_method(parser, keys_for(Task.CLUSTER))
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    if arguments.implied and arguments.out is None:
+def execute(call: Call) -> None:
+    if call.implied and call.out is None:
         raise InputError(msg("--implied needs --out, the file to write the links to."))
-    lab = read_data(arguments, control)
-    document = with_clusterer(lab.document, arguments)
+    lab = call.read_data()
+    document = with_clusterer(lab.document, call)
     prepared = Prepared.of(numbered(document))
-    report = links_report(prepared, control)
-    if arguments.out is not None:
+    report = links_report(prepared, call.control)
+    if call.out is not None:
         links = document.links
-        if arguments.implied:
-            links += _implied(prepared, arguments, control)
-        warn(arguments, write_constraints(links, arguments.out, control))
-    save(arguments, lab, document, control)
-    show(arguments, report, _lines(report))
+        if call.implied:
+            links += _implied(prepared, call)
+        call.warn(*write_constraints(links, call.out, call.control))
+    call.save_lab(lab, document)
+    call.show(report, _lines(report))
     if report["status"] != FEASIBLE:
         raise Unsatisfied(report["reason"])
 
 
-def _implied(prepared: Prepared, arguments: Namespace, control: Control) -> Links:
-    limit = arguments.implied
+def _implied(prepared: Prepared, call: Call) -> Links:
+    limit = call.implied
     problem, parameters = prepared.problem, prepared.document.settings.parameters
-    found = propagate(len(problem.points), problem.links, cluster_count(parameters), control)
+    found = propagate(len(problem.points), problem.links, cluster_count(parameters), call.control)
     limits.check_links(min(limit, found.implied_count))
     implied = found.implied_links(limit)
     say(
@@ -84,10 +70,8 @@ def _implied(prepared: Prepared, arguments: Namespace, control: Control) -> Link
         )
     )
     if not found.finished:
-        warn(
-            arguments,
-            [msg("The search for implied links stopped at its work limit: there may be more.")],
-        )
+        said = msg("The search for implied links stopped at its work limit: there may be more.")
+        call.warn(said)
     return implied.renumbered(prepared.rows)
 
 

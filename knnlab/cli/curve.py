@@ -1,24 +1,15 @@
 """knnlab curve"""
 
-from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from knnlab.cli.inputs import declare_data, read_data
+from knnlab.cli import flags
+from knnlab.cli.call import Call
+from knnlab.cli.console import table
 from knnlab.cli.method import declare_method, for_each_algorithm, with_clusterer
-from knnlab.cli.outputs import (
-    declare_json,
-    declare_out,
-    declare_save,
-    is_figure,
-    save,
-    show,
-    table,
-    table_or_figure_path,
-)
 from knnlab.cli.parser import Parser, at_least, real
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Ints
@@ -53,7 +44,7 @@ def _keys() -> list[str]:
 
 
 def declare(parser: Parser) -> None:
-    declare_data(parser)
+    flags.declare_data(parser)
     add = parser.add_argument
     add("--questions", type=at_least(0), required=True, metavar="N", help=tr("How many to ask."))
     add(
@@ -79,41 +70,36 @@ def declare(parser: Parser) -> None:
         metavar="N",
         help=tr("How many seeds to try, counting up from --seed."),
     )
-    declare_out(
+    flags.declare_outputs(
         parser,
         tr("Write the scores as a table, or as a .png, .svg or .pdf figure."),
-        table_or_figure_path,
+        flags.check_table_or_figure,
     )
-    declare_save(parser)
-    declare_json(parser)
     declare_method(parser, _keys(), several=True)
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    if not 0 <= arguments.wrong <= 1:
+def execute(call: Call) -> None:
+    if not 0 <= call.wrong <= 1:
         raise InputError(msg("--wrong is a share from 0 to 1, such as 0.05."))
-    lab = read_data(arguments, control)
-    documents = []
-    for flags in for_each_algorithm(arguments):
-        documents.append(_with_asking_method(lab.document, flags))
-        arguments.settled = flags.settled
+    lab = call.read_data()
+    documents = [_with_asking_method(lab.document, each) for each in for_each_algorithm(call)]
     asked = [Prepared.of(numbered(document)) for document in documents]
     for prepared in asked:
         prepared.check()
-    done = [each for prepared in asked for each in _interviews(prepared, arguments, control)]
+    done = [each for prepared in asked for each in _interviews(prepared, call)]
     notes = list(asked[0].notes)
-    if (fewest := min(len(each.answers) for each in done)) < arguments.questions:
+    if (fewest := min(len(each.answers) for each in done)) < call.questions:
         notes.append(msg("No question was left to ask after {count}.", count=fewest))
     rows = np.arange(len(lab.document))
-    if arguments.out is not None:
-        notes += _write(done, rows, arguments.out, control)
-    save(arguments, lab, edits.add_links(documents[0], done[0].answers), control)
+    if call.out is not None:
+        notes += _write(done, rows, call.out, call.control)
+    call.save_lab(lab, edits.add_links(documents[0], done[0].answers))
     runs = list(map(_report, done))
     report = runs[0] | ({"runs": runs} if len(runs) > 1 else {}) | {"notes": in_words(notes)}
-    show(arguments, report, _lines(done, rows))
+    call.show(report, _lines(done, rows))
 
 
-def _interviews(prepared: Prepared, arguments: Namespace, control: Control) -> list[Interview]:
+def _interviews(prepared: Prepared, call: Call) -> list[Interview]:
     """Those of one method, with their answers in the rows of the document."""
     settings = prepared.document.settings
     done = interviews(
@@ -121,11 +107,11 @@ def _interviews(prepared: Prepared, arguments: Namespace, control: Control) -> l
         prepared.document.labels[prepared.rows],
         settings.method,
         settings.parameters,
-        list(dict.fromkeys(arguments.strategy or [default_strategy(settings.algorithm)])),
-        range(settings.seed, settings.seed + arguments.seeds),
-        arguments.questions,
-        control,
-        arguments.wrong,
+        list(dict.fromkeys(call.strategy or [default_strategy(settings.algorithm)])),
+        range(settings.seed, settings.seed + call.seeds),
+        call.questions,
+        call.control,
+        call.wrong,
     )
     return [
         replace(each, answers=each.answers.renumbered(prepared.rows), algorithm=settings.algorithm)
@@ -133,12 +119,12 @@ def _interviews(prepared: Prepared, arguments: Namespace, control: Control) -> l
     ]
 
 
-def _with_asking_method(document: Document, arguments: Namespace) -> Document:
+def _with_asking_method(document: Document, call: Call) -> Document:
     """A lab's own method if it can use answers, or else the default among those that can."""
     settings = document.settings
     if settings.algorithm not in _keys():
         document = edits.configure(document, automatic=settings.automatic | {"algorithm"})
-    document = with_clusterer(document, arguments, _keys())
+    document = with_clusterer(document, call, _keys())
     return edits.configure(document, algorithm=document.settings.algorithm)  # it stays, if saved
 
 
@@ -158,7 +144,7 @@ def _write(
     done: Sequence[Interview], rows: Ints, path: Path, control: Control
 ) -> Sequence[Message]:
     """Returns what the figure could not show."""
-    if is_figure(path):
+    if flags.is_figure(path):
         style = PRESETS["slide"]
         scene = plot_scene(learning_curve(done), style.appearance, (), roomy=True)
         return save_figure([scene], path, style, control=control)

@@ -3,13 +3,11 @@
 import argparse
 from dataclasses import fields, replace
 
-from knnlab.cli.classify import declare_queries, with_queries
-from knnlab.cli.inputs import link_sources, read_data
+from knnlab.cli import flags
+from knnlab.cli.call import Call
 from knnlab.cli.method import declare_method, with_method
-from knnlab.cli.outputs import LEVELS, declare_json, declare_save, warn
 from knnlab.cli.parser import Parser, real, whole
 from knnlab.core.algorithm import Task
-from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.methods import KEYS
 from knnlab.core.narration.steps import Level
@@ -26,9 +24,7 @@ _SWITCH = argparse.BooleanOptionalAction
 
 
 def declare_drawing(parser: Parser, preset: str, *, several: bool = False) -> None:
-    declare_queries(parser)
-    declare_save(parser)
-    declare_json(parser)
+    flags.declare_queries(parser)
     add = parser.add_argument_group(tr("style")).add_argument
     add(
         "--preset",
@@ -59,55 +55,55 @@ def declare_drawing(parser: Parser, preset: str, *, several: bool = False) -> No
     declare_method(parser, list(KEYS), several=several)
 
 
-def style_of(arguments: argparse.Namespace) -> FigureStyle:
-    given = {each.name: vars(arguments).get(each.name) for each in fields(FigureStyle)}
-    if arguments.size is not None:
-        width, height = arguments.size
-        given |= {"width": width, "height": height, "unit": arguments.unit or "px"}
-    elif arguments.unit is not None:
+def style_of(call: Call) -> FigureStyle:
+    given = {each.name: vars(call).get(each.name) for each in fields(FigureStyle)}
+    if call.size is not None:
+        width, height = call.size
+        given |= {"width": width, "height": height, "unit": call.unit or "px"}
+    elif call.unit is not None:
         raise InputError(msg("--unit goes with --size."))
     changes = {name: value for name, value in given.items() if value is not None}
-    return replace(PRESETS[arguments.preset], **changes)
+    return replace(PRESETS[call.preset], **changes)
 
 
-def level_of(arguments: argparse.Namespace) -> Level:
-    return LEVELS.get(arguments.level, Level.ITERATION)
+def level_of(call: Call) -> Level:
+    return flags.LEVELS.get(call.level, Level.ITERATION)
 
 
-def lab_to_draw(lab: Lab, arguments: argparse.Namespace, control: Control) -> Lab:
+def lab_to_draw(lab: Lab, call: Call) -> Lab:
     """The lab with the method and the view that the flags ask for."""
-    task = Task.CLUSTER if link_sources(arguments) else lab.document.settings.task
+    task = Task.CLUSTER if call.link_sources else lab.document.settings.task
     among = [key for key in KEYS if KEYS[key] is task]
-    document = with_method(with_queries(lab.document, arguments, control), arguments, among)
-    view = _view(lab.view, document, arguments)
+    document = with_method(call.with_queries(lab.document), call, among)
+    view = _view(lab.view, document, call)
     document = in_current_language(Lab(document, view)).document
-    project(document, view, control)  # with progress; the drawing finds it ready
+    project(document, view, call.control)  # with progress; the drawing finds it ready
     return Lab(document, view)
 
 
-def run_to_draw(arguments: argparse.Namespace, control: Control) -> tuple[Lab, Run]:
+def run_to_draw(call: Call) -> tuple[Lab, Run]:
     """A run that fails part of the way is still drawn: its dead end is worth showing."""
-    lab = lab_to_draw(read_data(arguments, control), arguments, control)
+    lab = lab_to_draw(call.read_data(), call)
     document = lab.document
-    run = run_document(unnamed(document) if arguments.names is False else document, control)
+    run = run_document(unnamed(document) if call.names is False else document, call.control)
     if run.error is not None:
         if not run.trace.entries:
             raise run.error
-        warn(arguments, [run.error.message])
-    if run.trace.finest > level_of(arguments) or run.trace.skips_iterations:
-        warn(arguments, [msg("The run is too large to keep every step: some are left out.")])
+        call.warn(run.error.message)
+    if run.trace.finest > level_of(call) or run.trace.skips_iterations:
+        call.warn(msg("The run is too large to keep every step: some are left out."))
     return lab, run
 
 
-def _view(view: View, document: Document, arguments: argparse.Namespace) -> View:
-    if arguments.map is not None:
-        view = replace(view, show_map=arguments.map)
-    if arguments.pca or arguments.tsne:
-        return replace(view, axes=None, reduction="tsne" if arguments.tsne else "pca", bounds=None)
-    if arguments.axes is None:
+def _view(view: View, document: Document, call: Call) -> View:
+    if call.map is not None:
+        view = replace(view, show_map=call.map)
+    if call.pca or call.tsne:
+        return replace(view, axes=None, reduction="tsne" if call.tsne else "pca", bounds=None)
+    if call.axes is None:
         return view
-    if not set(arguments.axes) <= set(document.features):
+    if not set(call.axes) <= set(document.features):
         known = listing(document.features, limit=20)
         raise InputError(msg("--axes takes two of the features {known}.", known=known))
-    across, up = map(document.features.index, arguments.axes)
+    across, up = map(document.features.index, call.axes)
     return replace(view, axes=(across, up), bounds=None)

@@ -1,15 +1,13 @@
 """knnlab figure"""
 
-from argparse import Namespace
 from pathlib import Path
 
 from knnlab.analysis.compare import comparable_methods
+from knnlab.cli import flags
+from knnlab.cli.call import Call
 from knnlab.cli.drawing import declare_drawing, lab_to_draw, level_of, run_to_draw, style_of
-from knnlab.cli.inputs import declare_data, read_data
 from knnlab.cli.method import for_each_algorithm
-from knnlab.cli.outputs import declare_out, save, show, warn
 from knnlab.cli.parser import Parser, at_least
-from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.narration.exhibits import Plot
 from knnlab.core.narration.steps import Step
@@ -27,8 +25,8 @@ USAGE = "DATA --out FILE [--step N]"
 
 
 def declare(parser: Parser) -> None:
-    declare_data(parser)
-    declare_out(parser, tr("The .png, .svg or .pdf file to write."), Path, required=True)
+    flags.declare_data(parser)
+    flags.declare_outputs(parser, tr("The .png, .svg or .pdf file to write."), None, required=True)
     parser.add_argument(
         "--step",
         type=lambda text: [at_least(0)(each) for each in text.split(",")],
@@ -43,27 +41,27 @@ def declare(parser: Parser) -> None:
     declare_drawing(parser, "slide", several=True)
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    style, keys = style_of(arguments), list(dict.fromkeys(arguments.algorithm or [None]))
-    format_of(arguments.out)
+def execute(call: Call) -> None:
+    style, keys = style_of(call), list(dict.fromkeys(call.algorithm or [None]))
+    format_of(call.out)
     if len(keys) > 1:
-        _draw_methods(arguments, keys, style, control)
+        _draw_methods(call, keys, style)
     else:
-        arguments.algorithm = keys[0]
-        _draw_steps(arguments, style, control)
+        call.algorithm = keys[0]
+        _draw_steps(call, style)
 
 
-def _draw_steps(arguments: Namespace, style: FigureStyle, control: Control) -> None:
-    lab, run = run_to_draw(arguments, control)
-    timeline = Timeline(run.trace, level_of(arguments))
-    path, last = arguments.out, len(timeline) - 1
-    numbers = list(dict.fromkeys(arguments.step or [last]))
+def _draw_steps(call: Call, style: FigureStyle) -> None:
+    lab, run = run_to_draw(call)
+    timeline = Timeline(run.trace, level_of(call))
+    path, last = call.out, len(timeline) - 1
+    numbers = list(dict.fromkeys(call.step or [last]))
     if max(numbers) > last:
         raise InputError(
             msg("There is no step {step}: they run from 0 to {last}.", step=max(numbers), last=last)
         )
     steps = {number: timeline[number] for number in numbers}
-    if arguments.plot:
+    if call.plot:
         plots = map(_plot_of, steps.values())
         scenes = [plot_scene(p, style.appearance, lab.document.classes, roomy=True) for p in plots]
         if len(steps) > 1:
@@ -71,42 +69,34 @@ def _draw_steps(arguments: Namespace, style: FigureStyle, control: Control) -> N
         else:
             page = lay_out(scenes, style, str(steps[numbers[0]].message))
     else:
-        page = StepPages(lab.document, lab.view, style, run, control).grid(steps)
-    warn(arguments, save_page(page, path, style, control))
-    save(arguments, lab, lab.document, control)
+        page = StepPages(lab.document, lab.view, style, run, call.control).grid(steps)
+    call.warn(*save_page(page, path, style, call.control))
+    call.save_lab(lab, lab.document)
     done = msg(
         "Step {step} (of 0 to {last}) is in “{path}”.", step=numbers[0], last=last, path=path
     )
     if len(steps) > 1:
         done = _panels_done(len(steps), path)
     report = {"step": numbers[-1], "steps": len(timeline), "notes": in_words(run.notes)}
-    show(arguments, report, [done])
+    call.show(report, [done])
 
 
-def _draw_methods(
-    arguments: Namespace, keys: list[str], style: FigureStyle, control: Control
-) -> None:
+def _draw_methods(call: Call, keys: list[str], style: FigureStyle) -> None:
     known = [method.key for method in comparable_methods()]
     if not set(keys) <= set(known):
         among = listing(known, limit=len(known))
         raise InputError(msg("Only methods that cluster go side by side: {keys}.", keys=among))
-    if arguments.step or arguments.plot or arguments.save:
+    if call.step or call.plot or call.save:
         raise InputError(msg("--step, --plot and --save go with a single --algorithm."))
-    lab, labs = read_data(arguments, control), []
-    for flags in for_each_algorithm(arguments):
-        labs.append(lab_to_draw(lab, flags, control))
-        arguments.settled = flags.settled
-    shown = [unnamed(each.document) if arguments.names is False else each.document for each in labs]
-    outcomes = outcomes_of(list(zip(shown, keys, strict=True)), control)
-    warn(arguments, [each.run.error.message for each in outcomes if each.run.error])
+    lab = call.read_data()
+    labs = [lab_to_draw(lab, each) for each in for_each_algorithm(call)]
+    shown = [unnamed(each.document) if call.names is False else each.document for each in labs]
+    outcomes = outcomes_of(list(zip(shown, keys, strict=True)), call.control)
+    call.warn(*(each.run.error.message for each in outcomes if each.run.error))
     page = methods_page(outcomes, labs[0].view, style)
-    warn(arguments, save_page(page, arguments.out, style, control))
+    call.warn(*save_page(page, call.out, style, call.control))
     notes = dict.fromkeys(in_words(note for each in outcomes for note in each.run.notes))
-    show(
-        arguments,
-        {"algorithms": keys, "notes": list(notes)},
-        [_panels_done(len(keys), arguments.out)],
-    )
+    call.show({"algorithms": keys, "notes": list(notes)}, [_panels_done(len(keys), call.out)])
 
 
 def _panels_done(count: int, path: Path) -> Message:

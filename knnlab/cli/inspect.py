@@ -1,12 +1,11 @@
 """knnlab inspect"""
 
-from argparse import Namespace
 from collections.abc import Iterator
 
-from knnlab.cli.inputs import declare_data, read_data
-from knnlab.cli.outputs import declare_json, facts, show, table
+from knnlab.cli import flags
+from knnlab.cli.call import Call
+from knnlab.cli.console import facts, table
 from knnlab.cli.parser import Parser
-from knnlab.core.control import Control
 from knnlab.i18n import msg
 from knnlab.library.reports import Report, data_report
 
@@ -14,13 +13,13 @@ USAGE = "DATA"
 
 
 def declare(parser: Parser) -> None:
-    declare_data(parser)
-    declare_json(parser)
+    flags.declare_data(parser)
+    flags.declare_outputs(parser, saves=False)
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    report = data_report(read_data(arguments, control).document)
-    show(arguments, report, _lines(report))
+def execute(call: Call) -> None:
+    report = data_report(call.read_data().document)
+    call.show(report, _lines(report))
 
 
 def _lines(report: Report) -> Iterator[str]:

@@ -1,12 +1,11 @@
 """knnlab mark"""
 
-from argparse import Namespace
 from pathlib import Path
 
-from knnlab.cli.console import say
-from knnlab.cli.outputs import declare_json, declare_out, show, table
-from knnlab.cli.parser import Once, Parser
-from knnlab.core.control import Control
+from knnlab.cli import flags
+from knnlab.cli.call import Call
+from knnlab.cli.console import say, table
+from knnlab.cli.parser import Parser
 from knnlab.exercises.practical.marks import mark_class, rounded
 from knnlab.exercises.practical.reference import read_practical
 from knnlab.exercises.process import SAFEGUARDS
@@ -27,30 +26,27 @@ def declare(parser: Parser) -> None:
     )
     parser.add_argument(
         "--reference",
-        type=Path,
-        action=Once,
-        metavar="FILE",
+        **flags.one_file(),
         required=True,
         help=tr("Your solution, .py or .ipynb; or a lab file, for knnlab’s own exercise on it."),
     )
-    declare_out(parser, tr("Write the marks and their reasons as a table."))
-    declare_json(parser)
+    flags.declare_outputs(parser, tr("Write the marks and their reasons as a table."), saves=False)
 
 
-def execute(arguments: Namespace, control: Control) -> None:
-    if is_lab(arguments.reference):
+def execute(call: Call) -> None:
+    if is_lab(call.reference):
         from knnlab.exercises.practical.from_lab import lab_practical
 
-        practical = lab_practical(read_lab(arguments.reference, control).document, control)
+        practical = lab_practical(read_lab(call.reference, call.control).document, call.control)
     else:
-        practical = read_practical(arguments.reference, control)
-    if arguments.out is not None:
-        check_output(arguments.out, [practical.files[name] for name in practical.opened])
+        practical = read_practical(call.reference, call.control)
+    if call.out is not None:
+        check_output(call.out, [practical.files[name] for name in practical.opened])
     say(SAFEGUARDS)
-    marks = mark_class(practical, arguments.files, control)
-    if arguments.out is not None:
-        check_output(arguments.out, marks.inputs)
-        marks.save(arguments.out)
+    marks = mark_class(practical, call.files, call.control)
+    if call.out is not None:
+        check_output(call.out, marks.inputs)
+        marks.save(call.out)
     report = {
         "functions": marks.functions,
         "pupils": [
@@ -77,4 +73,4 @@ def execute(arguments: Namespace, control: Control) -> None:
         lines += ["", msg("Commonest mistakes")]
         lines += [joined([m.message, " (", listing(m.pupils), ")"], "") for m in marks.mistakes]
     lines += [joined([f"[{each.file}]", each.remark]) for each in marks.pupils if each.remark]
-    show(arguments, report, lines)
+    call.show(report, lines)

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from knnlab.cli.call import Call
 from knnlab.cli.console import say
 from knnlab.cli.parser import Parser, as_help, real, whole
 from knnlab.core.algorithm import Task
@@ -87,42 +88,40 @@ def _help(name: str, uses: Mapping[str, Option], algorithm_count: int) -> Messag
     return joined(parts)
 
 
-def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    given = vars(arguments).items()
+def given_options(call: Call) -> dict[str, Any]:
+    given = vars(call).items()
     return {name.removeprefix(_PREFIX): value for name, value in given if name.startswith(_PREFIX)}
 
 
-def for_each_algorithm(arguments: argparse.Namespace) -> Iterator[argparse.Namespace]:
+def for_each_algorithm(call: Call) -> Iterator[Call]:
     """The flags as each repeated --algorithm takes them: without the options of the others."""
-    keys = list(dict.fromkeys(arguments.algorithm or ()))
+    keys = list(dict.fromkeys(call.algorithm or ()))
     known = {name for key in keys for name in _flagged_options(key)}
     for key in keys:
         foreign = {_PREFIX + name for name in known - _flagged_options(key).keys()}
-        flags = {name: value for name, value in vars(arguments).items() if name not in foreign}
-        yield argparse.Namespace(**flags | {"algorithm": key})
+        own = {name: value for name, value in vars(call).items() if name not in foreign}
+        yield Call(**own | {"algorithm": key})
     if not keys:
-        yield arguments
+        yield call
 
 
-def with_clusterer(
-    document: Document, arguments: argparse.Namespace, among: Sequence[str] | None = None
-) -> Document:
-    document = with_method(document, arguments, among or keys_for(Task.CLUSTER))
-    require_k(document, arguments)
+def with_clusterer(document: Document, call: Call, among: Sequence[str] | None = None) -> Document:
+    document = with_method(document, call, among or keys_for(Task.CLUSTER))
+    require_k(document, call)
     return document
 
 
-def require_k(document: Document, arguments: argparse.Namespace) -> None:
+def require_k(document: Document, call: Call) -> None:
     """Unless the document's method can do without."""
     k = _flagged_options(document.settings.algorithm).get("k")
     is_needed = k is not None and k.automatic is None
-    if is_needed and "k" not in given_options(arguments) and not is_lab(arguments.data):
+    if is_needed and "k" not in given_options(call) and not is_lab(call.data):
         raise InputError(msg("A table needs -k, for example “-k 3”."))
 
 
 def with_method(
     document: Document,
-    arguments: argparse.Namespace,
+    call: Call,
     among: Sequence[str],
     options: Mapping[str, Any] | None = None,
 ) -> Document:
@@ -130,10 +129,10 @@ def with_method(
 
     `options` replace those of the flags. One that the algorithm lacks is refused.
     """
-    options = given_options(arguments) if options is None else options
+    options = given_options(call) if options is None else options
     if "k" in options:  # a lab that chooses its own k is given one instead
         among = [key for key in among if "k" not in find(key).chooses] or among
-    key = arguments.algorithm or default_algorithm(document, among, options)
+    key = call.algorithm or default_algorithm(document, among, options)
     declared = _flagged_options(key)
     if "k" in options and options["k"] is None:
         if "k" not in declared:
@@ -152,17 +151,17 @@ def with_method(
                 )
             )
         declared[name].checked(flag(name), value)
-    preparation = arguments.scale, arguments.missing, arguments.seed
-    document = configured(document, key, options, *preparation, is_default=not arguments.algorithm)
-    if not arguments.settled:  # once, though several methods are compared
-        _state_defaults(document, arguments)
+    preparation = call.scale, call.missing, call.seed
+    document = configured(document, key, options, *preparation, is_default=not call.algorithm)
+    if not call.settled:  # once, though several methods are compared
+        _state_defaults(document, call)
     return document
 
 
-def _state_defaults(document: Document, arguments: argparse.Namespace) -> None:
+def _state_defaults(document: Document, call: Call) -> None:
     """Say what was chosen for the user, each with the flag that undoes it."""
-    arguments.settled = settings_report(document)
-    arguments.notes += arguments.settled.pop("notes")
+    call.settled.update(settings_report(document))
+    call.notes += call.settled.pop("notes")
     for choice in stated_choices(document):
         undoing = f"{flag(choice.setting)} {choice.other_value}"
         say(msg("{choice} Undo this with {flag}.", choice=choice.message, flag=undoing))

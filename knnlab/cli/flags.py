@@ -1,26 +1,48 @@
-"""The flags that say how DATA is read."""
+"""The flags that several commands share: how DATA is read, its links, queries and outputs."""
 
-import argparse
-from collections.abc import Iterable
-from dataclasses import fields, replace
+from argparse import ArgumentTypeError, BooleanOptionalAction
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from knnlab.cli.console import say, say_all
-from knnlab.cli.outputs import guard_outputs, warn
 from knnlab.cli.parser import Once, Parser, whole
-from knnlab.core.control import Control
-from knnlab.core.problem import Role
-from knnlab.document.model import Document
-from knnlab.document.view import Lab
-from knnlab.files.links.columns import LinkColumns, link_by_columns
-from knnlab.files.opening import append_table
-from knnlab.files.tables.options import ReadOptions
-from knnlab.i18n import joined, tr
-from knnlab.library.inputs import LinkSources, grouped_by, read_inputs, setting_aside
+from knnlab.core.errors import InputError
+from knnlab.core.narration.steps import Level
+from knnlab.export.figure.saving import FORMATS
+from knnlab.files.lab import SUFFIX
+from knnlab.files.outputs import check_lab_name, check_table_name
+from knnlab.i18n import tr
 
+Check = Callable[[Path], None]  # it refuses a name that does not suit
+
+LEVELS = {level.name.lower(): level for level in Level}
+FILES: dict[str, Any] = {"type": Path, "action": "append", "metavar": "FILE"}
 # These are awkward to type in a shell.
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
+
+
+def one_file(check: Check | None = None, metavar: str = "FILE") -> dict[str, Any]:
+    """The details of a flag that takes one file."""
+
+    def read(text: str) -> Path:
+        try:
+            if check:
+                check(Path(text))
+        except InputError as error:  # argparse would replace the reason with “invalid value”
+            raise ArgumentTypeError(str(error).removesuffix(".")) from error
+        return Path(text)
+
+    return {"type": read, "action": Once, "metavar": metavar}
+
+
+def is_figure(path: Path) -> bool:
+    return path.suffix.lower()[1:] in FORMATS
+
+
+def check_table_or_figure(path: Path) -> None:
+    if not is_figure(path):
+        check_table_name(path)
 
 
 def declare_data(parser: Parser, is_optional: bool = False) -> None:
@@ -35,9 +57,7 @@ def declare_data(parser: Parser, is_optional: bool = False) -> None:
     add, labelling = group.add_argument, group.add_mutually_exclusive_group()
     labelling.add_argument("--label", metavar="COLUMN", help=tr("The column of the classes."))
     labelling.add_argument("--no-label", action="store_true", help=tr("No column holds classes."))
-    labelling.add_argument(
-        "--labels", type=Path, action=Once, metavar="FILE", help=tr("The classes, one a line.")
-    )
+    labelling.add_argument("--labels", **one_file(), help=tr("The classes, one a line."))
     columns = partial(add, nargs="+", action="extend", metavar="COLUMN")
     columns("--features", help=tr("The columns to measure distances on."))
     columns("--ignore", default=[], help=tr("Columns to leave out of the features."))
@@ -51,9 +71,7 @@ def declare_data(parser: Parser, is_optional: bool = False) -> None:
     switch("--pixels", help=tr("The features are the pixels of the pictures."))
     add(
         "--vectors",
-        type=Path,
-        action=Once,
-        metavar="FILE",
+        **one_file(),
         help=tr("The features are in this .npy file or table, one row each."),
     )
     add(
@@ -73,7 +91,7 @@ def declare_data(parser: Parser, is_optional: bool = False) -> None:
     add("--decimal", metavar="MARK", help=tr("The decimal mark: a point or a comma."))
     add(
         "--header",
-        action=argparse.BooleanOptionalAction,
+        action=BooleanOptionalAction,
         help=tr("Whether the first row names the columns."),
     )
     add(
@@ -90,7 +108,7 @@ def _declare_links(parser: Parser) -> None:
     add = parser.add_argument_group(
         tr("links (the flags add up, and can be repeated)")
     ).add_argument
-    files = partial(add, type=Path, action="append", default=[], metavar="FILE")
+    files = partial(add, **FILES, default=[])
     files("--constraints", help=tr("A file of links, in place of those of a lab file."))
     files("--must-link", help=tr("A file of must-links, as “i j” or “i j weight”."))
     files("--cannot-link", help=tr("A file of cannot-links, as “i j” or “i j weight”."))
@@ -110,42 +128,43 @@ def _declare_links(parser: Parser) -> None:
     )
 
 
-def link_sources(arguments: argparse.Namespace) -> LinkSources:
-    return LinkSources(
-        constraints=arguments.constraints,
-        must_link=arguments.must_link,
-        cannot_link=arguments.cannot_link,
-        index_base=arguments.index_base,
-        columns=LinkColumns(arguments.same, arguments.apart, arguments.link_labels),
+def declare_queries(parser: Parser) -> None:
+    queries = parser.add_mutually_exclusive_group()
+    queries.add_argument(
+        "--query",
+        **FILES,
+        help=tr("A table of queries, a picture, or a folder of pictures."),
+    )
+    queries.add_argument(
+        "--point",
+        nargs="+",
+        action="append",
+        metavar="X",
+        help=tr("The values of a query, or its text. Give it once for each query."),
     )
 
 
-def read_data(arguments: argparse.Namespace, control: Control, group: str | None = None) -> Lab:
-    """`group` is a column whose values keep rows in one fold."""
-    names = {each.name for each in fields(ReadOptions)} & vars(arguments).keys()
-    options = ReadOptions(**{name: vars(arguments)[name] for name in names})
-    if group is not None:
-        options = setting_aside(options, [group])
-    links = link_sources(arguments)
-    inputs = read_inputs(arguments.data, options, links, control, say)
-    guard_outputs(arguments, inputs.lab.document.file_marks)
-    say_all(inputs.choices)
-    warn(arguments, inputs.cautions)
-    document = link_by_columns(inputs.lab.document, links.columns, control)
-    return replace(inputs.lab, document=document if group is None else grouped_by(document, group))
-
-
-def with_rows_of(
-    document: Document,
-    paths: Iterable[Path],
-    role: Role,
-    arguments: argparse.Namespace,
-    control: Control,
-) -> Document:
-    for path in paths:
-        opened = append_table(document, path, role, control=control)
-        say_all(joined([f"[{path.name}]", choice]) for choice in opened.choices)
-        warn(arguments, (joined([f"[{path.name}]", caution]) for caution in opened.cautions))
-        document = opened.lab.document
-        guard_outputs(arguments, document.file_marks)
-    return document
+def declare_outputs(
+    parser: Parser,
+    purpose: str | None = None,
+    check: Check | None = check_table_name,
+    *,
+    required: bool = False,
+    saves: bool = True,
+) -> None:
+    """--json, --out if it has a `purpose`, and --save if the command `saves` a lab."""
+    add = parser.add_argument
+    if purpose:
+        add("--out", **one_file(check), required=required, help=purpose)
+    if saves:
+        add(
+            "--save",
+            **one_file(check_lab_name, f"FILE{SUFFIX}"),
+            help=tr("Save the data, constraints and settings of this run as a lab file."),
+        )
+        add(
+            "--level",
+            choices=LEVELS,
+            help=tr("The step size of figures and of the saved lab. It never changes a result."),
+        )
+    add("--json", action="store_true", help=tr("Print the result as JSON."))
