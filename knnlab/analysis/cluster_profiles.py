@@ -9,7 +9,7 @@ from knnlab.core.arrays import Bools, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.narration.steps import DOUBTFUL
 from knnlab.core.numerics.blocks import row_blocks
-from knnlab.core.numerics.centres import squared_distances, stretched
+from knnlab.core.numerics.centres import cluster_means, squared_distances, stretched
 from knnlab.core.numerics.scaling import varying_columns
 from knnlab.core.problem import Clustering
 from knnlab.document.model import Document
@@ -63,7 +63,7 @@ def cluster_profiles(run: Run, control: Control) -> list[ClusterProfile]:
 
 def _distances_to_means(points: Floats, labels: Ints, control: Control) -> tuple[Floats, Floats]:
     """From each point to the mean of its cluster, and to the nearest other mean."""
-    means = np.array([points[labels == each].mean(axis=0) for each in range(labels.max() + 1)])
+    means = cluster_means(points, labels, int(labels.max()) + 1)
     own, other = np.empty((2, len(points)))
     for block in row_blocks(len(points), _BLOCK, control):
         distances = np.sqrt(squared_distances(points[block], means))

@@ -88,10 +88,8 @@ def unconstrained_runs(
 
 def feasibility_of(document: Document, control: Control) -> Feasibility:
     """Whether k clusters can keep every link. A conflict is given as positions in its links."""
-    prepared = Prepared.of(document)
-    answer = check_feasibility(
-        prepared.problem, cluster_count(document.settings.parameters), control
-    )
+    prepared, k = Prepared.of(document), cluster_count(document.settings.parameters)
+    answer = check_feasibility(prepared.problem, k, control)
     return replace(answer, colours=None, conflict=prepared.used_links[answer.conflict])
 
 

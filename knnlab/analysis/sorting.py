@@ -21,8 +21,6 @@ from knnlab.document.model import Document
 from knnlab.document.placing import placings_of, ready_for_pages
 from knnlab.document.run import Prepared
 
-__all__ = ["Estimate", "Page", "Sorting", "doubtful_placings", "next_page"]
-
 
 def _prepared(document: Document) -> tuple[Prepared, Placings]:
     """The problem that Run would solve, and the placings among its rows."""

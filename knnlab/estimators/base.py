@@ -29,8 +29,8 @@ from knnlab.estimators.arguments import (
     row_name,
     seed_from,
     warn_if_reindexed,
+    with_shared_paragraphs,
 )
-from knnlab.estimators.docstrings import with_shared_paragraphs
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -46,6 +46,7 @@ class Clusterer(ClusterMixin, Estimator):  # type: ignore[misc]
     """A subclass has a field for each option of its algorithm, with `n_clusters` for k."""
 
     _algorithm: ClassVar[str]  # its key in the registry
+    _extras: ClassVar[tuple[str, ...]] = ()  # fields of its `Clustering` to keep, each as `name_`
 
     random_state: RandomState = 0
 
@@ -88,7 +89,9 @@ class Clusterer(ClusterMixin, Estimator):  # type: ignore[misc]
         problem = Problem(points, links, seed_from(self.random_state), start, name=row_name)
         result = finish(find(self._algorithm).steps(problem, parameters, Control()))
         assert isinstance(result, Clustering)
-        self._keep(result)
+        self.labels_, self.inertia_, self.n_iter_ = result.labels, result.sse, result.iterations
+        for name in self._extras:
+            setattr(self, f"{name}_", getattr(result, name))
         self.cluster_centers_: Floats = centres_of(result, points)
         if result.centres is None:
             self._rows = points.copy()
@@ -107,18 +110,10 @@ class Clusterer(ClusterMixin, Estimator):  # type: ignore[misc]
         points = validate_data(self, X, dtype=np.float64, reset=False)
         return nearest_labels(self._rows, self.labels_, points)
 
-    def _settings(self) -> tuple[Parameters, Floats | None]:
+    def _settings(self, **changes: object) -> tuple[Parameters, Floats | None]:
         """The parameters, and the centres to start from if they are given."""
-        return self._parameters(), None
-
-    def _parameters(self, **changes: object) -> Parameters:
         kind = find(self._algorithm).parameters
-        return parameters_from(kind, vars(self) | changes, "n_clusters")
-
-    def _keep(self, result: Clustering) -> None:
-        self.labels_ = result.labels
-        self.inertia_ = result.sse
-        self.n_iter_ = result.iterations
+        return parameters_from(kind, vars(self) | changes, "n_clusters"), None
 
 
 @dataclass(repr=False, eq=False)
@@ -131,9 +126,8 @@ class CentreClusterer(Clusterer):
         check_is_fitted(self)
         points = validate_data(self, X, dtype=np.float64, reset=False)
         weights = getattr(self, "feature_weights_", None)
-        return nearest_centres(
-            stretched(points, weights), stretched(self.cluster_centers_, weights)
-        )
+        centres = stretched(self.cluster_centers_, weights)
+        return nearest_centres(stretched(points, weights), centres)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state.pop("_clustering", None)  # version 1.0 pickled its whole result
@@ -146,9 +140,9 @@ class LloydClusterer(CentreClusterer):
     n_init: int = CentreParameters.restarts
     max_iter: int = CentreParameters.max_iterations
 
-    def _settings(self) -> tuple[Parameters, Floats | None]:
+    def _settings(self, **changes: object) -> tuple[Parameters, Floats | None]:
         if isinstance(self.init, str):
             # scikit-learn's spelling is accepted too.
-            return self._parameters(init=self.init.replace("k-means", "kmeans")), None
-        parameters = self._parameters(init=CentreParameters.init)
+            return super()._settings(init=self.init.replace("k-means", "kmeans"), **changes)
+        parameters, _ = super()._settings(init=CentreParameters.init, **changes)
         return parameters, centres_from(self.init, self.n_clusters, self.n_features_in_)

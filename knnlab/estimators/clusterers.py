@@ -10,7 +10,6 @@ from knnlab.core.methods.mpck import MpckParameters
 from knnlab.core.methods.pck import PckParameters
 from knnlab.core.methods.search import SearchParameters
 from knnlab.core.methods.spectral.solver import SpectralParameters
-from knnlab.core.problem import Clustering
 from knnlab.estimators.base import CentreClusterer, Clusterer, LloydClusterer
 
 
@@ -132,6 +131,7 @@ class ConstrainedSpectral(Clusterer):
     """
 
     _algorithm = "spectral"
+    _extras = ("embedding",)
 
     n_clusters: int = SpectralParameters.k
     _: KW_ONLY
@@ -141,10 +141,6 @@ class ConstrainedSpectral(Clusterer):
     convention: str = SpectralParameters.convention
     propagate: bool = SpectralParameters.propagate
     n_init: int = SpectralParameters.restarts
-
-    def _keep(self, result: Clustering) -> None:
-        super()._keep(result)
-        self.embedding_ = result.embedding
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -206,13 +202,10 @@ class MPCKMeans(PCKMeans):
     """
 
     _algorithm = "mpck"
+    _extras = ("feature_weights",)
 
     n_init: int = MpckParameters.restarts
     pilot: bool = field(default=False, init=False)  # no argument here: the restarts do its job
-
-    def _keep(self, result: Clustering) -> None:
-        super()._keep(result)
-        self.feature_weights_ = result.feature_weights
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -300,14 +293,11 @@ class SpreadClustering(Clusterer):
     """
 
     _algorithm = "spread"
+    _extras = ("doubt",)
 
     n_clusters: int | None = None
     _: KW_ONLY
     along: str = "neighbours"
-
-    def _keep(self, result: Clustering) -> None:
-        super()._keep(result)
-        self.doubt_ = result.doubt
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

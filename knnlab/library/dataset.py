@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 from os import PathLike, fspath
 from typing import Any
@@ -108,10 +108,8 @@ class Dataset:
         links = self._inputs.lab.document.links
         links = links if pass_links else links[dropped[links.pairs].sum(axis=1) == 0]
         whole = replace(self._as_document(), links=links)
-        lab = replace(
-            self._inputs.lab, document=edits.delete_points(whole, np.flatnonzero(dropped))
-        )
-        has_classes = bool((lab.document.labels >= 0).any())
+        kept = edits.delete_points(whole, np.flatnonzero(dropped))
+        lab, has_classes = replace(self._inputs.lab, document=kept), bool((kept.labels >= 0).any())
         columns = replace(self._columns, labels=self._columns.labels and has_classes)
         return Dataset(replace(self._inputs, lab=lab), columns, self.rows[~dropped])
 
@@ -199,28 +197,9 @@ def load(
     >>> data.X.tolist(), data.y.tolist()
     ([[3.5, 18.0], [5.2, 22.0]], ['a', 'b'])
     """
-    options = ReadOptions(
-        label=label,
-        no_label=no_label,
-        labels=labels,
-        features=features,
-        ignore=_several("ignore", ignore),
-        name_column=name_column,
-        text=text,
-        words=words,
-        pixels=pixels,
-        meaning=meaning,
-        model=model,
-        vectors=vectors,
-        pictures=pictures,
-        grid=grid,
-        sheet=sheet,
-        separator=separator,
-        decimal=decimal,
-        header=header,
-        header_line=header_line,
-        encoding=encoding,
-    )
+    # Each of the reader's options is an argument of the same name.
+    given: dict[str, Any] = locals() | {"ignore": _several("ignore", ignore)}
+    options = ReadOptions(**{option.name: given[option.name] for option in fields(ReadOptions)})
     links = LinkSources(
         constraints=_several("constraints", constraints),
         must_link=_several("must_link", must_link),

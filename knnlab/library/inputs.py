@@ -65,12 +65,8 @@ def read_inputs(
     try:
         opened = with_chosen_source(plain, options, control)
     except ModelMissing as missing:
-        say(
-            msg(
-                "Downloading the model {name} from Hugging Face, once.",
-                name=with_size(missing.model),
-            )
-        )
+        name = with_size(missing.model)
+        say(msg("Downloading the model {name} from Hugging Face, once.", name=name))
         download(missing, control)
         opened = with_chosen_source(plain, options, control)
     document = opened.lab.document

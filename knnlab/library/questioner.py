@@ -28,8 +28,8 @@ from knnlab.estimators.arguments import (
     row_name,
     seed_from,
     warn_if_reindexed,
+    with_shared_paragraphs,
 )
-from knnlab.estimators.docstrings import with_shared_paragraphs
 from knnlab.i18n import msg
 
 
@@ -150,9 +150,7 @@ class Questioner:
             to be in, or None if they are to be named. There is no page once every row is placed.
         """
         page = pages.next_page(self._loop.problem, self._loop.placings, _size(size), Control())
-        return (
-            page if page is None or page.name is None else Page(page.rows, self._given[page.name])
-        )
+        return page and Page(page.rows, page.name and self._given[page.name])
 
     def place(self, row: int, name: str | int) -> None:
         """Put a row in a cluster, by links. A row that was placed before moves.

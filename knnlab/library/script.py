@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from knnlab.core.algorithm import LinkUse, Task
-from knnlab.core.arrays import Floats
 from knnlab.core.clustering import cluster_count
 from knnlab.core.errors import InputError
 from knnlab.core.methods.choose_k.solver import ChosenK
@@ -37,20 +36,13 @@ def python_script(run: Run, path: Path | None) -> str:
     if isinstance(result, Classification):
         names = ["KNNClassifier", *(["choose_k"] if isinstance(result, ChosenK) else [])]
         work = list(_classification(prepared, result))
-    elif _clusters(prepared):
-        name, call = _clustering(prepared)
-        names, work = [name], [*_filling(prepared, "X"), *_scaling(prepared, "X")]
-        work += [*_indicators(prepared), *call]
     else:
-        raise _no_class(prepared)
+        names = [_clusterer_name(prepared)]
+        work = [*_filling(prepared, "X"), *_scaling(prepared, "X"), *_indicators(prepared)]
+        work += _clustering(prepared, names[0])
     imported = ", ".join(names if path is None else [*names, "load"])
     lines = ["import numpy as np", "", f"from knnlab import {imported}", "", *data, "", *work]
     return "\n".join(lines) + "\n"
-
-
-def _no_class(prepared: Prepared) -> InputError:
-    title = prepared.document.settings.method.title
-    return InputError(msg("“{method}” has no Python class.", method=title))
 
 
 def _clusters(prepared: Prepared) -> bool:
@@ -63,9 +55,9 @@ def _has_test_rows(prepared: Prepared) -> bool:
 
 def _loaded_data(prepared: Prepared, path: Path) -> Iterator[str]:
     yield f"data = load({str(path.absolute())!r})"
-    kept = (
-        ['(data.roles == "data")'] if _clusters(prepared) and prepared.document.roles.any() else []
-    )
+    kept = []
+    if _clusters(prepared) and prepared.document.roles.any():
+        kept.append('(data.roles == "data")')
     if not prepared.space.usable.all():
         kept.append("~np.isnan(data.X).any(axis=1)")
     if kept:
@@ -89,18 +81,16 @@ def _inline_data(prepared: Prepared) -> Iterator[str]:
         )
     if len(prepared.rows) < len(document):
         yield "# " + tr("Some rows are left out. These are the numbers of the others.")
-        yield _wrapped("rows = [", map(str, prepared.rows), "]")
-    yield _wrapped("X = np.array([", _rows(document.values[prepared.rows]), "])")
+        yield _listed("rows", prepared.rows.tolist())
+    rows = (repr(row).replace("nan", "np.nan") for row in document.values[prepared.rows].tolist())
+    yield _wrapped("X = np.array([", rows, "])")
     if _clusters(prepared):
         for name in _LINKS:
-            yield _wrapped(
-                f"{name} = [", map(repr, pairs_of(problem.links, name == "must_link")), "]"
-            )
+            yield _listed(name, pairs_of(problem.links, name == "must_link"))
         return
     names = [*map(repr, problem.class_names), "None"]
-    yield _wrapped(
-        "y = np.array([", (names[each] for each in labels_of(problem)), "], dtype=object)"
-    )
+    classes = (names[each] for each in labels_of(problem))
+    yield _wrapped("y = np.array([", classes, "], dtype=object)")
     if _has_test_rows(prepared):
         tested = map(str, rows_with(problem, Role.VALIDATION))
         yield _wrapped("test = np.isin(np.arange(len(X)), [", tested, "])")
@@ -131,15 +121,15 @@ def _scaling(prepared: Prepared, training: str) -> Iterator[str]:
         yield "X = X / np.linalg.norm(X, axis=1, keepdims=True)"
         return
     if wild_cells(space.values[space.training]).any():  # the scaler has left them out
-        yield _wrapped("offset = [", map(repr, space.scaler.offset.tolist()), "]")
-        yield _wrapped("spread = [", map(repr, space.scaler.spread.tolist()), "]")
+        yield _listed("offset", space.scaler.offset.tolist())
+        yield _listed("spread", space.scaler.spread.tolist())
         yield "X = (X - offset) / spread"
         return
     extent = f"np.ptp({training}, axis=0)"
     offset = f"{training}.{'mean' if scale == 'standard' else 'min'}(axis=0)"
     spread = f"{training}.std(axis=0)" if scale == "standard" else extent
     if not (varies := varying_columns(space.values[space.training])).all():
-        yield _wrapped("varies = [", map(str, varies.tolist()), "]")
+        yield _listed("varies", varies.tolist())
         spread = f"np.where(varies, {spread}, 1)"
     scaled = f"(X - {offset}) / {spread}"
     if categories := categories_by_position(prepared.document):
@@ -187,39 +177,37 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
     yield "print(labels)"
 
 
-def _clustering(prepared: Prepared) -> tuple[str, list[str]]:
-    """The name to import, and the lines that use it."""
+def _clusterer_name(prepared: Prepared) -> str:
     from knnlab.estimators.clusterers import ESTIMATORS
 
+    method = prepared.document.settings.method
+    if _clusters(prepared) and not method.gives_labels:
+        return "check_constraints"
+    if method.key not in ESTIMATORS:
+        raise InputError(msg("“{method}” has no Python class.", method=method.title))
+    return ESTIMATORS[method.key].__name__
+
+
+def _clustering(prepared: Prepared, name: str) -> Iterator[str]:
     problem, settings = prepared.problem, prepared.document.settings
     algorithm, k = settings.method, cluster_count(settings.parameters)
     if not algorithm.gives_labels:
-        return "check_constraints", [
-            _call("report = check_constraints", ["X", str(k)], _LINKS),
-            "print(report)",
-        ]
-    if algorithm.key not in ESTIMATORS:
-        raise _no_class(prepared)
-    name = ESTIMATORS[algorithm.key].__name__
+        yield _call(f"report = {name}", ["X", str(k)], _LINKS)
+        yield "print(report)"
+        return
     options = {SKLEARN_NAMES.get(n, n): value for n, value in _chosen(settings.parameters).items()}
     count = {"n_clusters": str(k)} if "k" in algorithm.parameters.options() else {}
-    arguments, lines = {**count, **options, "random_state": str(problem.seed)}, []
+    arguments = {**count, **options, "random_state": str(problem.seed)}
     if algorithm.takes_start and problem.start is not None:
-        lines.append(_wrapped("start = [", _rows(problem.start[:k]), "]"))
+        yield _listed("start", problem.start[:k].tolist())
         arguments["init"] = "start"
     for codes in problem.dealt.values():
-        lines.append(_wrapped("dealt = [", map(str, codes.tolist()), "]"))
-        lines.append("X = np.column_stack([X, np.eye(max(dealt) + 1)[dealt]])")
-    return name, [
-        *lines,
-        _call(f"model = {name}", [], arguments),
-        _call(
-            "labels = model.fit_predict",
-            ["X"],
-            {} if algorithm.links is LinkUse.IGNORED else _LINKS,
-        ),
-        "print(labels)",
-    ]
+        yield _listed("dealt", codes.tolist())
+        yield "X = np.column_stack([X, np.eye(max(dealt) + 1)[dealt]])"
+    links = {} if algorithm.links is LinkUse.IGNORED else _LINKS
+    yield _call(f"model = {name}", [], arguments)
+    yield _call("labels = model.fit_predict", ["X"], links)
+    yield "print(labels)"
 
 
 def _chosen(parameters: Parameters) -> dict[str, str]:
@@ -231,8 +219,8 @@ def _chosen(parameters: Parameters) -> dict[str, str]:
     }
 
 
-def _rows(values: Floats) -> Iterator[str]:
-    return (repr(row).replace("nan", "np.nan") for row in values.tolist())
+def _listed(name: str, values: Iterable[object]) -> str:
+    return _wrapped(f"{name} = [", map(repr, values), "]")
 
 
 def _call(start: str, positional: list[str], named: Mapping[str, str]) -> str:

@@ -28,8 +28,8 @@ from knnlab.estimators.arguments import (
     positions_from,
     seed_from,
     warn_if_reindexed,
+    with_shared_paragraphs,
 )
-from knnlab.estimators.docstrings import with_shared_paragraphs
 from knnlab.files.columns import pick_columns
 from knnlab.files.tables.options import ReadOptions
 from knnlab.i18n import msg
@@ -202,15 +202,12 @@ def choose_clusters(
     data = _loaded(data)
     document = _linked(data, must_link, cannot_link)
     options |= {"k": K_MIN}  # so that the method is one for a known k
-    key, seed = (
-        algorithm or default_algorithm(document, counting_keys(), options),
-        _seed(random_state),
-    )
+    key = algorithm or default_algorithm(document, counting_keys(), options)
+    seed = _seed(random_state)
     document = configured(document, key, options, scale, missing, seed, is_default=not algorithm)
     scan = scan_counts(numbered(document), k_min, k_max, Control())
-    return _completed(
-        counts_report(scan), data, with_trial(document, scan.best) if scan.best else document
-    )
+    best = with_trial(document, scan.best) if scan.best else document
+    return _completed(counts_report(scan), data, best)
 
 
 def _linked(data: Data, must_link: Pairs, cannot_link: Pairs) -> Document:

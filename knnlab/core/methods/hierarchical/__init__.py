@@ -2,8 +2,7 @@
 
 linkages    the distance between two clusters
 solver      the merges, and those that a cannot-link forbids
-cut         how many clusters to keep
-narration   the steps
+narration   the steps, and where the tree is cut
 """
 
 from dataclasses import dataclass, replace
@@ -11,7 +10,6 @@ from dataclasses import dataclass, replace
 from knnlab.core.algorithm import Algorithm, Line, LinkUse, Task
 from knnlab.core.clustering import OptionalKParameters
 from knnlab.core.control import Control
-from knnlab.core.methods.hierarchical.cut import cut_tree
 from knnlab.core.methods.hierarchical.linkages import LINKAGES
 from knnlab.core.methods.hierarchical.narration import MergeNarrator
 from knnlab.core.methods.hierarchical.solver import agglomerate
@@ -37,8 +35,7 @@ def hierarchical(
 ) -> Steps[Clustering]:
     linkage = LINKAGES[parameters.linkage]
     found = agglomerate(problem, parameters.k, linkage, control)
-    cut = cut_tree(problem, parameters.k, found, control)
-    return (yield from MergeNarrator(problem, found, cut).run(parameters.k, linkage))
+    return (yield from MergeNarrator(problem, parameters.k, found, control).run(linkage))
 
 
 _LINKED = Algorithm(

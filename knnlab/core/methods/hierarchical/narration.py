@@ -1,14 +1,17 @@
-"""Each merge and each forbidden merge as a step, told on demand from the finished tree."""
+"""Each merge and each forbidden merge as a step, told from the finished tree, then its cut."""
 
 import heapq
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.clustering import distinct_points_notes
-from knnlab.core.methods.hierarchical.cut import Cut
+from knnlab.core.arrays import NONE, TIE_TOLERANCE, Floats, Ints
+from knnlab.core.clustering import MAX_CLUSTERS, distinct_points_notes
+from knnlab.core.constraints.feasibility import require_feasible
+from knnlab.core.control import Control
+from knnlab.core.errors import UndecidedError
 from knnlab.core.methods.hierarchical.linkages import Linkage
 from knnlab.core.methods.hierarchical.solver import Agglomeration, Refusal
 from knnlab.core.narration.dendrogram import Dendrogram, MergeTree
@@ -16,7 +19,7 @@ from knnlab.core.narration.exhibits import Mark, Pairs, Segments, Stroke, marked
 from knnlab.core.narration.steps import Level, Step, Steps, Sweep
 from knnlab.core.numerics.centres import sum_of_squares
 from knnlab.core.problem import Clustering, Problem, cluster_name
-from knnlab.i18n import Text, joined, msg, plural
+from knnlab.i18n import Message, Text, joined, msg, plural
 
 # Every step size shows the last merges, and some of the earlier ones.
 LAST_MERGES, EARLIER_MERGES, LAST_REFUSALS = 20, 10, 10
@@ -24,19 +27,29 @@ NAMED_POINTS = 60
 MOST_MARKED = 200
 
 
+@dataclass(frozen=True)
+class Cut:
+    count: int  # of clusters: above k if merging stopped early
+    why: Message
+    warnings: tuple[Message, ...] = ()  # parts of `why`
+
+
 class MergeNarrator:
-    def __init__(self, problem: Problem, found: Agglomeration, cut: Cut) -> None:
+    def __init__(
+        self, problem: Problem, k: int | None, found: Agglomeration, control: Control
+    ) -> None:
         self._problem, self._tree, self._refusals = problem, found.tree, found.refusals
-        self._cut, self._final = cut, found.tree.labels(cut.count)
-        self._numbers = _cluster_numbers(found.tree, self._final, cut.count)
+        self._k, self._cut = k, _cut_tree(problem, k, found, control)
+        self._final = found.tree.labels(self._cut.count)
+        self._numbers = _cluster_numbers(found.tree, self._final, self._cut.count)
         names = map(problem.name, range(found.tree.size if found.tree.size <= NAMED_POINTS else 0))
         # The dendrogram after so many merges, with these labels.
         self._dendrogram = partial(
             Dendrogram, msg("Dendrogram"), msg("Distance"), found.tree, names=tuple(names)
         )
 
-    def run(self, k: int | None, linkage: Linkage) -> Steps[Clustering]:
-        tree, cut, points = self._tree, self._cut, self._problem.points
+    def run(self, linkage: Linkage) -> Steps[Clustering]:
+        k, tree, cut, points = self._k, self._tree, self._cut, self._problem.points
         start = msg("Each point starts as a cluster of its own.")
         if tree.forced:
             start = msg("Must-linked points start together, at height 0, and any other alone.")
@@ -169,3 +182,71 @@ def _cluster_numbers(tree: MergeTree, labels: Ints, count: int) -> Ints:
     exchanged[at_cut[at_cut != NONE]] = labels[at_cut != NONE]
     exchanged[exchanged == NONE] = np.setdiff1d(np.arange(tree.size), exchanged)
     return np.where(numbers == NONE, NONE, exchanged[numbers])
+
+
+def _cut_tree(problem: Problem, k: int | None, found: Agglomeration, control: Control) -> Cut:
+    """Cut the tree into k clusters, or as near as it goes. Raises if k is proved infeasible."""
+    tree = found.tree
+    if k is None:
+        return _in_largest_gap(found)
+    if (fewest := tree.size - len(tree.heights)) > k:
+        try:
+            require_feasible(problem, k, control)
+            advice = msg("Local search can keep every link with k = {k}.", k=k)
+        except UndecidedError:
+            advice = msg("Local search may keep every link with k = {k}.", k=k)
+        stop = msg(
+            "Merging stops at {count} clusters, not {k}: a cannot-link parts every two of them, "
+            "and no merge is ever undone.",
+            count=fewest,
+            k=k,
+        )
+        return Cut(fewest, why := joined([stop, advice]), (why,))
+    cut = plural(
+        "The tree is cut into {count} cluster.", "The tree is cut into {count} clusters.", k
+    )
+    if not tree.forced < (made := tree.size - k) < len(tree.heights):
+        return Cut(k, cut)
+    below, above = tree.heights[made - 1 : made + 1]
+    if above - below <= TIE_TOLERANCE * above:
+        tie = msg(
+            "The cut passes between two merges at the same height, {height}, so other "
+            "clusters would be just as right.",
+            height=above,
+        )
+        return Cut(k, joined([cut, tie]), (tie,))
+    between = msg("The cut passes between the heights {low} and {high}.", low=below, high=above)
+    return Cut(k, joined([cut, between]))
+
+
+def _in_largest_gap(found: Agglomeration) -> Cut:
+    """The cut in the largest gap between merges; the highest, among equals.
+
+    In a forest, the last gap reaches up to the distance between the two nearest trees.
+    """
+    tree = found.tree
+    fewest, heights = tree.size - len(tree.heights), tree.heights[tree.forced :]
+    heights = heights[heights > 1e-9 * heights.max(initial=0)]
+    if fewest > 1:
+        heights = np.append(heights, found.root_distance)
+    elif len(heights) == 1:  # the only cut there is
+        heights = np.append(0, heights)
+    lowest_count = max(fewest, 2)
+    falling = heights[::-1][: max(MAX_CLUSTERS - lowest_count + 2, 0)]
+    gaps = -np.diff(falling)
+    if gaps.max(initial=0) <= 1e-9 * heights.max(initial=0):
+        why = plural(
+            "No k is given and the tree has no gap, so every merge is kept: {count} cluster.",
+            "No k is given and the tree has no gap, so every merge is kept: {count} clusters.",
+            fewest,
+        )
+        return Cut(fewest, why, (why,))
+    best = int(np.argmax(gaps >= gaps.max() * (1 - 1e-9)))
+    why = msg(
+        "No k is given, so the tree is cut in its largest gap, between the heights {low} and "
+        "{high}. That gives {count} clusters.",
+        low=falling[best + 1],
+        high=falling[best],
+        count=lowest_count + best,
+    )
+    return Cut(lowest_count + best, why)
