@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import assert_all_finite, check_is_fitted, validate_data
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.errors import InputError
 from knnlab.core.neighbours.classifier import Classifier
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.estimators.arguments import classes_from, parameters_from, positions_from
@@ -61,10 +62,17 @@ class KNNClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Store the rows of X, of shape (n_samples, n_features), and their classes y."""
         self._rule()
-        points, targets = validate_data(self, X, y, dtype=np.float64, copy=True)
+        kinds = np.float64, np.float32
+        points, targets = validate_data(self, X, y, dtype=kinds, ensure_all_finite=False)
         check_classification_targets(targets)
         self.classes_, labels, names = classes_from(targets)
-        self._learn(points, labels, names, positions_from(self.categorical, points.shape[1]))
+        categorical = positions_from(self.categorical, points.shape[1])
+        try:
+            self._learn(points, labels, names, categorical)
+        except InputError:
+            # The classifier reads every cell anyway, but scikit-learn has the words for a NaN.
+            assert_all_finite(points, estimator_name=type(self).__name__, input_name="X")
+            raise
         return self
 
     def _learn(
@@ -74,8 +82,8 @@ class KNNClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         names: tuple[str, ...],
         categorical: tuple[int, ...] = (),
     ) -> None:
-        self._training = points, labels, names, categorical
-        self._classifier = Classifier(points, labels, names, categorical=categorical)
+        self._classifier = Classifier(points, labels, names, categorical=categorical, copy=True)
+        self._training = self._classifier.index.stored, labels, names, categorical
 
     def __getstate__(self) -> dict[str, Any]:
         return {

@@ -9,11 +9,16 @@ everywhere. Shading by vote share and weighted votes are also listed without a t
 Choice of k: k = 1 to 49 over the same five folds as `GridSearchCV`, without its final refit.
 
 Wide tables: `fit` then `predict` on both sides, on ten overlapping Gaussian classes.
+The largest are also timed beside faiss's flat index (`add` then `search`), if it is installed.
+Those lines and the weighted votes take turns with their baseline, and count processor time.
 """
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +47,7 @@ WIDE_TABLES = (
     (300, 5000, 60, 49, 3),
     (4000, 64, 300, 5, 3, "one cell at 1e12"),
     (300, 5000, 60, 49, None, "0 and 1"),
-    (300, 5000, 60, 49, None, "weighted"),
+    (300, 5000, 60, 49, 3, "weighted"),
     (10_000, 384, 2000, 15, None, "cosine"),
     (2000, 784, 200, 5, None, "hamming"),
     (2000, 784, 200, 5, None, "manhattan"),
@@ -63,6 +68,10 @@ def run(shared: Path | None) -> Iterator[Line]:
     yield from _choice_of_k(course)
     for case in WIDE_TABLES:
         yield from _wide_table(*case)
+    yield _weighted_votes(300, 5000, 60, 49)
+    yield _weighted_votes(20_000, 784, 1000, 5)
+    for shape, kind, k in product([(20_000, 784), (100_000, 384)], ("float32", "float64"), (5, 15)):
+        yield _beside_faiss(*shape, kind, k)
 
 
 def _map(title, document, view=None, target=None):
@@ -106,10 +115,48 @@ def _ratio(work, ours, baseline, target):
     return Line.faster(work, ours, baseline, target)
 
 
-def _wide_table(rows, features, queries, k, target, kind="blobs"):
+def _classes(rows, features):
     rng = np.random.default_rng(0)
-    labels = rng.integers(10, size=rows + queries)
-    values = rng.normal(size=(10, features))[labels] / 4 + rng.normal(size=(len(labels), features))
+    labels = rng.integers(10, size=rows)
+    return rng.normal(size=(10, features))[labels] / 4 + rng.normal(size=(rows, features)), labels
+
+
+def _answers(model, values, labels, rows):
+    return model.fit(values[:rows], labels[:rows]).predict(values[rows:])
+
+
+def _in_turns(*works):
+    times = [[median_time(work, 1, time.process_time) for work in works] for _ in range(7)]
+    return np.median(times, axis=0)
+
+
+def _weighted_votes(rows, features, queries, k):
+    table = *_classes(rows + queries, features), rows
+    models = KNNClassifier(k, weights="distance"), KNNClassifier(k)
+    times = _in_turns(*(partial(_answers, model, *table) for model in models))
+    return _ratio(f"Weighted votes beside plain ones: {rows:,} × {features:,}", *times, None)
+
+
+def _beside_faiss(rows, features, kind, k):
+    title = f"Fit and predict beside faiss: {rows:,} × {features}, {kind}, 1,000 queries, k = {k}"
+    if find_spec("faiss") is None:
+        return Line.skipped(title, "pip install faiss-cpu")
+    import faiss
+
+    values, labels = _classes(rows + 1000, features)
+    values = values.astype(kind)
+
+    def search():
+        index = faiss.IndexFlatL2(features)
+        index.add(values[:rows])
+        index.search(values[rows:], k)
+
+    ours = partial(_answers, KNNClassifier(k), values, labels, rows)
+    return Line.at_most(title, *_in_turns(ours, search), 1)
+
+
+def _wide_table(rows, features, queries, k, target, kind="blobs"):
+    values, labels = _classes(rows + queries, features)
     if kind == "one cell at 1e12":
         values[7, 3] = 1e12
     elif kind == "0 and 1":
@@ -118,10 +165,7 @@ def _wide_table(rows, features, queries, k, target, kind="blobs"):
     weights = "distance" if kind == "weighted" else "uniform"
     ours = KNNClassifier(k, metric=metric, weights=weights, ties="first")
     peer = KNeighborsClassifier(k, metric=metric, weights=weights)
-
-    def answers(model):
-        return model.fit(values[:rows], labels[:rows]).predict(values[rows:])
-
+    answers = partial(_answers, values=values, labels=labels, rows=rows)
     title = f"Fit and predict: {rows:,} × {features:,}, {kind}, {queries:,} queries, k = {k}"
     times = [median_time(partial(answers, model), 3) for model in (ours, peer)]
     yield _ratio(title, *times, None) if target is None else Line.at_most(title, *times, target)

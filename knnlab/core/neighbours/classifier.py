@@ -17,6 +17,9 @@ from knnlab.core.numerics.blocks import blocks
 from knnlab.core.predictor import TrainingSet
 from knnlab.i18n import Message, plural
 
+# Weighted votes make do with distances as good as this, unless the vote is nearly as close.
+_CLOSE_ENOUGH = 1e-8
+
 
 class Prediction(NamedTuple):
     """The class of each query, and how firmly it was elected."""
@@ -51,8 +54,10 @@ class Classifier:
         class_names: Sequence[str],
         rows: Ints | None = None,
         categorical: Sequence[int] = (),
+        *,
+        copy: bool = False,
     ) -> None:
-        self.index = PointIndex(points, categorical)
+        self.index = PointIndex(points, categorical, copy=copy)
         self.labels = labels
         self.class_names = class_names
         self.rows = np.arange(len(points)) if rows is None else rows
@@ -91,13 +96,13 @@ class Classifier:
         rule: KNNParameters,
         control: Control | None = None,
         *,
-        measured: bool = True,
+        tolerance: float = 0,
     ) -> Neighbours:
         """The k nearest neighbours of each query, as positions among the stored points."""
         if rule.k > len(self):
             raise InputError(too_large_k(rule.k, len(self)))
         return self.index.nearest(
-            queries, rule.k, rule.metric, control or Control(), measured=measured
+            queries, rule.k, rule.metric, control or Control(), tolerance=tolerance
         )
 
     def vote(self, neighbours: Neighbours, rule: KNNParameters) -> Vote:
@@ -127,7 +132,13 @@ class Classifier:
     ) -> Iterator[tuple[slice, Neighbours, Vote]]:
         for block in blocks(len(queries), rule.k + len(self.class_names), control):
             control.report(block.start / len(queries))
-            neighbours = self.neighbours(
-                queries[block], rule, control, measured=rule.weighs_distances
-            )
-            yield block, neighbours, self.vote(neighbours, rule)
+            tolerance = _CLOSE_ENOUGH if rule.weighs_distances else np.inf
+            found = self.neighbours(queries[block], rule, control, tolerance=tolerance)
+            vote = self.vote(found, rule)
+            if rule.weighs_distances:
+                leading = vote.totals.T.max(axis=0) * (1 - 10 * tolerance) <= vote.totals.T
+                if len(close := np.flatnonzero(leading.sum(axis=0) > 1)):
+                    again = self.neighbours(queries[block][close], rule, control)
+                    found.distances[close] = again.distances
+                    vote = self.vote(found, rule)
+            yield block, found, vote

@@ -13,6 +13,7 @@ from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
 from knnlab.core.narration import formulas
 from knnlab.core.numerics.scaling import by_largest, refuse_categories, unit_rows
+from knnlab.core.numerics.sparse import is_sparse
 from knnlab.i18n import Message, msg
 
 LARGEST_COORDINATE = 1e150  # beyond this, a sum of squares could overflow
@@ -23,12 +24,16 @@ _MOST_INDICATORS = 300
 _MAGNIFIER = 2.0**600  # a power of two changes no digit
 
 
+def unmoved(points: Floats) -> Floats:
+    return points
+
+
 @dataclass(frozen=True)
 class Tree:
     """A Minkowski distance, between points that may be moved first, that ranks as a metric does."""
 
     order: float
-    place: Callable[[Floats], Floats] = lambda points: points
+    place: Callable[[Floats], Floats] = unmoved
     distance: Callable[[Floats], Floats] = np.asarray  # the metric's, from the tree's
     slack: float = UNDERFLOW  # how far off that can be, beyond `ROUNDING`
 
@@ -185,7 +190,10 @@ def with_categories(metric: Metric, points: Floats, columns: Sequence[int]) -> M
 
 
 def require_measurable(points: Floats) -> None:
-    if points.size and not max(points.max(), -points.min()) <= LARGEST_COORDINATE:
+    # A sum of squares takes one pass, and clears nearly every table.
+    if not is_sparse(points) and float(np.vdot(points, points)) < LARGEST_COORDINATE:
+        return
+    if points.size and not float(max(points.max(), -points.min())) <= LARGEST_COORDINATE:
         raise InputError(
             msg(
                 "Distances can only be measured between finite values of at most {limit}.",

@@ -25,6 +25,7 @@ from knnlab.core.neighbours.scan import ProductSearch, measure_all
 from knnlab.core.numerics.blocks import blocks
 from knnlab.core.numerics.scaling import require_directions
 from knnlab.core.numerics.sparse import fingerprints, is_sparse
+from knnlab.core.numerics.threads import shared_out
 from knnlab.i18n import msg
 
 _FEW_NUMBERS = 50_000  # quicker to measure them all than to load SciPy
@@ -42,17 +43,28 @@ class Neighbours(NamedTuple):
 class PointIndex:
     """The exact nearest-neighbour search among some points, by any metric. Threads may share it."""
 
-    def __init__(self, points: Floats, categorical: Sequence[int] = ()) -> None:
-        require_measurable(points)
-        self.points = points if is_sparse(points) else np.ascontiguousarray(points, dtype=float)
+    def __init__(
+        self, points: Floats, categorical: Sequence[int] = (), *, copy: bool = False
+    ) -> None:
+        kind = np.float32 if points.dtype == np.float32 else float
+        if copy:
+            self.stored = _measurable_copy(points, kind)
+        else:
+            self.stored = points if is_sparse(points) else np.ascontiguousarray(points, dtype=kind)
+            require_measurable(self.stored)
         self.categorical = tuple(categorical)
         self._thinned_by_k: dict[int, tuple[PointIndex, Ints]] = {}  # the last few
         self._metrics: dict[str, Metric] = {}
         self._kd_trees: dict[object, Any] = {}
-        self._product_searches: dict[str, ProductSearch] = {}
+        self._products: dict[str, ProductSearch] = {}
 
     def __len__(self) -> int:
-        return len(self.points)
+        return len(self.stored)
+
+    @cached_property
+    def points(self) -> Floats:
+        """In double precision. A search by products does without this copy of single ones."""
+        return self.stored if is_sparse(self.stored) else self.stored.astype(float, copy=False)
 
     def metric(self, key: str) -> Metric:
         """The metric of this key, adapted to the points' categorical columns."""
@@ -63,31 +75,32 @@ class PointIndex:
         return self._metrics[key]
 
     def nearest(
-        self, queries: Floats, k: int, metric: str, control: Control, *, measured: bool = True
+        self, queries: Floats, k: int, metric: str, control: Control, *, tolerance: float = 0
     ) -> Neighbours:
         """The k nearest points of each query; k is at most the number of points.
 
-        Unless `measured`, the distances may be estimates. The rest is exact either way.
+        The distances may be estimates, off by the share `tolerance` at most. The rest is exact.
         """
         require_measurable(queries)
         if self.metric(metric).is_angle:
-            require_directions(self.points, lambda _: msg("a training point"))
+            require_directions(self.stored, lambda _: msg("a training point"))
             require_directions(queries, lambda _: msg("the query"))
         if thinned := self._thinned(k):
-            found = thinned[0].nearest(queries, k, metric, control, measured=measured)
+            found = thinned[0].nearest(queries, k, metric, control, tolerance=tolerance)
             return found._replace(rows=thinned[1][found.rows])
-        tree, is_small = self.metric(metric).tree, len(queries) * self.points.size <= _FEW_NUMBERS
-        if not is_sparse(self.points):
-            queries = np.asarray(queries)
+        tree, is_small = self.metric(metric).tree, len(queries) * self.stored.size <= _FEW_NUMBERS
+        if not is_sparse(self.stored):
+            queries = np.asarray(queries, dtype=float)
         elif tree is None or tree.order != 2:  # only products gain from the zeros
-            return self._dense.nearest(queries, k, metric, control, measured=measured)
+            return self._dense.nearest(queries, k, metric, control, tolerance=tolerance)
         if tree is None:
             rows, distances = measure_all(self.points, queries, k, self.metric(metric), control)
-        elif is_sparse(self.points) or (
+        elif is_sparse(self.stored) or (
             tree.order == 2 and not is_small and tree.place(queries[:1]).size >= _MANY_FEATURES
         ):
-            search = self._product_search(metric)
-            rows, distances = search.nearest(queries, k, control, measured=measured)
+            if metric not in self._products:
+                self._products[metric] = ProductSearch(self.stored, self.metric(metric))
+            rows, distances = self._products[metric].nearest(queries, k, control, tolerance)
         else:
             return self._search(queries, k, metric, k + 1, control)
         equidistant = distances[:, k] <= distances[:, k - 1] * (1 + TIE_TOLERANCE)
@@ -138,7 +151,7 @@ class PointIndex:
             return None
         if (thinned := self._thinned_by_k.get(k)) is None:
             rows = np.flatnonzero(self._copies <= k)
-            thinned = PointIndex(self.points[rows], self.categorical), rows
+            thinned = PointIndex(self.stored[rows], self.categorical), rows
             thinned[0]._copies = None
             self._thinned_by_k = dict([*self._thinned_by_k.items()][-2:]) | {k: thinned}
         return thinned
@@ -165,11 +178,6 @@ class PointIndex:
             self._kd_trees[tree.place] = cKDTree(tree.place(self.points), balanced_tree=False)
         return self._kd_trees[tree.place]
 
-    def _product_search(self, metric: str) -> ProductSearch:
-        if metric not in self._product_searches:
-            self._product_searches[metric] = ProductSearch(self.points, self.metric(metric))
-        return self._product_searches[metric]
-
     def _tree(self, metric: str) -> Tree:
         tree = self.metric(metric).tree
         assert tree is not None, "only for a metric that has one"
@@ -184,7 +192,7 @@ class PointIndex:
         """`_earlier_copies`, if there are many points and a sample of them shows heaps."""
         if len(self) <= 4 * _SAMPLE:
             return None
-        points = fingerprints(self.points)
+        points = fingerprints(self.stored)
         sample = points[np.random.default_rng(0).choice(len(self), _SAMPLE, replace=False)]
         distinct = len({row.tobytes() for row in sample})
         return _earlier_copies(points) if distinct < _SAMPLE - 1 else None
@@ -203,10 +211,25 @@ def nearest_others(points: Floats, count: int, control: Control) -> tuple[Ints, 
     return rows[~itself].reshape(shape), distances[~itself].reshape(shape)
 
 
+def _measurable_copy(points: Floats, kind: type) -> Floats:
+    """Each block is checked while it is still in the cache."""
+    copy: Floats = np.empty(points.shape, kind)
+
+    def fill(parts: Sequence[slice]) -> None:
+        for part in parts:
+            copy[part] = points[part]
+            require_measurable(copy[part])
+
+    shared_out(fill, list(blocks(len(points), 2 * points.shape[1])))
+    return copy
+
+
 def _earlier_copies(points: Floats) -> Ints:
     """For each row, how many earlier rows hold the very same point."""
-    order, places = np.lexsort(points.T), np.arange(len(points))
-    is_new = np.append(True, np.diff(points[order], axis=0).any(axis=1))
+    rows = np.ascontiguousarray(points).view(f"V{points[0].nbytes}").ravel()
+    order, places = rows.argsort(kind="stable"), np.arange(len(points))
+    rows = rows[order]
+    is_new = np.append(True, rows[1:] != rows[:-1])
     copies = np.empty_like(order)
     copies[order] = places - np.maximum.accumulate(places * is_new)
     return copies

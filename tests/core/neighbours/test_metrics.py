@@ -3,8 +3,11 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from threadpoolctl import threadpool_info, threadpool_limits
 
+from knnlab import KNNClassifier
 from knnlab.core.control import Control
+from knnlab.core.neighbours import scan
 from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.neighbours.search import PointIndex
 from knnlab.core.problem import Role
@@ -56,11 +59,61 @@ def test_the_search_gives_the_order_of_a_full_sort(kind, metric, features):
     rows, ranked = everything.argsort(axis=1, kind="stable"), np.sort(everything, axis=1)
     ranked, index = np.column_stack([ranked, [np.inf] * 20]), PointIndex(points)
     for k in (1, 4, 49, 620):
-        for measured in (False, True):
-            found = index.nearest(queries, k, metric, Control(), measured=measured)
+        for tolerance in (np.inf, 1e-8, 0):
+            found = index.nearest(queries, k, metric, Control(), tolerance=tolerance)
             assert np.array_equal(found.rows, rows[:, :k])
             assert np.array_equal(found.equidistant, ranked[:, k] <= ranked[:, k - 1] * (1 + 1e-12))
-        assert np.array_equal(found.distances, ranked[:, :k])
+            if tolerance < np.inf:
+                np.testing.assert_allclose(found.distances, ranked[:, :k], rtol=tolerance)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", [*TABLES, "offset", "copies", "drifting"])
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+def test_a_table_of_many_tiles_is_exact_on_two_threads(kind, precision, monkeypatch):
+    monkeypatch.setattr(scan, "_TILE", 128)
+    rng = np.random.default_rng(1)
+    values = TABLES.get(kind, TABLES["normal"])(rng, (2300, 24)).clip(max=np.finfo(precision).max)
+    if kind == "offset":
+        values += 1e6
+    elif kind == "copies":
+        values = values[rng.integers(200, size=len(values))]
+    elif kind == "drifting":
+        values[:, 0] += np.arange(len(values))
+    values = values.astype(precision)
+    points, queries = values[:-110], values[-110:].astype(float)
+    everything = METRICS["euclidean"].between(queries[:, None], points.astype(float))
+    rows, ranked = everything.argsort(axis=1, kind="stable"), np.sort(everything, axis=1)
+    with threadpool_limits(2):
+        allowed = [library["num_threads"] for library in threadpool_info()]
+        index = PointIndex(points, copy=True)
+        for k, tolerance in [(5, np.inf), (12, 1e-8), (1, 0), (20, np.inf)]:
+            found = index.nearest(queries, k, "euclidean", Control(), tolerance=tolerance)
+            assert np.array_equal(found.rows, rows[:, :k])
+            assert np.array_equal(found.equidistant, ranked[:, k] <= ranked[:, k - 1] * (1 + 1e-12))
+            if tolerance < np.inf:
+                np.testing.assert_allclose(found.distances, ranked[:, :k], rtol=tolerance)
+        assert [library["num_threads"] for library in threadpool_info()] == allowed
+
+
+def test_weighted_votes_that_tie_on_a_wide_table_follow_the_tie_rule():
+    """One point at distance 1 weighs as much as two at distance 2, which estimates would blur."""
+    rng = np.random.default_rng(0)
+    queries = rng.integers(2**40, size=(60, 40)) / 2**35
+    points = (queries[:, None] + np.eye(3, 40) * [[1], [2], [2]]).reshape(-1, 40)
+    for ties, winner in [("first", "a"), ("last", "b")]:
+        model = KNNClassifier(3, weights="distance", ties=ties).fit(points, ["a", "b", "b"] * 60)
+        assert set(model.predict(queries)) == {winner}
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_single_precision_rows_are_measured_in_double_and_kept_from_the_caller(metric):
+    values = np.random.default_rng(0).normal(size=(900, 30)).astype(np.float32)
+    points, queries, labels = values[:800], values[800:], np.arange(800) % 2
+    expected = KNNClassifier(metric=metric).fit(points.astype(float), labels).kneighbors(queries)
+    model = KNNClassifier(metric=metric).fit(points, labels)
+    points[:] = 1
+    assert np.array_equal(model.kneighbors(queries), expected)
 
 
 @pytest.mark.parametrize("features", [3, 300])

@@ -220,8 +220,8 @@ class _Tester:
             )
 
     def _nearest(self, index: PointIndex, queries: Floats, k: int) -> Neighbours:
-        rule = self._rule
-        return index.nearest(queries, k, rule.metric, self._control, measured=rule.weighs_distances)
+        tolerance = 0 if self._rule.weighs_distances else np.inf
+        return index.nearest(queries, k, self._rule.metric, self._control, tolerance=tolerance)
 
     def _blocks(self, count: int, hidden: int) -> Iterator[slice]:
         return blocks(count, self._last_k + hidden + len(self._problem.class_names), self._control)

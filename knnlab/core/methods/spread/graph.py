@@ -252,7 +252,7 @@ def _attach(places: Floats, rows: Ints, first_copy: Ints, control: Control) -> t
     weights[:, 0] = 1
     outside = np.flatnonzero(nodes[:, 0] < 0)
     found = PointIndex(places[rows]).nearest(
-        places[outside], count, "euclidean", control, measured=False
+        places[outside], count, "euclidean", control, tolerance=np.inf
     )
     nodes[outside], squares = found.rows, found.distances**2
     weights[outside] = np.exp(-SHARPNESS * squares / np.maximum(squares[:, -1:], 1e-200))
