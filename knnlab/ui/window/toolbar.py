@@ -149,15 +149,17 @@ class Toolbar(QToolBar):
     def _arrange(self) -> None:
         """Show the tools of the task, named. Those of both tasks must fit, so that none jumps."""
         clusters = self._session.document.settings.task is Task.CLUSTER
+        # Showing a button can resize the bar and come back here, so it precedes the styles.
+        for name, button in self.tools.items():
+            button.setHidden(name in CLUSTERING_TOOLS and not clusters)
         room = self.width() - self._others.sizeHint().width() - 60
         # The classes fold into their menu before the tools lose their names.
         for_classes = min(self.classes.full_width(), _MOST_ROOM_FOR_CLASSES)
         for style in _STYLES:
             is_under = style is Qt.ToolButtonStyle.ToolButtonTextUnderIcon
-            for name, button in self.tools.items():
+            for button in self.tools.values():
                 button.setToolButtonStyle(style)
                 set_tone(button, "small" if is_under else "")
-                button.setHidden(name in CLUSTERING_TOOLS and not clusters)
             if (
                 sum(each.sizeHint().width() + 2 for each in self.tools.values())
                 <= room - for_classes
