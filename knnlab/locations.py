@@ -3,7 +3,7 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-# An installed copy holds its resources; a checkout has them beside the package.
-RESOURCES = (
-    _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else (_PACKAGE.parent / "resources")
-)
+# An installed copy holds these folders; a checkout has them beside the package.
+_HOME = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+RESOURCES = _HOME / "resources"
+MANUAL = _HOME / "docs"

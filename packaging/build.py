@@ -53,7 +53,7 @@ def freeze(icon: Path) -> None:
             f"--distpath={FOLDER.parent}",
             f"--workpath={WORK}",
             f"--specpath={WORK}",
-            f"--add-data={ROOT / 'resources'}:knnlab/resources",
+            *(f"--add-data={ROOT / name}:knnlab/{name}" for name in ("docs", "resources")),
             # nbformat reads its own version and its schemas as it loads.
             "--copy-metadata=nbformat",
             "--collect-data=nbformat",

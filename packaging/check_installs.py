@@ -18,11 +18,11 @@ def output(*command: str | Path) -> str:
 
 
 def check_files(python: Path) -> None:
-    """Every module and resource of the commit is installed."""
+    """Every module, page and resource of the commit is installed."""
     package = Path(output(python, "-c", "import knnlab; print(knnlab.__path__[0])").strip())
     assert not package.is_relative_to(ROOT), f"{package} is the checkout, not an installed copy"
     listed = output(
-        "git", "-C", ROOT, "ls-tree", "-rz", "--name-only", "HEAD", "knnlab", "resources"
+        "git", "-C", ROOT, "ls-tree", "-rz", "--name-only", "HEAD", "knnlab", "docs", "resources"
     )
     wanted = [name.removeprefix("knnlab/") for name in listed.split("\0") if name]
     missing = [name for name in wanted if not (package / name).exists()]

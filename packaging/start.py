@@ -4,6 +4,7 @@ python packaging/start.py [ARGS]            open the window, or run a knnlab com
 python packaging/start.py test [ARGS]       run the tests; ARGS go to pytest
 python packaging/start.py check             check style, types and imports
 python packaging/start.py translate         update and compile the translations
+python packaging/start.py pictures [PAGE]   remake the pictures of the guide and the README
 python packaging/start.py build             make the portable folder in dist/
 python packaging/start.py smoke             try the portable folder outside the checkout
 python packaging/start.py windows ACTION    test under Wine, build the Windows files, or smoke them

@@ -63,6 +63,12 @@ def translate(arguments: list[str]) -> int:
     return in_checkout("packaging/translate.py", *arguments)
 
 
+def pictures(arguments: list[str]) -> int:
+    install_missing()
+    prepare("run", "test")
+    return in_checkout("-m", "tests.guide.pictures", *arguments)
+
+
 def build(arguments: list[str]) -> int:
     if sys.platform == "win32":
         raise SetUpError(
@@ -95,7 +101,10 @@ def benchmark(arguments: list[str]) -> int:
     return in_checkout("-m", "tests.benchmarks", *arguments)
 
 
-TASKS = {task.__name__: task for task in (test, check, translate, build, smoke, windows, benchmark)}
+TASKS = {
+    task.__name__: task
+    for task in (test, check, translate, pictures, build, smoke, windows, benchmark)
+}
 
 
 def main(arguments: list[str]) -> int:

@@ -23,6 +23,7 @@ from knnlab.examples.samples import SAMPLES
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+GUIDE = sorted(ROOT.glob("docs/guide/*/*.md"))
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -81,7 +82,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@each_page
+@pytest.mark.parametrize("page", PAGES + GUIDE, ids=lambda page: page.name)
 def test_the_links_resolve(page):
     targets = re.findall(r"(?:\]\(|src=\")([^)\"\s]+)", BLOCK.sub("", text_of(page)))
     for target in (unquote(each) for each in targets if "://" not in each):

@@ -50,7 +50,8 @@ def main(arguments: list[str]) -> int:
     shutil.rmtree(FOLDER, ignore_errors=True)
     python = shutil.copytree(WORK / "run-python", FOLDER / "python")
     site_packages = python / "Lib/site-packages"
-    for source, target in (("knnlab", "knnlab"), ("resources", "knnlab/resources")):
+    for source in ("knnlab", "docs", "resources"):
+        target = "knnlab" if source == "knnlab" else f"knnlab/{source}"
         ignore = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / source, site_packages / target, ignore=ignore)
     _trim(python)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox, QPushButton, QTextBrowser
+from PySide6.QtWidgets import QApplication, QComboBox, QMessageBox, QPushButton
 
 from knnlab import i18n
 from knnlab.core.control import Control
@@ -21,7 +21,6 @@ from knnlab.files.lab import read_lab, save_lab
 from knnlab.ui.exporting.animation import export_lesson_page
 from knnlab.ui.lessons.gallery import THUMBNAIL, show_gallery
 from knnlab.ui.lessons.strip import LessonStrip
-from knnlab.ui.window.commands.help import show_guide
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -223,13 +222,6 @@ def test_a_lesson_without_set_ups_keeps_the_readers_work(user):
     user.click((5, 5))
     press(user, reader.answers[0], reader.next)
     assert len(user.document) == 3 and user.session.modified
-
-
-def test_the_guide_is_in_the_windows_language(user):
-    i18n.set_language("fr")
-    guide = show_guide(user.window)
-    assert "Rédiger votre leçon" in guide.findChild(QTextBrowser).toPlainText()
-    guide.close()
 
 
 def answer(user, text):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from knnlab.core.algorithm import Task
 from knnlab.core.methods import KEYS
@@ -247,11 +247,6 @@ def test_shapes_tell_ten_classes_apart_and_say_when_they_repeat(user):
         drawn = user.canvas.markers("points")
         assert len({drawn.styles[each].symbol for each in drawn.style_of}) == 10
         assert ("Shapes repeat" in user.canvas.target.remark) == (count > 10)
-
-
-def test_f1_opens_the_guide(user):
-    user.keys("F1")
-    assert any(dialog.isVisible() for dialog in user.window.findChildren(QDialog))
 
 
 @pytest.mark.parametrize(

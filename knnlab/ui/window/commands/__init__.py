@@ -103,7 +103,7 @@ def _examples(window: BaseWindow) -> list[Item]:
 
 
 def _help(window: BaseWindow) -> list[Item]:
-    guide = lazily("knnlab.ui.window.commands.help:show_guide", window)
+    guide = lazily("knnlab.ui.window.guide:show_guide", window)
     shortcuts = lazily("knnlab.ui.window.commands.help:show_shortcuts")
     about = lazily("knnlab.ui.window.commands.help:show_about", window)
     return [
