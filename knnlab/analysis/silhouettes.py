@@ -7,7 +7,7 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.scores import silhouette_sample, silhouettes
+from knnlab.core.scores import silhouettes
 from knnlab.document.run import Run
 from knnlab.i18n import Text, joined, msg, plural
 
@@ -45,12 +45,9 @@ class Silhouettes:
 
 def silhouettes_of(run: Run, control: Control) -> Silhouettes:
     labels, problem = run.required_result().labels, run.prepared.problem
-    sample = silhouette_sample(labels, problem.seed)
-    values = silhouettes(problem.points[sample], labels[sample], control)
+    sample, values = silhouettes(problem, labels, control)
     if values is None:
         raise InputError(msg("A silhouette needs at least two clusters, and fewer than points."))
     order = np.lexsort((-values, labels[sample]))
-    chosen = sample[order]
-    return Silhouettes(
-        run.prepared.rows[chosen], labels[chosen], values[order], len(sample) < len(labels)
-    )
+    chosen, is_sampled = sample[order], len(sample) < len(labels)
+    return Silhouettes(run.prepared.rows[chosen], labels[chosen], values[order], is_sampled)

@@ -45,8 +45,7 @@ def score_clustering(
 
         ari = adjusted_rand_index(truth[known], labels[known])
         nmi = float(normalized_mutual_info_score(truth[known], labels[known]))
-    sample = silhouette_sample(labels, problem.seed)
-    each = silhouettes(problem.points[sample], labels[sample], control)
+    sample, each = silhouettes(problem, labels, control)
     return Scores(
         sse=clustering.sse,
         broken=np.flatnonzero(problem.links.broken_by(labels)),
@@ -97,19 +96,19 @@ def matching_numbers(labels: Ints, reference: Ints) -> Ints:
     return numbers
 
 
-def silhouette_sample(labels: Ints, seed: int) -> Ints:
-    if len(labels) <= SILHOUETTE_POINTS:
-        return np.arange(len(labels))
-    return np.random.default_rng(seed).choice(len(labels), SILHOUETTE_POINTS, replace=False)
+def silhouettes(problem: Problem, labels: Ints, control: Control) -> tuple[Ints, Floats | None]:
+    """The rows measured, which are a sample if there are many, and their silhouettes from −1 to 1.
 
-
-def silhouettes(points: Floats, labels: Ints, control: Control) -> Floats | None:
-    """The silhouette of each point, from −1 to 1. None for one cluster, or one for each point."""
-    if not 1 < len(np.unique(labels)) < len(points):
-        return None
+    There are no silhouettes with one cluster, or with one for each point.
+    """
+    rows = np.arange(len(labels))
+    if len(rows) > SILHOUETTE_POINTS:
+        rows = np.random.default_rng(problem.seed).choice(rows, SILHOUETTE_POINTS, replace=False)
+    if not 1 < len(np.unique(labels[rows])) < len(rows):
+        return rows, None
     from sklearn.metrics import silhouette_samples
 
     # scikit-learn's own distances cannot be cancelled, and lose their digits far from the origin.
-    squares = all_squared_distances(points, control)
+    squares = all_squared_distances(problem.points[rows], control)
     distances = np.sqrt(squares, out=squares)
-    return np.asarray(silhouette_samples(distances, labels, metric="precomputed"))
+    return rows, silhouette_samples(distances, labels[rows], metric="precomputed")

@@ -22,6 +22,8 @@ from knnlab.i18n import joined, msg, plural
 
 
 class FixedSolver(HardSolver):
+    """Linked points are pinned at the start, and the others follow k-means."""
+
     def __init__(self, problem: Problem, parameters: CentreParameters, control: Control) -> None:
         super().__init__(problem, parameters, control)
         self.movable = ~self.groups.linked
@@ -58,6 +60,8 @@ class FixedSolver(HardSolver):
 
 
 class FixedNarrator(HardNarrator):
+    """Tells the pinning, then points out the pins that have become absurd."""
+
     solver: FixedSolver
     rule = msg("Each free point takes its nearest centre.")
     line, nearest_line = "pin", "nearest"
