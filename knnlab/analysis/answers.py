@@ -13,11 +13,11 @@ from knnlab.core.narration.exhibits import Marks, Overlay, Pairs
 from knnlab.core.narration.steps import DOUBTFUL
 from knnlab.core.problem import Clustering, Problem, point_name
 from knnlab.core.scores import matching_numbers
-from knnlab.document.blind import blind_name
 from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.clusters import Partition
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run
+from knnlab.document.view import blind_name
 from knnlab.i18n import Message
 
 LONGEST_NAME = 24

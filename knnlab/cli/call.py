@@ -15,7 +15,7 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.document.categories import typed_values
+from knnlab.document.columns import typed_values
 from knnlab.document.features import add_text_query
 from knnlab.document.model import Document
 from knnlab.document.sources import Content

@@ -21,8 +21,12 @@ from knnlab.files.csv_out import result_column, write_lists, write_table
 from knnlab.files.lab import is_lab
 from knnlab.files.limits import most_words
 from knnlab.files.outputs import check_table_name
-from knnlab.files.pictures.originals import find_originals, missing_note
-from knnlab.files.pictures.sorted_copies import check_folder, write_sorted_copies
+from knnlab.files.pictures.sorted_copies import (
+    check_folder,
+    find_originals,
+    missing_note,
+    write_sorted_copies,
+)
 from knnlab.i18n import Text, joined, msg, tr
 from knnlab.library.reports import Report, clustering_report, in_words
 from knnlab.library.settings import keys_for, numbered

@@ -14,7 +14,7 @@ from knnlab.document.model import Document
 from knnlab.document.sources import Content
 from knnlab.files import limits
 from knnlab.files.columns import column_uses, with_uses
-from knnlab.files.pictures.pixels import require_picture_source
+from knnlab.files.comparing import require_picture_source
 from knnlab.files.tables.cells import RawTable, Use
 from knnlab.files.tables.guess.profiles import profiles_of
 from knnlab.files.tables.guess.roles import Roles, find_column, guess_roles

@@ -13,13 +13,11 @@ from knnlab.core.problem import Role
 from knnlab.document.model import Document
 from knnlab.files import limits
 from knnlab.files.outputs import with_sources
-from knnlab.files.pictures.folder import FILE_COLUMN, tables_in
-from knnlab.files.pictures.folder_layout import matches
+from knnlab.files.pictures.folder import FILE_COLUMN, matches, tables_in
 from knnlab.files.reading import decoded, read_bytes
+from knnlab.files.tables.build import read_classes
 from knnlab.files.tables.cells import Cells, RawTable, Row, Use, filled
-from knnlab.files.tables.classes import read_classes
-from knnlab.files.tables.formats.array_files import holds_arrays
-from knnlab.files.tables.formats.arrays import array_table
+from knnlab.files.tables.formats.arrays import array_table, holds_arrays
 from knnlab.files.tables.formats.delimited import delimited_rows
 from knnlab.files.tables.formats.kinds import refuse_unreadable
 from knnlab.files.tables.formats.spreadsheets import is_spreadsheet, spreadsheet_rows

@@ -10,19 +10,19 @@ from knnlab.core.arrays import NONE, Floats, Texts
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
-from knnlab.document.categories import feature_columns
+from knnlab.document.columns import feature_columns
 from knnlab.document.model import Column, Document
 from knnlab.document.sources import Columns, Content
 from knnlab.document.view import Lab, first_view
 from knnlab.files import limits
 from knnlab.files.class_files import classes_by_file, read_labels
+from knnlab.files.comparing import with_content_features, with_grid
 from knnlab.files.csv_out import cell_texts, label_column
 from knnlab.files.lab.blocks import slices
-from knnlab.files.pictures.pixels import with_content_features, with_grid
 from knnlab.files.reading import about_file
 from knnlab.files.spellings import as_it_came
+from knnlab.files.tables.build import class_remarks, read_categories, read_classes
 from knnlab.files.tables.cells import JOINT, MEASURED, Cells, Use, reassigned
-from knnlab.files.tables.classes import class_remarks, read_categories, read_classes
 from knnlab.files.tables.guess.roles import NEEDS_TEXT, chosen_uses
 from knnlab.files.tables.numbers import looks_numeric, proven_mark, read_numbers
 from knnlab.files.tables.options import ReadOptions

@@ -1,5 +1,6 @@
 """What pictures and texts are compared by: meaning, pixels or words, or given vectors."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,18 +8,26 @@ import numpy as np
 from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.document.categories import feature_columns
+from knnlab.document.columns import feature_columns
 from knnlab.document.features import with_features
 from knnlab.document.model import Document
-from knnlab.document.sources import Content, PictureMeaning, Pixels, TextMeaning, Vectors, Words
+from knnlab.document.sources import (
+    Content,
+    PictureMeaning,
+    Pixels,
+    TextMeaning,
+    Vectors,
+    Words,
+    default_source,
+)
 from knnlab.document.sources.base import Contents, Features
 from knnlab.document.sources.meaning import Meaning
-from knnlab.document.sources.pixels import images_of
+from knnlab.document.sources.pixels import USUAL_SIZE, images_of
 from knnlab.files import limits
-from knnlab.files.pictures.pixels import with_content_features
 from knnlab.i18n import Message, msg
 from knnlab.models import store
 
+Size = tuple[int, int]
 MEANINGS: dict[Content, type[Meaning]] = {
     Content.TEXT: TextMeaning,
     Content.PICTURE: PictureMeaning,
@@ -27,6 +36,59 @@ _USUAL_WIDTH = 384
 _TINY_SIDE, _SMALL_SIDE = 24, 127  # a model sees nothing in the first
 _GROUND_SHARE, _GROUND_LEVELS = 0.7, 24  # a border is blank if so much of it is so near one grey
 _SAMPLE = 100
+
+
+def with_content_features(
+    document: Document, content: Content, size: Size | None, control: Control
+) -> tuple[Document, Features]:
+    """The rows, with features made from their texts or pictures. A `size` asks for pixels."""
+    count, source = len(document), default_source(content)
+    if content is Content.TEXT:
+        made = source.fit(document, limits.most_words(document), control)
+    elif size is None:
+        limits.check_shape(count, math.prod(USUAL_SIZE))  # rows without a picture count too
+        made = source.fit(document, limits.MAX_CELLS // count - 2, control)
+        limits.check_shape(*made.values.shape)
+    else:
+        pixels = Pixels.suiting(document, limits.MAX_CELLS, size)
+        limits.check_shape(count, pixels.width * pixels.height * pixels.channels)
+        made = pixels.features_of(document, control)
+    return with_features(document, made), made
+
+
+def likely_sizes(count: int) -> list[Size]:
+    """The sizes of picture that so many features could be, grey or colour: the squarest first."""
+    areas = [count, count // 3] if count % 3 == 0 else [count]
+    sizes = [(w, area // w) for area in areas for w in range(4, area // 4 + 1) if area % w == 0]
+    plausible = [size for size in sizes if max(size) <= 2 * min(size) and size[0] * size[1] >= 25]
+    return sorted(plausible, key=lambda size: max(size) / min(size))
+
+
+def with_grid(document: Document, size: Size) -> Document:
+    """The document with its features taken for the pixels of a picture of this size."""
+    (width, height), count = size, len(document.features)
+    if document.categories or not document.source.in_table:
+        raise InputError(msg("Categories and words cannot be the pixels of a picture."))
+    if count not in (width * height, 3 * width * height):
+        raise InputError(
+            msg(
+                "A picture of {width} × {height} pixels needs {grey} features, or {colour} in "
+                "colour, but there are {count}.",
+                width=width,
+                height=height,
+                grey=width * height,
+                colour=3 * width * height,
+                count=count,
+            )
+        )
+    return replace(document, source=Pixels(width, height, count // (width * height)))
+
+
+def require_picture_source(document: Document) -> None:
+    if document.source.reads is not Content.PICTURE:
+        raise InputError(
+            msg("The features of the table are not pixels, so a picture cannot be compared to it.")
+        )
 
 
 def new_words(before: Document, after: Document) -> Features | None:
@@ -104,17 +166,10 @@ def by_meaning(
             return document, None
     if _are_too_many(document):
         raise InputError(msg("There are too many texts to compare by meaning. Use --words."))
-    document = _set_aside(document)
+    document = set_aside(document)
     made = kind.fit(document, limits.most_words(document), control, model)
     limits.check_shape(*made.values.shape)
     return with_features(document, made), made
-
-
-def by_plain_content(
-    document: Document, content: Content, size: tuple[int, int] | None, control: Control
-) -> tuple[Document, Features]:
-    """The rows with their words or their pixels."""
-    return with_content_features(_set_aside(document), content, size, control)
 
 
 def by_vectors(document: Document, vectors: Floats) -> Document:
@@ -128,10 +183,10 @@ def by_vectors(document: Document, vectors: Floats) -> Document:
         )
     # These are the names of a table without a header, so a file of queries matches by position.
     names = tuple(f"x{at + 1}" for at in range(vectors.shape[1]))
-    return with_features(_set_aside(document), Features(Vectors(), names, vectors))
+    return with_features(set_aside(document), Features(Vectors(), names, vectors))
 
 
-def _set_aside(document: Document) -> Document:
+def set_aside(document: Document) -> Document:
     """The document with the user's own features among its other columns, so that none is lost."""
     if document.pictures is not None and not document.source.is_readable:
         return document

@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Bools
 from knnlab.core.control import Control
-from knnlab.document.categories import feature_columns, named
 from knnlab.document.clusters import cluster_names
+from knnlab.document.columns import feature_columns, named
 from knnlab.document.model import Column, Document
 from knnlab.document.placing import placed_rows
 from knnlab.document.run import Run

@@ -8,8 +8,8 @@ from knnlab.core.arrays import NONE, Floats
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
-from knnlab.document.appending import appended
 from knnlab.document.defaults import follow_defaults, with_defaults
+from knnlab.document.features import appended
 from knnlab.document.model import Document
 from knnlab.document.sources import Content, Words
 from knnlab.document.sources.base import Features
@@ -24,22 +24,21 @@ from knnlab.files.appending import (
 )
 from knnlab.files.class_files import with_listed_classes
 from knnlab.files.columns import pick_columns, with_labels
-from knnlab.files.lab import is_lab, read_lab
-from knnlab.files.outputs import with_sources
-from knnlab.files.pictures.folder import is_picture, read_folder, with_pictures
-from knnlab.files.pictures.folder_layout import split_remarks
-from knnlab.files.pictures.pixels import (
+from knnlab.files.comparing import (
     require_picture_source,
+    set_aside,
     with_content_features,
     with_grid,
 )
+from knnlab.files.lab import is_lab, read_lab
+from knnlab.files.outputs import with_sources
+from knnlab.files.pictures.folder import is_picture, read_folder, split_remarks, with_pictures
 from knnlab.files.pictures.thumbnails import Thumbnails
 from knnlab.files.reading import about_file, read_bytes
 from knnlab.files.spellings import with_spellings
-from knnlab.files.tables.build import build_document
+from knnlab.files.tables.build import build_document, class_remarks
 from knnlab.files.tables.cells import Cells, RawTable, Use
-from knnlab.files.tables.classes import class_remarks
-from knnlab.files.tables.formats.libsvm import with_features
+from knnlab.files.tables.formats.toolkits import with_features
 from knnlab.files.tables.guess.roles import NEEDS_CONTENT, Roles, guess_roles
 from knnlab.files.tables.options import GUESS, ReadOptions
 from knnlab.files.tables.read import read_table
@@ -112,12 +111,12 @@ def with_chosen_source(opened: Opened, options: ReadOptions, control: Control) -
         document = comparing.by_vectors(before, _read_vectors(Path(options.vectors), control))
         document = with_sources(document, [options.vectors])
     elif options.words and not isinstance(source, Words):
-        document, made = comparing.by_plain_content(before, Content.TEXT, None, control)
+        document, made = with_content_features(set_aside(before), Content.TEXT, None, control)
     elif options.pixels and source.grid is None:
         if before.pictures is None or not any(before.pictures):
             raise InputError(NEEDS_PICTURES)
         size = options.grid_size
-        document, made = comparing.by_plain_content(before, Content.PICTURE, size, control)
+        document, made = with_content_features(set_aside(before), Content.PICTURE, size, control)
     elif needs_model(opened, options):
         if content is None:
             raise InputError(NEEDS_CONTENT)
@@ -177,12 +176,9 @@ def _open_folder(path: Path, options: ReadOptions, control: Control) -> Opened:
     choices: list[Message] = []
     if len(document.classes) < 2 and options.labels is None:
         document, choices = with_listed_classes(document, path, control)
-    if document.pictures is None:
-        document, made = with_content_features(document, Content.TEXT, None, control)
-    else:
-        size = options.grid_size
-        document, made = with_content_features(document, Content.PICTURE, size, control)
-        choices += made.choices
+    content = Content.TEXT if document.pictures is None else Content.PICTURE
+    document, made = with_content_features(document, content, options.grid_size, control)
+    choices += made.choices if content is Content.PICTURE else ()
     if document.classes and options.labels is None:
         choices += class_remarks(document, Cells())
     choices += split_remarks(document.roles)

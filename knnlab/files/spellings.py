@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from knnlab.core.arrays import Bools
 from knnlab.core.control import Control
-from knnlab.document.categories import feature_columns, named, spelling_key
+from knnlab.document.columns import feature_columns, named, spelling_key
 from knnlab.document.model import Column, Document
 from knnlab.files.tables.cells import JOINT, RawTable, TableColumn, lone_digits
 from knnlab.files.tables.numbers import parse

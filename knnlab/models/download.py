@@ -9,7 +9,7 @@ from knnlab.core.errors import InputError
 from knnlab.i18n import Message, Text, msg
 from knnlab.models import store
 from knnlab.models.bert import Bert
-from knnlab.models.pace import Pace
+from knnlab.models.embedding import Pace
 from knnlab.models.store import CONFIG, WEIGHTS, Model, ModelMissing
 
 DOWNLOADING = msg("Downloading the model")

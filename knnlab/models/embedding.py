@@ -1,29 +1,48 @@
 """From texts or pictures to vectors, with progress, and never twice for the same content."""
 
 import hashlib
+import math
 import threading
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import numpy as np
 
 from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
-from knnlab.i18n import msg
+from knnlab.i18n import Message, msg
 from knnlab.models import store
 from knnlab.models.bert import Bert
 from knnlab.models.dinov2 import Dinov2
 from knnlab.models.graph import settings_in
-from knnlab.models.pace import Pace
 from knnlab.models.store import Architecture, Model
 
+_SECONDS_TO_JUDGE = 2
 LOADING = msg("Loading the model")
 _RECIPE = b"1"  # to be changed with the way that vectors are made, which outdates those kept
 
 _loaded: dict[Model, tuple[bytes, Bert | Dinov2]] = {}  # the last one used, with its `_stamp`
 _loading = threading.Lock()
+
+
+class Pace:
+    """Reports the shares of one task, with the time left at the rate so far."""
+
+    def __init__(self, control: Control, activity: Message) -> None:
+        self._control, self._activity, self._start = control, activity, monotonic()
+
+    def report(self, share: float) -> None:
+        spent, said = monotonic() - self._start, self._activity
+        if share > 0 and spent >= _SECONDS_TO_JUDGE:
+            left = spent * (1 - share) / share
+            if left > 90:
+                said = msg("{activity}: {n} min left", activity=said, n=round(left / 60))
+            else:
+                said = msg("{activity}: {n} s left", activity=said, n=5 * math.ceil(left / 5))
+        self._control.report(share, said)
 
 
 def is_loaded(model: Model) -> bool:

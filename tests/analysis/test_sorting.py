@@ -10,9 +10,9 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document import edits, placing
-from knnlab.document.appending import appended
 from knnlab.document.clusters import Partition, cluster_names, name_cluster
 from knnlab.document.defaults import follow_defaults, with_defaults
+from knnlab.document.features import appended
 from knnlab.document.model import new_document
 from knnlab.document.run import run_document
 from knnlab.document.view import Lab, View

@@ -16,8 +16,7 @@ from knnlab.document.placing import place
 from knnlab.document.run import run_document
 from knnlab.files.lab import save_lab
 from knnlab.files.opening import open_data
-from knnlab.files.pictures.originals import find_originals
-from knnlab.files.pictures.sorted_copies import write_sorted_copies
+from knnlab.files.pictures.sorted_copies import find_originals, write_sorted_copies
 from knnlab.files.tables.options import ReadOptions
 
 PIXELS = "--grid 8 8"

@@ -15,7 +15,7 @@ from knnlab.core.scores import adjusted_rand_index, score_clustering
 from knnlab.document import edits
 from knnlab.document.features import add_text_query, set_text
 from knnlab.document.run import run_document
-from knnlab.document.sources.tf_idf import NO_WORDS
+from knnlab.document.sources.words import NO_WORDS
 from knnlab.document.view import Lab, View
 from knnlab.files.lab import save_lab
 from knnlab.scene.projections import project

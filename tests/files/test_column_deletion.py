@@ -4,7 +4,7 @@ import pytest
 
 from knnlab.core.errors import InputError
 from knnlab.document import edits
-from knnlab.document.column_deletion import delete_column
+from knnlab.document.columns import delete_column
 from knnlab.document.lesson import add_card, setup_of
 from knnlab.document.model import Card, Column, new_document
 from knnlab.document.view import Lab, View

@@ -8,7 +8,7 @@ from knnlab import KNNClassifier
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.features import add_text_query, follow_rows, set_text
-from knnlab.document.sources.tf_idf import vocabulary, weigh, words_in
+from knnlab.document.sources.words import vocabulary, weigh, words_in
 from knnlab.files.opening import append_table, open_data
 from knnlab.files.tables.options import ReadOptions
 

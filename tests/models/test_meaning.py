@@ -16,7 +16,7 @@ from knnlab.document.features import follow_rows
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.files.opening import open_data
 from knnlab.files.tables.options import ReadOptions
-from knnlab.models import pace, store
+from knnlab.models import embedding, store
 from knnlab.models.bert import Bert
 from knnlab.models.dinov2 import Dinov2, _resized
 from knnlab.models.download import download
@@ -166,8 +166,8 @@ def test_a_damaged_store_of_vectors_only_costs_time(models):
 
 def test_progress_gives_the_time_left(monkeypatch):
     said, clock = [], iter([0, 1, 60, 230])
-    monkeypatch.setattr(pace, "monotonic", lambda: next(clock))
-    steps = pace.Pace(Control(lambda _, activity: said.append(str(activity))), "Work")
+    monkeypatch.setattr(embedding, "monotonic", lambda: next(clock))
+    steps = embedding.Pace(Control(lambda _, activity: said.append(str(activity))), "Work")
     for share in (0.01, 0.25, 0.95):
         steps.report(share)
     assert said == ["Work", "Work: 3 min left", "Work: 15 s left"]

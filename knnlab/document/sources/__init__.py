@@ -1,13 +1,11 @@
 """Where a document's features come from. Start with `Source`, in base.py.
 
-A new kind of feature is a subclass in a module of its own, and a line in `SOURCES`.
+A new kind of feature is a subclass, and a line in `SOURCES`.
 """
 
-from knnlab.document.sources.base import Content, Source
-from knnlab.document.sources.columns import Columns
+from knnlab.document.sources.base import Columns, Content, Source, Vectors
 from knnlab.document.sources.meaning import PictureMeaning, TextMeaning
 from knnlab.document.sources.pixels import Pixels
-from knnlab.document.sources.vectors import Vectors
 from knnlab.document.sources.words import Words
 
 __all__ = [

@@ -1,4 +1,7 @@
-"""What every source of features answers, so that no other code need ask which one it is."""
+"""What every source of features answers, so that no other code need ask which one it is.
+
+The two sources that are only given numbers, `Columns` and `Vectors`, are here too.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -159,3 +162,20 @@ class Features:
     values: Floats  # (n, d)
     choices: Sequence[Message] = ()  # what was decided for the user
     cautions: Sequence[Message] = ()
+
+
+@dataclass(frozen=True)
+class Columns(Source):
+    """Named measurements and categories, each in its own unit. Drawn points have x and y."""
+
+    key = "columns"
+    is_readable = True
+    in_table = True
+
+
+@dataclass(frozen=True)
+class Vectors(Source):
+    """Numbers that were made elsewhere, one row each. A query is a file of more of them."""
+
+    key = "vectors"
+    query_form = QueryForm.FILE

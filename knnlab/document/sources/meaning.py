@@ -21,8 +21,7 @@ from knnlab.document.sources.base import (
     Rows,
     Source,
 )
-from knnlab.document.sources.tf_idf import vocabulary, weigh
-from knnlab.document.sources.words import Words
+from knnlab.document.sources.words import Words, data_texts, vocabulary, weigh
 from knnlab.i18n import Message, Text, msg, plural
 from knnlab.models import embedding, store
 from knnlab.models.bert import Bert
@@ -45,14 +44,11 @@ class Meaning(Source):
     def family(self) -> str:
         return "meaning"
 
-    @staticmethod
-    def usual_model() -> Model:
-        raise NotImplementedError
-
     @classmethod
     def fit(cls, rows: Rows, most: int, control: Control, model: Model | None = None) -> Features:
         """Raises `ModelMissing`, before any work, if the model is not on this computer."""
-        found = store.find(model or cls.usual_model(), cls.architecture)[0]
+        usual = store.FOR_TEXTS if cls.reads is Content.TEXT else store.FOR_PICTURES
+        found = store.find(model or usual, cls.architecture)[0]
         return cls._fitted(found, rows, most, control)
 
     @classmethod
@@ -76,10 +72,6 @@ class PictureMeaning(Meaning):
     reads = Content.PICTURE
     query_form = QueryForm.FILE
     architecture = Dinov2
-
-    @staticmethod
-    def usual_model() -> Model:
-        return store.FOR_PICTURES
 
     @classmethod
     def _fitted(cls, model: Model, rows: Rows, most: int, control: Control) -> Features:
@@ -150,10 +142,6 @@ class TextMeaning(Meaning):
     query_tip = msg("It is compared by what it means, so it need share no word with the table.")
     architecture = Bert
 
-    @staticmethod
-    def usual_model() -> Model:
-        return store.FOR_TEXTS
-
     def fits(self, width: int) -> bool:
         return bool(self.centre) and len(self.centre) + len(self.weights) == width
 
@@ -167,7 +155,7 @@ class TextMeaning(Meaning):
 
     def refit(self, before: Rows, after: Rows, most: int) -> Features | None:
         """The words follow the data rows. The vectors stay, so the model is not needed."""
-        if np.array_equal(_data_texts(before), _data_texts(after)):
+        if np.array_equal(data_texts(before), data_texts(after)):
             return None
         return self._with_words(after, after.values[:, : len(self.centre)], most)
 
@@ -195,7 +183,7 @@ class TextMeaning(Meaning):
 
     def _with_words(self, rows: Rows, vectors: Floats, most: int) -> Features:
         # Half of the room is left for later rows, since this table is dense.
-        known = vocabulary(_data_texts(rows), max(0, most - len(self.centre)) // 2)
+        known = vocabulary(data_texts(rows), max(0, most - len(self.centre)) // 2)
         source = replace(self, weights=tuple(known.values()))
         values = source._beside(vectors, rows.texts, tuple(known))
         return Features(source, (*_names(len(self.centre)), *known), values)
@@ -209,11 +197,6 @@ class TextMeaning(Meaning):
 def _vectors_of(texts: Texts, model: Model, control: Control) -> Floats:
     identities = [text.encode(errors="replace") for text in texts]
     return embedding.embed(model, Bert, texts.tolist(), identities, control)
-
-
-def _data_texts(rows: Rows) -> Texts:
-    texts: Texts = rows.texts[rows.roles == Role.DATA]
-    return texts
 
 
 def _names(width: int) -> tuple[str, ...]:

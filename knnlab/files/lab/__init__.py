@@ -1,8 +1,8 @@
 """Lab files: versioned JSON that holds data and never code. See docs/lab-files.md.
 
-Start here, with `save_lab` and `read_lab`. `changes` turns a lab into keys and back, by way of
-`head` for the small keys and `blocks` for the rows and links. `typed` checks their types, `lesson`
-adds the cards, and `versions` brings older files up to date.
+Start here, with `save_lab` and `read_lab`. `changes` turns a lab and its lesson into keys and back,
+by way of `head` for the small keys and `blocks` for the rows and links. `typed` checks their types,
+and `versions` brings older files up to date.
 """
 
 import json
@@ -24,9 +24,8 @@ from knnlab.document.view import Lab
 from knnlab.files import limits
 from knnlab.files.atomic import atomic_path
 from knnlab.files.lab.blocks import link_block, point_block
-from knnlab.files.lab.changes import Stored, applied, changes, stored
+from knnlab.files.lab.changes import Stored, applied, changes, lesson_key, read_lesson, stored
 from knnlab.files.lab.head import TYPES, head_of
-from knnlab.files.lab.lesson import lesson_key, read_lesson
 from knnlab.files.lab.typed import Json, encoded, encoded_block, require_keys
 from knnlab.files.lab.versions import VERSION, upgraded
 from knnlab.files.reading import READING, about_file, read_bytes

@@ -6,7 +6,7 @@ from typing import Any
 from knnlab.core.algorithm import Task
 from knnlab.core.errors import InputError
 from knnlab.core.methods import KEYS
-from knnlab.files.lab.lesson import StoredLesson
+from knnlab.files.lab.changes import StoredLesson
 from knnlab.files.lab.typed import Json, require, require_keys, typed
 from knnlab.i18n import msg
 

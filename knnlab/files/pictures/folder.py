@@ -1,17 +1,21 @@
-"""Rows that are files: a folder of pictures or of texts, or the pictures that a column names."""
+"""Rows that are files: a folder of pictures or of texts, or the pictures that a column names.
+
+The path of a file gives its class, and what it is kept for.
+"""
 
 import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
-from knnlab.core.arrays import NONE, Texts
+from knnlab.core.arrays import NONE, Ints, Texts
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
@@ -19,12 +23,11 @@ from knnlab.document.model import Column, Document, PointClass, new_document
 from knnlab.document.sources import Content
 from knnlab.files import limits
 from knnlab.files.outputs import with_sources
-from knnlab.files.pictures.folder_layout import matches, natural_order, places_of
 from knnlab.files.pictures.thumbnails import Thumbnails, read_thumbnails
 from knnlab.files.reading import READING, decoded, read_bytes
-from knnlab.files.tables.classes import class_order
+from knnlab.files.tables.build import class_order
 from knnlab.files.tables.formats.kinds import PICTURE_SUFFIXES
-from knnlab.files.tables.text import NO_TEXT, quoted
+from knnlab.files.tables.text import NO_TEXT, folded, quoted
 from knnlab.i18n import Message, joined, msg, plural
 
 FILE_COLUMN = "file"  # each row's path, from the folder
@@ -35,6 +38,10 @@ _NO_DATA = re.compile(
     r"\..*|thumbs\.db|desktop\.ini|__macosx|@eadir|icon\r|~\$.*|.*\.(aae|xmp)"
     r"|(readme|lisez-?moi|licen[cs]e)(\.\w+)?\.(txt|md)|README",
     re.IGNORECASE,
+)
+_TRAINING = re.compile(r"\b(train(ing)?|apprentissage|entrainement) ?(set|data)?\d*\b")
+_HELD_OUT = re.compile(
+    r"\b(test(s|ing)?|val(id(ation)?)?|dev|eval(uation)?|pred(ict(ion)?)?) ?(set|data)?\d*\b"
 )
 
 
@@ -216,3 +223,83 @@ def _found_again(paths: list[Path | None], folder: Path, control: Control) -> li
         if at is not None and claims[at] == 1 and near[at] not in named
     }
     return [path and moved.get(path, path) for path in paths]
+
+
+class Place(NamedTuple):
+    label: str  # blank for none
+    role: Role = Role.DATA
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """The sort key of a file manager: img2 before img10, whatever the case."""
+    parts = re.split(r"(\d+)", name.casefold())
+    return [int(part) if at % 2 else part for at, part in enumerate(parts)], name
+
+
+def places_of(files: Sequence[PurePosixPath]) -> list[Place]:
+    """Each file's class and role. Its class is its first folder, below any that wrap or split."""
+    folders = [file.parts[:-1] for file in files]
+    # Unpacking an archive often leaves one folder around everything.
+    while min(map(len, folders)) > 1 and len({each[0] for each in folders}) == 1:
+        folders = [each[1:] for each in folders]
+    tops = {each[0] for each in folders if each}
+    held_out = {top for top in tops if _HELD_OUT.search(folded(top))}
+    training = {top for top in tops - held_out if _TRAINING.search(folded(top))}
+    classes = {each[1] for each in folders if len(each) > 1 and each[0] in training}
+    # Beside "car" and "bus", "train" is a class.
+    if not (training and held_out and (classes or tops == training | held_out)):
+        return [Place(each[0] if each else "") for each in folders]
+    for top in held_out:
+        inside = {each[1] for each in folders if len(each) > 1 and each[0] == top}
+        if len(inside) > 1:  # a lone "test/unknown" is there only to suit a program
+            classes |= inside
+
+    def place(top: str = "", below: str = "", *_: str) -> Place:
+        if top in held_out:
+            return Place(below, Role.VALIDATION) if below in classes else Place("", Role.QUERY)
+        return Place(below if top in training else below or top)
+
+    return [place(*each) for each in folders]
+
+
+def split_remarks(roles: Ints) -> Iterator[Message]:
+    """What the files of the test folders became."""
+    if count := int((roles == Role.VALIDATION).sum()):
+        yield plural(
+            "{count} file of the test folders is a validation row.",
+            "{count} files of the test folders are validation rows.",
+            count,
+        )
+    if count := int((roles == Role.QUERY).sum()):
+        yield plural(
+            "{count} file of the test folders is a query.",
+            "{count} files of the test folders are queries.",
+            count,
+        )
+
+
+def matches(wanted: Sequence[str], paths: Sequence[str]) -> list[int | None]:
+    """For each name, the position of the one path that ends as it does, with or without suffix.
+
+    Folders must agree as far as both give them: cats/1.png is never dogs/1.png.
+    """
+    whole: dict[tuple[str, ...], set[int]] = {}
+    endings: dict[tuple[str, ...], set[int]] = {}
+    for at, path in enumerate(paths):
+        *folders, name = _parts(path)
+        for parts in {(*folders, name), (*folders, PurePosixPath(name).stem)}:
+            whole.setdefault(parts, set()).add(at)
+            for start in range(len(parts)):
+                endings.setdefault(parts[start:], set()).add(at)
+
+    def match(parts: tuple[str, ...]) -> int | None:
+        longer = (whole.get(parts[start:]) for start in range(1, len(parts)))
+        found = whole.get(parts) or endings.get(parts) or next(filter(None, longer), set())
+        return min(found) if len(found) == 1 else None
+
+    return [match(_parts(name)) for name in wanted]
+
+
+def _parts(path: str) -> tuple[str, ...]:
+    plain = unicodedata.normalize("NFC", path).strip().casefold().replace("\\", "/")
+    return PurePosixPath(plain).parts or ("",)

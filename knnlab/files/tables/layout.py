@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from knnlab.files import limits
 from knnlab.files.tables.cells import Batch, FileRows, Heading, Row, extent, filled, ragged
-from knnlab.files.tables.formats.orange import heading_of, orange_header
+from knnlab.files.tables.formats.toolkits import heading_of, orange_header
 from knnlab.files.tables.numbers import UNIT, is_number, is_word
 from knnlab.files.tables.text import (
     COMMENT_MARKS,

@@ -53,8 +53,14 @@ class ReadOptions:
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        if self.encoding is not None:
-            _check_encoding(self.encoding)
+        try:
+            b"\xff".decode("utf-8" if self.encoding is None else self.encoding, errors="replace")
+        except (LookupError, TypeError, ValueError) as error:
+            said = msg(
+                "There is no encoding “{name}”. Try utf-8, cp1252, mac-roman or cp1251.",
+                name=str(self.encoding),
+            )
+            raise InputError(said) from error
         if self.header_line is not None:
             if not isinstance(self.header_line, Integral) or not 0 < self.header_line < 2**31:
                 raise InputError(msg("The header’s line is a whole number from 1."))
@@ -113,18 +119,6 @@ class ReadOptions:
     @property
     def guesses_label(self) -> bool:
         return self.label is None and self.labels is None and not self.no_label
-
-
-def _check_encoding(name: str) -> None:
-    try:
-        b"\xff".decode(name, errors="replace")
-    except (LookupError, TypeError, ValueError) as error:
-        raise InputError(
-            msg(
-                "There is no encoding “{name}”. Try utf-8, cp1252, mac-roman or cp1251.",
-                name=str(name),
-            )
-        ) from error
 
 
 GUESS = ReadOptions()

@@ -23,9 +23,7 @@ from knnlab.files.tables.cells import (
     Row,
     filled,
 )
-from knnlab.files.tables.formats.arff import arff_rows, is_arff
-from knnlab.files.tables.formats.array_files import holds_arrays, read_arrays
-from knnlab.files.tables.formats.arrays import array_table
+from knnlab.files.tables.formats.arrays import array_table, holds_arrays, read_arrays
 from knnlab.files.tables.formats.delimited import (
     check_rows,
     delimited_rows,
@@ -34,14 +32,16 @@ from knnlab.files.tables.formats.delimited import (
     prose_table,
 )
 from knnlab.files.tables.formats.kinds import refuse_json, refuse_unreadable
-from knnlab.files.tables.formats.libsvm import is_libsvm, libsvm_table
-from knnlab.files.tables.formats.orange import with_usual_missing
 from knnlab.files.tables.formats.spreadsheets import is_spreadsheet, sheet_names, spreadsheet_rows
-from knnlab.files.tables.layout import Layout, find_layout
-from knnlab.files.tables.numbers import (
-    is_word,
-    typed_columns,
+from knnlab.files.tables.formats.toolkits import (
+    arff_rows,
+    is_arff,
+    is_libsvm,
+    libsvm_table,
+    with_usual_missing,
 )
+from knnlab.files.tables.layout import Layout, find_layout
+from knnlab.files.tables.numbers import is_word, typed_columns
 from knnlab.files.tables.options import ENCODINGS, SEPARATORS, ReadOptions
 from knnlab.files.tables.repairs import with_class_column, without_total
 from knnlab.files.tables.text import COMMENT_MARKS, TEXT_WORDS, cleaned, quoted

@@ -11,7 +11,7 @@ from knnlab.files.tables.formats.kinds import are_picture_paths
 from knnlab.files.tables.text import unused_name
 from knnlab.i18n import msg
 
-_ROUNDING = 0.005  # published figures are rounded, so their total is a little off
+ROUNDING = 0.005  # published figures are rounded, so their total is a little off
 _COLUMNS_TRIED = 50
 _BY_CHANCE = 12  # small whole numbers often add up to one another
 
@@ -42,7 +42,7 @@ def _total_row(table: RawTable) -> int | None:
         values = np.where(abs(column) < 1e150, column, 0)
         row = int(values.argmax())  # a total is the largest value, and equals the sum of the rest
         total = values[row]
-        is_sum = np.isclose(values.sum() - total, total, rtol=_ROUNDING, atol=0)
+        is_sum = np.isclose(values.sum() - total, total, rtol=ROUNDING, atol=0)
         if is_sum and (values > 0).sum() > 3 and (total > _BY_CHANCE or (values % 1).any()):
             votes[row] += 1
     if not votes:

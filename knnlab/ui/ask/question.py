@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 
 from knnlab.analysis.answers import short_name
 from knnlab.core.asking.strategies import Question
-from knnlab.document.blind import blinded
 from knnlab.document.defaults import ASKING_METHOD
 from knnlab.document.model import Document
+from knnlab.document.view import blinded
 from knnlab.i18n import msg, number, tr
 from knnlab.scene.rows.words import row_text, shortened, shown_value
 from knnlab.ui.ask.loop import QuestionLoop

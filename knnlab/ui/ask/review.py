@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 from knnlab.analysis.answers import AnswerProgress, short_name
 from knnlab.core.arrays import NONE, Ints
 from knnlab.document import edits
-from knnlab.document.blind import blind_name
 from knnlab.document.clusters import Partition, cluster_names
+from knnlab.document.view import blind_name
 from knnlab.i18n import msg, number, tr
 from knnlab.scene.rows.words import row_text
 from knnlab.ui.ask.loop import QuestionLoop

@@ -13,8 +13,8 @@ from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.document.categories import coded, is_missing
 from knnlab.document.clusters import cluster_names
+from knnlab.document.columns import coded, is_missing
 from knnlab.document.features import set_text
 from knnlab.document.model import Document, PointClass
 from knnlab.files.limits import check_classes

@@ -12,7 +12,7 @@ from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.document import edits
-from knnlab.document.column_deletion import delete_column
+from knnlab.document.columns import delete_column
 from knnlab.document.model import MISSING_RULES, Document
 from knnlab.document.view import Lab
 from knnlab.files.columns import change_use, column_uses, keep_features

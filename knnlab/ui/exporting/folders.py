@@ -10,8 +10,13 @@ from knnlab.core.errors import InputError
 from knnlab.core.problem import Clustering
 from knnlab.document.run import Run
 from knnlab.files.outputs import same_file
-from knnlab.files.pictures.originals import Originals, find_originals, missing_note
-from knnlab.files.pictures.sorted_copies import check_folder, write_sorted_copies
+from knnlab.files.pictures.sorted_copies import (
+    Originals,
+    check_folder,
+    find_originals,
+    missing_note,
+    write_sorted_copies,
+)
 from knnlab.i18n import Message, msg, tr
 from knnlab.ui.exporting.files import after_run, export_name, start_export
 from knnlab.ui.state.session import Session

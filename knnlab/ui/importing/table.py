@@ -13,10 +13,10 @@ from knnlab.core.arrays import NONE
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
+from knnlab.files.comparing import likely_sizes
 from knnlab.files.opening import Opened, needs_model, open_table
-from knnlab.files.pictures.pixels import likely_sizes
 from knnlab.files.tables.cells import MEASURED, USE_NAMES, RawTable, Row, Use, reassigned
-from knnlab.files.tables.formats.array_files import holds_arrays
+from knnlab.files.tables.formats.arrays import holds_arrays
 from knnlab.files.tables.guess.roles import Roles, guess_roles
 from knnlab.files.tables.options import (
     DECIMAL_MARKS,

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 
 from knnlab.core.asking.pages import PAGE_SIZE
 from knnlab.core.control import Control
-from knnlab.document.blind import blind_name
 from knnlab.document.model import Document, new_document
 from knnlab.document.sources.base import FreshThumbnail
+from knnlab.document.view import blind_name
 from knnlab.i18n import tr
 from knnlab.scene.rows.pictures import row_pixels
 from knnlab.scene.rows.words import row_text, shortened, value_lines

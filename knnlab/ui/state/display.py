@@ -10,12 +10,11 @@ from knnlab.core.arrays import NONE, Floats
 from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.core.narration.exhibits import Overlay, Plot
 from knnlab.core.narration.steps import Step
-from knnlab.document.blind import blinded
 from knnlab.document.changes import ANNOTATIONS
 from knnlab.document.defaults import ASKING_METHOD
 from knnlab.document.model import Document
 from knnlab.document.run import Run
-from knnlab.document.view import View, first_view
+from knnlab.document.view import View, blinded, first_view
 from knnlab.i18n import Text
 from knnlab.scene.projections.projection import Projection
 from knnlab.ui.state.player import Playback

@@ -15,10 +15,9 @@ from knnlab.core.narration.exhibits import Overlay
 from knnlab.core.narration.steps import Level, Step
 from knnlab.core.numerics.sparse import ARRAYS
 from knnlab.document import edits
-from knnlab.document.changes import ANNOTATIONS, METHOD, differences
+from knnlab.document.changes import ANNOTATIONS, METHOD, History, differences
 from knnlab.document.defaults import follow_defaults, ready_for_answers
 from knnlab.document.features import follow_rows
-from knnlab.document.history import History
 from knnlab.document.lesson import only_followed
 from knnlab.document.model import Document, PointClass, new_document
 from knnlab.document.run import Run, carry_start

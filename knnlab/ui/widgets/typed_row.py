@@ -6,7 +6,7 @@ import numpy as np
 
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
-from knnlab.document.categories import typed_values
+from knnlab.document.columns import typed_values
 from knnlab.document.model import Document
 from knnlab.document.space import categories_by_position
 from knnlab.i18n import listing, msg

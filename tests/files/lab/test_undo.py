@@ -6,7 +6,7 @@ import pytest
 from knnlab.core.links import Links
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.document.history import History
+from knnlab.document.changes import History
 from knnlab.document.model import Column, PointClass, new_document
 from knnlab.document.view import Lab
 from knnlab.files.lab import read_lab, save_lab

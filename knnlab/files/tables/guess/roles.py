@@ -6,9 +6,15 @@ from dataclasses import dataclass
 from knnlab.core.errors import InputError
 from knnlab.files.lab.blocks import ROLE_WORDS
 from knnlab.files.tables.cells import MEASURED, RawTable, Use
-from knnlab.files.tables.guess.ids import holds_codes, is_id
-from knnlab.files.tables.guess.label import likely_label, named_label
-from knnlab.files.tables.guess.profiles import FEW_CLASSES, Profile, profiles_of
+from knnlab.files.tables.guess.profiles import (
+    FEW_CLASSES,
+    Profile,
+    holds_codes,
+    is_id,
+    likely_label,
+    named_label,
+    profiles_of,
+)
 from knnlab.files.tables.options import ReadOptions
 from knnlab.files.tables.text import (
     NAME_WORDS,
