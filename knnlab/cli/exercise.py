@@ -8,15 +8,14 @@ from knnlab.cli.parser import Parser
 from knnlab.core.algorithm import Task
 from knnlab.core.errors import InputError
 from knnlab.exercises import KEYS
+from knnlab.exercises.cells import check_script_name
 from knnlab.exercises.check import check_file
 from knnlab.exercises.making import make_exercise
 from knnlab.exercises.practical.handout import save_handout
-from knnlab.exercises.practical.marking import mark_program
-from knnlab.exercises.practical.marks import Pupil
+from knnlab.exercises.practical.marks import Pupil, mark_program
 from knnlab.exercises.practical.reference import read_practical
 from knnlab.exercises.process import SAFEGUARDS
 from knnlab.exercises.program import read_program
-from knnlab.exercises.saving import check_script_name
 from knnlab.exercises.script import save_exercise
 from knnlab.i18n import msg, tr
 

@@ -9,12 +9,11 @@ from typing import Any
 from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
 from knnlab.exercises import process
-from knnlab.exercises.data_files import files_beside
 from knnlab.exercises.exercise import Case, Exercise, Function, Mistake
-from knnlab.exercises.process import Reply, Request, call_with, outcomes, run_child
+from knnlab.exercises.process import Reply, Request, call_with, files_beside, outcomes, run_child
 from knnlab.exercises.program import Program, read_program
 from knnlab.exercises.textbooks import local_name, spellings
-from knnlab.exercises.troubles import NO_RETURN, changed_argument, explained
+from knnlab.exercises.wording import NO_RETURN, about, changed_argument, explained
 from knnlab.i18n import Message, joined, msg
 
 _SLOWNESS = 20  # how many times slower than the textbook a right program may be
@@ -48,8 +47,7 @@ class Verdict:
             return joined([fine, self.mistake.message])
         if not self.at_fault:
             return self.mistake.message
-        name = self.names[self.passed]
-        return msg("Function {name}. {problem}", name=name, problem=self.mistake.message)
+        return about(self.names[self.passed], self.mistake.message)
 
 
 def exercise_request(exercise: Exercise) -> Request:
@@ -57,9 +55,7 @@ def exercise_request(exercise: Exercise) -> Request:
     return Request(
         seconds=process.SECONDS + _SLOWNESS * exercise.seconds,
         names={each.name: spellings(each.name) for each in functions},
-        calls={
-            each.name: [call_with(*case.arguments) for case in each.cases] for each in functions
-        },
+        calls={each.name: [call_with(*c.arguments) for c in each.cases] for each in functions},
         readers=spellings("read_data"),
         data=pickle.dumps(exercise.data),
     )
@@ -76,11 +72,10 @@ def check_file(
     )
     replies = run_child(program, program.statements, files_beside(program), request, control)
     verdict, trouble = _judged(exercise.functions, program, [*program.troubles, *replies])
-    line = trouble["line"] if trouble else None
     return replace(
         verdict,
-        unwritten=trouble is not None and trouble.get("name") == "NotImplementedError",
-        code="".join(program.lines[line - 1 : line]).strip() if line else "",
+        unwritten=trouble.get("name") == "NotImplementedError",
+        code=program.text(trouble.get("line")),
         printed="".join(reply.get("printed", "") for reply in replies)[:4000],
         answers=_answers(exercise, replies),
         maps=[_listed(reply["value"]) for reply in replies if reply.get("drawing")],
@@ -90,10 +85,9 @@ def check_file(
 def mistake_in(case: Case, reply: Reply, program: Program, name: str) -> Mistake | None:
     """What is wrong with the way that the function of this name answered a case."""
     if "trouble" in reply:
-        line = "".join(program.lines[(reply["line"] or 0) - 1 : reply["line"] or 0])
-        hints = [msg("In this exercise a point is a list.")] * (
-            "assert" in line and "tuple" in line
-        )
+        line = program.text(reply["line"])
+        wants_tuple = "assert" in line and "tuple" in line
+        hints = [msg("In this exercise a point is a list.")] if wants_tuple else []
         return Mistake(joined([explained(reply, program), *hints]))
     mistake = case.judge(_listed(reply["value"]))
     if mistake and reply["value"] is None:
@@ -111,9 +105,7 @@ def _answers(exercise: Exercise, replies: list[Reply]) -> Any:
     """What their method returned for the lab, or else for the first start that it clusters
     wrongly."""
     method = exercise.functions[-1]
-    values = [
-        _listed(reply["value"]) for reply in outcomes(replies, method.name) if "value" in reply
-    ]
+    values = [_listed(each["value"]) for each in outcomes(replies, method.name) if "value" in each]
     pairs = zip(method.cases, values, strict=False)
     wrong = [value for case, value in pairs if exercise.classes is None and case.judge(value)]
     return next(iter([*wrong, *values]), None)
@@ -121,7 +113,7 @@ def _answers(exercise: Exercise, replies: list[Reply]) -> Any:
 
 def _judged(
     functions: Sequence[Function], program: Program, replies: list[Reply]
-) -> tuple[Verdict, Reply | None]:
+) -> tuple[Verdict, Reply]:
     """The verdict, and the failure behind it, if any. A function's own mistake is told before the
     assertion of the file that it made fail."""
     troubles = [reply for reply in replies if "trouble" in reply]
@@ -142,12 +134,12 @@ def _judged(
                 "The file does not define it. Keep the names that the exercise gives, "
                 "and check that the lab shows the same method."
             )
-            return Verdict(Mistake(absent), names, passed, True), None
+            return Verdict(Mistake(absent), names, passed, True), {}
         for case, reply in zip(function.cases, outcomes(replies, function.name), strict=False):
             if mistake := mistake_in(case, reply, program, names[passed]):
                 if reply.get("name") == "NameError" and program.troubles:  # the likelier cause
                     return troubled(program.troubles[0], passed, False)
-                return Verdict(mistake, names, passed, True), reply if "trouble" in reply else None
+                return Verdict(mistake, names, passed, True), reply if "trouble" in reply else {}
     if troubles:
         return troubled(troubles[0], len(functions), False)
-    return Verdict(None, names, len(functions), False), None
+    return Verdict(None, names, len(functions), False), {}

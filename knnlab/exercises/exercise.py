@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from knnlab.core.arrays import Floats
 from knnlab.core.neighbours.metrics import METRICS
 from knnlab.document.run import Prepared
 from knnlab.exercises.wording import approximate_test, brief, call, is_close, literal, wrong_answer
-from knnlab.i18n import Message, Text, joined, listing, msg
+from knnlab.i18n import Message, Text, listing, msg
 
 TIE = 1e-9  # distances that differ by less than this share are equal but for rounding
 _FEW_COLUMNS = 6
@@ -34,6 +33,16 @@ class Case:
     arguments: tuple[Any, ...]
     judge: Callable[[Any], Mistake | None]
     assertion: str = ""  # for the exported file: any right answer passes it
+
+    @staticmethod
+    def exact(arguments: tuple[Any, ...], subject: Text, expected: Any, *hints: Message) -> "Case":
+        """A call that has only one right answer."""
+
+        def judge(found: Any) -> Mistake | None:
+            message = wrong_answer(subject, found, expected, *hints)
+            return None if found == expected else Mistake(message)
+
+        return Case(arguments, judge)
 
 
 @dataclass(frozen=True)
@@ -72,55 +81,43 @@ class Exercise:
 def distance_function(
     points: Floats, rows: Sequence[int], metric: str, name: Callable[[int], str], source: str
 ) -> Function:
-    """The `distance` to write. `rows` are the points'; `source` is the Python for point number
-    {}."""
-    rng = np.random.default_rng(0)
+    """The `distance` to write. `rows` are the points'; `source` is the Python for point {}."""
+
+    def case(ends: Floats, about: Sequence[int] = (), written: Sequence[str] = ()) -> Case:
+        expected, texts = _measured(ends, metric), list(map(brief, ends.tolist()))
+        subject = listing([f"{name(r)} {t}" for r, t in zip(about, texts, strict=False)] or texts)
+
+        def judge(found: Any) -> Mistake | None:
+            if is_close(found, expected, float(METRICS[metric].is_angle)):
+                return None
+            hints = [hint for value, hint in _slips(ends, metric) if is_close(found, value)]
+            return Mistake(wrong_answer(subject, found, expected, *hints[:1]), about)
+
+        assertion = approximate_test(call("distance", *written), expected) if written else ""
+        return Case(tuple(ends.tolist()), judge, assertion)
+
     pairs = [(0, min(1, len(points) - 1)), (len(points) - 1, 0), (0, 0)]
-    pairs += rng.integers(len(points), size=(20, 2)).tolist()
+    pairs += np.random.default_rng(0).integers(len(points), size=(20, 2)).tolist()
     cases = []
     for at, (i, j) in enumerate(pairs):
-        a, b = points[i].tolist(), points[j].tolist()
-        expected = float(METRICS[metric].between(points[[i]], points[[j]])[0])
+        a, b = points[[i, j]].tolist()
         is_short = len(a) <= _FEW_COLUMNS and len(literal([a, b])) <= 50
         written = (literal(a), literal(b)) if is_short else (source.format(i), source.format(j))
-        assertion = approximate_test(call("distance", *written), expected) if at < 2 else ""
-        subject = listing([f"{name(rows[i])} {brief(a)}", f"{name(rows[j])} {brief(b)}"])
-        judge = partial(
-            _judge_distance, points[[i, j]], metric, expected, subject, (rows[i], rows[j])
-        )
-        cases.append(Case((a, b), judge, assertion))
+        cases.append(case(points[[i, j]], (rows[i], rows[j]), written if at < 2 else ()))
     # A lab of two columns would not show that only two are added.
-    for ends in (
-        np.array([[1.0, 2, 7], [4, 6, 19]]),
-        np.array([[3.0, 1, 4, 1, 5], [2, 7, 1, 8, 2]]),
-    ):
-        expected = float(METRICS[metric].between(ends[:1], ends[1:])[0])
-        subject = listing(map(brief, ends.tolist()))
-        cases.append(
-            Case(
-                tuple(ends.tolist()), partial(_judge_distance, ends, metric, expected, subject, ())
-            )
-        )
+    cases.append(case(np.array([[1.0, 2, 7], [4, 6, 19]])))
+    cases.append(case(np.array([[3.0, 1, 4, 1, 5], [2, 7, 1, 8, 2]])))
     return Function("distance", msg("It must work for any number of columns."), cases)
 
 
-def _judge_distance(
-    ends: Floats, metric: str, expected: float, subject: Text, rows: Sequence[int], found: Any
-) -> Mistake | None:
-    if is_close(found, expected, float(METRICS[metric].is_angle)):
-        return None
-    guesses = _distance_slips(ends, metric, expected)
-    hints = [hint for value, hint in guesses if is_close(found, value)]
-    return Mistake(joined([wrong_answer(subject, found, expected), *hints[:1]]), rows)
+def _measured(ends: Floats, metric: str) -> float:
+    with np.errstate(all="ignore"):
+        return float(METRICS[metric].between(ends[:1], ends[1:])[0])
 
 
-def _distance_slips(ends: Floats, metric: str, expected: float) -> list[tuple[float, Message]]:
-    """The value that each usual mistake would give, with its hint."""
-
-    def measured(columns: slice, key: str = metric) -> float:
-        with np.errstate(all="ignore"):
-            return float(METRICS[key].between(ends[:1, columns], ends[1:, columns])[0])
-
+def _slips(ends: Floats, metric: str) -> list[tuple[float, Message]]:
+    """The distance that each usual mistake would give, with its hint."""
+    expected = _measured(ends, metric)
     slips = [(round(expected, digits), msg("Do not round it.")) for digits in range(1, 7)]
     if metric == "euclidean":
         slips.insert(0, (expected**2, msg("That is its square: the square root is missing.")))
@@ -129,11 +126,11 @@ def _distance_slips(ends: Floats, metric: str, expected: float) -> list[tuple[fl
         slips += [(each, msg("A gap is never negative: use abs.")) for each in (signed, -signed)]
     if ends.shape[1] > 1:
         slips += [
-            (measured(slice(1)), msg("That counts only the first column.")),
-            (measured(slice(-1, None)), msg("That counts only the last column.")),
-            (measured(slice(2)), msg("That counts only the first two columns.")),
-            (measured(slice(1, None)), msg("That leaves out the first column, number 0.")),
-            (measured(slice(-1)), msg("That leaves out the last column.")),
+            (_measured(ends[:, :1], metric), msg("That counts only the first column.")),
+            (_measured(ends[:, -1:], metric), msg("That counts only the last column.")),
+            (_measured(ends[:, :2], metric), msg("That counts only the first two columns.")),
+            (_measured(ends[:, 1:], metric), msg("That leaves out the first column, number 0.")),
+            (_measured(ends[:, :-1], metric), msg("That leaves out the last column.")),
         ]
     for key in ("euclidean", "manhattan"):
         hint = msg(
@@ -141,5 +138,5 @@ def _distance_slips(ends: Floats, metric: str, expected: float) -> list[tuple[fl
             distance=METRICS[key].phrase,
             expected=METRICS[metric].phrase,
         )
-        slips.append((measured(slice(None), key), hint))
+        slips.append((_measured(ends, key), hint))
     return slips

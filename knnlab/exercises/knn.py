@@ -19,7 +19,7 @@ from knnlab.document.run import Prepared
 from knnlab.exercises.exercise import TIE, Case, Exercise, Function, Mistake, distance_function
 from knnlab.exercises.textbooks import local_name
 from knnlab.exercises.wording import brief, call, literal, wrong_answer
-from knnlab.i18n import Message, Text, joined, listing, msg, plural
+from knnlab.i18n import Message, joined, listing, msg, plural
 
 _MADE_UP_QUERIES, _EXTRA_QUERIES, _MOST_QUERIES = 5, 40, 200
 _LONGEST_ASSERTION, _LONGEST_POINT = 9, 45
@@ -29,13 +29,27 @@ _LONGEST_ASSERTION, _LONGEST_POINT = 9, 45
 class _Ranking:
     """The examples by their distance to one query."""
 
-    point: Floats
-    subject: Text
+    problem: Problem
+    point: list[float]
+    source: str  # the Python for it
     row: int | None  # None for a query that only the check asks about
     place: Floats  # in the problem's space
     rows: Ints
     classes: list[str]
     levels: Ints  # ascending; equal for examples that are equally far
+
+    @property
+    def subject(self) -> str:
+        return brief(self.point) if self.row is None else self.problem.name(self.row)
+
+    @property
+    def is_quotable(self) -> bool:
+        """Whether an assertion can name it: one of the lab's queries, or a short point."""
+        return self.row is not None or len(self.source) <= _LONGEST_POINT
+
+    def listed(self, k: int) -> Message:
+        pairs = zip(self.rows[:k].tolist(), self.classes, strict=False)
+        return listing([f"{self.problem.name(row)} ({name})" for row, name in pairs], limit=7)
 
     def tied_with(self, position: int) -> list[str]:
         return [self.classes[at] for at in np.flatnonzero(self.levels == self.levels[position])]
@@ -62,12 +76,6 @@ class _Ranking:
             if votes >= max(sure.values(), default=0) and room >= seats - taken:
                 found.add(name)
         return found
-
-    def source(self, at: int) -> str:
-        """The Python for its point. `at` is its place among the lab's queries, if it is one."""
-        return (
-            literal(self.point.tolist()) if self.row is None else f"{local_name('queries')}[{at}]"
-        )
 
     def mistake(self, message: Message, k: int) -> Mistake:
         if self.row is None:
@@ -96,21 +104,21 @@ def knn_exercise(prepared: Prepared) -> Exercise:
     examples = [(points[row].tolist(), classes[row]) for row in known]
     k, queries = min(parameters.k, len(known)), points[asked].tolist()
 
-    def ranking(place: Floats, row: int | None = None) -> _Ranking:
-        point = _as_numbers(problem, place[None], metric)[0][0]
-        lengths = METRICS[metric].between(points[known], point[None])
+    def ranking(place: Floats, row: int | None = None, source: str = "") -> _Ranking:
+        point = _as_numbers(problem, place[None], metric)[0]
+        lengths = METRICS[metric].between(points[known], point)
         order = lengths.argsort(kind="stable")
         # A new level starts wherever a distance exceeds the one before by more than rounding.
         slack = TIE * (lengths[order] + METRICS[metric].is_angle)
         levels = np.cumsum(np.diff(lengths[order], prepend=0) > slack).astype(int)
-        subject = brief(point.tolist()) if row is None else problem.name(row)
-        rows = known[order]
-        return _Ranking(point, subject, row, place, rows, [classes[r] for r in rows], levels)
+        values, rows = point[0].tolist(), known[order]
+        source, ranked = source or literal(values), [classes[each] for each in rows]
+        return _Ranking(problem, values, source, row, place, rows, ranked, levels)
 
-    own = [ranking(problem.points[row], int(row)) for row in asked]
+    query, source = local_name("queries") + "[{}]", local_name("examples") + "[{}][0]"
+    own = [ranking(problem.points[row], int(row), query.format(at)) for at, row in enumerate(asked)]
     extra = prepared.space.scaler.apply(_mixtures(prepared, _EXTRA_QUERIES, seed=1))
     others = [ranking(place) for place in extra]
-    source = local_name("examples") + "[{}][0]"
     return Exercise(
         prepared=prepared,
         rows=[*known.tolist(), *asked.tolist()],
@@ -122,9 +130,9 @@ def knn_exercise(prepared: Prepared) -> Exercise:
         constants={"k": k},
         functions=[
             distance_function(points[known], known.tolist(), metric, problem.name, source),
-            _nearest(problem, examples, own[:8], others, k),
+            _nearest(examples, own[:8], others, k),
             _majority([*own[:20], *others], k),
-            _classify(problem, examples, own, others, k),
+            _classify(examples, own, others, k),
         ],
         result=call("classify", *map(local_name, ("examples", "queries", "k"))),
         seconds=max(len(own), len(others)) * len(known) * (5 + len(columns)) * 1e-7,
@@ -175,24 +183,7 @@ def _as_numbers(problem: Problem, points: Floats, metric: str) -> tuple[Floats, 
     return np.column_stack(columns), names
 
 
-def _quotable(rankings: list[_Ranking]) -> list[int]:
-    """Which rankings an assertion can name: the lab's queries, and points that are short to
-    write."""
-    return [
-        at
-        for at, each in enumerate(rankings)
-        if each.row is not None or len(each.source(at)) <= _LONGEST_POINT
-    ]
-
-
-def _the_nearest(problem: Problem, ranking: _Ranking, k: int) -> Message:
-    pairs = zip(ranking.rows[:k].tolist(), ranking.classes, strict=False)
-    return listing([f"{problem.name(row)} ({name})" for row, name in pairs], limit=7)
-
-
-def _nearest(
-    problem: Problem, examples: list[Any], own: list[_Ranking], others: list[_Ranking], k: int
-) -> Function:
+def _nearest(examples: list[Any], own: list[_Ranking], others: list[_Ranking], k: int) -> Function:
     def judge(ranking: _Ranking, k: int, found: Any) -> Mistake | None:
         is_classes = isinstance(found, list) and all(isinstance(each, str) for each in found)
         if is_classes and len(found) == k and ranking.accepts(found):
@@ -213,25 +204,20 @@ def _nearest(
         elif sorted(found) == sorted(expected):
             hint = msg("The nearest must come first.")
         else:
-            hint = msg("Nearest first: {names}.", names=_the_nearest(problem, ranking, k))
-        return ranking.mistake(joined([wrong_answer(ranking.subject, found, expected), hint]), k)
+            hint = msg("Nearest first: {names}.", names=ranking.listed(k))
+        return ranking.mistake(wrong_answer(ranking.subject, found, expected, hint), k)
 
-    cases, asserted, rankings = [], set[int](), [*own, *others]
+    cases, asserted = [], set[_Ranking]()
+    quotable = [each for each in [*own, *others] if each.is_quotable]
     for size in dict.fromkeys([k, min(k + 2, len(examples)), min(3, len(examples)), 1]):
-        clear = [
-            at
-            for at in _quotable(rankings)
-            if size <= _LONGEST_ASSERTION and rankings[at].is_clear(size)
-        ]
+        clear = [each for each in quotable if size <= _LONGEST_ASSERTION and each.is_clear(size)]
         # Another query each time, and mixed neighbours, which show a wrong order.
-        clear.sort(key=lambda at: (at in asserted, len(set(rankings[at].classes[:size])) < 2))
+        clear.sort(key=lambda each: (each in asserted, len(set(each.classes[:size])) < 2))
         asserted.update(clear[:1])
-        for at in dict.fromkeys([*range(min(len(own) + 4, len(rankings))), *clear[:1]]):
-            ranking = rankings[at]
-            asked = call("nearest", local_name("examples"), ranking.source(at), str(size))
-            assertion = f"{asked} == {literal(ranking.classes[:size])}" if at in clear[:1] else ""
-            arguments = examples, ranking.point.tolist(), size
-            cases.append(Case(arguments, partial(judge, ranking, size), assertion))
+        for each in dict.fromkeys([*own, *others[:4], *clear[:1]]):
+            asked = call("nearest", local_name("examples"), each.source, str(size))
+            assertion = f"{asked} == {literal(each.classes[:size])}" if each in clear[:1] else ""
+            cases.append(Case((examples, each.point, size), partial(judge, each, size), assertion))
     advice = msg(
         "Measure the distance to each example, sort, and keep the first k. "
         "Return the list of their classes, the nearest first."
@@ -246,13 +232,10 @@ def _majority(rankings: list[_Ranking], k: int) -> Function:
         if isinstance(found, str) and counts[found] == most:
             return None
         votes = listing([f"{count}\u00a0×\u00a0{name}" for name, count in counts.most_common()])
-        parts = [
-            wrong_answer(brief(labels), found, winner),
-            msg("The votes: {votes}.", votes=votes),
-        ]
+        hints = [msg("The votes: {votes}.", votes=votes)]
         if found == most:
-            parts.append(msg("Return the class, not its number of votes."))
-        return Mistake(joined(parts))
+            hints.append(msg("Return the class, not its number of votes."))
+        return Mistake(wrong_answer(brief(labels), found, winner, *hints))
 
     names = list(dict.fromkeys(rankings[0].classes))
     a, b = names[0], names[-1 if len(names) < 2 else 1]
@@ -270,10 +253,8 @@ def _majority(rankings: list[_Ranking], k: int) -> Function:
 
 
 def _classify(
-    problem: Problem, examples: list[Any], own: list[_Ranking], others: list[_Ranking], k: int
+    examples: list[Any], own: list[_Ranking], others: list[_Ranking], usual_k: int
 ) -> Function:
-    usual_k = k
-
     def judge(rankings: list[_Ranking], k: int, found: Any) -> Mistake | None:
         if not isinstance(found, list) or len(found) != len(rankings):
             message = plural(
@@ -300,8 +281,8 @@ def _classify(
                 "The {count} nearest are {names}, so it should be {expected}.",
                 k,
                 subject=ranking.subject,
-                found=answer if answer in problem.class_names else brief(answer),
-                names=_the_nearest(problem, ranking, k),
+                found=answer if answer in ranking.problem.class_names else brief(answer),
+                names=ranking.listed(k),
                 expected=max(labels, key=labels.count),
             )
             change = [] if k == usual_k else [msg("This time k = {k}.", k=k)]
@@ -309,19 +290,18 @@ def _classify(
         return None
 
     def case(rankings: list[_Ranking], k: int, assertion: str = "") -> Case:
-        queries = [ranking.point.tolist() for ranking in rankings]
+        queries = [each.point for each in rankings]
         return Case((examples, queries, k), partial(judge, rankings, k), assertion)
 
-    rankings = [*own, *others]
-    firsts: dict[str, int] = {}  # one query of each class, so that no constant answer passes
-    for at in _quotable(rankings):
-        if len(won := rankings[at].winners(k)) == 1:
-            firsts.setdefault(won.pop(), at)
-    clear = [(at, name) for name, at in firsts.items()][:3]
-    queries = ", ".join(rankings[at].source(at) for at, _ in clear)
-    asked = call("classify", local_name("examples"), f"[{queries}]", str(k))
-    assertion = f"{asked} == {literal([name for _, name in clear])}" if clear else ""
-    cases = [case(own, k, assertion), case(others, k)]
-    cases.append(case(others[:15], 1 if k > 1 else min(3, len(examples))))
+    firsts: dict[str, str] = {}  # one query of each class, so that no constant answer passes
+    for each in [*own, *others]:
+        if len(firsts) < 3 and each.is_quotable and len(won := each.winners(usual_k)) == 1:
+            firsts.setdefault(won.pop(), each.source)
+    asked = call(
+        "classify", local_name("examples"), f"[{', '.join(firsts.values())}]", str(usual_k)
+    )
+    assertion = f"{asked} == {literal(list(firsts))}" if firsts else ""
+    other_k = 1 if usual_k > 1 else min(3, len(examples))
+    cases = [case(own, usual_k, assertion), case(others, usual_k), case(others[:15], other_k)]
     advice = msg("Return a list: for each point to classify, the vote of its k nearest.")
     return Function("classify", advice, cases)

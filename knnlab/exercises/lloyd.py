@@ -1,5 +1,6 @@
 """The exercises on k-means and COP-k-means."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -9,11 +10,10 @@ from knnlab.core.arrays import NONE, Floats
 from knnlab.core.clustering import cluster_count
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError, UndecidedError
-from knnlab.core.methods.cop.textbook import close
 from knnlab.core.problem import Clustering, Problem
 from knnlab.document.run import Prepared, run_document
 from knnlab.exercises.exercise import TIE, Case, Exercise, Function, Mistake, distance_function
-from knnlab.exercises.starts import LinkGroups, LloydRun, lengths_to, runs_to_check, tie_free_runs
+from knnlab.exercises.starts import LinkGroups, LloydRun, Pairs, lengths_to, runs_to_check
 from knnlab.exercises.textbooks import local_name
 from knnlab.exercises.wording import (
     approximate_test,
@@ -28,22 +28,19 @@ from knnlab.i18n import Message, Text, joined, listing, msg
 
 _MOST_ROWS_TIMES_LINKS = 500_000
 _LONGEST_ASSERTION = 12
-Pairs = list[tuple[int, int]]
+_Explainer = Callable[[list[int], int], Mistake]  # given their clusters, and the first wrong row
 
 
 def lloyd_exercise(prepared: Prepared, control: Control) -> Exercise:
     problem, settings = prepared.problem, prepared.document.settings
     is_cop, points = settings.algorithm == "cop", problem.points
-    must, cannot = _links(prepared) if is_cop else ([], [])
-    links = LinkGroups(close(len(points), must), {})
-    for i, j in [*cannot, *(pair[::-1] for pair in cannot)]:
-        links.apart.setdefault(links.group[i], set()).add(links.group[j])
+    links = LinkGroups(len(points), *(_links(prepared) if is_cop else ([], [])))
     lab_run = run_document(prepared.document, control, record=False)
     if lab_run.error is not None and not isinstance(lab_run.error, UndecidedError):
         raise lab_run.error
     lab_start = lab_run.result.start if isinstance(lab_run.result, Clustering) else None
     k = cluster_count(settings.parameters) or 1
-    found = runs_to_check(tie_free_runs(points, k, links, lab_start, control))
+    found = runs_to_check(points, k, links, lab_start, control)
     if not found:
         raise InputError(
             msg(
@@ -60,17 +57,14 @@ def lloyd_exercise(prepared: Prepared, control: Control) -> Exercise:
         _members(problem, run),
     ]
     if is_cop:
-        constants |= {"must": must, "cannot": cannot}
-        functions += _link_functions(problem, run, links, must, cannot)
+        constants |= {"must": links.must, "cannot": links.cannot}
+        functions += _link_functions(problem, run, links)
     result = call(settings.algorithm, "points", *map(local_name, constants))
-    cases = [
-        Case(
-            (data, each.centres[0].tolist(), *((must, cannot) if is_cop else ())),
-            partial(_judge_method, problem, each, each is run),
-            _begins(result, each.labels[-1]) if each is run else "",
-        )
-        for each in found
-    ]
+    cases = []
+    for each in found:
+        given = data, each.centres[0].tolist(), *((links.must, links.cannot) if is_cop else ())
+        explain = partial(_wrong_result, problem, each, each is run)
+        cases.append(_labelling_case(given, each.labels[-1], explain, result * (each is run)))
     advice = msg(
         "From the starting centres, repeat: give each point its cluster, then move each centre to "
         "the mean of its points. Stop when no point changes cluster."
@@ -78,7 +72,7 @@ def lloyd_exercise(prepared: Prepared, control: Control) -> Exercise:
     moved = msg(
         "The starting centres are not the lab’s, which meet a tie, a dead end or an empty cluster."
     )
-    iteration = len(points) * (k * (5 + points.shape[1]) + len(cannot)) * 2e-7
+    iteration = len(points) * (k * (5 + points.shape[1]) + len(links.cannot)) * 2e-7
     return Exercise(
         prepared=prepared,
         rows=rows,
@@ -110,11 +104,6 @@ def _links(prepared: Prepared) -> tuple[Pairs, Pairs]:
     return list(map(tuple, must)), list(map(tuple, cannot))
 
 
-def _begins(expression: str, labels: list[int]) -> str:
-    cut = f"[:{_LONGEST_ASSERTION}]" if len(labels) > _LONGEST_ASSERTION else ""
-    return f"{expression}{cut} == {labels[:_LONGEST_ASSERTION]}"
-
-
 def _subject(problem: Problem, row: int) -> str:
     return f"{problem.name(row)} (points[{row}])"
 
@@ -130,11 +119,10 @@ def _nearest_centre(problem: Problem, run: LloydRun) -> Function:
         nearest = np.flatnonzero(lengths <= lengths.min() * (1 + TIE)).tolist()
         if is_number(found) and found in nearest:
             return None
-        parts = [wrong_answer(_subject(problem, row), found, nearest[0])]
-        parts.append(_distances(problem, row, centres))
+        hints = [_distances(problem, row, centres)]
         if isinstance(found, list | float):
-            parts.append(msg("Return the centre’s position in the list, counted from 0."))
-        return Mistake(joined(parts), [row])
+            hints.append(msg("Return the centre’s position in the list, counted from 0."))
+        return Mistake(wrong_answer(_subject(problem, row), found, nearest[0], *hints), [row])
 
     start, cases = run.centres[0], []
     lengths = lengths_to(problem.points, start)
@@ -171,8 +159,8 @@ def _mean(problem: Problem, run: LloydRun) -> Function:
             (np.floor(expected), msg("Divide with /, not with //.")),
         ]
         hints = [hint for values, hint in slips if gives(values)][:1]
-        message = wrong_answer(problem.names(rows), found, expected.tolist())
-        return Mistake(joined([message, *hints]), related=rows)
+        message = wrong_answer(problem.names(rows), found, expected.tolist(), *hints)
+        return Mistake(message, related=rows)
 
     first = list(range(min(3, len(problem.points))))
     columns = dict.fromkeys([0, problem.points.shape[1] - 1])
@@ -185,12 +173,7 @@ def _mean(problem: Problem, run: LloydRun) -> Function:
         for rows in sets
     ]
     wide = [[1.0, 2.0, 3.0, 4.0], [3.0, 6.0, 4.0, 0.0]]  # for a lab of two columns
-
-    def judge_wide(found: Any) -> Mistake | None:
-        centre = [2.0, 4.0, 3.5, 2.0]
-        return None if found == centre else Mistake(wrong_answer(brief(wide), found, centre))
-
-    cases.append(Case((wide,), judge_wide))
+    cases.append(Case.exact((wide,), brief(wide), [2.0, 4.0, 3.5, 2.0]))
     return Function("mean", msg("Return a list with one number for each column."), cases)
 
 
@@ -215,14 +198,9 @@ def _members(problem: Problem, run: LloydRun) -> Function:
     return Function("members", msg("Return the points themselves, in their order."), cases)
 
 
-def _link_functions(
-    problem: Problem, run: LloydRun, links: LinkGroups, must: Pairs, cannot: Pairs
-) -> list[Function]:
+def _link_functions(problem: Problem, run: LloydRun, links: LinkGroups) -> list[Function]:
     count, k, group = len(problem.points), len(run.centres[0]), links.group
-    groups = call("close", "len(points)", local_name("must"))
-
-    def judge_groups(found: Any) -> Mistake | None:
-        return None if found == group else Mistake(wrong_answer(local_name("must"), found, group))
+    groups, cannot = call("close", "len(points)", local_name("must")), links.cannot
 
     def allowed(subject: Text, row: int | None, arguments: tuple[Any, ...], free: Any) -> Case:
         def judge(found: Any) -> Mistake | None:
@@ -230,11 +208,10 @@ def _link_functions(
                 return None
             if row is None:
                 return Mistake(wrong_answer(subject, found, free))
-            others = sorted(r for r in links.apart.get(group[row], ()) if r < row)
+            others = links.rivals(row)
             placed = listing([f"{problem.name(r)} ({run.labels[0][r]})" for r in others])
-            reason = msg("It cannot join {names}.", names=placed)
-            parts = [wrong_answer(subject, found, free), *([reason] if others else [])]
-            return Mistake(joined(parts), [row], others)
+            hints = [msg("It cannot join {names}.", names=placed)] if others else []
+            return Mistake(wrong_answer(subject, found, free, *hints), [row], others)
 
         return Case(arguments, judge, f"{subject} == {free}" if row is None else "")
 
@@ -252,30 +229,22 @@ def _link_functions(
         arguments, free = (row, labels, group, cannot, k), links.allowed(row, labels, k)
         cases.append(allowed(_subject(problem, row), row, arguments, free))
 
-    def judge_assignment(at: int, found: Any) -> Mistake | None:
+    def explain(at: int, found: list[int], row: int) -> Mistake:
         labels, centres = run.labels[at], run.centres[at]
-        if not _is_labelling(found, count):
-            return _not_a_labelling(found, count)
-        row = next((row for row in range(count) if found[row] != labels[row]), None)
-        if row is None:
-            return None
         message = wrong_answer(_subject(problem, row), found[row], labels[row])
         if group[row] != row:
             reason = msg("It must follow {name}.", name=problem.name(group[row]))
             return Mistake(joined([message, reason]), [row], [group[row]])
-        free = links.allowed(row, labels[:row] + [NONE] * (count - row), k)
+        free = links.allowed(row, labels, k)
         reason = msg("Its links allow the clusters {clusters}.", clusters=brief(free))
         return Mistake(joined([message, reason, _distances(problem, row, centres)]), [row])
 
     asked = call("assign", "points", local_name("start"), groups, local_name("cannot"))
-    assignments = [
-        Case(
-            (problem.points.tolist(), run.centres[at].tolist(), group, cannot),
-            partial(judge_assignment, at),
-            "" if at else _begins(asked, run.labels[0]),
-        )
-        for at in (0, len(run.labels) - 1)
-    ]
+    assignments = []
+    for at in (0, len(run.labels) - 1):
+        given = problem.points.tolist(), run.centres[at].tolist(), group, cannot
+        case = _labelling_case(given, run.labels[at], partial(explain, at), "" if at else asked)
+        assignments.append(case)
     allowing = msg(
         "`row` is the position of the point to place, and group[i] that of the first point of "
         "the group of point i. Return the clusters in order, from 0 to k - 1. A cannot-link works "
@@ -286,59 +255,53 @@ def _link_functions(
         "Take the points in order, all at -1 to begin with. A point whose group has a cluster "
         "follows it. Return the list of the clusters."
     )
+    closing = Case.exact((count, links.must), local_name("must"), group)
     return [
-        Function("close", "", [Case((count, must), judge_groups)], is_provided=True),
+        Function("close", "", [closing], is_provided=True),
         Function("allowed", allowing, cases),
         Function("assign", assigning, [*assignments, *_binding_links(problem.points.shape[1])]),
     ]
 
 
-def _binding_links(columns: int) -> list[Case]:
+def _binding_links(columns: int) -> Iterator[Case]:
     """Cases where a link keeps a point from its nearest centre, which the lab's may never do."""
-
-    def case(second: int, group: list[int], cannot: Pairs, labels: list[int], why: Message) -> Case:
+    apart = msg("Its links allow the clusters {clusters}.", clusters="[1]")
+    together = msg("It must follow {name}.", name="points[0]")
+    # In both, the clusters that the links impose are numbered like the groups.
+    for second, group, cannot, why in ((1, [0, 1], [(0, 1)], apart), (9, [0, 0], [], together)):
         points, centres = ([[0] * columns, [x] * columns] for x in (second, 10))
         arguments = points, centres, group, cannot
         subject = call("assign", *map(brief, arguments))
-
-        def judge(found: Any) -> Mistake | None:
-            mistake = Mistake(joined([wrong_answer(subject, found, labels), why]))
-            return None if found == labels else mistake
-
-        return Case(arguments, judge)
-
-    apart = msg("Its links allow the clusters {clusters}.", clusters="[1]")
-    together = msg("It must follow {name}.", name="points[0]")
-    second = msg("Look at points[1].")
-    return [
-        case(1, [0, 1], [(0, 1)], [0, 1], joined([second, apart])),
-        case(9, [0, 0], [], [0, 0], joined([second, together])),
-    ]
+        yield Case.exact(arguments, subject, group, msg("Look at points[1]."), why)
 
 
-def _is_labelling(found: Any, count: int) -> bool:
-    return isinstance(found, list) and len(found) == count and all(map(is_number, found))
+def _labelling_case(
+    arguments: tuple[Any, ...], labels: list[int], explain: _Explainer, expression: str = ""
+) -> Case:
+    """A call that must give each point its cluster. `expression` is its Python, to be asserted."""
 
-
-def _not_a_labelling(found: Any, count: int) -> Mistake:
-    return Mistake(
-        msg(
+    def judge(found: Any) -> Mistake | None:
+        if isinstance(found, list) and len(found) == len(labels) and all(map(is_number, found)):
+            wrong = [row for row, label in enumerate(labels) if found[row] != label]
+            return explain(found, wrong[0]) if wrong else None
+        message = msg(
             "Your function gives {found}, but it should give a list of {count} cluster numbers, "
             "one for each point.",
             found=brief(found),
-            count=count,
+            count=len(labels),
         )
-    )
+        return Mistake(message)
+
+    cut = f"[:{_LONGEST_ASSERTION}]" if len(labels) > _LONGEST_ASSERTION else ""
+    assertion = f"{expression}{cut} == {labels[:_LONGEST_ASSERTION]}" if expression else ""
+    return Case(arguments, judge, assertion)
 
 
-def _judge_method(problem: Problem, run: LloydRun, is_own: bool, found: Any) -> Mistake | None:
+def _wrong_result(
+    problem: Problem, run: LloydRun, is_own: bool, found: list[int], row: int
+) -> Mistake:
     labels = run.labels[-1]
-    if not _is_labelling(found, len(labels)):
-        return _not_a_labelling(found, len(labels))
-    wrong = [row for row, label in enumerate(labels) if found[row] != label]
-    if not wrong:
-        return None
-    parts = [wrong_answer(_subject(problem, wrong[0]), found[wrong[0]], labels[wrong[0]])]
+    parts = [wrong_answer(_subject(problem, row), found[row], labels[row])]
     if not is_own:
         start = brief(run.centres[0].tolist())
         parts.insert(0, msg("This time the centres start at {start}.", start=start))
@@ -353,5 +316,5 @@ def _judge_method(problem: Problem, run: LloydRun, is_own: bool, found: Any) -> 
     elif len(set(zip(found, labels, strict=True))) == len(set(found)) == len(set(labels)):
         parts.append(msg("The clusters are right, but must be numbered like their centres."))
     else:
-        parts.append(_distances(problem, wrong[0], run.centres[-1]))
-    return Mistake(joined(parts), wrong[:1])
+        parts.append(_distances(problem, row, run.centres[-1]))
+    return Mistake(joined(parts), [row])

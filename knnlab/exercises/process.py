@@ -9,17 +9,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.exercises import child
-from knnlab.exercises.program import Program, Statement
+from knnlab.exercises.program import SUFFIXES, Program, Statement, read_program
 from knnlab.files.atomic import cause_of
 from knnlab.i18n import msg
 
@@ -40,6 +41,9 @@ _HERE = Path("work", "here")  # deep enough for "../data/table.csv"
 # Skipping `site` halves the start. The child gets this Python's libraries in its request.
 _LAUNCH = "import sys; sys.path.append(sys.argv[2]); from knnlab.exercises.child.main import main; "
 _HOME = Path(__file__).parents[2]
+_DATA = (".csv", ".tsv", ".txt", ".dat", ".data", ".json", ".npy", ".npz")
+_MOST_NAMED_FILES, _MOST_NAMED_BYTES = 5000, 2**28
+_MOST_OTHER_FILES, _MOST_OTHER_BYTES = 40, 2**22
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +63,11 @@ class Request:
     drawings: Sequence[Call] = ()  # more calls of the last function, for as long as…
     drawing_seconds: float = 1.0  # …this lasts
     verbosity: int = 1  # how many times the usual limit it may print
+
+    def only(self, keys: Sequence[str]) -> "Request":
+        """The same request, for these functions alone."""
+        names = {key: self.names[key] for key in keys}
+        return replace(self, names=names, calls={key: self.calls[key] for key in keys})
 
 
 def call_with(*arguments: Any) -> Call:
@@ -214,3 +223,46 @@ def _loop_around(statements: Sequence[Statement], lines: list[int]) -> int:
         n.lineno for n in loops if n.lineno <= min(lines) <= max(lines) <= (n.end_lineno or 0)
     ]
     return max(around, default=lines[-1])
+
+
+def files_beside(program: Program) -> dict[str, Path]:
+    """The files to copy to its scratch folder, by their path from it: the modules that it imports,
+    what it names, and some small data files, whose names it may put together as it runs."""
+    folder, found = program.path.parent, dict[str, Path]()
+    programs, texts = [program], set[str]()
+    for each in programs:
+        for node in (node for one in each.statements for node in ast.walk(one.node)):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                texts.add(node.value.replace("\\", "/"))
+            elif isinstance(node, ast.alias | ast.ImportFrom):
+                module = node.name if isinstance(node, ast.alias) else node.module
+                name = f"{module}.py"
+                if name not in found and name != program.path.name:
+                    with suppress(InputError):
+                        programs.append(read_program(folder / name))
+                        found[name] = folder / name
+    with suppress(OSError):
+        others = sorted(each.name for each in folder.iterdir() if each.suffix.lower() in _DATA)
+        found |= _within(folder, iter(others), _MOST_OTHER_FILES, _MOST_OTHER_BYTES)
+    return found | _within(folder, _named(folder, texts), _MOST_NAMED_FILES, _MOST_NAMED_BYTES)
+
+
+def _named(folder: Path, texts: set[str]) -> Iterator[str]:
+    """The files first, then what the folders hold. "data/*.csv" names its folder."""
+    texts = {each for each in texts if len(each) < 200 and not Path(each).anchor}
+    yield from sorted(texts)
+    for name in sorted({each.rpartition("/")[0] or each for each in texts}):
+        if name.strip("./") and "\0" not in name:
+            for parent, _, files in os.walk(folder / name):
+                yield from (os.path.relpath(Path(parent, each), folder) for each in sorted(files))
+
+
+def _within(folder: Path, names: Iterator[str], most: int, room: int) -> dict[str, Path]:
+    found = {}
+    for name in islice(names, most):
+        with suppress(OSError, ValueError):
+            path = folder / name
+            is_data = path.is_file() and path.suffix.lower() not in SUFFIXES
+            if is_data and (size := path.stat().st_size) <= room:
+                found[os.path.normpath(name)], room = path, room - size
+    return found

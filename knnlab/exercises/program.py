@@ -10,18 +10,19 @@ import threading
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.util import decode_source
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from knnlab.core.errors import InputError
+from knnlab.exercises.cells import NOTEBOOK, Cell, read_cells
 from knnlab.exercises.child import FILE_NAME
-from knnlab.exercises.names import Names, names_in
-from knnlab.exercises.notebooks import NOTEBOOK, Cell, read_cells
 from knnlab.files.atomic import cause_of
 from knnlab.i18n import Message, msg
 
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
 SUFFIXES = (".py", ".pyw", NOTEBOOK)
 _MOST_BYTES, _MOST_NOTEBOOK_BYTES, _MOST_JOINED = 2**20, 2**26, 300
 _BEGINNING = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
@@ -33,6 +34,76 @@ _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 warnings.filterwarnings("ignore", module=FILE_NAME)  # compiling remarks on a pupil's style
 
 
+@dataclass
+class Names:
+    """The global names that a statement defines, reads and changes, as far as its text tells. An
+    attribute is among those read, as ".name", since it may be a method."""
+
+    defines: dict[str, Definition] = field(default_factory=dict)  # functions and "Class.method"
+    imports: set[str] = field(default_factory=set)
+    libraries: set[str] = field(default_factory=set)  # that those come from
+    reads: set[str] = field(default_factory=set)  # when the statement is run
+    changes: set[str] = field(default_factory=set)
+    inner: set[str] = field(default_factory=set)  # read when a function that it defines is called
+    inner_changes: set[str] = field(default_factory=set)
+
+
+@lru_cache(maxsize=1024)
+def names_in(statement: ast.stmt) -> Names:
+    names = Names()
+    _visit(statement, names, "")
+    return names
+
+
+def _visit(node: ast.AST, names: Names, owner: str) -> None:
+    match node:
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            names.defines[owner + node.name] = node
+            body, declared = Names(), set[str]()
+            for each in [node.args, *node.decorator_list, *node.body]:
+                _visit(each, body, "")
+            own = set[str]()
+            for part in ast.walk(node):
+                if isinstance(part, ast.Global):
+                    declared.update(part.names)
+                elif isinstance(part, ast.arg):
+                    own.add(part.arg)
+                elif isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
+                    own.add(part.id)
+            names.inner |= (body.reads | body.inner) - (own - declared)
+            names.inner_changes |= (body.changes | body.inner_changes) - (own - declared)
+            return
+        case ast.ClassDef():
+            owner += node.name + "."
+        case ast.ImportFrom():
+            names.libraries.add((node.module or "").partition(".")[0])
+        case ast.alias():
+            names.libraries.add(node.name.partition(".")[0])
+            names.imports.add((node.asname or node.name).partition(".")[0])
+        case ast.Name(ctx=ast.Store()):
+            names.changes.add(node.id)
+        case ast.Name():
+            names.reads.add(node.id)
+        case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+            names.changes |= _root(node)
+        case ast.Attribute():
+            names.reads.add("." + node.attr)
+        case ast.AugAssign():
+            names.reads |= _root(node.target)
+        case ast.Expr(value=ast.Call() as call) if _root(call.func) != {"print"}:
+            # What is called for no result changes its object or its arguments.
+            is_method = isinstance(call.func, ast.Attribute)
+            names.changes.update(*map(_root, [*call.args, *[call.func] * is_method]))
+    for child in ast.iter_child_nodes(node):
+        _visit(child, names, owner)
+
+
+def _root(node: ast.expr) -> set[str]:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return {node.id} if isinstance(node, ast.Name) else set()
+
+
 @dataclass(frozen=True, eq=False)
 class Statement:
     node: ast.stmt
@@ -41,8 +112,12 @@ class Statement:
 
     @property
     def line(self) -> int:
-        """The first, which may be a decorator's."""
-        return min(each.lineno for each in [self.node, *getattr(self.node, "decorator_list", ())])
+        return first_line(self.node)
+
+
+def first_line(node: ast.stmt) -> int:
+    """It may be a decorator's."""
+    return min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
 
 
 @dataclass(eq=False)
@@ -67,6 +142,7 @@ class Program:
         self.definitions = {
             name: node for each in self.statements for name, node in each.names.defines.items()
         }
+        self.modules = {name for each in self.statements for name in each.names.imports}
         self.inner = {name: names_in(node).inner for name, node in self.definitions.items()}
 
     def place(self, line: int, problem: Message) -> Message:
@@ -79,6 +155,9 @@ class Program:
             line=str(line - self.starts[cell - 1] + 1),
             problem=problem,
         )
+
+    def text(self, line: int | None) -> str:
+        return "".join(self.lines[line - 1 : line]).strip() if line else ""
 
     def parameter(self, function: str, position: int) -> str:
         node = self.definitions.get(function)
@@ -104,13 +183,12 @@ class Program:
     def needed_by(self, functions: Iterable[str]) -> list[Statement]:
         """The statements, without those that only try the file's functions out."""
         needed, kept = self.reach(functions), []
-        modules = {name for each in self.statements for name in each.names.imports}
         for statement in reversed(self.statements):
             called = self.reach(statement.names.reads) & self.definitions.keys()
             changes = statement.names.changes.union(
                 *(names_in(self.definitions[name]).inner_changes for name in called)
             )
-            if not called or statement.names.defines or (changes - modules) & needed:
+            if not called or statement.names.defines or (changes - self.modules) & needed:
                 kept.append(statement)
                 needed |= self.reach(statement.names.reads) if changes & needed else set()
         return kept[::-1]
@@ -140,11 +218,7 @@ class Program:
             first = error = self._add(cuts[0], cuts[1])
             taken = 1
             # A bracket or a string may go on at the margin.
-            while (
-                error
-                and _UNFINISHED.search(str(error))
-                and taken < min(len(cuts) - 1, _MOST_JOINED)
-            ):
+            while _UNFINISHED.search(str(error)) and taken < min(len(cuts) - 1, _MOST_JOINED):
                 taken += 1
                 error = self._add(cuts[0], cuts[taken])
             if first and error:

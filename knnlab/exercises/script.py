@@ -10,17 +10,8 @@ from typing import Any
 from knnlab.core.errors import InputError
 from knnlab.core.numerics.scaling import SCALES
 from knnlab.document.model import MISSING_RULES
+from knnlab.exercises.cells import NOTEBOOK, as_notebook, check_target, checksum, contents, signed
 from knnlab.exercises.exercise import Exercise, Function
-from knnlab.exercises.notebooks import NOTEBOOK
-from knnlab.exercises.saving import (
-    check_replaceable,
-    check_script_name,
-    checksum,
-    contents,
-    file_text,
-    signed,
-    split_at_functions,
-)
 from knnlab.exercises.textbooks import Textbook, local_name, textbook, translated
 from knnlab.exercises.wording import call, literal
 from knnlab.files.atomic import atomic_path
@@ -66,15 +57,11 @@ def save_exercise(
 ) -> list[Message]:
     """Write the script and its CSV file, and give notes for the user. Unless `may_replace`, only an
     export that nobody has changed is replaced."""
-    check_script_name(path)
-    table, sources = data_path(path), list(inputs)
+    check_target(path, sources := list(inputs), may_replace)
+    check_output(table := data_path(path), sources)
     script, data = script_text(exercise, table.name, solved), _csv_text(exercise)
     if path.suffix.lower() == NOTEBOOK:
-        script = file_text(split_at_functions(script.rpartition("\n# knnlab ")[0]), path)
-    for each in (path, table):
-        check_output(each, sources)
-    if not may_replace:
-        check_replaceable(path)
+        script = as_notebook(script.rpartition("\n# knnlab ")[0])
     earlier = contents(path)
     if (kept := contents(table)) and _data_mark(kept) not in earlier + script:
         raise InputError(

@@ -8,23 +8,32 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Floats
 from knnlab.core.control import Control
+from knnlab.core.methods.cop.textbook import close
 from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.numerics.centres import cluster_means, starting_centres
 from knnlab.exercises.exercise import TIE
 
 _MOST_ITERATIONS, _NUDGES, _DRAWS = 100, 8, 150
 _MOST_COMPARED, _LONG_ENOUGH = 40, 4
+Pairs = list[tuple[int, int]]
 
 
-@dataclass(frozen=True, eq=False)
 class LinkGroups:
     """The must-link groups and the cannot-links between them. Without links each row is a group."""
 
-    group: list[int]  # the first row of each row's group
-    apart: dict[int, set[int]]  # by group, the groups that it cannot join
+    def __init__(self, count: int, must: Pairs, cannot: Pairs) -> None:
+        self.must, self.cannot = must, cannot
+        self.group = close(count, must)  # the first row of each row's group
+        self.apart: dict[int, set[int]] = {}  # by group, the groups that it cannot join
+        for i, j in [*cannot, *(pair[::-1] for pair in cannot)]:
+            self.apart.setdefault(self.group[i], set()).add(self.group[j])
+
+    def rivals(self, row: int) -> list[int]:
+        """The groups, placed before a row, that it cannot join."""
+        return sorted(other for other in self.apart.get(self.group[row], ()) if other < row)
 
     def allowed(self, row: int, labels: list[int], k: int) -> list[int]:
-        taken = {labels[other] for other in self.apart.get(self.group[row], ())}
+        taken = {labels[other] for other in self.rivals(row)}
         return [cluster for cluster in range(k) if cluster not in taken]
 
 
@@ -41,7 +50,7 @@ def lengths_to(points: Floats, centres: Floats) -> Floats:
     return np.column_stack([METRICS["euclidean"].between(points, c[None]) for c in centres])
 
 
-def tie_free_runs(
+def _tie_free_runs(
     points: Floats, k: int, links: LinkGroups, lab_start: Floats | None, control: Control
 ) -> Iterator[LloydRun]:
     """The runs that meet no tie, dead end or empty cluster, from the lab's own start first."""
@@ -59,8 +68,11 @@ def tie_free_runs(
             centres.append(cluster_means(points, np.array(assigned), k))
 
 
-def runs_to_check(found: Iterator[LloydRun]) -> list[LloydRun]:
+def runs_to_check(
+    points: Floats, k: int, links: LinkGroups, lab_start: Floats | None, control: Control
+) -> list[LloydRun]:
     """The first run, and another that is long enough to expose a loop that stops too soon."""
+    found = _tie_free_runs(points, k, links, lab_start, control)
     first, others = list(islice(found, 1)), []
     for run in islice(found, _MOST_COMPARED):
         others.append(run)

@@ -19,7 +19,7 @@ from typing import Any, NoReturn
 
 from knnlab.exercises.child import FILE_NAME, IMPORT_SECONDS, PATIENCE, REPLIES, REQUEST
 from knnlab.exercises.child.guard import RefusedError, confine, limit_memory
-from knnlab.exercises.child.values import frozen, plain, restore_generators
+from knnlab.exercises.child.values import frozen, function_in, plain, put_function
 
 _MOST_PRINTED, _KEPT_PRINTED = 500_000, 4000
 _MOST_OBJECTS = 8_000_000  # some hundreds of megabytes
@@ -31,22 +31,18 @@ class _InputCalled(BaseException):
     pass
 
 
-class _Keyboard(io.StringIO):
-    def __init__(self, on_read: Callable[[], None]) -> None:
+class _Console(io.StringIO):
+    """The program's keyboard and screen."""
+
+    def __init__(self, on_read: Callable[[], None], on_text: Callable[[str], None]) -> None:
         super().__init__()
-        self._on_read = on_read
+        self._on_read, self._on_text = on_read, on_text
 
     def read(self, *_: Any) -> NoReturn:
         self._on_read()
         raise _InputCalled
 
     readline = readlines = __next__ = read
-
-
-class _Screen(io.StringIO):
-    def __init__(self, on_text: Callable[[str], None]) -> None:
-        super().__init__()
-        self._on_text = on_text
 
     def write(self, text: str) -> int:
         self._on_text(text)
@@ -188,20 +184,6 @@ class _Runner:
         self.run_statements(wrap)
         self.attempt(send)
 
-    def find(self, name: str, names: dict[str, Any]) -> tuple[dict[str, Any] | type, str, Any]:
-        """Where a function or a method is kept, under what name, and itself or None."""
-        owner, _, method = name.rpartition(".")
-        if isinstance(kind := names.get(owner), type):
-            return kind, method, vars(kind).get(method)
-        return names, name, names.get(name)
-
-    def put(self, name: str, function: Any) -> None:
-        place, key, _ = self.find(name, self.names)
-        if isinstance(place, type):
-            setattr(place, key, function)
-        else:
-            place[key] = function
-
     def solution(self) -> dict[str, Any]:
         """The teacher's functions and variables, some of which stand in for the pupil's."""
         names = {"__name__": "__main__", "__file__": self.request["path"]}
@@ -224,7 +206,9 @@ class _Runner:
         given = [*arguments, *named.values()]
         before = [_snapshot(each) for each in given]
         shown = plain(given) if self.request["describe"] else None
-        restore_generators(call.get("chance", {}))
+        for module, state in call.get("chance", {}).items():
+            __import__(module)
+            getattr(sys.modules[module], "setstate" if module == "random" else "set_state")(state)
         settings = call.get("settings", {})
         usual = {name: self.names[name] for name in settings if name in self.names}
         self.names.update(settings)
@@ -244,7 +228,7 @@ class _Runner:
     def replay(self) -> None:
         solution, own = self.solution(), {}
         lent = {
-            name: self.find(key, solution)[2]
+            name: function_in(solution, key)
             for key, spellings in self.request["lent"].items()
             for name in spellings
         }
@@ -253,9 +237,9 @@ class _Runner:
             for name in set(defines) & set(self.request["readers"]):
                 self.names[name] = self.with_fallback(self.names[name])
             for name, function in lent.items():
-                if (theirs := self.find(name, self.names)[2]) is not function:
+                if (theirs := function_in(self.names, name)) is not function:
                     own[name] = theirs
-                    self.put(name, function)
+                    put_function(self.names, name, function)
 
         adjust([])
         self.run_statements(adjust)
@@ -263,17 +247,19 @@ class _Runner:
         found, function = {}, None
         for key, spellings in self.request["names"].items():
             for name in reversed(spellings):
-                if callable(own.get(name, self.find(name, self.names)[2])):
+                if callable(own.get(name, function_in(self.names, name))):
                     found[key] = name
         self.reply(found=found)
         for self.function, name in found.items():
-            self.put(name, function := own.get(name) or self.find(name, self.names)[2])
+            put_function(
+                self.names, name, function := own.get(name) or function_in(self.names, name)
+            )
             self.function_left = _LIMITS_PER_FUNCTION * self.request["seconds"]
             for number, call in enumerate(self.request["calls"][self.function]):
                 self.reply(call=number)
                 self.attempt(self.call, function, call)
             if name in lent:
-                self.put(name, lent[name])
+                put_function(self.names, name, lent[name])
         self.is_drawing, self.left = True, self.request["drawing_seconds"]
         if self.function == [*self.request["names"]][-1]:
             all(self.attempt(self.call, function, each) for each in self.request["drawings"])
@@ -318,8 +304,7 @@ def main(folder: str) -> NoReturn:
     sys.modules["__main__"] = runner.module
     sys.argv, sys.dont_write_bytecode = [request["path"]], True
     sys.path += [*request["libraries"], os.path.dirname(request["path"])]
-    sys.stdin, sys.stdout = _Keyboard(runner.on_input), _Screen(runner.on_text)
-    sys.stderr = sys.stdout
+    sys.stdin = sys.stdout = sys.stderr = _Console(runner.on_input, runner.on_text)
     # This Python lacks the first two, and the last is a notebook's.
     vars(builtins).update(exit=sys.exit, quit=sys.exit, display=print)
     warnings.simplefilter("ignore")

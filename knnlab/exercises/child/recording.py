@@ -2,13 +2,14 @@
 
 import functools
 import inspect
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from knnlab.exercises.child.values import frozen, generators, plain
+from knnlab.exercises.child.values import frozen, function_in, plain, put_function
 
 _FIRST_CALLS, _MOST_CALLS, _FEWEST_CALLS, _MOST_BYTES = 3, 200, 12, 500_000  # for each function
 _LONGEST_LITERAL, _MOST_WRITTEN, _LONGEST_SEARCH = 300, 40, 300
@@ -45,14 +46,11 @@ class Recorder:
 
     def wrap(self, name: str) -> None:
         """Follow a function that has just been defined. An earlier one of that name is no more."""
-        owner, _, method = name.rpartition(".")
-        function = vars(self.names[owner]).get(method) if owner else self.names[name]
-        if not owner:
-            self.names[name] = self._recording(name, function)
-        elif isinstance(function, FunctionType):
-            setattr(self.names[owner], method, self._recording(name, function))
+        function = function_in(self.names, name)
+        if "." not in name or isinstance(function, FunctionType):
+            put_function(self.names, name, self._recording(name, function))
         elif isinstance(function, staticmethod):
-            setattr(self.names[owner], method, staticmethod(self._recording(name, function)))
+            put_function(self.names, name, staticmethod(self._recording(name, function)))
 
     def _recording(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         calls = self.calls[name] = _Calls()
@@ -74,7 +72,7 @@ class Recorder:
                     for each in self.reads[name]
                     if type(self.names.get(each, ...)) in _SIMPLE.__args__
                 }
-            before, self.is_copying = generators(), False
+            before, self.is_copying = _generators(), False
             try:
                 result = function(*arguments, **named)
                 if call and not isinstance(result, Iterator):
@@ -82,7 +80,7 @@ class Recorder:
                 return result
             finally:
                 if call:
-                    after = generators()
+                    after = _generators()
                     call["chance"] = {k: v for k, v in before.items() if v != after[k]}
                     calls.add(number, call)
 
@@ -140,3 +138,14 @@ class Writer:
 
 def _dimensions(value: Any) -> int:
     return value.ndim if type(value).__name__ == "ndarray" else 0
+
+
+def _generators() -> dict[str, Any]:
+    """The state of each shared source of random numbers that is loaded, by its module."""
+    states = {}
+    if module := sys.modules.get("random"):
+        states["random"] = module.getstate()
+    if module := sys.modules.get("numpy.random"):
+        name, keys, *rest = module.get_state()
+        states["numpy.random"] = name, keys.tolist(), *rest
+    return states

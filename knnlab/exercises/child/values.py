@@ -97,18 +97,15 @@ def frozen(value: Any) -> bytes:
     return file.getvalue()
 
 
-def generators() -> dict[str, Any]:
-    """The state of each shared source of random numbers that is loaded, by its module."""
-    states = {}
-    if module := sys.modules.get("random"):
-        states["random"] = module.getstate()
-    if module := sys.modules.get("numpy.random"):
-        name, keys, *rest = module.get_state()
-        states["numpy.random"] = name, keys.tolist(), *rest
-    return states
+def function_in(names: dict[str, Any], name: str) -> Any:
+    """The function or "Class.method" of this name among a program's globals, or None."""
+    owner, _, method = name.rpartition(".")
+    return vars(kind).get(method) if isinstance(kind := names.get(owner), type) else names.get(name)
 
 
-def restore_generators(states: dict[str, Any]) -> None:
-    for name, state in states.items():
-        __import__(name)
-        getattr(sys.modules[name], "setstate" if name == "random" else "set_state")(state)
+def put_function(names: dict[str, Any], name: str, function: Any) -> None:
+    owner, _, method = name.rpartition(".")
+    if isinstance(kind := names.get(owner), type):
+        setattr(kind, method, function)
+    else:
+        names[name] = function

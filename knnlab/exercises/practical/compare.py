@@ -8,8 +8,7 @@ from typing import Any
 from knnlab.exercises.child.values import KIND
 from knnlab.exercises.process import Reply
 from knnlab.exercises.program import Program
-from knnlab.exercises.troubles import NO_RETURN, changed_argument, explained
-from knnlab.exercises.wording import brief
+from knnlab.exercises.wording import NO_RETURN, brief, changed_argument, explained
 from knnlab.i18n import Message, joined, msg
 
 RELATIVE, ABSOLUTE = 1e-6, 1e-9

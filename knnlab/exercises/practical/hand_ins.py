@@ -48,9 +48,8 @@ def find_hand_ins(
                 path.stat()
                 is_shared = sum(each.name == path.name for each in paths) > 1
                 place = path.as_posix() if is_shared else path.name
-                found.append(
-                    HandIn(path.parent.name if is_shared else path.stem, place, {place: path})
-                )
+                pupil = path.parent.name if is_shared else path.stem
+                found.append(HandIn(pupil, place, {place: path}))
         except OSError as error:
             raise InputError(
                 msg("“{path}” could not be read: {cause}.", path=str(path), cause=cause_of(error))
@@ -92,9 +91,7 @@ class _Finder:
         return found
 
     def is_program(self, path: Path) -> bool:
-        return path.suffix.lower() in SUFFIXES and not any(
-            same_file(path, each) for each in self.own
-        )
+        return path.suffix.lower() in SUFFIXES and not any(same_file(path, p) for p in self.own)
 
     def programs(self, folder: Path, place: str, unzips: bool) -> Iterator[tuple[str, Path]]:
         for parent, folders, names in os.walk(folder):

@@ -1,41 +1,39 @@
-"""The pupils' version of a solution: its own text, with the bodies of its functions removed."""
+"""The pupils' version of a solution: its own text, with the bodies of its functions removed, and
+assertions that are made from recorded calls and tried on the solution."""
 
 import ast
+import math
 import shutil
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from knnlab.core.control import Control
-from knnlab.exercises.names import Definition
-from knnlab.exercises.notebooks import NOTEBOOK, Cell
-from knnlab.exercises.practical.assertions import assertions
+from knnlab.exercises.cells import NOTEBOOK, Cell, as_notebook, check_target, file_text
+from knnlab.exercises.child.values import KIND
 from knnlab.exercises.practical.reference import Practical, is_private
-from knnlab.exercises.program import Program
-from knnlab.exercises.saving import (
-    check_replaceable,
-    check_script_name,
-    file_text,
-    split_at_functions,
-)
+from knnlab.exercises.process import ANY_FOLDER, Call, Reply, Request, run_child
+from knnlab.exercises.program import Definition, Program, first_line
+from knnlab.exercises.wording import approximate_test
 from knnlab.files.atomic import atomic_path
-from knnlab.files.outputs import check_output
 from knnlab.i18n import Message, listing, msg, tr
+
+_GOLDEN = (5**0.5 - 1) / 2
+_EACH, _TRIED, _LONGEST_CALL, _LONGEST_VALUE = 3, 8, 240, 160
 
 
 def save_handout(
     practical: Practical, path: Path, control: Control, may_replace: bool = False
 ) -> list[Message]:
     """Write it, with the data that it reads beside it, and give notes for the teacher."""
-    check_script_name(path)
-    check_output(path, [practical.solution.path, *practical.files.values()])
-    if not may_replace:
-        check_replaceable(path)
-    cells = list(_cells(practical.solution, assertions(practical, control)))
-    if practical.solution.path.suffix.lower() != NOTEBOOK and path.suffix.lower() == NOTEBOOK:
-        cells = split_at_functions(cells[0].text)
+    check_target(path, [practical.solution.path, *practical.files.values()], may_replace)
+    cells = list(_cells(practical.solution, _assertions(practical, control)))
+    is_converted = path.suffix.lower() == NOTEBOOK != practical.solution.path.suffix.lower()
+    text = as_notebook(cells[0].text) if is_converted else file_text(cells, path)
     with atomic_path(path) as temporary:
-        temporary.write_text(file_text(cells, path), encoding="utf-8", errors="replace")
+        temporary.write_text(text, encoding="utf-8", errors="replace")
         for name in practical.opened:
             if not name.startswith("..") and not (copy := path.parent / name).exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -102,10 +100,10 @@ def _end(node: ast.stmt, written: list[str]) -> int:
 def _blank(name: str, node: Definition, written: list[str], lines: list[list[str]]) -> None:
     end, first = _end(node, written), node.body[0]
     if is_private(name):
-        start = min(each.lineno for each in [node, *node.decorator_list])
+        start = first_line(node)
         lines[start - 1 : end] = [[] for _ in range(start - 1, end)]
         return
-    start = min(each.lineno for each in [first, *getattr(first, "decorator_list", ())])
+    start = first_line(first)
     lead = written[start - 1].encode()[: first.col_offset].decode()
     margin = written[node.lineno - 1][: node.col_offset]
     indent, new = (margin + "    ", [lead.rstrip()]) if lead.strip() else (lead, [])
@@ -123,8 +121,118 @@ def _attributes(name: str, node: Definition) -> list[str]:
     """Those that a method sets. Objects are compared by them, so pupils need their names."""
     if "." not in name or not node.args.args:
         return []
-    stored = (
-        n for n in ast.walk(node) if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store
-    )
-    names = (ast.unparse(each) for each in stored)
+    attributes = (each for each in ast.walk(node) if isinstance(each, ast.Attribute))
+    names = (ast.unparse(each) for each in attributes if isinstance(each.ctx, ast.Store))
     return list(dict.fromkeys(n for n in names if n.startswith(node.args.args[0].arg + ".")))
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    function: str
+    call: int
+    tests: list[str]
+    after: int  # the statement that they follow
+
+
+def _assertions(practical: Practical, control: Control) -> dict[int, list[str]]:
+    """A few lines for each function, by the position of the statement that they follow."""
+    solution = practical.solution
+    candidates = [each for name in practical.functions for each in _candidates(practical, name)]
+    lines, tried = list[str](), {}
+    for at, statement in enumerate(solution.statements):
+        lines += ast.unparse(statement.node).split("\n")
+        for candidate in (each for each in candidates if each.after == at):
+            lines.append(f"held = {' and '.join(candidate.tests)} or 1 / 0")
+            tried[len(lines)] = candidate
+    trial = Program(solution.path, [Cell("\n".join(lines))])
+    request = Request(seconds=practical.request.seconds, record={}, verbosity=20)
+    needed = trial.needed_by(["held", *solution.definitions])
+    replies = run_child(trial, needed, practical.files, request, control)
+    begun = {reply["statement"] for reply in replies}
+    failed = {reply["statement"] for reply in replies if "trouble" in reply}
+    held = [candidate for line, candidate in tried.items() if line in begun - failed]
+    found: dict[int, list[str]] = {}
+    for name in practical.functions:
+        best = {each.call: each for each in reversed(held) if each.function == name}
+        for number in sorted(best)[:_EACH]:
+            each = best[number]
+            found.setdefault(each.after, []).extend(f"assert {test}" for test in each.tests)
+    return found
+
+
+def _candidates(practical: Practical, name: str) -> Iterator[_Candidate]:
+    """Calls with results that differ, so that no constant passes. Each is tested as a whole, or
+    failing that by its parts."""
+    results = set[str]()
+    pairs = list(zip(practical.request.calls[name], practical.answers[name], strict=True))
+    # The first calls are often alike, so go through them all in long strides.
+    order = sorted(range(len(pairs)), key=lambda at: at * _GOLDEN % 1)
+    for number, (call, answer) in enumerate(pairs[at] for at in order):
+        expression = _expression(name, call, answer)
+        if not expression or (text := repr(answer["value"])) in results or len(results) >= _TRIED:
+            continue
+        if ANY_FOLDER in expression + text:
+            continue
+        results.add(text)
+        after = _earliest_place(practical.solution, name, expression)
+        if len(text) <= _LONGEST_VALUE and _is_exact(answer["value"], repr(answer["given"])):
+            yield _Candidate(name, number, [f"{expression} == {text}"], after)
+            if isinstance(answer["value"], list):  # it may be an array or a generator
+                yield _Candidate(name, number, [f"list({expression}) == {text}"], after)
+        if tests := _by_parts(expression, answer["value"]):
+            yield _Candidate(name, number, tests, after)
+
+
+def _expression(name: str, call: Call, answer: Reply) -> str | None:
+    """The call in Python, if it is short, stands alone and leaves everything as it was."""
+    if answer.get("value") is None or answer["changed"] or call["chance"] or call["settings"]:
+        return None
+    if "written" not in call or name.endswith("__"):
+        return None
+    arguments = call["written"]
+    if "." in name and answer["given"] and isinstance(answer["given"][0], dict):
+        name, arguments = f"{arguments[0]}.{name.partition('.')[2]}", arguments[1:]
+    text = f"{name}({', '.join(arguments)})"
+    try:
+        ast.parse(text)
+    except (SyntaxError, ValueError):
+        return None
+    return text if len(text) <= _LONGEST_CALL else None
+
+
+def _earliest_place(solution: Program, name: str, expression: str) -> int:
+    """The last statement that makes something that the call needs."""
+    used = {each.id for each in ast.walk(ast.parse(expression)) if isinstance(each, ast.Name)}
+    needed, modules = solution.reach({name, *used}), solution.modules
+    return max(
+        at
+        for at, each in enumerate(solution.statements)
+        if needed & {*each.names.defines, *each.names.imports, *(each.names.changes - modules)}
+        # Handing a table to a plot, say, does not make it.
+        and not (isinstance(each.node, ast.Expr) and each.names.reads & modules)
+    )
+
+
+def _is_exact(value: Any, given: str) -> bool:
+    """Whether another order of the arithmetic could not change it: a row that was given is safe."""
+    if isinstance(value, dict):
+        return KIND not in value and _is_exact(list(value.values()), given)
+    if isinstance(value, list | tuple | frozenset):
+        return repr(value) in given or all(_is_exact(each, given) for each in value)
+    return not isinstance(value, float) or value.is_integer()
+
+
+def _by_parts(expression: str, value: Any, is_whole: bool = True) -> list[str]:
+    """Tests of the first part of a value and, at the top, of the last."""
+    if isinstance(value, float):
+        return [approximate_test(expression, value)] if math.isfinite(value) else []
+    if isinstance(value, int | str):
+        return [f"{expression} == {value!r}"] if len(repr(value)) <= _LONGEST_VALUE else []
+    if isinstance(value, dict):
+        steps = {f".{k}" if KIND in value else f"[{k!r}]": v for k, v in value.items() if k != KIND}
+    elif isinstance(value, list | tuple) and value:
+        steps = {f"[{at}]": value[at] for at in (0, len(value) - 1)}
+    else:
+        return []
+    ends = dict.fromkeys([*steps][:1] + [*steps][-1:] * is_whole)
+    return [test for step in ends for test in _by_parts(expression + step, steps[step], False)]

@@ -1,7 +1,7 @@
-"""From a teacher's solution, or from a lab, to the calls that a pupil's file must answer."""
+"""From a teacher's solution to the calls that a pupil's file must answer."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -9,17 +9,21 @@ from pathlib import Path
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.exercises import process
-from knnlab.exercises.data_files import files_beside
 from knnlab.exercises.practical.compare import difference, mistake_in
-from knnlab.exercises.process import Call, Reply, Request, outcomes, run_child
+from knnlab.exercises.process import Call, Reply, Request, files_beside, outcomes, run_child
 from knnlab.exercises.program import Program, read_program
-from knnlab.exercises.troubles import explained
+from knnlab.exercises.wording import explained
 from knnlab.i18n import Message, joined, listing, msg
 
 # Judges the reply to one call, given the pupil's program and the function's name there.
 Judge = Callable[[Reply, Program, str], Message | None]
 _CHANCE = re.compile("random|sklearn")
-_TEACHER_SECONDS, _TEACHER_VERBOSITY, _SLOWNESS = 120.0, 20, 20
+_TEACHERS = Request(seconds=120.0, verbosity=20)  # the limits for the solution itself
+_SLOWNESS = 20
+_UNCOPIED = msg("Not marked, since their arguments cannot be copied: {names}.")
+_IDLE = msg("Not marked, since nothing calls them: {names}.")
+_ASKING = msg("Not marked, since they wait for input(): {names}.")
+_UNSEEN = msg("These return, change and print nothing, so they only have to run: {names}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,11 @@ class Practical:
     def functions(self) -> list[str]:
         return list(self.judges)
 
+    @property
+    def spellings(self) -> set[str]:
+        """Every name by which a pupil's file may define one of them."""
+        return {name for each in self.request.names.values() for name in each}
+
 
 def is_private(name: str) -> bool:
     """A helper of the teacher's own, which pupils need not write."""
@@ -50,59 +59,38 @@ def read_practical(path: Path, control: Control) -> Practical:
     solution = read_program(path)
     files = files_beside(solution)
     recording, notes = _record(solution, files, control)
-    calls: dict[str, list[Call]] = {
-        name: each for name in solution.definitions if (each := recording["calls"].get(name))
-    }
-    if uncopied := [name for name in recording["calls"] if name not in calls]:
-        why = msg(
-            "Not marked, since their arguments cannot be copied: {names}.", names=listing(uncopied)
-        )
-        notes.append(why)
+    recorded: dict[str, list[Call]] = recording["calls"]
+    calls = {name: recorded[name] for name in solution.definitions if recorded.get(name)}
+
+    def note(remark: Message, names: list[str]) -> None:
+        if names:
+            notes.append(replace(remark, values={"names": listing(names)}))
+
+    note(_UNCOPIED, [name for name in recorded if name not in calls])
     _require_calls(path, calls, notes)
-    idle = [n for n in solution.definitions if n not in recording["calls"] and not is_private(n)]
-    if idle:
-        notes.append(msg("Not marked, since nothing calls them: {names}.", names=listing(idle)))
+    note(_IDLE, [n for n in solution.definitions if n not in recorded and not is_private(n)])
     if any(_CHANCE.search(line) for line in solution.lines):
         notes += _check_chance(solution, calls, _record(solution, files, control)[0]["calls"])
-    request = Request(
-        seconds=_TEACHER_SECONDS,
-        names={name: [name] for name in calls},
-        calls=calls,
-        verbosity=_TEACHER_VERBOSITY,
-    )
+    request = replace(_TEACHERS, names={name: [name] for name in calls}, calls=calls)
     describing = replace(request, describe=True)
     replies = run_child(solution, solution.needed_by(calls), files, describing, control)
     answers = {name: outcomes(replies, name) for name in calls}
-    if asking := [n for n in calls if any(a.get("trouble") == "input" for a in answers[n])]:
-        notes.append(
-            msg("Not marked, since they wait for input(): {names}.", names=listing(asking))
-        )
-        calls = {name: each for name, each in calls.items() if name not in asking}
-        _require_calls(path, calls, notes)
-    for name in calls:
+    marked = [n for n in calls if all(each.get("trouble") != "input" for each in answers[n])]
+    note(_ASKING, [name for name in calls if name not in marked])
+    _require_calls(path, marked, notes)
+    for name in marked:
         _require_repeatable(solution, name, calls[name], answers[name])
-    if unseen := [name for name in calls if not any(map(_shows_something, answers[name]))]:
-        notes.append(
-            msg(
-                "These return, change and print nothing, so they only have to run: {names}.",
-                names=listing(unseen),
-            )
-        )
+    note(_UNSEEN, [name for name in marked if not any(map(_shows_something, answers[name]))])
     # A pupil's own function may be slow, but the statements that load the data are the teacher's.
     longest = max(r.get("seconds", 0) * (_SLOWNESS if r["function"] else 2) for r in replies)
     printed = max(reply.get("length", 0) for reply in replies)
-    request = replace(
-        request,
-        names={name: [name] for name in calls},
-        calls=calls,
-        seconds=process.SECONDS + longest,
-        verbosity=_TEACHER_VERBOSITY if printed > 100_000 else 1,
-    )
-    judges = {name: [partial(mistake_in, each) for each in answers[name]] for name in calls}
+    verbosity = _TEACHERS.verbosity if printed > 100_000 else 1
+    request = replace(request.only(marked), seconds=process.SECONDS + longest, verbosity=verbosity)
+    judges = {name: [partial(mistake_in, each) for each in answers[name]] for name in marked}
     return Practical(solution, request, judges, files, recording["opened"], answers, notes)
 
 
-def _require_calls(path: Path, calls: Mapping[str, object], notes: list[Message]) -> None:
+def _require_calls(path: Path, calls: Collection[str], notes: list[Message]) -> None:
     if not calls:
         nothing = msg(
             "“{name}” calls none of its functions, so there is nothing to compare. At its end, "
@@ -116,15 +104,13 @@ def _record(
     solution: Program, files: Mapping[str, Path], control: Control
 ) -> tuple[Reply, list[Message]]:
     reads = {n: sorted(solution.reach([n])) for n in solution.definitions if not is_private(n)}
-    request = Request(seconds=_TEACHER_SECONDS, record=reads, verbosity=_TEACHER_VERBOSITY)
+    request = replace(_TEACHERS, record=reads)
     replies = solution.troubles or run_child(solution, solution.statements, files, request, control)
     troubles = [reply for reply in replies if "trouble" in reply]
     recording = next((reply for reply in replies if "calls" in reply), None)
-    if recording and not troubles:
+    if recording and (not troubles or troubles[0].get("name") == "SystemExit"):
         return recording, []
     first = troubles[0]
-    if recording and first.get("name") == "SystemExit":
-        return recording, []
     if recording and first["trouble"] == "input":  # what follows it may well fail too
         skipped = msg("It waits for input(), so this part was skipped.")
         return recording, [solution.place(first["line"], skipped)]

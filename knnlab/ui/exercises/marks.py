@@ -17,11 +17,12 @@ from PySide6.QtWidgets import (
 from knnlab import exercises
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.exercises.making import lab_practical
 from knnlab.exercises.practical import marks as marking
-from knnlab.exercises.practical.from_lab import lab_practical
-from knnlab.exercises.practical.marks import ClassMarks, about, rounded
+from knnlab.exercises.practical.marks import ClassMarks, rounded
 from knnlab.exercises.practical.reference import read_practical
 from knnlab.exercises.process import SAFEGUARDS
+from knnlab.exercises.wording import about
 from knnlab.files.outputs import check_output
 from knnlab.i18n import Text, joined, listing, msg, number, plural, tr
 from knnlab.ui.exercises.export import PROGRAMS, SOLUTION

@@ -7,8 +7,7 @@ import pytest
 
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
-from knnlab.exercises.making import make_exercise
-from knnlab.exercises.practical.from_lab import lab_practical
+from knnlab.exercises.making import lab_practical, make_exercise
 from knnlab.exercises.practical.marks import mark_class
 from knnlab.exercises.script import script_text
 from knnlab.i18n import set_language
