@@ -10,7 +10,7 @@ from knnlab.core.errors import InputError, TooManyStepsError
 from knnlab.document.model import Document
 from knnlab.document.pupil_copy import rows_note, rows_only_in_cards
 from knnlab.document.view import Lab
-from knnlab.export.animation.saving import save_animation
+from knnlab.export.animation import save_animation
 from knnlab.export.figure.saving import FORMATS
 from knnlab.export.web.lesson_page import save_lesson_page
 from knnlab.i18n import joined, msg, plural, tr

@@ -14,6 +14,7 @@ from knnlab.document.view import Bounds
 
 Colour = str  # "#rrggbb" or "#rrggbbaa"
 Dashes = tuple[float, ...]  # lengths on and off, in pixels; empty for a solid line
+Anchor = tuple[float, float]  # a spot of a text: 0, ½ or 1 of each side, from the bottom left
 Pixels = NDArray[np.uint8]  # (height, width, 3), the top row first
 
 
@@ -77,7 +78,7 @@ class Labels:
     colour: Colour
     size: float = 12.0
     offset: tuple[float, float] = (0.0, 0.0)  # pixels right and up
-    anchor: tuple[float, float] = (0.5, 0.5)  # the text's spot at xy: 0, ½ or 1, from bottom left
+    anchor: Anchor = (0.5, 0.5)  # the spot that is at xy
     bold: bool = False
     halo: Colour | None = None  # drawn round the letters, to keep them readable over lines
     key: str = ""  # as for markers

@@ -23,10 +23,10 @@ from knnlab.document import edits
 from knnlab.document.run import run_document
 from knnlab.document.view import View
 from knnlab.examples.samples import make_sample
-from knnlab.export.figure.steps import save_step_figure
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.canvas.compose import canvas_scene
 from tests.benchmarks.harness import MB, Line, median_of, median_time
+from tests.export.drawing import save_step_figure
 
 
 def clustered(count, links):

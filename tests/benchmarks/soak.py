@@ -13,9 +13,9 @@ from knnlab.document import edits
 from knnlab.document.run import run_document
 from knnlab.document.view import View
 from knnlab.examples.samples import make_sample
-from knnlab.export.figure.steps import save_step_figure
 from tests.benchmarks.harness import MB, Line, in_fresh_process, resident
 from tests.benchmarks.window import own_settings, window
+from tests.export.drawing import save_step_figure
 
 WARM_UP, ACTIONS = 3000, 12_000
 

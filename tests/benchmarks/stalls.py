@@ -103,7 +103,7 @@ def files(user, folder: Path):
         write_table(session.document, table, control=control)
 
     def export_figure(control):
-        from knnlab.export.figure.steps import save_step_figure
+        from tests.export.drawing import save_step_figure
 
         shown = {"run": session.run, "step": session.step, "control": control}
         save_step_figure(session.document, session.view, folder / "a.svg", **shown)

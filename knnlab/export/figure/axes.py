@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from knnlab.core.arrays import Floats
-from knnlab.export.figure.lettering import fitted, text_width, wrapped
-from knnlab.export.figure.places import Box, Upright, text_at
+from knnlab.export.figure.lettering import Upright, fitted, text_at, text_width, wrapped
 from knnlab.scene.appearance import Theme
 from knnlab.scene.boxes import Size
 from knnlab.scene.frame import ticks, widened
@@ -19,6 +18,23 @@ Ticks = list[tuple[float, str]]
 _SIZE = 11.0
 _LINE = 15  # from one line of an axis's name to the next
 _OVERHANG = 6  # how far a tick's text may pass the end of its axis
+
+
+class Box(NamedTuple):
+    """A rectangle on a page, in pixels from its bottom left."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return max(self.right - self.left, 1.0)
+
+    @property
+    def height(self) -> float:
+        return max(self.top - self.bottom, 1.0)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,9 +58,7 @@ class Axes:
         level = _thinned(across, (_widest(across, size) + 4) * unit)
         has_names = scene.x_axis.ticks and any(map(str.isalpha, "".join(t for _, t in across)))
         if is_upright := bool(has_names) and len(level) < len(across):
-            fitting = [
-                each for each in (size, least_text) if _thinned(across, each * unit) == across
-            ]
+            fitting = [s for s in (size, least_text) if _thinned(across, s * unit) == across]
             size = max(fitting, default=size)
             level = across if fitting else _thinned(across, 1.5 * size * unit)
             level = _cut(level, max(height / 2, 125), size)
@@ -59,12 +73,10 @@ class Axes:
 
     def inner(self, *, has_left: bool, has_below: bool) -> Self:
         """In a grid, without the texts that a panel to the left or below gives already."""
-        axes = self
-        if has_left:
-            axes = replace(axes, up=[(at, "") for at, _ in self.up])
-        if has_below:
-            axes = replace(axes, across=[(at, "") for at, _ in self.across])
-        return replace(axes, x_name=[], y_name=[]) if has_left or has_below else axes
+        up = [(at, "" if has_left else text) for at, text in self.up]
+        across = [(at, "" if has_below else text) for at, text in self.across]
+        bare = replace(self, up=up, across=across, x_name=[], y_name=[])
+        return bare if has_left or has_below else self
 
     @property
     def _beside(self) -> float:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from knnlab.export.figure.axes import Axes
-from knnlab.export.figure.lettering import wrapped
+from knnlab.export.figure.axes import Axes, Box
+from knnlab.export.figure.lettering import text_at, wrapped
 from knnlab.export.figure.panel import Panel
-from knnlab.export.figure.places import Box, text_at
 from knnlab.scene.appearance import Theme
 from knnlab.scene.shapes import PlainShape, Scene
 
@@ -80,13 +79,9 @@ class Grid:
     def _rows(self) -> list[tuple[float, float]]:
         """The room above and below the plots of each row."""
         rows = [slice(at, at + self.columns) for at in range(0, len(self.scenes), self.columns)]
-        return [
-            (
-                5 + _LINE * max(map(len, self.headings[row])),
-                max(axes.margins[1] for axes in self.axes[row]),
-            )
-            for row in rows
-        ]
+        above = [5 + _LINE * max(map(len, self.headings[row])) for row in rows]
+        below = [max(axes.margins[1] for axes in self.axes[row]) for row in rows]
+        return list(zip(above, below, strict=True))
 
     @property
     def width(self) -> float:
@@ -124,12 +119,11 @@ def _heading(scene: Scene, room: float) -> Heading:
 
 def _tallness(scenes: Sequence[Scene]) -> float | None:
     """The height over the width of the data, if all the scenes keep their proportions."""
-    ratios = [
-        scene.aspect and scene.aspect * (top - bottom) / (right - left)
-        for scene in scenes
-        for left, right, bottom, top in [scene.bounds]
-    ]
-    return sum(filter(None, ratios)) / len(ratios) if all(ratios) else None
+    ratios = []
+    for scene in scenes:
+        left, right, bottom, top = scene.bounds
+        ratios.append((scene.aspect or 0) * (top - bottom) / (right - left))
+    return sum(ratios) / len(ratios) if all(ratios) else None
 
 
 def _trimmed(scenes: Sequence[Scene], width: float, height: float) -> tuple[int, int]:

@@ -1,11 +1,15 @@
-"""Measuring and wrapping text in the figures' typeface."""
+"""Measuring, wrapping and placing text in the figures' typeface."""
 
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from knnlab.i18n import Message, msg
+from knnlab.scene.shapes import Anchor, Colour, Labels
 
 # matplotlib ships this face, so a figure is the same on every machine.
 FACE = "DejaVu Sans"
@@ -26,9 +30,7 @@ def _advance(letter: str, bold: bool) -> float | None:
     from matplotlib.font_manager import FontProperties, findfont, get_font
 
     with MATPLOTLIB_LOCK:
-        font = get_font(
-            findfont(FontProperties(family=[FACE], weight="bold" if bold else "normal"))
-        )
+        font = get_font(findfont(FontProperties([FACE], weight="bold" if bold else "normal")))
         font.set_size(100, 72)
         if not font.get_char_index(ord(letter)):
             return None
@@ -64,19 +66,21 @@ def fitted(text: str, room: float, size: float, bold: bool = False) -> str:
 
 
 def wrapped(text: str, room: float, size: float, most: int, bold: bool = False) -> list[str]:
-    lines = list(_lines(printable(text), room, size, bold))
-    if len(lines) > most:
-        lines[most - 1 :] = [" ".join(lines[most - 1 :])]
+    lines: list[str] = []
+    for word in filter(None, printable(text).split(" ")):  # a no-break space holds words together
+        if lines and (len(lines) == most or text_width(f"{lines[-1]} {word}", size, bold) <= room):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
     return [fitted(line, room, size, bold) for line in lines]
 
 
-def _lines(text: str, room: float, size: float, bold: bool) -> Iterator[str]:
-    line = ""
-    for word in filter(None, text.split(" ")):  # a no-break space holds its words together
-        if line and text_width(f"{line} {word}", size, bold) > room:
-            yield line
-            line = word
-        else:
-            line = f"{line} {word}" if line else word
-    if line:
-        yield line
+@dataclass(frozen=True, eq=False)
+class Upright(Labels):
+    """Text that reads from bottom to top, and whose anchor turns with it."""
+
+
+def text_at(
+    x: float, y: float, text: str, colour: Colour, size: float, anchor: Anchor, bold: bool = False
+) -> Labels:
+    return Labels(np.array([(x, y)]), (text,), colour, size, anchor=anchor, bold=bold)

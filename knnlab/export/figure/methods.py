@@ -28,9 +28,9 @@ def outcomes_of(methods: Sequence[tuple[Document, str]], control: Control) -> li
 
 def methods_page(outcomes: Sequence[Outcome], view: View, style: FigureStyle) -> Page:
     view = replace(view, show_names=view.show_names if style.names is None else style.names)
-    page = lay_out([figure_scene(each, view, style.appearance) for each in outcomes], style)
-    size = page.panels[0].box.width, page.panels[0].box.height
-    return page.showing(*(figure_scene(each, view, style.appearance, size) for each in outcomes))
+    look = style.appearance
+    page = lay_out([figure_scene(each, view, look) for each in outcomes], style)
+    return page.showing(*(figure_scene(each, view, look, page.plot_size) for each in outcomes))
 
 
 def figure_scene(

@@ -3,18 +3,23 @@
 The result is plain shapes in pixels from the bottom left, so a painter has nothing left to decide.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
 
 from knnlab.core.errors import InputError
+from knnlab.export.figure.axes import Box
 from knnlab.export.figure.grid import Grid
-from knnlab.export.figure.legend import Legend
-from knnlab.export.figure.lettering import text_width, wrapped
-from knnlab.export.figure.panel import Panel
-from knnlab.export.figure.places import Box, Group, text_at
+from knnlab.export.figure.lettering import fitted, text_at, text_width, wrapped
+from knnlab.export.figure.panel import Group, Panel
 from knnlab.export.figure.style import FigureStyle
 from knnlab.i18n import msg
-from knnlab.scene.shapes import Colour, Labels, LegendEntry, PlainShape, Scene
+from knnlab.scene.appearance import Theme
+from knnlab.scene.boxes import Size
+from knnlab.scene.shapes import Colour, Labels, LegendEntry, Lines, Markers, PlainShape, Scene
 
 _PAD = 8
 _BESIDE = 16  # from the plots to a legend on their right
@@ -22,6 +27,7 @@ _REMARK_SIZE = 11.0
 _MOST_LINES = 8
 _LEADING = 1.35
 _SMALLEST_PANEL = 45
+_GAP = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +44,11 @@ class Page:
             yield from panel.groups(pixel_ratio)
         yield Group(self.furniture)
 
+    @property
+    def plot_size(self) -> Size:
+        """Of each panel, for the scenes that arrange their names by it."""
+        return self.panels[0].box.width, self.panels[0].box.height
+
     def letters(self) -> set[str]:
         shapes = [*self.furniture, *(each for panel in self.panels for each in panel.labels())]
         texts = (text for shape in shapes if isinstance(shape, Labels) for text in shape.texts)
@@ -47,6 +58,55 @@ class Page:
         """The same page, with other shapes in its panels."""
         pairs = zip(self.panels, scenes, strict=True)
         return replace(self, panels=tuple(replace(panel, scene=scene) for panel, scene in pairs))
+
+
+@dataclass(frozen=True)
+class Legend:
+    """The entries of a legend, in lines above the plots or in columns beside them."""
+
+    size: float  # of its text
+    placed: tuple[tuple[float, float, LegendEntry], ...]  # rightward and downward from its corner
+
+    @classmethod
+    def in_lines(cls, entries: Sequence[LegendEntry], room: float, size: float) -> Self:
+        placed, x, y = [], 0.0, 0.0
+        for entry in entries:
+            entry = replace(entry, text=fitted(entry.text, room - _sample_width(entry), size))
+            if x and x + _width(entry, size) > room:
+                x, y = 0, y + _pitch(size)
+            placed.append((x, y, entry))
+            x += _width(entry, size) + _GAP
+        return cls(size, tuple(placed))
+
+    @classmethod
+    def in_columns(cls, entries: Sequence[LegendEntry], room: float, size: float) -> Self:
+        columns = math.ceil(len(entries) / max(room // _pitch(size), 1))
+        length, placed, x = math.ceil(len(entries) / max(columns, 1)), [], 0.0
+        for column in range(columns):
+            own = entries[column * length : (column + 1) * length]
+            widest = max(map(_sample_width, own), default=0)
+            for row, entry in enumerate(own):  # the texts line up, whatever their samples
+                placed.append((x + widest - _sample_width(entry), row * _pitch(size), entry))
+            x += widest + max((text_width(entry.text, size) for entry in own), default=0) + _GAP
+        return cls(size, tuple(placed))
+
+    @property
+    def width(self) -> float:
+        return max((x + _width(entry, self.size) for x, _, entry in self.placed), default=0)
+
+    @property
+    def height(self) -> float:
+        return max((y + _pitch(self.size) for _, y, _ in self.placed), default=0)
+
+    def shapes(self, left: float, top: float, theme: Theme) -> Iterator[PlainShape]:
+        for right, down, entry in self.placed:
+            x, y, width = left + right, top - down - 7, _sample_width(entry)
+            if entry.line:
+                ends = np.array([[(x, y)], [(x + width - 5, y)]])
+                yield Lines(ends[0], ends[1], entry.line, 1.75, entry.dashes)
+            if entry.marker:
+                yield Markers(np.array([(x + (width - 5) / 2, y)]), (entry.marker,))
+            yield text_at(x + width, y, entry.text, theme.ink, self.size, (0, 0.5))
 
 
 def _caption_size(width: float) -> float:
@@ -116,10 +176,8 @@ def lay_out(
     if is_beside:
         furniture += legend.shapes(left + grid.width + _BESIDE, top, theme)
     else:
-        middle = (panels[0].box.left + left + grid.width) / 2
-        furniture += legend.shapes(
-            min(middle - legend.width / 2, area.right - legend.width), top, theme
-        )
+        centred = (panels[0].box.left + left + grid.width - legend.width) / 2
+        furniture += legend.shapes(min(centred, area.right - legend.width), top, theme)
     furniture += grid.heading_shapes(panels)
     remarks, lines = _footer(scenes, style, caption)
     y = write(remarks, bottom + spare, theme.muted, _REMARK_SIZE)
@@ -140,3 +198,15 @@ def _arranged(
         if grid.worth >= under.worth:
             return grid, beside, True
     return under, above, False
+
+
+def _pitch(size: float) -> float:
+    return 3 * size - 18  # 15 pixels for the small text of a paper, 18 on a slide
+
+
+def _sample_width(entry: LegendEntry) -> float:
+    return 31 if entry.line else 16 if entry.marker else 0
+
+
+def _width(entry: LegendEntry, size: float) -> float:
+    return _sample_width(entry) + text_width(entry.text, size)

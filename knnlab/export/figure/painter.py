@@ -21,9 +21,8 @@ from numpy.typing import NDArray
 
 from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
-from knnlab.export.figure.lettering import CAP_HEIGHT, FACE, MATPLOTLIB_LOCK, printable
+from knnlab.export.figure.lettering import CAP_HEIGHT, FACE, MATPLOTLIB_LOCK, Upright, printable
 from knnlab.export.figure.page import Page
-from knnlab.export.figure.places import Upright
 from knnlab.export.figure.style import FigureStyle
 from knnlab.scene.appearance import channels, colour_of, grey_colour, grey_image
 from knnlab.scene.frame import rectangle
@@ -48,14 +47,12 @@ _FINEST_CROWD = 2.0
 class _PageArtist(Artist):
     """Hands the shapes straight to the renderer: an artist for each would be far slower."""
 
-    def __init__(
-        self, page: Page, style: FigureStyle, control: Control, is_svg: bool = False
-    ) -> None:
+    def __init__(self, page: Page, style: FigureStyle, control: Control, kind: str = "png") -> None:
         super().__init__()
         self._page, self._style, self._control = page, style, control
         self._points = 72 * style.inches[0] / page.size[0]  # in one pixel of the page
         self._clip: Bbox | None = None
-        self._is_svg, self._halos = is_svg, 0
+        self._is_svg, self._halos = kind == "svg", 0
 
     def draw(self, renderer: RendererBase) -> None:
         self._renderer = renderer
@@ -103,17 +100,15 @@ class _PageArtist(Artist):
 
     def _draw_markers(self, markers: Markers) -> None:
         """Draw style by style, for a small file; but in slices, so no class hides the others."""
-        count, style_of = len(markers.xy), markers.style_indexes
-        for rows in np.array_split(np.arange(count), 1 + count // 200):
+        xy, style_of, at = markers.xy, markers.style_indexes, self._place
+        for rows in np.array_split(np.arange(len(xy)), 1 + len(xy) // 200):
             self._control.check()
             for index in np.unique(style_of[rows]):
                 style = markers.styles[index]
                 outline = _polygon(OUTLINES[style.symbol] * style.size + style.offset)
-                places, fill = Outline(markers.xy[rows[style_of[rows] == index]]), style.fill
+                own, fill = rows[style_of[rows] == index], self._rgba(style.fill)
                 with self._pen(style.edge, style.edge_width) as pen:
-                    self._renderer.draw_markers(
-                        pen, outline, self._place, places, self._place, self._rgba(fill)
-                    )
+                    self._renderer.draw_markers(pen, outline, at, Outline(xy[own]), at, fill)
 
     def _draw_lines(self, lines: Lines) -> None:
         segments = np.stack([lines.starts, lines.ends], axis=1)
@@ -190,10 +185,8 @@ class _PageArtist(Artist):
             yield
             self._renderer.close_group("halo")
         else:
-            stroke = Stroke(
-                linewidth=_HALO * self._points, foreground=self._rgba(colour), joinstyle="round"
-            )
-            text.set_path_effects([stroke])
+            width, ink = _HALO * self._points, self._rgba(colour)
+            text.set_path_effects([Stroke(linewidth=width, foreground=ink, joinstyle="round")])
             yield
             text.set_path_effects([])
 
@@ -228,7 +221,7 @@ def paint_file(
 ) -> bytes:
     """A page as a "png", "svg" or "pdf" file. A `mark` in ASCII can be found as it is in it."""
     metadata = _METADATA.get(kind, {}) | ({"Creator": mark} if mark else {})
-    artist, file = _PageArtist(page, style, control, is_svg=kind == "svg"), io.BytesIO()
+    artist, file = _PageArtist(page, style, control, kind), io.BytesIO()
     with _figure(artist, style) as figure:
         figure.savefig(file, format=kind, metadata=metadata)
     return artist.with_halos(file.getvalue()) if kind == "svg" else file.getvalue()
@@ -242,7 +235,7 @@ def paint_pdf(pages: Sequence[Page], style: FigureStyle, control: Control) -> by
     with _figure(Artist(), style) as figure, PdfPages(file, metadata=_METADATA["pdf"]) as pdf:
         for page in pages:
             figure.artists.clear()
-            figure.add_artist(_PageArtist(page, style, control))
+            figure.add_artist(_PageArtist(page, style, control, "pdf"))
             pdf.savefig(figure)
     return file.getvalue()
 

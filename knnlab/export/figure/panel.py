@@ -3,33 +3,54 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from knnlab.core.arrays import Bools, Floats
 from knnlab.document.view import Bounds
-from knnlab.export.figure.axes import Axes
-from knnlab.export.figure.places import Box, Group
-from knnlab.export.figure.spacing import spaced
-from knnlab.export.figure.tiles import tile_shapes
+from knnlab.export.figure.axes import Axes, Box
+from knnlab.export.figure.lettering import printable, text_width
 from knnlab.scene.appearance import Theme
-from knnlab.scene.frame import widened
+from knnlab.scene.boxes import NO_BOXES, Boxes
+from knnlab.scene.canvas.name_layout import SIDES, name_offset
+from knnlab.scene.canvas.tile_layout import (
+    FRAME,
+    LINE_HEIGHT,
+    TEXT_MARGIN,
+    PlacedTile,
+    placed_tiles,
+    text_lines,
+)
+from knnlab.scene.frame import rectangle, widened
+from knnlab.scene.plots.matrix import CELLS
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
+from knnlab.scene.rows.pictures import CRISP_UP_TO
 from knnlab.scene.shapes import (
     Labels,
     Lines,
     Markers,
     MarkerStyle,
     Path,
+    Pixels,
     PlainShape,
     Raster,
     Scene,
+    Shape,
     Tiles,
 )
 
 _REACH = 30  # how far outside the box a shape may lie and still show in it
 _FAR = 1e6
+_POINT_RADIUS = 4
+_CRISP_SIDE = 96  # a few pixels are enlarged to about this, or a viewer would blur them
+_SQUARE = rectangle(-1, 1, -1, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    shapes: tuple[PlainShape, ...]
+    clip: Box | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +73,9 @@ class Panel:
 
     def groups(self, pixel_ratio: float) -> Iterator[Group]:
         yield Group(tuple(self._axes()))
-        placed = [
-            shape if isinstance(shape, Tiles) else self._placed(shape, pixel_ratio)
-            for shape in self.scene.shapes
-        ]
+        placed = [self._placed(shape, pixel_ratio) for shape in self.scene.shapes]
         shapes: list[PlainShape] = []
-        for shape in spaced(placed, self.box):
+        for shape in _spaced(placed, self.box):
             shapes += self._tiles(shape) if isinstance(shape, Tiles) else [shape]
         yield Group(tuple(shapes), self.box)
 
@@ -72,9 +90,19 @@ class Panel:
         return self.axes.shapes(self.box, self.pixels, self.theme, self.scene.grid)
 
     def _tiles(self, tiles: Tiles) -> list[PlainShape]:
-        size = tiles.text_size
+        """The tiles and their leader lines."""
+        size, box = tiles.text_size, self.box
         shrink = self._marker_scale if size is None else self._text_size(size) / size
-        return tile_shapes(tiles, self.bounds, self.box, shrink)
+        leaders, faces = list[PlainShape](), list[PlainShape]()
+        for tile in placed_tiles(tiles, self.bounds, (box.width, box.height), shrink):
+            middle, point = np.add([(tile.x, tile.y), tile.point], (box.left, box.bottom))
+            if not isinstance(face := tiles.face(tile.row), str):
+                faces += _picture(face, middle, tile)
+            elif face:
+                faces += _card(face, middle, tile, tiles, shrink * (size or 0))
+            if len(face) and not tile.holds(*tile.point):
+                leaders.append(Lines(point[None], middle[None], tile.colour, 1.2))
+        return [*leaders, *faces]
 
     def _text_size(self, size: float) -> float:
         return max(size * max(self._marker_scale, 0.85), self.least_text)
@@ -85,9 +113,11 @@ class Panel:
         near &= (y > box.bottom - _REACH) & (y < box.top + _REACH)
         return near
 
-    def _placed(self, shape: PlainShape, pixel_ratio: float) -> PlainShape:
+    def _placed(self, shape: Shape, pixel_ratio: float) -> Shape:
         """A shape in the page's pixels, without what is out of view or has no position."""
         match shape:
+            case Tiles():  # they wait for the texts to be spaced
+                return shape
             case Markers():
                 return self._placed_markers(shape, pixel_ratio)
             case Labels():
@@ -115,7 +145,7 @@ class Panel:
                 (left, bottom), (right, top) = corners.tolist()
                 return Raster(shape.rgba, (left, right, bottom, top))
 
-    def _placed_markers(self, markers: Markers, pixel_ratio: float) -> PlainShape:
+    def _placed_markers(self, markers: Markers, pixel_ratio: float) -> Shape:
         rows = np.arange(min(len(markers.xy), MARKER_LIMIT))
         if len(markers.xy) > MARKER_LIMIT:
             size = round(self.box.width * pixel_ratio), round(self.box.height * pixel_ratio)
@@ -142,3 +172,77 @@ def _shrunk(style: MarkerStyle, scale: float) -> MarkerStyle:
     right, up = style.offset
     size, width = style.size * scale, style.edge_width * scale
     return replace(style, size=size, edge_width=width, offset=(right * scale, up * scale))
+
+
+def _spaced(shapes: list[Shape], box: Box) -> list[Shape]:
+    """The shapes, with their texts kept apart and inside the box by their true widths. A text moves
+    to another side of its point, or else is left blank. Those in front choose first. A matrix
+    keeps all its numbers or none."""
+    clouds = (s.xy for s in shapes if isinstance(s, Markers) and s.key in ("points", "centres"))
+    points, taken, shapes = np.vstack([np.empty((0, 2)), *clouds]), NO_BOXES, list(shapes)
+    cells_fit = True
+    for index, labels in reversed(list(enumerate(shapes))):
+        if not isinstance(labels, Labels):
+            continue
+        xy, texts = labels.xy.copy(), list(labels.texts)
+        for row, text in enumerate(texts):
+            half = np.array([text_width(text, labels.size, labels.bold) + 2, labels.size]) / 2
+            middles = xy[row] + _shifts(labels, half)
+            best = _best(middles, half, box, taken, points, labels.bold) if text else None
+            if best is None:
+                texts[row] = ""
+            else:
+                xy[row] += middles[best] - middles[0]
+                taken = taken.plus(middles[best, None], half)
+        cells_fit &= labels.key != CELLS or tuple(texts) == labels.texts
+        shapes[index] = replace(labels, xy=xy, texts=tuple(texts))
+    return [s for s in shapes if cells_fit or not (isinstance(s, Labels) and s.key == CELLS)]
+
+
+def _shifts(labels: Labels, half: Floats) -> Floats:
+    """From a point to the middle of its text: where the scene put it, then on each other side."""
+    own: Floats = labels.offset + (1 - 2 * np.array([labels.anchor])) * half
+    if labels.anchor == (0.5, 0.5):
+        return own
+    return np.vstack([own, name_offset(SIDES, float(np.hypot(*labels.offset))) + SIDES * half])
+
+
+def _best(
+    middles: Floats, half: Floats, box: Box, taken: Boxes, points: Floats, is_strong: bool
+) -> int | None:
+    """The first of the free places that hide the fewest points. Only a strong text may move
+    onto a point."""
+    is_inside = (middles - half >= box[::2]) & (middles + half <= box[1::2])
+    free = np.flatnonzero(is_inside.all(axis=1) & (taken.cover(middles, half) == 0))
+    if not len(free):
+        return None
+    near = points[(np.abs(points - middles[0]) < 4 * half + 50).all(axis=1)]
+    hidden = NO_BOXES.plus(near, _POINT_RADIUS).overlaps(middles[free], half) > 4
+    best = int(hidden.sum(axis=1).argmin())
+    if is_strong or not hidden[best].any():
+        return int(free[best])
+    return 0 if free[0] == 0 else None
+
+
+def _card(
+    text: str, middle: Floats, tile: PlacedTile, tiles: Tiles, size: float
+) -> Iterator[PlainShape]:
+    width_of, pitch = partial(text_width, size=size), LINE_HEIGHT * size
+    lines = text_lines(printable(text), tile.width - 2 * TEXT_MARGIN, width_of)
+    half = np.array([max(map(width_of, lines)) + 2 * TEXT_MARGIN, len(lines) * pitch + 7]) / 2
+    rises = pitch * ((len(lines) - 1) / 2 - np.arange(len(lines)))
+    yield Path(middle + (half - 1) * _SQUARE, tile.colour, 1.5, fill=tiles.paper, closed=True)
+    yield Labels(middle + np.outer(rises, (0, 1)), tuple(lines), tiles.ink, size)
+
+
+def _picture(pixels: Pixels, middle: Floats, tile: PlacedTile) -> Iterator[PlainShape]:
+    height, width, _ = pixels.shape
+    longest = max(width, height)
+    half = np.array([width, height]) / longest * (tile.width / 2 - FRAME)
+    times = _CRISP_SIDE // longest if longest <= CRISP_UP_TO else 1
+    enlarged = pixels[::-1].repeat(times, axis=0).repeat(times, axis=1)
+    rgba = np.pad(enlarged, ((0, 0), (0, 0), (0, 1)), constant_values=255)
+    (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
+    yield Raster(rgba, (left, right, bottom, top), smooth=True)
+    # Over the picture's edge, which a viewer rounds to whole pixels.
+    yield Path(middle + (half + 0.4 * FRAME) * _SQUARE, tile.colour, 1.2 * FRAME, closed=True)

@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -14,9 +13,8 @@ from knnlab.document.run import Run, run_document
 from knnlab.document.view import Bounds, View
 from knnlab.export.figure.page import Page, footer_height, lay_out
 from knnlab.export.figure.panel import Panel
-from knnlab.export.figure.saving import format_of, save_page
-from knnlab.export.figure.style import PRESETS, FigureStyle
-from knnlab.i18n import Message, msg, tr
+from knnlab.export.figure.style import FigureStyle
+from knnlab.i18n import msg, tr
 from knnlab.scene.boxes import NOMINAL_SIZE, Size
 from knnlab.scene.canvas.compose import canvas_scene
 from knnlab.scene.canvas.decision import decision_map
@@ -90,11 +88,7 @@ class StepPages:
         return other
 
     def scene(self, step: Step | None, background: Raster | None = None) -> Scene:
-        scene = self._scene(step, background)
-        return scene if self._legend is None else replace(scene, legend=self._legend)
-
-    def _scene(self, step: Step | None, background: Raster | None = None) -> Scene:
-        return canvas_scene(
+        scene = canvas_scene(
             self.document,
             self._view,
             self.style.appearance,
@@ -106,6 +100,7 @@ class StepPages:
             stands_alone=self._legend is None,
             bare_result=not self.style.trails,
         )
+        return replace(scene, legend=self._legend) if self._legend else scene
 
     def caption(self, step: Step | None) -> str:
         if step is not None:
@@ -118,7 +113,7 @@ class StepPages:
         self._legend = ()
         for step in steps:
             self._control.check()
-            scene = self._scene(step)
+            scene = self.scene(step)
             entries |= {entry.text: entry for entry in scene.legend}
             self._footers[scene.remark, self.caption(step)] = replace(scene, shapes=())
         self._legend = tuple(entries.values())
@@ -143,8 +138,7 @@ class StepPages:
 
     def _filled(self, page: Page, steps: Sequence[Step | None]) -> Page:
         """The page with what had to wait for the size of its plots: the names and the map."""
-        box, known = page.panels[0].box, self._size
-        self._size = box.width, box.height
+        known, self._size = self._size, page.plot_size
         maps = [self._map(page, panel) for panel in page.panels]
         if self._size != known or any(maps):
             page = page.showing(*map(self.scene, steps, maps))
@@ -165,21 +159,3 @@ class StepPages:
                 outlined=self.style.greyscale,  # pale greys are too alike to part the classes
             )
         return self._maps.get(panel.bounds)
-
-
-def save_step_figure(
-    document: Document,
-    view: View,
-    path: Path,
-    style: FigureStyle = PRESETS["slide"],
-    *,
-    run: Run | None = None,
-    step: Step | None = None,
-    control: Control | None = None,
-) -> list[Message]:
-    """Write the figure of a step, or of the data alone. The suffix gives the format."""
-    format_of(path)
-    control = control or Control()
-    return save_page(
-        StepPages(document, view, style, run, control).page(step), path, style, control
-    )

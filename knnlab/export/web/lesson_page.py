@@ -1,6 +1,6 @@
 """A lesson as one HTML file: the player, with a clip for each task and for each answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from pathlib import Path
@@ -22,8 +22,7 @@ from knnlab.examples.lessons import in_current_language
 from knnlab.export.figure.lettering import printable
 from knnlab.export.figure.steps import StepPages, unnamed
 from knnlab.export.figure.style import FigureStyle
-from knnlab.export.web.player import Clip, player_html
-from knnlab.export.web.player_pool import script_json
+from knnlab.export.web.player import Clip, player_html, script_json
 from knnlab.files.atomic import atomic_path
 from knnlab.i18n import msg, tr
 from knnlab.locations import RESOURCES
@@ -43,36 +42,26 @@ def save_lesson_page(lab: Lab, path: Path, style: FigureStyle, control: Control)
     screens: list[dict[str, Any]] = []
     counts: list[int] = []
 
-    def add(page: int, setup: Setup, text: str, *, still: bool, **fields: Any) -> None:
+    def reported(steps: Sequence[Step | None], page: int) -> Iterator[Step | None]:
         activity = msg("Drawing card {number} of {count}", number=page, count=len(lesson.cards))
+        for step in steps:
+            control.report(page / (len(lesson.cards) + 1), activity)
+            yield step
+
+    def add(page: int, setup: Setup, text: str, *, still: bool, **fields: Any) -> None:
         clip, opening = _clip(lesson, page, setup, drawn, control, still=still)
-        steps = list(clip.steps)
-
-        def reported() -> Iterator[Step | None]:
-            for step in steps:
-                control.report(page / (len(lesson.cards) + 1), activity)
-                yield step
-
-        counts.append(len(steps))
-        clips.append(replace(clip, steps=reported()))
+        counts.append(len(steps := list(clip.steps)))
+        clips.append(replace(clip, steps=reported(steps, page)))
         text = "\n".join(map(printable, text.strip().splitlines()))
         screens.append({"page": page, "text": text, "step": opening, **fields})
 
     as_saved = setup_of(lab)
     add(0, setup_at(lesson, 0) or as_saved, notes.text or notes.title, still=True)
     for page, card in enumerate(lesson.cards, 1):
-        setup, text = setup_at(lesson, page) or as_saved, card.text
+        setup, text, asks = setup_at(lesson, page) or as_saved, card.text, card.asks
         choices = {"choices": list(map(printable, text.choices)), "right": card.right}
-        add(
-            page,
-            setup,
-            text.task,
-            still=card.asks,
-            asks=card.asks,
-            **choices,
-            lack=_lack(setup, card),
-        )
-        if card.asks:
+        add(page, setup, text.task, still=asks, asks=asks, **choices, lack=_lack(setup, card))
+        if asks:
             setup = card.outcome or setup
             add(page, setup, text.answer, still=False, revealed=True, **choices, lack=_lack(setup))
     page_html = player_html(clips, style.title or notes.title, _cards_html(screens, style))

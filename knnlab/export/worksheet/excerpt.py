@@ -7,6 +7,7 @@ again on it, so the key is what a pupil finds from the sheet alone.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +25,6 @@ from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Document, Settings, new_document
 from knnlab.document.run import Run, run_document
-from knnlab.export.worksheet.rounding import rounded
 from knnlab.i18n import msg
 
 MOST_COLUMNS = MOST_CLUSTERS = 5
@@ -34,6 +34,7 @@ _USUAL_ROWS, _SHORT_TABLE = 12, 16
 _CANDIDATES, _OUTLYING = 1000, 0.05
 _QUERIES_OFFERED = 50
 _LONGEST_NAME_ON_PLOT = 12
+DIGITS = 12  # beyond these, a float holds only the errors of its arithmetic
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,9 +180,12 @@ class Excerpts:
     def _points(self, rows: Ints, columns: list[int]) -> Floats:
         """The values that the method measures: filled in and scaled."""
         prepared = self.run.prepared
-        names = prepared.problem.column_names
-        places = [names.index(prepared.document.features[column]) for column in columns]
-        return np.asarray(prepared.problem.points[prepared.problem_rows[rows]])[:, places]
+        return self._cut(np.asarray(prepared.problem.points[prepared.problem_rows[rows]]), columns)
+
+    def _cut(self, points: Floats, columns: list[int]) -> Floats:
+        """Points of the problem, in these of the document's columns."""
+        names, features = self.run.prepared.problem.column_names, self.run.document.features
+        return points[:, [names.index(features[column]) for column in columns]]
 
     def _rows(self, choices: Choices, query: int = NONE) -> Ints:
         """The points of the table, in the document's order."""
@@ -238,7 +242,8 @@ class Excerpts:
         is_listed = np.isin(np.arange(len(document)), listed)
         links = document.links[document.links.active & is_listed[document.links.pairs].all(axis=1)]
         options = {**vars(document.settings.parameters), "k": self.k, "restarts": 1}
-        start = self._start(columns) if len(listed) == len(self.training) else None
+        goes_on = len(listed) == len(self.training) and document.settings.algorithm in _BY_HAND
+        start = _centres(self.run, self.iteration or 1, "assign") if goes_on else None
         return new_document(
             _as_printed(points, decimals),
             features=features,
@@ -247,28 +252,13 @@ class Excerpts:
             ids=document.ids[rows],
             names=names,
             classes=document.classes if self.classifies else (),
-            categories={
-                name: each for name, each in document.categories.items() if name in features
-            },
+            categories={n: each for n, each in document.categories.items() if n in features},
             links=links.renumbered(np.cumsum(is_listed) - 1),
-            start=None if start is None else _as_printed(start, decimals),
+            start=None if start is None else _as_printed(self._cut(start, columns), decimals),
             settings=Settings(
                 self.algorithm, {document.settings.task: options}, seed=document.settings.seed
             ),
         )
-
-    def _start(self, columns: list[int]) -> Floats | None:
-        centres = _centres(self.run, self.iteration or 1, "assign")
-        names, features = self.run.prepared.problem.column_names, self.run.document.features
-        if centres is None or self.run.document.settings.algorithm not in _BY_HAND:
-            return None
-        return centres[:, [names.index(features[column]) for column in columns]]
-
-
-def _finished(lab: Document, control: Control) -> Run:
-    run = run_document(lab, control)
-    run.required_result()
-    return run
 
 
 def _centres(run: Run, iteration: int, line: str) -> Floats | None:
@@ -290,3 +280,15 @@ def _as_printed(values: Floats, decimals: int) -> Floats:
         return value if is_short else float(f"{rounded(value, decimals):.7g}")
 
     return np.asarray(np.vectorize(printed)(values), dtype=float)
+
+
+def rounded(value: float, decimals: int) -> float:
+    """To so many decimals, with halves rounded up, as a pupil would."""
+    exact, unit = Decimal(f"{value:.{DIGITS}g}"), Decimal(10) ** -int(decimals)
+    return float(exact.quantize(unit, ROUND_HALF_UP, Context(MAX_PREC)))
+
+
+def _finished(lab: Document, control: Control) -> Run:
+    run = run_document(lab, control)
+    run.required_result()
+    return run

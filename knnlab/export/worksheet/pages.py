@@ -1,8 +1,9 @@
 """A worksheet on A4: the questions of each query or iteration, then the key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +19,10 @@ from knnlab.document.view import View
 from knnlab.export.figure.lettering import typeface_notes
 from knnlab.export.figure.page import Page, lay_out
 from knnlab.export.figure.style import FigureStyle
-from knnlab.export.worksheet.excerpt import Choices, Excerpts
-from knnlab.export.worksheet.rounding import with_decimals, written
+from knnlab.export.worksheet.excerpt import DIGITS, Choices, Excerpts, rounded
 from knnlab.export.worksheet.sheets import A4, TEXT_WIDTH, Sheets, fits
 from knnlab.files.atomic import atomic_path
-from knnlab.i18n import Message, Text, joined, msg, plural, tr
+from knnlab.i18n import Message, Text, joined, msg, number, plural, tr
 from knnlab.scene.boxes import NOMINAL_SIZE, Size
 from knnlab.scene.canvas.compose import canvas_scene
 from knnlab.scene.frame import grown
@@ -31,6 +31,7 @@ from knnlab.scene.projections.projection import Projection, fitted_bounds
 
 _FIGURE = FigureStyle(width=round(TEXT_WIDTH), height=350, dpi=96, caption=False)
 _ROOM_TO_WRITE, _ANSWER_LINE = 20, 17
+_MOST_EXTRA = 4  # decimals, to tell two results apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +110,7 @@ class _Writer:
                 if question.part in choices.left_out:
                     continue
                 if question.table is None:
-                    answer = with_decimals(question.answer or step.message, choices.decimals)
+                    answer = _with_decimals(question.answer or step.message, choices.decimals)
                     sheets.paragraph(f"{next(numbers)}. {answer}")
                 else:
                     title = f"{next(numbers)}. {question.table.title}"
@@ -166,17 +167,14 @@ class _Writer:
         """The cells of a table. Distances that the pupil compares are told apart."""
         lines = [line.cells for line in _lines(question)]
 
-        def texts(cells: Sequence[Cell]) -> Iterator[str]:
-            compared = lines if self._excerpts.classifies else [cells]
-            compared = compared if question.part is Part.DISTANCES else []
-            rivals = [cell for each in compared for cell in each if isinstance(cell, float)]
-            for cell in cells:
-                if isinstance(cell, float):
-                    yield written(cell, self._choices.decimals, rivals)
-                else:
-                    yield cell_text(cell)
+        def text(cell: Cell, line: Sequence[Cell]) -> str:
+            if not isinstance(cell, float):
+                return cell_text(cell)
+            compared = chain(*lines) if self._excerpts.classifies else line
+            rivals = [each for each in compared if isinstance(each, float)]
+            return written(cell, self._choices.decimals, rivals * (question.part is Part.DISTANCES))
 
-        return [list(texts(cells)) for cells in lines]
+        return [[text(cell, line) for cell in line] for line in lines]
 
     def _figure(self, run: Run, step: Step) -> None:
         if not self._choices.plot:
@@ -189,19 +187,12 @@ class _Writer:
         if _is_sliver(projection):
             view, projection = replace(view, stretch=True), replace(projection, aspect=None)
         view = replace(view, bounds=grown(fitted_bounds(document, projection), 0.03))  # for names
+        drawn = partial(canvas_scene, document, view, _FIGURE.appearance, projection=projection)
         size: Size = NOMINAL_SIZE
         for _ in range(2):  # the first time finds the size that the names are arranged for
-            scene = canvas_scene(
-                document,
-                view,
-                _FIGURE.appearance,
-                projection=projection,
-                run=run,
-                step=step,
-                size=size,
-            )
+            scene = drawn(run=run, step=step, size=size)
             page = lay_out([replace(scene, remark="")], _FIGURE)
-            size = page.panels[0].box.width, page.panels[0].box.height
+            size = page.plot_size
         self.sheets.figure(page)
         flat = tr(
             "The figure cannot show all {count} features: measure with the table.", count=width
@@ -235,3 +226,27 @@ def _is_sliver(projection: Projection) -> bool:
 def _without_lengths(exhibit: Exhibit) -> Exhibit:
     """An exhibit without its lengths: they would crowd the names, and the table gives them."""
     return replace(exhibit, lengths=None) if isinstance(exhibit, Segments) else exhibit
+
+
+def written(value: float, decimals: int, rivals: Iterable[float] = ()) -> str:
+    """A result. It gets more decimals if it would otherwise seem to tie with one of `rivals`."""
+    exact = float(f"{value:.{DIGITS}g}")
+    others = {float(f"{each:.{DIGITS}g}") for each in rivals} - {exact}
+    last = decimals + _MOST_EXTRA
+    while decimals < last and rounded(exact, decimals) in {rounded(o, decimals) for o in others}:
+        decimals += 1
+    result = rounded(exact, decimals)
+    return number(result, f".{DIGITS}g" if result == exact else f".{decimals}f")
+
+
+def _with_decimals(message: Message, decimals: int) -> Message:
+    """A sentence with its results rounded. Numbers with a format are not results."""
+
+    def value(name: str, given: object) -> object:
+        if isinstance(given, Message):
+            return _with_decimals(given, decimals)
+        if isinstance(given, float) and f"{{{name}}}" in message.text:
+            return written(given, decimals)
+        return given
+
+    return replace(message, values={name: value(name, v) for name, v in message.values.items()})

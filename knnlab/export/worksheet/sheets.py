@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from knnlab.core.arrays import Floats
-from knnlab.export.figure.lettering import CAP_HEIGHT, text_width, wrapped
+from knnlab.export.figure.axes import Box
+from knnlab.export.figure.lettering import CAP_HEIGHT, text_at, text_width, wrapped
 from knnlab.export.figure.page import Page
 from knnlab.export.figure.panel import Panel
-from knnlab.export.figure.places import Box, text_at
 from knnlab.export.figure.style import FigureStyle
 from knnlab.scene.shapes import Dashes, Labels, Lines, Markers, PlainShape
 
@@ -66,19 +66,14 @@ class Sheets:
         self._make_room(page.size[1])
         self._y -= page.size[1]
         x, y = _MARGIN, round(self._y)
-
-        def moved(box: Box) -> Box:
-            return Box(box.left + x, box.right + x, box.bottom + y, box.top + y)
-
-        self._panels += [replace(p, box=moved(p.box)) for p in page.panels]
+        for panel in page.panels:
+            self._panels.append(replace(panel, box=Box(*np.add(panel.box, (x, x, y, y)).tolist())))
         shift = np.array([x, y])
-        for shape in page.furniture:
-            if isinstance(shape, Lines):
-                self._shapes.append(
-                    replace(shape, starts=shape.starts + shift, ends=shape.ends + shift)
-                )
-            elif isinstance(shape, Labels | Markers):
-                self._shapes.append(replace(shape, xy=shape.xy + shift))
+        for each in page.furniture:
+            if isinstance(each, Lines):
+                self._shapes += [replace(each, starts=each.starts + shift, ends=each.ends + shift)]
+            elif isinstance(each, Labels | Markers):
+                self._shapes += [replace(each, xy=each.xy + shift)]
 
     def table(
         self,

@@ -11,7 +11,7 @@ from knnlab.core.narration.steps import LEVEL_NAMES, Level
 from knnlab.core.narration.trace import Timeline
 from knnlab.document.pupil_copy import rows_note, rows_only_in_cards
 from knnlab.document.run import Run
-from knnlab.export.animation.saving import check_size, save_animation
+from knnlab.export.animation import check_size, save_animation
 from knnlab.export.figure.page import Page
 from knnlab.export.figure.saving import FORMATS
 from knnlab.export.figure.steps import StepPages

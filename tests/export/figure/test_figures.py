@@ -13,16 +13,16 @@ from knnlab.core.errors import InputError
 from knnlab.document import edits
 from knnlab.document.view import View
 from knnlab.examples.samples import make_sample
-from knnlab.export.figure.lettering import text_width
+from knnlab.export.figure.lettering import text_at, text_width
 from knnlab.export.figure.page import Page, lay_out
 from knnlab.export.figure.painter import paint_pixels
-from knnlab.export.figure.places import text_at
 from knnlab.export.figure.saving import save_figure
-from knnlab.export.figure.steps import StepPages, save_step_figure
+from knnlab.export.figure.steps import StepPages
 from knnlab.export.figure.style import PRESETS, FigureStyle
 from knnlab.scene.appearance import LIGHT, channels
 from knnlab.scene.canvas.compose import canvas_scene
 from knnlab.scene.shapes import Labels
+from tests.export.drawing import save_step_figure
 
 SMALL = FigureStyle(width=600, height=400, dpi=96)
 NO_MAP = View(show_map=False, show_names=False)

@@ -158,7 +158,7 @@ def test_our_lessons_have_french_axes_and_a_teachers_names_are_left_alone(tmp_pa
 
 
 def test_too_many_steps_are_refused_with_the_flags_that_mend_it(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("knnlab.export.animation.saving.MOST_STEPS", 3)
+    monkeypatch.setattr("knnlab.export.animation.MOST_STEPS", 3)
     words = "animate", str(FOLDER / "7-links.knnlab"), "--level", "point"
     assert main([*words, "--out", str(tmp_path / "run.html")]) != 0
     assert {"--level", "--first", "--last"} <= set(capsys.readouterr().err.split())

@@ -19,7 +19,7 @@ from knnlab.core.narration.trace import Timeline
 from knnlab.document.model import Notes
 from knnlab.document.run import run_document
 from knnlab.document.view import View
-from knnlab.export.animation.saving import save_animation
+from knnlab.export.animation import save_animation
 from knnlab.export.figure.style import FigureStyle
 from knnlab.scene.appearance import LIGHT, channels
 from tests.patience import PATIENCE_SECONDS

@@ -11,7 +11,7 @@ from knnlab.core.errors import InputError
 from knnlab.core.narration.calculation import Part
 from knnlab.document import edits
 from knnlab.examples.samples import make_sample
-from knnlab.export.worksheet.rounding import written
+from knnlab.export.worksheet.pages import written
 from knnlab.scene.shapes import Markers
 from tests.core.neighbours.oracle import labelled
 from tests.export.worksheet.test_worksheet import VOTE, pages_of, words

@@ -1,1 +1,0 @@
-"""A run as a GIF, a page or a folder of frames. Start at `saving`."""
