@@ -10,8 +10,7 @@ import numpy as np
 from knnlab.core.arrays import Floats
 from knnlab.export.figure.lettering import Upright, fitted, text_at, text_width, wrapped
 from knnlab.scene.appearance import Theme
-from knnlab.scene.boxes import Size
-from knnlab.scene.frame import ticks, widened
+from knnlab.scene.frame import Size, ticks, widened
 from knnlab.scene.shapes import Labels, Lines, Path, PlainShape, Scene
 
 Ticks = list[tuple[float, str]]

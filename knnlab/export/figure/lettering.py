@@ -30,7 +30,8 @@ def _advance(letter: str, bold: bool) -> float | None:
     from matplotlib.font_manager import FontProperties, findfont, get_font
 
     with MATPLOTLIB_LOCK:
-        font = get_font(findfont(FontProperties([FACE], weight="bold" if bold else "normal")))
+        face = FontProperties(family=[FACE], weight="bold" if bold else "normal")
+        font = get_font(findfont(face))
         font.set_size(100, 72)
         if not font.get_char_index(ord(letter)):
             return None

@@ -11,8 +11,8 @@ from knnlab.export.figure.page import Page, lay_out
 from knnlab.export.figure.style import FigureStyle
 from knnlab.i18n import Text, joined, msg, number
 from knnlab.scene.appearance import Appearance
-from knnlab.scene.boxes import NOMINAL_SIZE, Size
 from knnlab.scene.canvas.compose import canvas_scene
+from knnlab.scene.frame import NOMINAL_SIZE, Size
 from knnlab.scene.shapes import Scene
 
 

@@ -18,7 +18,7 @@ from knnlab.export.figure.panel import Group, Panel
 from knnlab.export.figure.style import FigureStyle
 from knnlab.i18n import msg
 from knnlab.scene.appearance import Theme
-from knnlab.scene.boxes import Size
+from knnlab.scene.frame import Size
 from knnlab.scene.shapes import Colour, Labels, LegendEntry, Lines, Markers, PlainShape, Scene
 
 _PAD = 8

@@ -12,9 +12,8 @@ from knnlab.document.view import Bounds
 from knnlab.export.figure.axes import Axes, Box
 from knnlab.export.figure.lettering import printable, text_width
 from knnlab.scene.appearance import Theme
-from knnlab.scene.boxes import NO_BOXES, Boxes
-from knnlab.scene.canvas.name_layout import SIDES, name_offset
-from knnlab.scene.canvas.tile_layout import (
+from knnlab.scene.canvas.names import SIDES, name_offset
+from knnlab.scene.canvas.tiles import (
     FRAME,
     LINE_HEIGHT,
     TEXT_MARGIN,
@@ -22,7 +21,7 @@ from knnlab.scene.canvas.tile_layout import (
     placed_tiles,
     text_lines,
 )
-from knnlab.scene.frame import rectangle, widened
+from knnlab.scene.frame import NO_BOXES, Boxes, rectangle, widened
 from knnlab.scene.plots.matrix import CELLS
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
 from knnlab.scene.rows.pictures import CRISP_UP_TO

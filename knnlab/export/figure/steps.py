@@ -15,9 +15,9 @@ from knnlab.export.figure.page import Page, footer_height, lay_out
 from knnlab.export.figure.panel import Panel
 from knnlab.export.figure.style import FigureStyle
 from knnlab.i18n import msg, tr
-from knnlab.scene.boxes import NOMINAL_SIZE, Size
 from knnlab.scene.canvas.compose import canvas_scene
 from knnlab.scene.canvas.decision import decision_map
+from knnlab.scene.frame import NOMINAL_SIZE, Size
 from knnlab.scene.projections import project
 from knnlab.scene.shapes import LegendEntry, Raster, Scene
 

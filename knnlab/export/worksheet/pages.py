@@ -23,9 +23,8 @@ from knnlab.export.worksheet.excerpt import DIGITS, Choices, Excerpts, rounded
 from knnlab.export.worksheet.sheets import A4, TEXT_WIDTH, Sheets, fits
 from knnlab.files.atomic import atomic_path
 from knnlab.i18n import Message, Text, joined, msg, number, plural, tr
-from knnlab.scene.boxes import NOMINAL_SIZE, Size
 from knnlab.scene.canvas.compose import canvas_scene
-from knnlab.scene.frame import grown
+from knnlab.scene.frame import NOMINAL_SIZE, Size, grown
 from knnlab.scene.projections import project
 from knnlab.scene.projections.projection import Projection, fitted_bounds
 

@@ -1,11 +1,14 @@
 """How centres are drawn: a cross, the trail behind it, and a spoke to each member."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.narration.steps import Step
 from knnlab.i18n import msg
 from knnlab.scene.appearance import Appearance, translucent
-from knnlab.scene.canvas.layers import Key, Layer
+from knnlab.scene.canvas.layers import FEW_POINTS, Canvas, Key, Layer, stacked
 from knnlab.scene.shapes import Lines, Markers, MarkerStyle, Shape
 
 FEW_CENTRES = 30  # these are large, and named
@@ -13,7 +16,25 @@ _MOST_SPOKES = 200
 _MOST_TRAIL_SEGMENTS = 600
 
 
-def centre_layer(xy: Floats, appearance: Appearance, in_crowd: bool) -> Layer:
+def centre_layer(canvas: Canvas, step: Step | None) -> Layer:
+    """The centres, and the trails that they have left until `step`."""
+    if canvas.centres is None:
+        return Layer()
+    projection, in_crowd = canvas.projection, len(canvas.document) > FEW_POINTS
+    crosses = _crosses(canvas.centres, canvas.appearance, in_crowd)
+    if not projection.linear and projection.formula is None:
+        remark = msg("Each centre is drawn on the point nearest to it.")
+        return replace(crosses, remarks=() if projection.pending else (remark,))
+    if step is None or step.centres is None:
+        return crosses
+    if not (trail := [each for each in step.trail if each.shape == step.centres.shape]):
+        return crosses
+    places = projection.from_space(np.array([*trail, step.centres]))
+    behind = len(canvas.document.links) > 0 or not in_crowd
+    return stacked([_trails(places, canvas.appearance, behind), crosses])
+
+
+def _crosses(xy: Floats, appearance: Appearance, in_crowd: bool) -> Layer:
     theme, zoom = appearance.theme, appearance.zoom
     size = (12 if len(xy) > FEW_CENTRES else 15 if in_crowd and len(xy) > 6 else 21) * zoom
     edge = size / 9 if in_crowd else 1.4 * zoom  # to stand out among points of its own colour
@@ -26,7 +47,7 @@ def centre_layer(xy: Floats, appearance: Appearance, in_crowd: bool) -> Layer:
     )
 
 
-def trail_layer(places: Floats, appearance: Appearance, behind: bool) -> Layer:
+def _trails(places: Floats, appearance: Appearance, behind: bool) -> Layer:
     """The paths of the centres, as soft ribbons between ghosts, so as not to look like links.
 
     `places` is (moments, k, 2), ending with the present. A cloud would hide a trail `behind`.

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.errors import InputError, UnsatisfiedError
 from knnlab.core.narration.exhibits import (
@@ -16,36 +15,28 @@ from knnlab.core.narration.exhibits import (
     Marks,
     Overlay,
     Pairs,
-    Segments,
     Stroke,
 )
 from knnlab.core.narration.steps import DOUBTFUL, Step
 from knnlab.core.problem import Role
 from knnlab.document.model import Document
 from knnlab.document.run import Prepared, Run
-from knnlab.document.view import View
+from knnlab.document.view import Bounds, View
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.appearance import Appearance, translucent
-from knnlab.scene.boxes import NOMINAL_SIZE, Size
-from knnlab.scene.canvas.centres import centre_layer, spoke_layer, trail_layer
+from knnlab.scene.canvas.centres import centre_layer, spoke_layer
 from knnlab.scene.canvas.decision import why_no_map
-from knnlab.scene.canvas.layers import Key, Layer, stacked
-from knnlab.scene.canvas.links import broken_links, given_links
-from knnlab.scene.canvas.names import FEW_POINTS, FEW_SUBJECTS, name_layer, stack_layer
+from knnlab.scene.canvas.layers import FEW_SUBJECTS, Canvas, Key, Layer, stacked
+from knnlab.scene.canvas.links import link_layer
+from knnlab.scene.canvas.names import name_layer, stack_layer
 from knnlab.scene.canvas.overlays import length_layer, overlay_layer, with_room_for
-from knnlab.scene.canvas.points import (
-    STARS,
-    classified_points,
-    clustered_points,
-    given_points,
-    missing_values,
-    query_rows,
-)
+from knnlab.scene.canvas.points import STARS, missing_values, point_layer
 from knnlab.scene.canvas.tiles import with_tiles
+from knnlab.scene.frame import NOMINAL_SIZE, Size
 from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projections import project
-from knnlab.scene.projections.pca import of_embedding
 from knnlab.scene.projections.projection import Projection, fitted_bounds, start_places
+from knnlab.scene.projections.reductions import of_embedding
 from knnlab.scene.shapes import Axis, Markers, MarkerStyle, Raster, Scene
 
 _SPOKEN_OF = (Mark.FOCUS, Mark.RELATED, Mark.PROBLEM, Mark.MEDOID)
@@ -72,72 +63,60 @@ def canvas_scene(
     The markers keyed "points" hold every document row in order, and "centres" every centre. Without
     a `projection`, the one that the view names is computed here, which may be slow.
     """
-    is_embedded = step is not None and step.coordinates is not None
     projection, outcome, doubtful = projection or project(document, view), None, None
+    is_embedded = step is not None and step.coordinates is not None
     if is_embedded:
         background, overlays = None, [o for o in overlays if isinstance(o, Marks | Pairs)]
         view = replace(view, bounds=None)
     shown: list[tuple[Overlay, Ints | None]] = [(overlay, None) for overlay in overlays]
-    is_early = False
+    is_last = is_early = False
     if run is not None and step is not None:
         if step.coordinates is not None:
             projection = of_embedding(run.prepared, step.coordinates, view.stretch)
         if step.doubt is not None:
             doubtful = _doubtful_rows(run.prepared, step.doubt)
-        outcome = _outcome(run, step)
-        if is_early := _is_too_early_for_map(run, step, outcome):
-            background = None
+        is_last = step is _last_step(run)
+        outcome = _outcome(run, step, is_last)
+        is_early = not is_last and _is_too_early_for_map(run, step, outcome)
         shown += [(e, run.prepared.rows) for e in step.exhibits if isinstance(e, Overlay)]
-    if run is not None and run.error is not None and (step is None or _is_last(run, step)):
+    if run is not None and run.error is not None and (step is None or is_last):
         shown += [(overlay, None) for overlay in _culprits(run.error)]
 
     centres = None if is_embedded else start_places(document, projection)
-    spokes = Layer()
-    is_bare = bare_result and run is not None and step is not None and _is_last(run, step)
+    spokes, is_bare = Layer(), bare_result and is_last
     if step is not None and step.centres is not None and len(step.centres):
         centres = projection.from_space(step.centres)
         if outcome is not None and not is_bare:
             spokes = spoke_layer(projection.xy, outcome, centres, appearance)
-    points = _points(document, projection, appearance, step, outcome, doubtful)
+    subjects, exhibits = list(_subjects(shown)), [overlay for overlay, _ in shown]
+    canvas = Canvas(document, view, projection, appearance, size, subjects, outcome, centres)
+    points = point_layer(canvas, step, doubtful)
     if len(document) > _DENSE:
         points = replace(points, under=points.over[:1], over=points.over[1:])
     # The rings of close neighbours would bury the query that they are about.
     stars = tuple(s for s in points.over if isinstance(s, Markers) and s.key == STARS)
     points = replace(points, over=tuple(shape for shape in points.over if shape not in stars))
-    bounds = view.bounds or (
-        projection.bounds if is_embedded else fitted_bounds(document, projection)
-    )
-    if appearance.is_exported and view.bounds is None:
-        # Those of the result, so that every step has the same frame.
-        for ellipses in _final_ellipses(run):
-            bounds = with_room_for(ellipses, projection, bounds)
-    segments = [overlay for overlay, _ in shown if isinstance(overlay, Segments)]
-    subjects = list(_subjects(shown))
-    names = name_layer(document, projection, view, appearance, subjects, outcome, centres, size)
-    trailed = step if view.show_trails and not is_bare else None
-    crosses = _centres(centres, projection, appearance, trailed, len(document.links) > 0)
-    layer = stacked(
-        [
-            Layer(under=() if background is None else (background,)),
-            spokes,
-            points,
-            Layer(under=crosses.under),  # their trails, which must not cover a link
-            missing_values(document, projection, appearance),
-            _links(document, projection, appearance, outcome) if view.show_links else Layer(),
-            *(overlay_layer(overlay, projection, appearance, rows) for overlay, rows in shown),
-            Layer(over=stars),
-            length_layer(segments, projection, bounds, appearance, names, size),
-            replace(crosses, under=()),
-            stack_layer(projection, appearance),
-            names,
-            Layer(remarks=_about_stretching(shown, projection, view)),
-            Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
-        ]
-    )
-    queries = query_rows(document, projection)
-    layer = with_tiles(layer, document, view, appearance, subjects, queries)
-    map_keys = () if is_early else _map_keys(document, projection, view, appearance)
-    keys = (*points.keys, *layer.keys, *map_keys)
+    bounds, names = view.bounds or _bounds(canvas, run, is_embedded), name_layer(canvas)
+    crosses = centre_layer(canvas, step if view.show_trails and not is_bare else None)
+    layers = [
+        Layer(under=() if background is None or is_early else (background,)),
+        spokes,
+        points,
+        Layer(under=crosses.under),  # their trails, which must not cover a link
+        missing_values(document, projection, appearance),
+        link_layer(canvas),
+        *(overlay_layer(overlay, projection, appearance, rows) for overlay, rows in shown),
+        Layer(over=stars),
+        length_layer(canvas, exhibits, bounds, names),
+        replace(crosses, under=()),
+        stack_layer(projection, appearance),
+        names,
+        Layer(remarks=_about_stretching(exhibits, projection, view)),
+        Layer(remarks=() if is_embedded else tuple(_left_unseen(document, projection, view))),
+    ]
+    layer, about_map = with_tiles(stacked(layers), canvas), _about_map(canvas)
+    keys = (*points.keys, *layer.keys, *(() if is_early else about_map.keys))
+    remarks = (*layer.remarks, *(() if is_embedded else about_map.remarks))
     return Scene(
         shapes=(*layer.under, *layer.over),
         bounds=bounds,
@@ -145,50 +124,62 @@ def canvas_scene(
         x_axis=Axis(str(projection.x_label), projection.x_ticks),
         y_axis=Axis(str(projection.y_label), projection.y_ticks),
         legend=tuple(dict.fromkeys(k.entry() for k in keys if stands_alone or not k.is_spoken)),
-        remark=" ".join(dict.fromkeys(map(str, layer.remarks))),
+        remark=" ".join(dict.fromkeys(map(str, remarks))),
     )
 
 
-def _map_keys(
-    document: Document, projection: Projection, view: View, look: Appearance
-) -> Iterator[Key]:
-    has_map = _wants_map(document, view) and projection.is_whole
-    if has_map and not why_no_map(document, projection):
+def _bounds(canvas: Canvas, run: Run | None, is_embedded: bool) -> Bounds:
+    projection = canvas.projection
+    bounds = projection.bounds if is_embedded else fitted_bounds(canvas.document, projection)
+    if canvas.appearance.is_exported and run is not None and (last := _last_step(run)):
+        # Those of the result, so that every step has the same frame.
+        for ellipses in (each for each in last.exhibits if isinstance(each, Ellipses)):
+            bounds = with_room_for(ellipses, projection, bounds)
+    return bounds
+
+
+def _about_map(canvas: Canvas) -> Layer:
+    """The key of the decision map, or why there is none."""
+    document, projection, look = canvas.document, canvas.projection, canvas.appearance
+    if not (canvas.view.show_map and document.settings.method.predictor and document.classes):
+        return Layer()
+    if reason := why_no_map(document, projection):
+        return Layer(remarks=(reason,))
+    if projection.is_whole:
         tint = MarkerStyle("square", 12 * look.zoom, translucent(look.theme.unlabelled, 0.35))
-        yield Key(msg("Background: predicted class"), tint, is_spoken=True)
+        return Layer(keys=(Key(msg("Background: predicted class"), tint, is_spoken=True),))
+    sliced = msg(
+        "The map is hidden: this view shows only a slice of the {count} features.",
+        count=len(document.features),
+    )
+    return Layer(remarks=(sliced,) * projection.linear)
 
 
-def _wants_map(document: Document, view: View) -> bool:
-    return bool(view.show_map and document.settings.method.predictor and document.classes)
+def _about_stretching(shown: list[Overlay], projection: Projection, view: View) -> tuple[Text, ...]:
+    has_ball = projection.is_whole and any(isinstance(overlay, Ball) for overlay in shown)
+    remark = msg("The two axes have different scales, so equal distances do not look equal.")
+    return (remark,) if view.stretch and has_ball and not projection.is_line else ()
 
 
-def _is_last(run: Run, step: Step) -> bool:
-    return bool(run.trace.entries) and step is run.trace.entries[-1]
-
-
-def _final_ellipses(run: Run | None) -> list[Ellipses]:
-    last = run.trace.entries[-1] if run is not None and run.trace.entries else None
-    return [e for e in last.exhibits if isinstance(e, Ellipses)] if isinstance(last, Step) else []
+def _last_step(run: Run) -> Step | None:
+    last = run.trace.entries[-1] if run.trace.entries else None
+    return last if isinstance(last, Step) else None
 
 
 def _is_too_early_for_map(run: Run, step: Step, outcome: Ints | None) -> bool:
     """Whether the map would give a query's class before its vote, or belie the options on trial."""
-    if _is_last(run, step):
-        return False
     if any(isinstance(each, Curve) and each.sets for each in step.exhibits):
         return True
     is_query = run.document.roles == Role.QUERY
     return bool((is_query if outcome is None else outcome[is_query] == NONE).any())
 
 
-def _outcome(run: Run, step: Step) -> Ints | None:
+def _outcome(run: Run, step: Step, is_last: bool) -> Ints | None:
     """The step's cluster or predicted class for each document row."""
     if step.labels is None:
         return None
     labels = _by_document_row(run.prepared, step.labels)
-    return (
-        _with_queries(run, labels) if step.coordinates is None and _is_last(run, step) else labels
-    )
+    return _with_queries(run, labels) if step.coordinates is None and is_last else labels
 
 
 _by_document_row = cached_by_identity()(Prepared.by_document_row)
@@ -198,54 +189,6 @@ _with_queries = cached_by_identity(size=1)(Run.with_queries)  # each entry keeps
 @cached_by_identity()
 def _doubtful_rows(prepared: Prepared, doubt: Floats) -> Ints:
     return prepared.rows[doubt >= DOUBTFUL]
-
-
-def _points(
-    document: Document,
-    projection: Projection,
-    appearance: Appearance,
-    step: Step | None,
-    outcome: Ints | None,
-    doubtful: Ints | None,
-) -> Layer:
-    if document.settings.task is Task.CLASSIFY:
-        if outcome is not None:
-            return classified_points(document, projection, appearance, outcome)
-    elif outcome is not None or (step is not None and document.settings.method.gives_labels):
-        return clustered_points(document, projection, appearance, outcome, doubtful)
-    return given_points(document, projection, appearance)
-
-
-def _links(
-    document: Document, projection: Projection, appearance: Appearance, outcome: Ints | None
-) -> Layer:
-    given, settings = given_links(document.links, projection, appearance), document.settings
-    gives_clusters = settings.task is not Task.CLASSIFY and settings.method.gives_labels
-    if outcome is None or not len(document.links) or not gives_clusters:
-        return given
-    return stacked([given, broken_links(document.links, projection, appearance, outcome)])
-
-
-def _centres(
-    centres: Floats | None,
-    projection: Projection,
-    appearance: Appearance,
-    step: Step | None,
-    has_links: bool,
-) -> Layer:
-    if centres is None:
-        return Layer()
-    layers = [centre_layer(centres, appearance, len(projection.xy) > FEW_POINTS)]
-    if not projection.linear and projection.formula is None:
-        remark = msg("Each centre is drawn on the point nearest to it.")
-        layers.append(Layer(remarks=() if projection.pending else (remark,)))
-    elif step is not None and step.centres is not None:
-        trail = [each for each in step.trail if each.shape == step.centres.shape]
-        if trail:
-            places = projection.from_space(np.array([*trail, step.centres]))
-            behind = has_links or len(projection.xy) <= FEW_POINTS
-            layers.insert(0, trail_layer(places, appearance, behind))
-    return stacked(layers)
 
 
 @cached_by_identity()
@@ -264,14 +207,6 @@ def _subjects(shown: list[tuple[Overlay, Ints | None]]) -> Iterator[int]:
             yield from (int(row if rows is None else rows[row]) for row in overlay.rows)
 
 
-def _about_stretching(
-    shown: list[tuple[Overlay, Ints | None]], projection: Projection, view: View
-) -> tuple[Text, ...]:
-    has_ball = projection.is_whole and any(isinstance(overlay, Ball) for overlay, _ in shown)
-    remark = msg("The two axes have different scales, so equal distances do not look equal.")
-    return (remark,) if view.stretch and has_ball and not projection.is_line else ()
-
-
 def _left_unseen(document: Document, projection: Projection, view: View) -> Iterator[Text]:
     if projection.pending and not projection.linear and projection.hidden_count < len(document):
         yield msg("This view is being computed: it does not show the latest changes yet.")
@@ -284,12 +219,4 @@ def _left_unseen(document: Document, projection: Projection, view: View) -> Iter
             "{count} row is not drawn, because a value is missing.",
             "{count} rows are not drawn, because values are missing.",
             projection.hidden_count,
-        )
-    wants_map = _wants_map(document, view)
-    if wants_map and (reason := why_no_map(document, projection)):
-        yield reason
-    elif wants_map and projection.linear and not projection.is_whole:
-        yield msg(
-            "The map is hidden: this view shows only a slice of the {count} features.",
-            count=len(document.features),
         )

@@ -17,7 +17,7 @@ from knnlab.document.view import Bounds, View
 from knnlab.i18n import Message, msg
 from knnlab.scene.appearance import Appearance, channels
 from knnlab.scene.memo import cached_by_identity
-from knnlab.scene.projections import project
+from knnlab.scene.projections import METHOD_FIELDS, project
 from knnlab.scene.projections.projection import Projection
 from knnlab.scene.shapes import Raster
 
@@ -93,7 +93,7 @@ def trained(document: Document) -> tuple[Predictor, Space]:
 
 
 def _what_is_learnt(document: Document) -> Iterable[Hashable]:
-    return signature(document, ANNOTATIONS | {"algorithm", "options", "seed", "group"}).values()
+    return signature(document, ANNOTATIONS | METHOD_FIELDS).values()
 
 
 @cached_by_identity(size=1, key=_what_is_learnt)

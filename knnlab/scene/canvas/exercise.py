@@ -21,7 +21,7 @@ from knnlab.exercises.exercise import Exercise
 from knnlab.i18n import msg, tr
 from knnlab.scene.appearance import Appearance, channels
 from knnlab.scene.canvas.compose import canvas_scene
-from knnlab.scene.frame import grown, widened
+from knnlab.scene.frame import Size, grown, widened
 from knnlab.scene.projections import project
 from knnlab.scene.projections.projection import Projection, fitted_bounds
 from knnlab.scene.shapes import LegendEntry, Markers, MarkerStyle, Raster, Scene
@@ -35,12 +35,7 @@ class PupilPlot:
     """Runs a pupil's file and draws its answers. `size` is the plot's, which the map must fill."""
 
     def __init__(
-        self,
-        exercise: Exercise,
-        path: Path,
-        view: View,
-        size: tuple[float, float],
-        control: Control,
+        self, exercise: Exercise, path: Path, view: View, size: Size, control: Control
     ) -> None:
         self.exercise, document = exercise, exercise.prepared.document
         self.view, self.size = replace(view, bounds=None, show_map=False), size

@@ -1,13 +1,17 @@
 """The parts that the canvas is put together from."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.document.model import Document
+from knnlab.document.view import View
 from knnlab.i18n import Text
 from knnlab.scene.appearance import Appearance
+from knnlab.scene.frame import Size
 from knnlab.scene.projections.projection import Projection
 from knnlab.scene.shapes import Colour, Dashes, LegendEntry, MarkerStyle, Shape
 
@@ -16,6 +20,8 @@ _MOST_LENGTH = 150
 _MOST_LINES = 10_000
 _SHORT = 0.02
 _FEW_LINES = 150
+FEW_POINTS = 40  # more are a crowd
+FEW_SUBJECTS = 12
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,20 @@ class Layer:
     over: tuple[Shape, ...] = ()
     keys: tuple[Key, ...] = ()
     remarks: tuple[Text, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    """What the layers are drawn from. Rows are the document's."""
+
+    document: Document
+    view: View
+    projection: Projection
+    appearance: Appearance
+    size: Size  # of the plot, in pixels
+    subjects: Sequence[int] = ()  # the rows that the step speaks of
+    outcome: Ints | None = None  # each row's cluster or predicted class
+    centres: Floats | None = None  # where they are drawn
 
 
 def stacked(layers: list[Layer]) -> Layer:

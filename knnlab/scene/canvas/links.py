@@ -1,39 +1,31 @@
 """How links are drawn: a must-link is solid, a cannot-link is dashed and crossed."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 
+from knnlab.core.algorithm import Task
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.links import Links
 from knnlab.i18n import msg
 from knnlab.scene.appearance import Appearance, translucent
-from knnlab.scene.canvas.layers import Key, Layer, are_few, crowd_opacity, readable_lines
+from knnlab.scene.canvas.layers import (
+    Canvas,
+    Key,
+    Layer,
+    are_few,
+    crowd_opacity,
+    readable_lines,
+    stacked,
+)
 from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projections.projection import Projection
-from knnlab.scene.shapes import Colour, Dashes, Lines, Markers, MarkerStyle, Shape
+from knnlab.scene.shapes import Colour, Lines, Markers, MarkerStyle, Shape
 
 # Width and opacity of a link that is switched off, light, of the usual weight, and heavy.
 _STRENGTHS = ((1.0, 0.22), (1.0, 0.55), (1.75, 0.85), (3.0, 1.0))
-
-
-def _dashes(appearance: Appearance) -> Dashes:
-    return (6 * appearance.zoom, 4 * appearance.zoom)
-
-
-def crosses(
-    starts: Floats, ends: Floats, colour: Colour, appearance: Appearance, key: str = ""
-) -> Markers:
-    return Markers((starts + ends) / 2, (_cross(colour, appearance),), key=key)
-
-
-def _cross(colour: Colour, appearance: Appearance) -> MarkerStyle:
-    return MarkerStyle("cross", 10 * appearance.zoom, colour)
-
-
-def _key(must: bool, appearance: Appearance) -> Key:
-    ink = translucent(appearance.theme.ink, _STRENGTHS[2][1])
-    if must:
-        return Key(msg("Must-link"), line=ink)
-    return Key(msg("Cannot-link"), _cross(ink, appearance), ink, _dashes(appearance))
 
 
 def _ends(links: Links, projection: Projection) -> tuple[Floats, Floats]:
@@ -49,59 +41,68 @@ def _strengths(links: Links) -> Ints:
     return np.where(links.active, tier, 0)
 
 
-@cached_by_identity()
-def given_links(links: Links, projection: Projection, appearance: Appearance) -> Layer:
-    if not len(links):
+def link_layer(canvas: Canvas) -> Layer:
+    links, settings = canvas.document.links, canvas.document.settings
+    if not len(links) or not canvas.view.show_links:
         return Layer()
+    given = _given(links, canvas.projection, canvas.appearance)
+    if canvas.outcome is None or settings.task is Task.CLASSIFY or not settings.method.gives_labels:
+        return given
+    return stacked([given, _broken(links, canvas.projection, canvas.appearance, canvas.outcome)])
+
+
+def cross(colour: Colour, zoom: float) -> MarkerStyle:
+    return MarkerStyle("cross", 10 * zoom, colour)
+
+
+def _drawn(lines: Lines, must: bool, few: bool, zoom: float) -> Iterator[Shape]:
+    """Lines as links of one kind. Only a few have their width and their crosses."""
+    dashes = () if must else (6 * zoom, 4 * zoom)
+    yield replace(lines, width=lines.width * zoom if few else 1, dashes=dashes)
+    if few and not must:
+        key = lines.key and f"{lines.key} crosses"
+        yield Markers((lines.starts + lines.ends) / 2, (cross(lines.colour, zoom),), key=key)
+
+
+@cached_by_identity()
+def _given(links: Links, projection: Projection, appearance: Appearance) -> Layer:
     kept, is_thinned = readable_lines(*_ends(links, projection), projection)
     shown, strengths = links[kept], _strengths(links)[kept]
-    few, faintness = are_few(len(shown)), crowd_opacity(len(shown))
+    ink, zoom = appearance.theme.ink, appearance.zoom
     shapes: list[Shape] = []
-    for strength, (width, opacity) in enumerate(_STRENGTHS):
-        colour = translucent(appearance.theme.ink, opacity * faintness)
-        for must in (False, True):
-            starts, ends = _ends(shown[(strengths == strength) & (shown.must == must)], projection)
-            if not len(starts):
-                continue
-            key, dashes = f"links {strength} {must}", () if must else _dashes(appearance)
-            shapes.append(
-                Lines(starts, ends, colour, width * appearance.zoom if few else 1, dashes, key)
-            )
-            if few and not must:
-                shapes.append(crosses(starts, ends, colour, appearance, f"{key} crosses"))
-    keys = [_key(must, appearance) for must in (True, False) if (shown.must == must).any()]
-    if not shown.active.all():
-        faint = translucent(appearance.theme.ink, _STRENGTHS[0][1])
-        keys.append(Key(msg("Link switched off"), line=faint))
+    for (strength, (width, opacity)), must in product(enumerate(_STRENGTHS), (False, True)):
+        if len(own := shown[(strengths == strength) & (shown.must == must)]):
+            colour = translucent(ink, opacity * crowd_opacity(len(shown)))
+            lines = Lines(*_ends(own, projection), colour, width, key=f"links {strength} {must}")
+            shapes += _drawn(lines, must, are_few(len(shown)), zoom)
+    usual, faint = (translucent(ink, _STRENGTHS[strength][1]) for strength in (2, 0))
+    keys = (
+        (shown.must, Key(msg("Must-link"), line=usual)),
+        (~shown.must, Key(msg("Cannot-link"), cross(usual, zoom), usual, (6 * zoom, 4 * zoom))),
+        (~shown.active, Key(msg("Link switched off"), line=faint)),
+    )
     thinned = msg(
         "Only {shown} of the {total} links are drawn.", shown=len(shown), total=len(links)
     )
-    return Layer(tuple(shapes), keys=tuple(keys), remarks=(thinned,) * is_thinned)
+    listed = tuple(key for which, key in keys if which.any())
+    return Layer(tuple(shapes), keys=listed, remarks=(thinned,) * is_thinned)
 
 
 @cached_by_identity()
-def broken_links(
-    links: Links, projection: Projection, appearance: Appearance, clusters: Ints
-) -> Layer:
+def _broken(links: Links, projection: Projection, appearance: Appearance, clusters: Ints) -> Layer:
     """The links that the clusters break, in red on a glow over the given ones."""
     broken = links[np.flatnonzero(links.broken_by(clusters) & links.active)]
     if not len(broken):
         return Layer()
     kept, is_thinned = readable_lines(*_ends(broken, projection), projection)
-    shown, bad = broken[kept], appearance.theme.bad
+    shown, bad, zoom = broken[kept], appearance.theme.bad, appearance.zoom
     few, colour = are_few(len(shown)), translucent(bad, crowd_opacity(len(shown)))
     glow = translucent(bad, 0.35 if appearance.is_grey else 0.16)
     shapes: list[Shape] = []
-    for must in (False, True):
-        starts, ends = _ends(shown[shown.must == must], projection)
-        if not len(starts):
-            continue
-        if few:
-            shapes.append(Lines(starts, ends, glow, 8 * appearance.zoom))
-        dashes = () if must else _dashes(appearance)
-        shapes.append(Lines(starts, ends, colour, 2 * appearance.zoom if few else 1, dashes))
-        if few and not must:
-            shapes.append(crosses(starts, ends, colour, appearance))
+    for must in np.unique(shown.must).tolist():
+        ends = _ends(shown[shown.must == must], projection)
+        shapes += [Lines(*ends, glow, 8 * zoom)] if few else []
+        shapes += _drawn(Lines(*ends, colour, 2), must, few, zoom)
     thinned = msg(
         "Only {shown} of the {total} broken links are red.", shown=len(shown), total=len(broken)
     )

@@ -1,6 +1,6 @@
 """How the exhibits of a step are drawn on the canvas: by their type, whatever the algorithm."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -22,8 +22,8 @@ from knnlab.core.neighbours.metrics import CIRCLE, METRICS
 from knnlab.document.view import Bounds
 from knnlab.i18n import Text, msg, number
 from knnlab.scene.appearance import Appearance, translucent
-from knnlab.scene.boxes import Boxes, Size, half_box, in_pixels, pixels_per_unit
 from knnlab.scene.canvas.layers import (
+    Canvas,
     Key,
     Layer,
     are_few,
@@ -32,8 +32,8 @@ from knnlab.scene.canvas.layers import (
     point_size,
     readable_lines,
 )
-from knnlab.scene.canvas.links import crosses
-from knnlab.scene.frame import rectangle
+from knnlab.scene.canvas.links import cross
+from knnlab.scene.frame import Boxes, half_box, in_pixels, pixels_per_unit, rectangle
 from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projections.projection import Projection
 from knnlab.scene.shapes import (
@@ -83,11 +83,10 @@ def overlay_layer(
             return _marks(marked if rows is None else rows[marked], overlay, projection, appearance)
         case Pairs():
             pairs = np.asarray(overlay.pairs, dtype=int).reshape(-1, 2)
-            starts, ends = projection.xy[(pairs if rows is None else rows[pairs]).T]
-            return _strokes(starts, ends, overlay.stroke, overlay.strengths, projection, appearance)
+            ends = projection.xy[(pairs if rows is None else rows[pairs]).T]
+            return _strokes(overlay, ends, projection, appearance)
         case Segments():
-            starts, ends = _ends(overlay, projection)
-            return _strokes(starts, ends, overlay.stroke, None, projection, appearance)
+            return _strokes(overlay, _ends(overlay, projection), projection, appearance)
         case Ball():
             return _ball(overlay, projection, appearance)
         case Ellipses():
@@ -163,13 +162,10 @@ def _line_styles(appearance: Appearance) -> dict[Stroke, _LineStyle]:
 
 
 def _strokes(
-    starts: Floats,
-    ends: Floats,
-    stroke: Stroke,
-    strengths: Floats | None,
-    projection: Projection,
-    appearance: Appearance,
+    lines: Pairs | Segments, xy: Iterable[Floats], projection: Projection, appearance: Appearance
 ) -> Layer:
+    (starts, ends), stroke = xy, lines.stroke
+    strengths = lines.strengths if isinstance(lines, Pairs) else None
     kept, is_thinned = readable_lines(starts, ends, projection)
     if not len(kept):
         return Layer()
@@ -186,7 +182,7 @@ def _strokes(
             key = f"stroke {stroke.name} {grade}"
             shapes.append(Lines(starts[which], ends[which], colour, width, dashes, key))
     if style.crossed and few:
-        shapes.append(crosses(starts, ends, style.colour, appearance))
+        shapes.append(Markers((starts + ends) / 2, (cross(style.colour, appearance.zoom),)))
     sample = translucent(style.colour, style.opacity)
     thinned = msg("Only {shown} of {total} lines are drawn.", shown=len(kept), total=len(starts))
     return Layer(
@@ -201,15 +197,10 @@ def _ends(segments: Segments, projection: Projection) -> tuple[Floats, ...]:
     return np.broadcast_arrays(*map(projection.from_space, places))
 
 
-def length_layer(
-    all_segments: Sequence[Segments],
-    projection: Projection,
-    bounds: Bounds,
-    appearance: Appearance,
-    names: Layer,
-    size: Size,
-) -> Layer:
+def length_layer(canvas: Canvas, shown: Iterable[Overlay], bounds: Bounds, names: Layer) -> Layer:
     """The lengths of a few segments, where there is room to write them among the `names`."""
+    projection, appearance, size = canvas.projection, canvas.appearance, canvas.size
+    all_segments = (each for each in shown if isinstance(each, Segments))
     measured = [s for s in all_segments if s.lengths is not None and 0 < len(s.lengths) <= _FEW]
     if not measured:
         return Layer()
@@ -260,9 +251,8 @@ def _away_from_others(
 
 
 def _region(outline: Floats, colour: Colour, appearance: Appearance) -> Path:
-    return Path(
-        outline, colour, 1.25 * appearance.zoom, fill=translucent(colour, 0.07), closed=True
-    )
+    tint = translucent(colour, 0.07)
+    return Path(outline, colour, 1.25 * appearance.zoom, fill=tint, closed=True)
 
 
 def _region_key(name: Text, colour: Colour, appearance: Appearance) -> Key:
@@ -332,14 +322,9 @@ def _ellipses(ellipses: Ellipses, projection: Projection, appearance: Appearance
 
 
 def _means(means: Means, projection: Projection, appearance: Appearance) -> Layer:
-    def hollow(colour: Colour, size: float) -> MarkerStyle:
-        return MarkerStyle(
-            "plus", size * appearance.zoom, appearance.theme.paper, colour, 1.5 * appearance.zoom
-        )
-
-    styles = tuple(hollow(colour, 16) for colour in appearance.theme.clusters)
+    theme, zoom = appearance.theme, appearance.zoom
+    sample = MarkerStyle("plus", 12 * zoom, theme.paper, theme.muted, 1.5 * zoom)
+    styles = tuple(replace(sample, size=16 * zoom, edge=colour) for colour in theme.clusters)
     style_of = np.arange(len(means.positions)) % len(styles)
     markers = Markers(projection.from_space(means.positions), styles, style_of, "means")
-    return Layer(
-        over=(markers,), keys=(Key(msg("Cluster mean"), hollow(appearance.theme.muted, 12)),)
-    )
+    return Layer(over=(markers,), keys=(Key(msg("Cluster mean"), sample),))

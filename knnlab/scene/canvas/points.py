@@ -4,24 +4,27 @@ A given label is the class's shape in the class's colour, hollow for a validatio
 label is a star. A cluster is a colour of another palette, outlined in ink, on the class's shape.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE, Bools, Ints
+from knnlab.core.narration.steps import Step
 from knnlab.core.problem import Role
 from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document, PointClass
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.appearance import Appearance, channels, class_symbol, translucent
-from knnlab.scene.canvas.layers import Key, Layer, point_size
+from knnlab.scene.canvas.layers import FEW_POINTS, FEW_SUBJECTS, Canvas, Key, Layer, point_size
 from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projections.projection import Projection
 from knnlab.scene.rows.words import shortened
 from knnlab.scene.shapes import CLASS_SYMBOLS, Colour, Markers, MarkerStyle
 
-_CROWD = 40
 STARS = "stars"  # the key of the queries, drawn again above the other points
 _MOST_KEYS = 10
 _MOST_EXPORTED_KEYS = 20  # a page makes room for its legend
@@ -79,8 +82,10 @@ def _index_type(count: int) -> Any:
     return np.min_scalar_type(-count - 1)
 
 
-def query_rows(document: Document, projection: Projection) -> Ints:
-    return _row_kinds(document, projection.space.usable).queries
+def few_queries(canvas: Canvas) -> list[int]:
+    """The rows of the queries, unless they are too many to be singled out."""
+    queries = _row_kinds(canvas.document, canvas.projection.space.usable).queries
+    return [int(row) for row in queries] if len(queries) <= FEW_SUBJECTS else []
 
 
 @dataclass(frozen=True)
@@ -101,9 +106,13 @@ class _Pen:
     def for_legend(self) -> "_Pen":
         return replace(self, size=10 * self.appearance.zoom, star_size=10.5 * self.appearance.zoom)
 
-    @property
-    def most_keys(self) -> int:
-        return _MOST_EXPORTED_KEYS if self.appearance.is_exported else _MOST_KEYS
+    def capped(self, keys: Iterable[Key], total: int) -> list[Key]:
+        """As many of the keys as a legend holds, and a count of the others."""
+        most = _MOST_EXPORTED_KEYS if self.appearance.is_exported else _MOST_KEYS
+        if total <= most + 1:
+            return list(keys)
+        more = plural("and {count} other", "and {count} others", total - most)
+        return [*islice(keys, most), Key(more)]
 
     def colour(self, label: int) -> Colour:
         if label == NONE:
@@ -151,19 +160,25 @@ def _pale(style: MarkerStyle) -> MarkerStyle:
 def _stars_on_top(points: Markers, by_kind: _RowKinds) -> tuple[Markers, ...]:
     """The points, and in a crowd the queries once more, or they would be lost in it."""
     rows = by_kind.queries
-    if len(points.xy) <= _CROWD or not 0 < len(rows) <= _MOST_BADGES:
+    if len(points.xy) <= FEW_POINTS or not 0 < len(rows) <= _MOST_BADGES:
         return (points,)
     assert points.style_of is not None
     return points, Markers(points.xy[rows], points.styles, points.style_of[rows], STARS)
 
 
-def given_points(document: Document, projection: Projection, appearance: Appearance) -> Layer:
+def point_layer(canvas: Canvas, step: Step | None, doubtful: Ints | None) -> Layer:
+    """The rows with their predictions or their clusters, or else as they were given."""
+    document, projection, appearance = canvas.document, canvas.projection, canvas.appearance
+    if document.settings.task is Task.CLASSIFY:
+        if canvas.outcome is not None:
+            return _classified(document, projection, appearance, canvas.outcome)
+    elif canvas.outcome is not None or (step is not None and document.settings.method.gives_labels):
+        return _clustered(document, projection, appearance, canvas.outcome, doubtful)
     by_kind = _row_kinds(document, projection.space.usable)
     pen = _Pen.of(document, by_kind, appearance)
     points = Markers(projection.xy, _given_styles(pen, by_kind), by_kind.kind_of, "points")
-    return Layer(
-        over=_stars_on_top(points, by_kind), keys=_given_keys(pen.for_legend, by_kind, False)
-    )
+    keys = _given_keys(pen.for_legend, by_kind, False)
+    return Layer(over=_stars_on_top(points, by_kind), keys=keys)
 
 
 @cached_by_identity()
@@ -186,8 +201,7 @@ def _given_keys(pen: _Pen, by_kind: _RowKinds, beside_clusters: bool) -> tuple[K
 
     are_codes = all(len(each.name) <= 2 for each in pen.classes)
     labels = sorted({kind.label for kind in by_kind.kinds} - {NONE})
-    keys = [Key(name(label), sample(label)) for label in labels[: pen.most_keys + 1]]
-    keys = _capped(keys, len(labels), pen.most_keys)
+    keys = pen.capped((Key(name(label), sample(label)) for label in labels), len(labels))
     roles = {kind.role for kind in by_kind.kinds}
     if not beside_clusters and _UNLABELLED in by_kind.kinds:
         keys.append(Key(msg("No class"), pen.given(_UNLABELLED)))
@@ -199,15 +213,8 @@ def _given_keys(pen: _Pen, by_kind: _RowKinds, beside_clusters: bool) -> tuple[K
     return tuple(keys)
 
 
-def _capped(keys: list[Key], total: int, most: int) -> list[Key]:
-    if total <= most + 1:
-        return keys
-    more = plural("and {count} other", "and {count} others", total - most)
-    return [*keys[:most], Key(more)]
-
-
 @cached_by_identity()
-def classified_points(
+def _classified(
     document: Document, projection: Projection, appearance: Appearance, predicted: Ints
 ) -> Layer:
     """The points with stars for predictions. `predicted` is a class or NONE by document row."""
@@ -241,7 +248,7 @@ def classified_points(
 
 
 @cached_by_identity()
-def clustered_points(
+def _clustered(
     document: Document,
     projection: Projection,
     appearance: Appearance,
@@ -260,9 +267,8 @@ def clustered_points(
     if clusters is not None and len(clusters):
         count = int(clusters.max()) + 1
         names = cluster_names(document, clusters, numbered=True)
-        listed = tuple(
-            (c, names[c]) for c in np.flatnonzero(np.bincount(clusters + 1)[1:]).tolist()
-        )
+        filled = np.flatnonzero(np.bincount(clusters + 1)[1:]).tolist()
+        listed = tuple((cluster, names[cluster]) for cluster in filled)
         shades = clusters if count <= palette else np.fmod(clusters, palette)
         style_of = np.add(style_of, shades + 1, dtype=style_of.dtype, casting="unsafe")
     keys = _cluster_keys(pen.for_legend, by_kind, listed)
@@ -288,22 +294,16 @@ def _cluster_styles(pen: _Pen, by_kind: _RowKinds) -> tuple[tuple[MarkerStyle, .
     ]
     distinct, shades = list(dict.fromkeys(shapes)), range(NONE, len(pen.appearance.theme.clusters))
     styles = tuple(pen.clustered(kind, shade) for kind in distinct for shade in shades)
-    first = np.array(
-        [distinct.index(kind) * len(shades) for kind in shapes], _index_type(len(styles))
-    )
-    return styles or (pen.star(None),), first[by_kind.kind_of]
+    first = np.array([distinct.index(kind) * len(shades) for kind in shapes])
+    return styles or (pen.star(None),), first.astype(_index_type(len(styles)))[by_kind.kind_of]
 
 
 @cached_by_identity()
 def _cluster_keys(
     pen: _Pen, by_kind: _RowKinds, clusters: tuple[tuple[int, str], ...]
 ) -> tuple[Key, ...]:
-    keys = [
-        Key(shortened(name), pen.clustered(_UNLABELLED, c))
-        for c, name in clusters[: pen.most_keys + 1]
-    ]
-    given = _given_keys(pen, by_kind, True)
-    return (*_capped(keys, len(clusters), pen.most_keys), *given)
+    keys = (Key(shortened(name), pen.clustered(_UNLABELLED, c)) for c, name in clusters)
+    return (*pen.capped(keys, len(clusters)), *_given_keys(pen, by_kind, True))
 
 
 @cached_by_identity(key=lambda document, *others: (document.values, *others))
@@ -315,20 +315,15 @@ def missing_values(document: Document, projection: Projection, appearance: Appea
     rows = np.flatnonzero(gaps.any(axis=1) & ~np.isnan(projection.xy[:, 0]))
     size, theme = point_size(len(document), appearance), appearance.theme
     is_filled = projection.space.usable[rows]
-    if len(rows) > _CROWD and is_filled.all():  # so many badges would hide the points
-        return Layer(
-            remarks=(msg("Missing values are filled in for {count} rows.", count=len(rows)),)
-        )
-    keys = [
-        Key(text, MarkerStyle("diamond", 6 * appearance.zoom, fill, theme.ink, appearance.zoom))
-        for text, fill in (
-            (msg("Missing value, row left out"), theme.paper),
-            (msg("Missing value, filled in"), theme.ink),
-        )
-    ]
-    styles = tuple(
-        MarkerStyle("diamond", size * 0.4, fill, theme.ink, size / 13, (size * 0.65, -size * 0.6))
-        for fill in (theme.paper, theme.ink)
+    if len(rows) > FEW_POINTS and is_filled.all():  # so many badges would hide the points
+        remark = msg("Missing values are filled in for {count} rows.", count=len(rows))
+        return Layer(remarks=(remark,))
+    texts = msg("Missing value, row left out"), msg("Missing value, filled in")
+    fills, zoom, corner = (theme.paper, theme.ink), appearance.zoom, (size * 0.65, -size * 0.6)
+    keys = tuple(
+        Key(texts[kind], MarkerStyle("diamond", 6 * zoom, fills[kind], theme.ink, zoom))
+        for kind in np.unique(is_filled).tolist()
     )
-    badges = Markers(projection.xy[rows], styles, is_filled.astype(np.int8))
-    return Layer(over=(badges,), keys=tuple(keys[int(kind)] for kind in np.unique(is_filled)))
+    badge = MarkerStyle("diamond", size * 0.4, None, theme.ink, size / 13, corner)
+    styles = tuple(replace(badge, fill=fill) for fill in fills)
+    return Layer(over=(Markers(projection.xy[rows], styles, is_filled.astype(np.int8)),), keys=keys)

@@ -69,12 +69,8 @@ def _curve_scene(curve: Curve, appearance: Appearance, roomy: bool) -> Scene:
         low = 0.0
     across = (right - left) or 20.0
     up = (high - low) or (0.2 if curve.shares else abs(high) or 1.0)
-    bounds = (
-        left - 0.04 * across,
-        right + 0.04 * across,
-        low - 0.09 * up,
-        high + (0.14 if roomy else 0.3) * up,
-    )
+    headroom = 0.14 if roomy else 0.3
+    bounds = (left - 0.04 * across, right + 0.04 * across, low - 0.09 * up, high + headroom * up)
 
     shapes: list[Shape] = []
     if curve.cursor is not None and not is_still:
@@ -95,23 +91,18 @@ def _curve_scene(curve: Curve, appearance: Appearance, roomy: bool) -> Scene:
         )
         spec = ".0%" if np.allclose(np.round(places, 2), places) else ".1%"
         y_ticks = tuple((at, number(at, spec)) for at in places)
+    legend = [each for each in samples if each.text and len(samples) > 1]
+    if appearance.is_exported and any(series.spread for series in curve.series):
+        tint = MarkerStyle("square", 12, translucent(appearance.theme.accent, 0.2))
+        legend.append(LegendEntry(tr("Lowest to highest"), tint))
     return Scene(
         shapes=tuple(shapes),
         bounds=bounds,
         x_axis=Axis(str(curve.x_label), x_ticks),
         y_axis=Axis(str(curve.y_label), y_ticks),
         title=str(curve.title),
-        legend=(
-            *(s for s in samples if s.text and len(samples) > 1),
-            *_band_key(curve, appearance),
-        ),
+        legend=tuple(legend),
     )
-
-
-def _band_key(curve: Curve, appearance: Appearance) -> Iterator[LegendEntry]:
-    if appearance.is_exported and any(series.spread for series in curve.series):
-        tint = MarkerStyle("square", 12, translucent(appearance.theme.accent, 0.2))
-        yield LegendEntry(tr("Lowest to highest"), tint)
 
 
 def _samples(all_series: Sequence[Series], appearance: Appearance) -> Iterator[LegendEntry]:
@@ -121,15 +112,11 @@ def _samples(all_series: Sequence[Series], appearance: Appearance) -> Iterator[L
     for index, series in enumerate(all_series):
         rank = sum(other.secondary == series.secondary for other in all_series[:index])
         colour = theme.muted if series.secondary else colours[rank % len(colours)]
-        dashes = _DASHES[(rank + series.secondary) % len(_DASHES)]
+        pattern = _DASHES[(rank + series.secondary) % len(_DASHES)]
+        dashes = tuple(length * appearance.zoom for length in pattern)
         dot = MarkerStyle(class_symbol(rank), 6 * appearance.zoom, colour)
         has_dots = len(series.x) <= (1 if series.secondary else _MOST_DOTS)
-        yield LegendEntry(
-            str(series.name),
-            dot if has_dots else None,
-            colour,
-            tuple(d * appearance.zoom for d in dashes),
-        )
+        yield LegendEntry(str(series.name), dot if has_dots else None, colour, dashes)
 
 
 def _series(series: Series, sample: LegendEntry, appearance: Appearance) -> Iterator[Shape]:
@@ -206,7 +193,7 @@ def _bars_scene(
     return Scene(
         shapes=tuple(shapes),
         bounds=bounds,
-        x_axis=Axis(ticks=name_ticks(bars.names, appearance, 1, 24 if roomy else 12, letters)),
+        x_axis=Axis(ticks=name_ticks(bars.names, appearance, 24 if roomy else 12, letters)),
         y_axis=Axis(ticks=_whole_ticks(*bounds[2:], 8 if roomy else 4) if is_counted else None),
         grid=False,
         title=str(bars.title),

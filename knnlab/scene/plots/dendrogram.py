@@ -101,7 +101,7 @@ def dendrogram_scene(dendrogram: Dendrogram, appearance: Appearance, roomy: bool
     most = MOST_EXPORTED_NAMES if appearance.is_exported else 30 if roomy else 12
     if 0 < len(dendrogram.names) <= most:
         names = [dendrogram.names[row] for row in tree.order]
-        x_axis = Axis(ticks=name_ticks(names, appearance, 1, len(names), 110 if roomy else 42))
+        x_axis = Axis(ticks=name_ticks(names, appearance, len(names), 110 if roomy else 42))
     return Scene(
         shapes=tuple(shapes),
         bounds=bounds,
@@ -129,12 +129,8 @@ def _colours(layout: DendrogramLayout, nodes: Ints, appearance: Appearance) -> l
 def _branches(layout: DendrogramLayout, appearance: Appearance) -> Iterator[Shape]:
     tree, zoom, theme = layout.tree, appearance.zoom, appearance.theme
     width = (1.75 if tree.size <= 40 else 1.1) * zoom
-    for node, box, colour in zip(
-        layout.triangles,
-        layout.boxes(layout.triangles),
-        _colours(layout, layout.triangles, appearance),
-        strict=True,
-    ):
+    tips, shades = layout.triangles, _colours(layout, layout.triangles, appearance)
+    for node, box, colour in zip(tips, layout.boxes(tips), shades, strict=True):
         corners = np.array([box[0], tree.places[node], (box[1, 0], 0)])
         if node < tree.size + tree.forced:
             yield Path(corners, colour, 4 * zoom)
@@ -215,9 +211,8 @@ def _legend(layout: DendrogramLayout, appearance: Appearance) -> Iterator[Legend
     tree, theme, dendrogram = layout.tree, appearance.theme, layout.dendrogram
     if appearance.is_exported:
         clusters = np.unique(dendrogram.labels[dendrogram.labels != NONE]).tolist()
-        for cluster in (
-            clusters if len(clusters) <= len(theme.clusters) and not appearance.is_grey else ()
-        ):
+        are_distinct = len(clusters) <= len(theme.clusters) and not appearance.is_grey
+        for cluster in clusters if are_distinct else ():
             dot = MarkerStyle("circle", 9, appearance.cluster_colour(cluster))
             yield LegendEntry(cluster_name(cluster), dot)
         if dendrogram.cut is not None:

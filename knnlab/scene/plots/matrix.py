@@ -35,30 +35,21 @@ MOST_EXPORTED_NAMES = 60
 def short_number(value: float) -> str:
     if math.isnan(value):
         return ""
-    if abs(value) >= 99.5:
-        return number(
-            value, ",.0f" if 1e4 <= abs(value) < 1e7 else ".0f" if abs(value) < 1e4 else ".2g"
-        )
-    return number(value, ".3g" if abs(value) >= 1 else ".2g")
+    size = abs(value)
+    if 99.5 <= size < 1e7:
+        return number(value, ",.0f" if size >= 1e4 else ".0f")
+    return number(value, ".3g" if 1 <= size < 99.5 else ".2g")
 
 
 def name_ticks(
-    names: Sequence[Text],
-    appearance: Appearance,
-    direction: int,
-    most: int,
-    letters: int | None = None,
+    names: Sequence[Text], appearance: Appearance, most: int, letters: int | None = None
 ) -> tuple[tuple[float, str], ...]:
     """At most `most` of the names, evenly spaced, sharing a line of about `letters` letters."""
-    if appearance.is_exported:
-        most, letters = MOST_EXPORTED_NAMES, None
+    most = MOST_EXPORTED_NAMES if appearance.is_exported else most
     places = range(0, len(names), max(math.ceil(len(names) / most), 1))
-    longest = (
-        (28 if appearance.is_exported else 16)
-        if letters is None
-        else max(letters // max(len(places), 1), 4)
-    )
-    return tuple((direction * at, shortened(str(names[at]), longest)) for at in places)
+    share = 16 if letters is None else max(letters // max(len(places), 1), 4)
+    longest = 28 if appearance.is_exported else share
+    return tuple((at, shortened(str(names[at]), longest)) for at in places)
 
 
 def matrix_scene(matrix: Matrix, appearance: Appearance, roomy: bool) -> Scene:
@@ -69,10 +60,9 @@ def matrix_scene(matrix: Matrix, appearance: Appearance, roomy: bool) -> Scene:
     low, high = float(finite.min(initial=0)), float(finite.max(initial=0))
     depths, colours = _shades(values, low, high, appearance)
     is_numbered = rows <= (16 if roomy else 10) and columns <= (16 if roomy else 10)
-    may_lack_numbers = not is_numbered or (
-        appearance.is_exported and columns > 6
-    )  # on a small page
-    is_large = (roomy or rows <= 5) and not may_lack_numbers
+    is_tight = appearance.is_exported and columns > 6  # on a small page
+    may_lack_numbers = not is_numbered or is_tight
+    size = (12.5 if (roomy or rows <= 5) and not may_lack_numbers else 10) * appearance.zoom
 
     shapes: list[Shape] = []
     if values.size:
@@ -80,19 +70,19 @@ def matrix_scene(matrix: Matrix, appearance: Appearance, roomy: bool) -> Scene:
     if max(rows, columns) <= 20:
         shapes.append(_gaps(rows, columns, appearance))
     if is_numbered:
-        shapes += _numbers(values, depths, appearance, 12.5 if is_large else 10)
+        shapes += _numbers(values, depths, appearance, size)
     for row, column in matrix.lit[:_MOST_FRAMES]:
         corners = rectangle(column - 0.5, column + 0.5, -row - 0.5, -row + 0.5)
         shapes.append(Path(corners, appearance.theme.ink, 2 * appearance.zoom, closed=True))
 
-    x_ticks = name_ticks(matrix.column_names, appearance, 1, *((20, 110) if roomy else (10, 42)))
+    x_ticks = name_ticks(matrix.column_names, appearance, *((20, 110) if roomy else (10, 42)))
+    y_ticks = name_ticks(matrix.row_names, appearance, 20 if roomy else 10)
     if matrix.margin is not None and rows <= (_MOST_SHARES if roomy else 10):
         name, shares = matrix.margin
         width = max(1, columns / 5)  # in cells: a percentage is wider than a count
         middle = bounds[1] + width / 2
         xy = np.column_stack([np.full(rows, middle), -np.arange(rows)])
         texts = tuple("" if math.isnan(each) else number(each, ".0%") for each in shares)
-        size = (12.5 if is_large else 10) * appearance.zoom
         shapes.append(Labels(xy, texts, appearance.theme.ink, size, bold=True))
         x_ticks += ((middle, str(name)),)
         bounds = (bounds[0], bounds[1] + width, *bounds[2:])
@@ -100,9 +90,7 @@ def matrix_scene(matrix: Matrix, appearance: Appearance, roomy: bool) -> Scene:
         shapes=tuple(shapes),
         bounds=bounds,
         x_axis=Axis(str(matrix.column_label), x_ticks),
-        y_axis=Axis(
-            str(matrix.row_label), name_ticks(matrix.row_names, appearance, -1, 20 if roomy else 10)
-        ),
+        y_axis=Axis(str(matrix.row_label), tuple((-at, text) for at, text in y_ticks)),
         grid=False,
         title=str(matrix.title),
         legend=tuple(_colour_key(values, low, high, appearance)) if may_lack_numbers else (),
@@ -118,10 +106,6 @@ def _shades(
         depths = np.abs(values) / (high - low)
     else:  # the power keeps a few large values from paling the rest
         depths = (np.abs(values) / (max(-low, high) or 1.0)) ** 0.6
-    return depths, _cell_colours(values, depths, appearance)
-
-
-def _cell_colours(values: Floats, depths: Floats, appearance: Appearance) -> NDArray[np.uint8]:
     theme = appearance.theme
     paper, accent, bad = (np.array(channels(c)) for c in (theme.paper, theme.accent, theme.bad))
     # A table of 126 tints for positive values, 126 for negative ones, then 0, infinity and NaN.
@@ -130,8 +114,7 @@ def _cell_colours(values: Floats, depths: Floats, appearance: Appearance) -> NDA
     table = np.vstack([paper + shares * (accent - paper), paper + shares * (bad - paper), special])
     index = (np.nan_to_num(depths, posinf=0) * 125).astype(int) + 126 * (values < 0)
     index[values == 0], index[np.isinf(values)], index[np.isnan(values)] = -3, -2, -1
-    colours: NDArray[np.uint8] = table.round().astype(np.uint8)[index]
-    return colours
+    return depths, table.round().astype(np.uint8)[index]
 
 
 def _gaps(rows: int, columns: int, appearance: Appearance) -> Lines:
@@ -153,13 +136,7 @@ def _numbers(
         rows, columns = np.nonzero(cells)
         if len(rows):
             xy = np.column_stack([columns, -rows]).astype(float)
-            yield Labels(
-                xy,
-                tuple(map(short_number, values[cells])),
-                colour,
-                size * appearance.zoom,
-                key=CELLS,
-            )
+            yield Labels(xy, tuple(map(short_number, values[cells])), colour, size, key=CELLS)
 
 
 def _colour_key(

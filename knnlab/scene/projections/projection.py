@@ -8,10 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.control import Control
 from knnlab.document.model import Document
 from knnlab.document.space import Space
-from knnlab.document.view import Bounds, Places, View
+from knnlab.document.view import Bounds, Places
 from knnlab.i18n import Text
 
 MARGIN = 0.08
@@ -141,15 +140,6 @@ class Projection:
 def _checksums(points: Floats) -> Floats:
     weights = np.random.default_rng(0).random(points.shape[1])
     return np.asarray(np.ascontiguousarray(points * weights).sum(axis=1))
-
-
-@dataclass(frozen=True)
-class Reduction:
-    """A way to put all the columns on two axes. `project` may be slow: it runs on a worker."""
-
-    title: Text
-    summary: Text
-    project: Callable[[Document, View, Control], Projection]
 
 
 def start_places(document: Document, projection: Projection) -> Floats | None:

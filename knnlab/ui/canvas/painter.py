@@ -41,7 +41,7 @@ from knnlab.scene.shapes import (
 from knnlab.ui.widgets import blank, pixel_font, without_engine
 
 if TYPE_CHECKING:
-    from knnlab.scene.canvas.tile_layout import PlacedTile
+    from knnlab.scene.canvas.tiles import PlacedTile
 
 # A smooth pen wider than a pixel costs about 100 times more, so many lines are drawn more simply.
 _WIDE_LINES = 60

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap
 
 from knnlab.document.view import Bounds
 from knnlab.scene.appearance import channels
-from knnlab.scene.canvas.tile_layout import (
+from knnlab.scene.canvas.tiles import (
     FRAME,
     LINE_HEIGHT,
     TEXT_MARGIN,

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.exercises.cells import NOTEBOOK
 from knnlab.exercises.exercise import Exercise
 from knnlab.exercises.making import make_exercise
-from knnlab.exercises.notebooks import NOTEBOOK
 from knnlab.exercises.practical.handout import save_handout
 from knnlab.exercises.practical.reference import Practical, read_practical
 from knnlab.exercises.script import save_exercise

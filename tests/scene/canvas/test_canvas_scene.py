@@ -28,8 +28,8 @@ from knnlab.examples.lessons import lessons
 from knnlab.examples.samples import course_example, make_sample
 from knnlab.i18n import msg
 from knnlab.scene.appearance import LIGHT, Appearance
-from knnlab.scene.boxes import pixels_per_unit
 from knnlab.scene.canvas.compose import canvas_scene
+from knnlab.scene.frame import pixels_per_unit
 from knnlab.scene.plots.charts import plot_scene
 from knnlab.scene.shapes import Labels, Lines, Markers, Path, Raster
 

@@ -9,6 +9,7 @@ import pytest
 from knnlab.document.view import View
 from knnlab.export.figure.lettering import text_width
 from knnlab.scene.appearance import Appearance
+from knnlab.scene.canvas.layers import Canvas
 from knnlab.scene.canvas.names import name_layer
 from knnlab.scene.projections import project
 from tests.core.neighbours.oracle import labelled
@@ -19,7 +20,9 @@ VIEW = View(stretch=True, bounds=(0, 10, 0, 10))
 
 def rectangles(document, subjects=(), centres=None, zoom=1.0):
     look, projection = Appearance(zoom=zoom), project(document, VIEW)
-    layer = name_layer(document, projection, VIEW, look, subjects, None, centres, tuple(SIZE))
+    layer = name_layer(
+        Canvas(document, VIEW, projection, look, tuple(SIZE), subjects, None, centres)
+    )
     for labels in (*layer.under, *layer.over):
         for xy, text in zip(labels.xy, labels.texts, strict=True):
             extent = np.array([text_width(text, labels.size, labels.bold), 0.75 * labels.size])

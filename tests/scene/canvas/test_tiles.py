@@ -14,7 +14,7 @@ from knnlab.document.sources import Pixels
 from knnlab.document.view import View
 from knnlab.scene.appearance import LIGHT, Appearance
 from knnlab.scene.canvas.compose import canvas_scene
-from knnlab.scene.canvas.tile_layout import placed_tiles, text_lines
+from knnlab.scene.canvas.tiles import placed_tiles, text_lines
 from knnlab.scene.shapes import Tiles
 from tests.export.drawing import save_step_figure
 from tests.scene.rows.test_row_pictures import encoded

@@ -14,7 +14,7 @@ from knnlab.examples.samples import make_sample
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.canvas.compose import canvas_scene
-from knnlab.scene.projections import project, tsne
+from knnlab.scene.projections import project, reductions
 
 VIEW = View(axes=None, reduction="tsne")
 
@@ -44,7 +44,7 @@ def test_a_query_moves_no_point_and_the_lab_keeps_the_picture(tmp_path, monkeypa
     save_lab(Lab(document, replace(VIEW, places=first.places)), tmp_path / "a.knnlab")
     lab = read_lab(tmp_path / "a.knnlab")
     with monkeypatch.context() as patch:
-        patch.setattr(tsne, "tsne", None)
+        patch.setattr(reductions, "tsne", None)
         asked = edits.add_points(lab.document, 8 * np.eye(10)[2], role=Role.QUERY)
         second = project(asked, lab.view)
     assert np.array_equal(second.xy[:-1], first.xy)
@@ -57,7 +57,7 @@ def test_a_query_moves_no_point_and_the_lab_keeps_the_picture(tmp_path, monkeypa
 
 
 def test_a_large_table_is_fitted_on_a_sample(monkeypatch):
-    monkeypatch.setattr(tsne, "MOST_FITTED", 80)
+    monkeypatch.setattr(reductions, "MOST_FITTED", 80)
     document, groups = blobs(400)
     found = project(document, VIEW)
     assert len(found.places.xy) == 80

@@ -11,7 +11,8 @@ from knnlab.document.space import Space
 from knnlab.document.view import Lab, View
 from knnlab.examples.samples import make_sample
 from knnlab.scene import projections
-from knnlab.scene.projections.projection import Projection, Reduction
+from knnlab.scene.projections import Reduction
+from knnlab.scene.projections.projection import Projection
 from knnlab.ui.ask.panel import AskState
 from knnlab.ui.state import runner
 from tests.patience import PATIENCE_SECONDS
