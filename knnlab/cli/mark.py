@@ -35,7 +35,7 @@ def declare(parser: Parser) -> None:
 
 def execute(call: Call) -> None:
     if is_lab(call.reference):
-        from knnlab.exercises.practical.from_lab import lab_practical
+        from knnlab.exercises.making import lab_practical
 
         practical = lab_practical(read_lab(call.reference, call.control).document, call.control)
     else:

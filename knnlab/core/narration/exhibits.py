@@ -109,6 +109,7 @@ class Bars:
     heights: Floats
     classes: Ints | None = None  # the class whose colour each bar takes
     lit: tuple[int, ...] = ()
+    axes: tuple[Text, Text] = ("", "")  # what the names are, and what the heights measure
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,10 +143,13 @@ def marked(rows: int | Ints | Sequence[int], mark: Mark = Mark.FOCUS) -> Marks:
     return Marks(np.array(rows, dtype=np.int64, ndmin=1), mark)
 
 
-def tallest_bars(title: Text, name: Callable[[int], Text], heights: Floats, limit: int) -> Bars:
+def tallest_bars(
+    title: Text, name: Callable[[int], Text], heights: Floats, limit: int, axes: tuple[Text, Text]
+) -> Bars:
     """A chart of the `limit` greatest heights, in their own order, with the greatest lit."""
     shown = np.sort(np.argsort(-heights, kind="stable")[:limit])
-    return Bars(title, tuple(map(name, shown)), heights[shown], lit=(int(heights[shown].argmax()),))
+    lit = (int(heights[shown].argmax()),)
+    return Bars(title, tuple(map(name, shown)), heights[shown], lit=lit, axes=axes)
 
 
 def implied_pairs(implied: Links) -> tuple[Pairs, Pairs]:

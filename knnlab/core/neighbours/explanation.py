@@ -77,7 +77,7 @@ class Explanation:
         names = tuple(self._class_names[int(each)] for each in classes)
         lit = (int(np.searchsorted(classes, self.winner)),) if decided else ()
         title = msg("Votes for {query}", query=subject)
-        return Bars(title, names, self._totals[classes], classes, lit)
+        return Bars(title, names, self._totals[classes], classes, lit, (msg("Class"), msg("Votes")))
 
     def about_neighbours(self, subject: Text) -> Message:
         return plural(

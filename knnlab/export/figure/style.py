@@ -18,6 +18,7 @@ MOST_PIXELS = 40_000_000
 MOST_OBLONG = 5
 # A page is laid out as a window whose mean side lies in this range, then scaled to its size.
 _PAGE_SIDES = (370, 900)
+_SLIDE_SIDES = (370, 524)  # a figure of 16:9 is read from afar, so it is scaled up more
 _SIX_POINTS = 8.02  # in pixels of 1/96 inch: the smallest text that journals take
 _SMALL_TEXT = 11.0  # of axes, legends and remarks, in the page's pixels
 
@@ -100,7 +101,8 @@ class FigureStyle:
         """The page's size in the pixels that scenes count in. They are 1/96 inch, unless that would
         crowd a small figure or lose the text in a large one."""
         width, height = (96 * side for side in self.inches)
-        side, (least, most) = math.sqrt(width * height), _PAGE_SIDES
+        is_slide = math.isclose(width / height, 16 / 9, rel_tol=0.01)
+        side, (least, most) = math.sqrt(width * height), _SLIDE_SIDES if is_slide else _PAGE_SIDES
         for_grid = min(0.8 * least * math.sqrt(panels), side * _SMALL_TEXT / _SIX_POINTS)
         scale = max(min(side, most), least, for_grid) / side
         return width * scale, height * scale

@@ -189,12 +189,14 @@ def _bars_scene(
     # On a projector the text grows, and the side panel leaves the plot less height.
     above, letters = (0.22, 110) if roomy else (0.25 * zoom**2, round(42 / zoom))
     bounds = (-spare, count - 1 + spare, low - 0.05 * up * (low < 0), low + (1 + above) * up)
-    is_counted = bool((heights % 1 == 0).all())
+    y_ticks = _whole_ticks(*bounds[2:], 8 if roomy else 4) if (heights % 1 == 0).all() else None
+    # The side panel has no room for the titles of the axes, and the step's sentence is beside it.
+    x_title, y_title = map(str, bars.axes) if roomy or appearance.is_exported else ("", "")
     return Scene(
         shapes=tuple(shapes),
         bounds=bounds,
-        x_axis=Axis(ticks=name_ticks(bars.names, appearance, 24 if roomy else 12, letters)),
-        y_axis=Axis(ticks=_whole_ticks(*bounds[2:], 8 if roomy else 4) if is_counted else None),
+        x_axis=Axis(x_title, name_ticks(bars.names, appearance, 24 if roomy else 12, letters)),
+        y_axis=Axis(y_title, y_ticks),
         grid=False,
         title=str(bars.title),
     )

@@ -15,7 +15,7 @@ from knnlab.core.errors import InputError
 from knnlab.core.links import Links
 from knnlab.core.methods import KEYS
 from knnlab.core.narration.dendrogram import Dendrogram
-from knnlab.core.narration.exhibits import Curve, Matrix, Plot
+from knnlab.core.narration.exhibits import Bars, Curve, Matrix, Plot
 from knnlab.core.narration.steps import Level
 from knnlab.core.narration.trace import Timeline
 from knnlab.core.problem import Role
@@ -110,7 +110,16 @@ def test_every_method_and_plot_is_fit_for_a_paper_in_french(printed, key):
     plots = {type(each): each for step in steps for each in step.exhibits if isinstance(each, Plot)}
     for plot in plots.values():
         scene = plot_scene(plot, PAPER.appearance, document.classes, roomy=True)
-        printed(lay_out([scene], PAPER), PAPER)
+        written = {each.text for each in printed(lay_out([scene], PAPER), PAPER)}
+        if isinstance(plot, Bars):
+            assert {scene.x_axis.label, scene.y_axis.label} <= written
+
+
+def test_the_ticks_and_the_legend_of_a_slide_can_be_read_from_afar(printed):
+    run, steps = run_of(table(45, 5), "kmeans", k=3)
+    texts = printed(pages_of(run, SLIDE).page(steps[-1]), SLIDE)
+    # In points, once the figure fills a slide 7.5 inches high.
+    assert min(each.points for each in texts) * 7.5 / SLIDE.inches[1] >= 14
 
 
 @pytest.mark.parametrize("style", [PAPER, SLIDE])

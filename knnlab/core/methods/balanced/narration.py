@@ -82,7 +82,8 @@ def narrate(problem: Problem, room: Room, record: Record, mix: bool) -> Steps[Cl
 def _with_sizes(k: int, step: Step) -> Step:
     assert step.labels is not None
     sizes = np.bincount(step.labels[step.labels >= 0], minlength=k)[:_MOST_BARS].astype(float)
-    bars = Bars(msg("Sizes"), tuple(map(cluster_name, range(len(sizes)))), sizes)
+    names = tuple(map(cluster_name, range(len(sizes))))
+    bars = Bars(msg("Sizes"), names, sizes, axes=(msg("Cluster"), msg("Points")))
     return replace(step, exhibits=(*step.exhibits, bars))
 
 

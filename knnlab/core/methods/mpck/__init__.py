@@ -83,7 +83,8 @@ class MpckNarrator(PckNarrator):
     def exhibits(self, state: IterationState) -> tuple[Exhibit, ...]:
         deviations = np.sqrt(inverse(np.asarray(state.feature_weights)))
         title, names = msg("Weight of each feature, once standardised"), self.problem.column_names
-        bars = tallest_bars(title, names.__getitem__, self._importance(state), MOST_BARS)
+        axes = msg("Feature"), msg("Weight")
+        bars = tallest_bars(title, names.__getitem__, self._importance(state), MOST_BARS, axes)
         return Ellipses(state.centres, ELLIPSE_DEVIATIONS * deviations), bars
 
     def origin(self) -> Message:

@@ -80,7 +80,8 @@ class PckNarrator(Narrator):
         so_far[partners] = labels[partners]
         charted = np.union1d(np.argsort(totals)[:MOST_SPOKES], [chosen])
         title, lit = msg("Cost of each cluster for {who}", who=who), charted.tolist().index(chosen)
-        bars = Bars(title, tuple(map(cluster_name, charted)), totals[charted], lit=(lit,))
+        names, axes = tuple(map(cluster_name, charted)), (msg("Cluster"), msg("Cost"))
+        bars = Bars(title, names, totals[charted], lit=(lit,), axes=axes)
         return replace(step, labels=so_far, exhibits=(bars, *step.exhibits))
 
 

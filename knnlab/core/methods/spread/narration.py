@@ -189,7 +189,8 @@ class SpreadNarrator:
         row = int(self._order[start + index])
         message, overlays = explain_point(self._problem, self._result, row)
         title = msg("Shares of {who}", who=self._problem.name(row))
-        bars = tallest_bars(title, cluster_name, self._result.shares(row), MOST_BARS)
+        axes = msg("Cluster"), msg("Share")
+        bars = tallest_bars(title, cluster_name, self._result.shares(row), MOST_BARS, axes)
         labels, exhibits = self._labels(start + index + 1), (bars, *self._edges, *overlays)
         return Step("point", message, Level.POINT, wave, labels, exhibits=exhibits, decides=row)
 
