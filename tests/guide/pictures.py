@@ -21,7 +21,7 @@ from knnlab.document.model import new_document
 from knnlab.document.run import run_document
 from knnlab.document.view import View
 from knnlab.examples.samples import make_sample
-from knnlab.export.animation.saving import save_animation
+from knnlab.export.animation import save_animation
 from knnlab.export.figure.style import FigureStyle
 from knnlab.i18n import LANGUAGES, language
 from knnlab.locations import MANUAL

@@ -10,7 +10,7 @@ import numpy as np
 from knnlab.core.arrays import Bools, Floats
 from knnlab.document.view import Bounds
 from knnlab.export.figure.axes import Axes, Box
-from knnlab.export.figure.lettering import printable, text_width
+from knnlab.export.figure.lettering import CAP_HEIGHT, printable, text_width
 from knnlab.scene.appearance import Theme
 from knnlab.scene.canvas.names import SIDES, name_offset
 from knnlab.scene.canvas.tiles import (
@@ -200,7 +200,8 @@ def _spaced(shapes: list[Shape], box: Box) -> list[Shape]:
 
 def _shifts(labels: Labels, half: Floats) -> Floats:
     """From a point to the middle of its text: where the scene put it, then on each other side."""
-    own: Floats = labels.offset + (1 - 2 * np.array([labels.anchor])) * half
+    # The painter anchors a text by its capitals, which are less high than its box.
+    own: Floats = labels.offset + (1 - 2 * np.array([labels.anchor])) * half * (1, CAP_HEIGHT)
     if labels.anchor == (0.5, 0.5):
         return own
     return np.vstack([own, name_offset(SIDES, float(np.hypot(*labels.offset))) + SIDES * half])
