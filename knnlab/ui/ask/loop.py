@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 
 from knnlab.analysis.answers import AnswerProgress, differ_only_in_answers, question_about
 from knnlab.core.asking.curve import why_no_questions
@@ -17,6 +17,7 @@ from knnlab.document.model import Document
 from knnlab.i18n import Text, msg
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import timer
 
 KIND = "question"
 # Nobody has read a question sooner than this, so such an answer was meant for the one before.
@@ -53,8 +54,7 @@ class QuestionLoop(QObject):
         self._active = False
         self._sought_for: Document | None = None
         self._shown_at = 0.0
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
-        self._patience.timeout.connect(self._wait)
+        self._patience = timer(self, self._wait, _PATIENCE_MILLISECONDS)
         session.watch(self._begin, "lab_number")
         session.watch(self._follow, "document", "drawn.run", "run_state")
 
@@ -105,8 +105,7 @@ class QuestionLoop(QObject):
 
     def _begin(self) -> None:
         self.progress = None
-        self._withdraw()
-        self._follow()
+        self.set_active(self._active)
 
     def _withdraw(self) -> None:
         """Take the question back at once, so that no answer can land on an outdated pair."""

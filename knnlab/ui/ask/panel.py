@@ -23,12 +23,17 @@ from knnlab.ui.result.summary import selected_origin
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, icon, lazily, row, tooltip
+from knnlab.ui.widgets import button, column, icon, lazily, row, say, tooltip
 from knnlab.ui.widgets.dialog import Popup
 from knnlab.ui.widgets.panel import Spotlight
 
 _MOST_SHADED = 150  # more moved points would hide the clusters
 _CURRENT_PAGE_STYLE = "QPushButton:checked { color: palette(text); background: palette(base); }"
+_PAGES = {
+    "question": (msg("Question"), msg("Answer the questions.")),
+    "clusters": (msg("Clusters"), msg("Name the clusters, or turn them into classes.")),
+    "answers": (msg("Answers"), msg("Look at your answers again, and change them.")),
+}
 
 
 def _change(progress: AnswerProgress) -> Text:
@@ -50,7 +55,7 @@ def _change(progress: AnswerProgress) -> Text:
     return msg("Last change to the links: {what}", what=what)
 
 
-def _doubt(progress: AnswerProgress, total: int) -> Text:
+def _doubt(progress: AnswerProgress) -> Text:
     if (count := progress.doubtful_count) is None:
         return msg("This method does not measure its doubt.")
     if not len(progress.document.links):
@@ -61,22 +66,13 @@ def _doubt(progress: AnswerProgress, total: int) -> Text:
         "{count} point of {total} hesitates. The others may be wrong too.",
         "{count} points of {total} hesitate. The others may be wrong too.",
         count,
-        total=total,
+        total=int((progress.partition.labels != NONE).sum()),
     )
 
 
-class ProgressView(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.words = SteadyLabel(3)
-        self.setLayout(column(self.words, margin=(0, 6, 0, 0)))
-
-    def show_state(self, progress: AnswerProgress | None, instead: Text | None) -> None:
-        words = ""
-        if progress is not None:
-            total = int((progress.partition.labels != NONE).sum())
-            words = f"{_doubt(progress, total)}\n{_change(progress)}".strip()
-        self.words.say(instead or words)
+def _progress_words(progress: AnswerProgress | None) -> str:
+    """How many points the method hesitates about, and what the last answer changed."""
+    return "" if progress is None else f"{_doubt(progress)}\n{_change(progress)}".strip()
 
 
 @dataclass(frozen=True)
@@ -98,33 +94,23 @@ class AskPanel(QWidget):
         self._stack = QStackedWidget()
         for page in self._pages.values():
             self._stack.addWidget(page)
-        self.progress_view = ProgressView()
-        self.page_buttons = {
-            "question": self._page_button("question", tr("Question"), tr("Answer the questions.")),
-            "clusters": self._page_button(
-                "clusters", tr("Clusters"), tr("Name the clusters, or turn them into classes.")
-            ),
-            "answers": self._page_button(
-                "answers", tr("Answers"), tr("Look at your answers again, and change them.")
-            ),
-        }
-        self.more = button("…", tr("Strategy and learning curve"), self._show_menu, "flat")
-        self.more.setAccessibleName(tr("Strategy and learning curve"))
+        self.progress = SteadyLabel(3)
+        self.page_buttons = {page: self._page_button(page) for page in _PAGES}
+        name = tr("Strategy and learning curve")
+        self.more = button("…", name, self._show_menu, "flat", accessibleName=name)
         self.more.setFixedWidth(28)
         by_pages = partial(session.arrange, pages=True)
         self.pages = button(tr("Pages"), tr("Judge twenty rows at a time."), by_pages, "flat")
         foot = row(*self.page_buttons.values(), None, self.pages, self.more, spacing=2)
-        parts = self._stack, self.progress_view, foot
+        parts = self._stack, column(self.progress, margin=(0, 6, 0, 0)), foot
         self.setLayout(column(*parts, margin=(0, 2, 0, 0), stretch={self._stack: 1}))
         self.loop.changed.connect(self._refresh)
         self.answers.chosen_changed.connect(self._refresh)
         session.watch(self._refresh, "selection", "drawn.step", AskState)
 
-    def _page_button(self, page: str, title: str, tip: str) -> QPushButton:
-        widget = button(title, tip, partial(self._turn_to, page), "flat")
-        widget.setCheckable(True)
-        widget.setStyleSheet(_CURRENT_PAGE_STYLE)
-        return widget
+    def _page_button(self, page: str) -> QPushButton:
+        turn = partial(self._turn_to, page)
+        return button(*_PAGES[page], turn, "flat", checkable=True, styleSheet=_CURRENT_PAGE_STYLE)
 
     def _turn_to(self, page: str) -> None:
         self._session.set_panel_state(replace(self._session.panel_state(AskState), page=page))
@@ -154,7 +140,7 @@ class AskPanel(QWidget):
             widget.setChecked(name == page)
         self._count_on_buttons()
         origin = selected_origin(session)
-        self.progress_view.show_state(progress, origin and origin[0])
+        self.progress.say(origin[0] if origin else _progress_words(progress))
         if origin is not None:
             self._point_out([], origin[1])
             return
@@ -178,10 +164,9 @@ class AskPanel(QWidget):
         if progress is not None:
             count = len(progress.partition.representatives)
             clusters = plural("{count} cluster", "{count} clusters", count)
-        self.page_buttons["clusters"].setText(str(clusters))
+        say(self.page_buttons["clusters"], clusters)
         answers = self.page_buttons["answers"]
-        count = len(session.document.links)
-        answers.setText(str(plural("{count} answer", "{count} answers", count)))
+        say(answers, plural("{count} answer", "{count} answers", len(session.document.links)))
         answers.setIcon(icon("warning", session.appearance.theme.bad) if doubtful else QIcon())
         warning = plural("{count} answer is doubtful.", "{count} answers are doubtful.", doubtful)
         answers.setToolTip(tooltip(warning if doubtful else answers.accessibleDescription()))
@@ -197,9 +182,8 @@ class AskPanel(QWidget):
         document, menu = self._session.document, Popup(self)
         menu.addAction(tr("Strategy")).setEnabled(False)
         for key, strategy in STRATEGIES.items():
-            action = menu.offer(
-                strategy.title, partial(self.loop.set_strategy, key), tip=strategy.summary
-            )
+            take = partial(self.loop.set_strategy, key)
+            action = menu.offer(strategy.title, take, tip=strategy.summary)
             action.setCheckable(True)
             action.setChecked(key == self.loop.strategy)
         menu.addSeparator()
@@ -209,7 +193,7 @@ class AskPanel(QWidget):
         unless = why_no_questions(document.settings.method) or unlabelled
         tip = msg("Let the labels answer, and plot the ARI against the number of questions.")
         curve = lazily("knnlab.ui.compare.curve:show_curve", self._session, self.window())
-        menu.offer(tr("Learning curve…"), lambda: curve(), unless, tip)
+        menu.offer(tr("Learning curve…"), curve, unless, tip)
         menu.show_under(self.more)
 
 

@@ -1,14 +1,11 @@
 """The question on show, its two rows side by side, and the ways to answer it."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QHeaderView,
     QLabel,
     QPushButton,
     QSizePolicy,
@@ -29,6 +26,7 @@ from knnlab.ui.canvas.icons import cluster_icon
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
+    Action,
     button,
     column,
     describe,
@@ -36,14 +34,18 @@ from knnlab.ui.widgets import (
     holder,
     label,
     literal,
+    narrow,
     on_click,
     row,
+    say,
     scroller,
     set_tone,
+    show_all,
     tooltip,
 )
 from knnlab.ui.widgets.dialog import Popup
 from knnlab.ui.widgets.row_preview import RowPreview, row_icon
+from knnlab.ui.widgets.table import Selecting, Sizing, set_up_table
 
 MOST_FEATURES = 200
 _FRAME_STYLE = "#preview { background: palette(base); border-radius: 6px; }"
@@ -69,47 +71,25 @@ def _fields(document: Document, rows: list[int]) -> list[tuple[str, list[str]]]:
     return fields
 
 
-class PairTable(QTableWidget):
-    def __init__(self) -> None:
-        super().__init__(0, 2)
-        describe(self, tr("The two points"), tr("Their values, side by side."))
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.setMinimumHeight(24)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        lines = self.verticalHeader()
-        lines.setMinimumSectionSize(1)
-        lines.setDefaultSectionSize(self.fontMetrics().height() + 5)
-        lines.setMaximumWidth(190)
-
-    def show_fields(self, names: list[str], fields: list[tuple[str, list[str]]]) -> None:
-        self.setRowCount(len(fields))
-        self.setHorizontalHeaderLabels(names)
-        self.setVerticalHeaderLabels([name for name, _ in fields])
-        for line, (_, cells) in enumerate(fields):
-            for side, cell in enumerate(cells):
-                item = QTableWidgetItem(cell)
-                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                item.setToolTip(tooltip(cell))
-                self.setItem(line, side, item)
-
-
 class PairView(QWidget):
     """The previews of two rows above their values. Its size never depends on the rows."""
 
     def __init__(self) -> None:
         super().__init__()
         self.previews = RowPreview(), RowPreview()
-        both = row()
-        for preview in self.previews:
-            both.addWidget(holder(column(preview, margin=4), "preview"), 1)
-        self._area = scroller(holder(both))
+        frames = [holder(column(preview, margin=4), "preview") for preview in self.previews]
+        self._area = scroller(holder(row(*frames, stretch=dict.fromkeys(frames, 1))))
         self._area.setMinimumHeight(24)
         self._area.setStyleSheet(_FRAME_STYLE)
-        self.table = PairTable()
+        self.table = table = QTableWidget(0, 2)
+        pitch = self.fontMetrics().height() + 5
+        set_up_table(table, "", pitch, Selecting.NoSelection, is_headed=True)
+        describe(table, tr("The two points"), tr("Their values, side by side."))
+        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        table.setMinimumHeight(24)
+        table.horizontalHeader().setSectionResizeMode(Sizing.Stretch)
+        table.verticalHeader().setMaximumWidth(190)
         self._column = column(self._area, self.table, stretch={self.table: 1})
         self.setLayout(self._column)
         self.clear()
@@ -122,14 +102,24 @@ class PairView(QWidget):
         if has_previews:
             for preview, each in zip(self.previews, rows, strict=True):
                 preview.show_row(document, each)
-        self.table.show_fields(names, fields)
+        self._show_fields(names, fields)
         self._area.setVisible(has_previews)
         self.table.setVisible(bool(fields))
         self._column.setStretch(0, 3 if is_seen else 1)
 
+    def _show_fields(self, names: list[str], fields: list[tuple[str, list[str]]]) -> None:
+        self.table.setRowCount(len(fields))
+        self.table.setHorizontalHeaderLabels(names)
+        self.table.setVerticalHeaderLabels([name for name, _ in fields])
+        for line, (_, cells) in enumerate(fields):
+            for side, cell in enumerate(cells):
+                item = QTableWidgetItem(cell)
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                item.setToolTip(tooltip(cell))
+                self.table.setItem(line, side, item)
+
     def clear(self) -> None:
-        self._area.hide()
-        self.table.hide()
+        show_all(False, self._area, self.table)
 
 
 class SteadyLabel(QLabel):
@@ -148,7 +138,7 @@ class SteadyLabel(QLabel):
 
 
 class SingleClickButton(QPushButton):
-    def __init__(self, text: str, tip: str, slot: Callable[[], object]) -> None:
+    def __init__(self, text: str, tip: str, slot: Action) -> None:
         super().__init__(literal(text))
         describe(self, text, tip)
         on_click(self, slot)
@@ -162,8 +152,7 @@ class QuestionPage(QWidget):
         super().__init__()
         self._session, self._loop = session, loop
         self._shown: Question | None = None
-        self.heading = label(tone="heading")
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading = narrow(label(tone="heading"))
         self.pair = PairView()
         self.notice = label(tone="muted", wrap=True)
         self.reason = SteadyLabel(2, "muted")
@@ -210,11 +199,8 @@ class QuestionPage(QWidget):
             self.pair.clear()
         elif question is not None and question is not self._shown:
             self._shown = question
-            self.heading.setText(
-                tr("A check: in the same cluster?")
-                if question.is_check
-                else tr("In the same cluster?")
-            )
+            check, usual = msg("A check: in the same cluster?"), msg("In the same cluster?")
+            say(self.heading, check if question.is_check else usual)
             self.reason.say(question.reason)
             set_tone(self.reason, "" if question.is_check else "muted")
             self.pair.show_rows(document, [question.row, question.other])

@@ -7,14 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QObject, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QHeaderView,
-    QListView,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QListView, QTableWidget, QTableWidgetItem, QWidget
 
 from knnlab.analysis.answers import AnswerProgress, short_name
 from knnlab.core.arrays import NONE, Ints
@@ -31,7 +24,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, label, row, tooltip
 from knnlab.ui.widgets.panel import Panel
 from knnlab.ui.widgets.row_preview import row_icon
-from knnlab.ui.widgets.table import Index, TypedKeys
+from knnlab.ui.widgets.table import Index, ItemRole, Selecting, Sizing, TypedKeys, set_up_table
 
 _ICON_SIDE = 22
 
@@ -45,23 +38,17 @@ class ClusterColumn(IntEnum):
 class _ClusterTable(QTableWidget):
     def __init__(self) -> None:
         super().__init__(0, len(ClusterColumn))
-        self.setAccessibleName(tr("Clusters"))
+        pitch = max(self.fontMetrics().height(), _ICON_SIDE) + 3
+        set_up_table(self, tr("Clusters"), pitch, Selecting.SingleSelection)
         self.setHorizontalHeaderLabels([tr("Name"), tr("Example"), tr("Points")])
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setIconSize(QSize(_ICON_SIDE, _ICON_SIDE))
-        self.setTabKeyNavigation(False)
         self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(
-            max(self.fontMetrics().height(), _ICON_SIDE) + 3
-        )
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.resizeSection(ClusterColumn.NAME, 104)
-        header.setSectionResizeMode(ClusterColumn.EXAMPLE, QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(ClusterColumn.SIZE, QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(ClusterColumn.EXAMPLE, Sizing.Stretch)
+        header.setSectionResizeMode(ClusterColumn.SIZE, Sizing.ResizeToContents)
         self.currentCellChanged.connect(self._stay_on_names)
         TypedKeys(self, _begins_a_name)
 
@@ -128,7 +115,7 @@ class ClustersPage(Panel):
             name.setIcon(cluster_icon(self._session.appearance, cluster))
             shown.setText(words)
             shown.setToolTip(tooltip(words))
-            shown.setData(Qt.ItemDataRole.DecorationRole, row_icon(document, example, _ICON_SIDE))
+            shown.setData(ItemRole.DecorationRole, row_icon(document, example, _ICON_SIDE))
             size.setText(number(int(sizes[cluster]), "d"))
             size.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
@@ -183,9 +170,9 @@ class AnswerModel(QAbstractListModel):
     def data(self, index: Index, role: int = 0) -> Any:
         position, links = int(self.order[index.row()]), self.document.links
         is_doubtful, theme = index.row() < len(self._doubtful), self._session.appearance.theme
-        if role == Qt.ItemDataRole.ForegroundRole and (is_doubtful or not links.active[position]):
+        if role == ItemRole.ForegroundRole and (is_doubtful or not links.active[position]):
             return QColor(theme.bad if is_doubtful else theme.muted)
-        if role != Qt.ItemDataRole.DisplayRole:
+        if role != ItemRole.DisplayRole:
             return None
         first, second = (short_name(self.document, each) for each in links.pairs[position])
         text = f"{position + 1}.  {first} {'=' if links.must[position] else '≠'} {second}"
@@ -206,16 +193,13 @@ class AnswersPage(QWidget):
         self.list.setModel(self.answers)
         self.list.setMinimumHeight(40)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        tip = tr("The doubtful answers come first, then the latest.")
-        describe(self.list, tr("Answers"), tip)
+        describe(self.list, tr("Answers"), tr("The doubtful answers come first, then the latest."))
         self.list.selectionModel().currentChanged.connect(self._show_chosen)
         self.pair = PairView()
         tip = tr("Change this answer.")
-        self.same = button(tr("Same"), tip, partial(self._change, True))
-        self.different = button(tr("Different"), tip, partial(self._change, False))
+        self.same = button(tr("Same"), tip, partial(self._change, True), checkable=True)
+        self.different = button(tr("Different"), tip, partial(self._change, False), checkable=True)
         self.delete = SingleClickButton(tr("Delete"), tr("Take this answer back."), self._delete)
-        for widget in (self.same, self.different):
-            widget.setCheckable(True)
         buttons = row(self.same, self.different, self.delete)
         self.setLayout(column(self.list, self.pair, buttons, stretch={self.list: 1, self.pair: 1}))
         loop.changed.connect(self._refresh)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCompleter, QLineEdit, QSpinBox, QWidget
 
 from knnlab.analysis.link_study import row_named, with_random_links
 from knnlab.core.control import Control
@@ -13,10 +13,9 @@ from knnlab.document.model import Document
 from knnlab.files.links.columns import LinkColumns, idle_column_notes, link_by_columns
 from knnlab.i18n import Text, joined, msg, plural, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import combo, describe, enable, tooltip
+from knnlab.ui.widgets import combo, enable, tick_box, tooltip
 from knnlab.ui.widgets.dialog import FormDialog
 
-FROM_COLUMNS = "links from columns"
 MOST_COMPLETIONS = 5000
 MOST_RANDOM_LINKS = 1_000_000
 
@@ -38,7 +37,7 @@ def ask_for_link(session: Session, parent: QWidget) -> None:
         end.setText(session.document.name(row))
     kinds = {True: tr("Must-link"), False: tr("Cannot-link")}
     tip = tr("Whether the two points belong in the same cluster.")
-    kind = combo(tr("Kind"), tip, kinds, lambda _: None)
+    kind = combo(tr("Kind"), tip, kinds)
 
     def apply() -> None:
         i, j = (row_named(session.document, end.text()) for end in ends)
@@ -56,8 +55,7 @@ def ask_for_random_links(session: Session, parent: QWidget) -> None:
     count = QSpinBox(minimum=1, maximum=MOST_RANDOM_LINKS, value=10)
     wrong = QSpinBox(minimum=0, maximum=100, singleStep=5)
     seed = QSpinBox(minimum=0, maximum=2**31 - 1)
-    keep = QCheckBox()
-    keep.setChecked(True)
+    keep = tick_box("", checked=True)
     tips = {
         count: tr("Each is a must-link if its two points have the same class, else a cannot-link."),
         wrong: tr("This share of the new links says the opposite of the classes."),
@@ -68,10 +66,8 @@ def ask_for_random_links(session: Session, parent: QWidget) -> None:
         field.setToolTip(tooltip(tip))
 
     def apply() -> None:
-        share = wrong.value() / 100
-        linked = with_random_links(
-            session.document, count.value(), seed.value(), share, keep=keep.isChecked()
-        )
+        drawing = count.value(), seed.value(), wrong.value() / 100
+        linked = with_random_links(session.document, *drawing, keep=keep.isChecked())
         session.edit(msg("Random links"), linked)
 
     fields: dict[str, QWidget] = {
@@ -93,27 +89,21 @@ def ask_for_column_links(session: Session, parent: QWidget) -> None:
         names += document.features
     choices = {"": tr("No column")} | {name: name for name in names}
     tip = tr("Rows with the same value here belong together, like the boxes of one track.")
-    same = combo("", tip, choices, lambda _: None)
+    same = combo("", tip, choices)
     tip = tr("Rows with the same value here belong apart, like the boxes of one frame.")
-    apart = combo("", tip, choices, lambda _: None)
-    classes = QCheckBox()
-    describe(classes, "", tr("Rows of one class belong together, and rows of two classes apart."))
+    apart = combo("", tip, choices)
+    classes = tick_box("", tr("Rows of one class belong together, and rows of two classes apart."))
     enable(classes, None if (document.labels >= 0).any() else msg("No point has a class."))
 
     def apply() -> None:
-        together, parted = (
-            [box.currentData()] if box.currentIndex() else [] for box in (same, apart)
-        )
+        together, parted = ([b.currentData()] if b.currentIndex() else [] for b in (same, apart))
         if not (columns := LinkColumns(together, parted, classes.isChecked())):
             raise InputError(msg("Choose a column, or the classes."))
-        session.jobs.submit(
-            FROM_COLUMNS,
-            partial(_linked, session.document, columns),
-            partial(_add_column_links, session, session.document),
-            title=msg("Making the links"),
-        )
+        work = partial(_linked, session.document, columns)
+        done = partial(_add_column_links, session, session.document)
+        session.jobs.submit("links from columns", work, done, title=msg("Making the links"))
 
-    fields: dict[str, QWidget] = {
+    fields = {
         tr("Together if equal in"): same,
         tr("Apart if equal in"): apart,
         tr("Use the classes"): classes,

@@ -53,15 +53,12 @@ def _notice_for(document: Document, control: Control) -> Notice | None:
 
 def _fixes(document: Document, answer: Feasibility) -> tuple[Fix, ...]:
     """Edits that may end a conflict. The links drawn last come first, as the likeliest slips."""
-    fixes = [
-        Fix(
-            msg("Remove {link}", link=link_name(document, position)),
-            partial(edits.delete_links, which=[position]),
-        )
-        for position in answer.conflict[::-1][:MOST_REMOVALS]
-    ]
+    fixes = []
     if (k := answer.better_k) is not None:
-        fixes.insert(0, Fix(msg("Set k to {k}", k=k), partial(edits.set_options, k=k)))
+        fixes.append(Fix(msg("Set k to {k}", k=k), partial(edits.set_options, k=k)))
+    for position in answer.conflict[::-1][:MOST_REMOVALS]:
+        title = msg("Remove {link}", link=link_name(document, position))
+        fixes.append(Fix(title, partial(edits.delete_links, which=[position])))
     return tuple(fixes)
 
 
@@ -89,12 +86,10 @@ class LinkWatch(QObject):
             return
         self._checked = document
         if has_links_to_study(document):
-            session.jobs.submit(FEASIBILITY, partial(_notice_for, document), self._warn)
+            warn = partial(session.set_notice, FEASIBILITY)
+            session.jobs.submit(FEASIBILITY, partial(_notice_for, document), warn)
         else:
             session.jobs.drop(FEASIBILITY)
-
-    def _warn(self, notice: Notice | None) -> None:
-        self._session.set_notice(FEASIBILITY, notice)
 
     def _propagate(self) -> None:
         session, document = self._session, self._session.document

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox
 
 from knnlab.analysis.link_study import Measures
 from knnlab.core.algorithm import Task
@@ -20,8 +19,9 @@ from knnlab.ui.constraints.dialogs import ask_for_column_links, ask_for_link, as
 from knnlab.ui.constraints.link_check import FEASIBILITY, has_links_to_study
 from knnlab.ui.constraints.table import LinkTable
 from knnlab.ui.result.summary import OriginNote
+from knnlab.ui.state.editing import needs_any_link
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, enable, label, on_click, row, say
+from knnlab.ui.widgets import button, column, describe, enable, label, row, say, tick_box, timer
 from knnlab.ui.widgets.dialog import Popup
 from knnlab.ui.widgets.panel import Panel
 
@@ -35,8 +35,7 @@ class ConstraintsPanel(Panel):
         super().__init__(session, "document")
         self._measures: Measures | None = None
         self._trouble: Text = ""  # why there are no measures
-        self._rest = QTimer(self, singleShot=True, interval=REST_MILLISECONDS)
-        self._rest.timeout.connect(self._measure)
+        self._rest = timer(self, self._measure, REST_MILLISECONDS)
         self._build()
         session.watch(self._show_links, "drawn.run")
         session.watch(self._follow_selection, "selection")
@@ -45,33 +44,26 @@ class ConstraintsPanel(Panel):
         session.jobs.changed.connect(self._show_verdict)
 
     def _build(self) -> None:
-        self.verdict, self.summary = label(), label(tone="muted", wrap=True)
-        describe(
-            self.summary,
-            msg("Measures of the links"),
-            msg(
-                "Informativeness is the share of the links that this method breaks when it runs "
-                "without them. Coherence is the share of pairs of a must-link and a cannot-link "
-                "that do not overlap when each is projected onto the other."
-            ),
+        tip = msg(
+            "Informativeness is the share of the links that this method breaks when it runs "
+            "without them. Coherence is the share of pairs of a must-link and a cannot-link "
+            "that do not overlap when each is projected onto the other."
         )
+        self.verdict = label()
+        self.summary = describe(label(tone="muted", wrap=True), msg("Measures of the links"), tip)
         self.table = LinkTable(self._session)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._pop_up_in_table)
         self.origin = OriginNote(self._session)
         tip = msg("Add links by name, from the table’s columns or classes, or at random.")
         self.add = button(msg("Add…"), tip, self._offer_sources)
-        self.change = button(msg("Edit"), msg("Select or change links."), self._pop_up_at_button)
-        self.propagate = button(
-            msg("Propagate"), msg("Step through the rules that imply links."), self._propagate
-        )
-        self.implied = QCheckBox(tr("Show implied"))
-        describe(
-            self.implied,
-            msg("Show implied links"),
-            msg("Draw faintly the links that follow from yours. Point at one to see why."),
-        )
-        on_click(self.implied, self._toggle_implied)
+        tip = msg("Select or change links.")
+        self.change = button(msg("Edit"), tip, lambda: self._menu().show_under(self.change))
+        tip = msg("Step through the rules that imply links.")
+        self.propagate = button(msg("Propagate"), tip, self._propagate)
+        tip = msg("Draw faintly the links that follow from yours. Point at one to see why.")
+        self.implied = tick_box(msg("Show implied"), tip, self._show_implied)
+        self.implied.setAccessibleName(tr("Show implied links"))
         top = row(self.verdict, None, self.implied)
         actions = row(self.add, self.change, self.propagate)
         parts = top, self.summary, self.table, self.origin, actions
@@ -105,10 +97,9 @@ class ConstraintsPanel(Panel):
         self.table.links.follow(self._measures)
         self.summary.setText(str(self._summary(document)))
         self._show_verdict()
-        no_links = None if len(document.links) else msg("There are no links yet.")
         enable(self.add, None if len(document) > 1 else msg("A link joins two different points."))
-        enable(self.change, no_links)
-        enable(self.propagate, no_links)
+        for each in (self.change, self.propagate):
+            enable(each, needs_any_link(self._session))
 
     def _show_verdict(self) -> None:
         if not self.isVisible():
@@ -187,8 +178,8 @@ class ConstraintsPanel(Panel):
             menu.offer(title, partial(ask, session, self), unless)
         menu.show_under(self.add)
 
-    def _toggle_implied(self) -> None:
-        self._session.set_view(show_implied=self.implied.isChecked())
+    def _show_implied(self, is_shown: bool) -> None:
+        self._session.set_view(show_implied=is_shown)
 
     def _propagate(self) -> None:
         session = self._session
@@ -198,9 +189,6 @@ class ConstraintsPanel(Panel):
 
     def _pop_up_in_table(self, place: QPoint) -> None:
         self._menu().popup(self.table.viewport().mapToGlobal(place))
-
-    def _pop_up_at_button(self) -> None:
-        self._menu().show_under(self.change)
 
     def _menu(self) -> Popup:
         session, menu = self._session, Popup(self)

@@ -7,13 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QLineEdit,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from knnlab.analysis.link_study import Measures, link_name
 from knnlab.core.arrays import Bools, Floats, Ints
@@ -23,10 +17,18 @@ from knnlab.document.run import Run
 from knnlab.i18n import Text, msg, number, tr
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tooltip
-from knnlab.ui.widgets.table import Index, LineTable, TableModel, TypedKeys, in_full
+from knnlab.ui.widgets.table import (
+    Index,
+    ItemRole,
+    LineTable,
+    PatientEditors,
+    Sizing,
+    TableModel,
+    TypedKeys,
+    in_full,
+)
 from knnlab.ui.widgets.typed import typed_number
 
-Role = Qt.ItemDataRole
 Flag = Qt.ItemFlag
 _TICK_BOX_WIDTH = 30  # with the cell's margins
 _ELIDE = Qt.TextElideMode.ElideMiddle
@@ -46,32 +48,21 @@ class LinkSorting:
     direction: Qt.SortOrder = Qt.SortOrder.AscendingOrder
 
 
-_HEADERS = {
-    LinkColumn.LINK: (
-        msg("Link"),
-        msg("= is a must-link, ≠ a cannot-link. Untick a link to switch it off."),
+_TIPS = {
+    msg("Link"): msg("= is a must-link, ≠ a cannot-link. Untick a link to switch it off."),
+    msg("Weight"): msg("What breaking the link costs a soft method. Hard methods keep every link."),
+    msg("Result"): msg(
+        "Whether the result keeps the link. One that a soft method breaks may be wrong."
     ),
-    LinkColumn.WEIGHT: (
-        msg("Weight"),
-        msg("What breaking the link costs a soft method. Hard methods keep every link."),
-    ),
-    LinkColumn.OUTCOME: (
-        msg("Result"),
-        msg("Whether the result keeps the link. One that a soft method breaks may be wrong."),
-    ),
-    LinkColumn.INFORMATIVENESS: (
-        msg("Inform."),
-        msg("Informativeness: the share of 20 runs without links that break this one."),
-    ),
-    LinkColumn.COHERENCE: (
-        msg("Coher."),
-        msg("Coherence: the share of links of the other kind that this one does not overlap."),
+    msg("Inform."): msg("Informativeness: the share of 20 runs without links that break this one."),
+    msg("Coher."): msg(
+        "Coherence: the share of links of the other kind that this one does not overlap."
     ),
 }
 
 
 class LinkModel(TableModel):
-    titles = tuple(title for title, _ in _HEADERS.values())
+    titles = tuple(_TIPS)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -145,10 +136,10 @@ class LinkModel(TableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation is Qt.Orientation.Vertical:
             return None
-        if role == Role.InitialSortOrderRole and section != LinkColumn.LINK:
+        if role == ItemRole.InitialSortOrderRole and section != LinkColumn.LINK:
             return Qt.SortOrder.DescendingOrder.value  # the broken and the informative come first
-        if role == Role.ToolTipRole:
-            return tooltip(_HEADERS[LinkColumn(section)][1])
+        if role == ItemRole.ToolTipRole:
+            return tooltip(_TIPS[self.titles[section]])
         return super().headerData(section, orientation, role)
 
     def flags(self, index: Index) -> Flag:
@@ -161,22 +152,22 @@ class LinkModel(TableModel):
         position, column = int(self.order[index.row()]), LinkColumn(index.column())
         links = self.document.links
         match role:
-            case Role.DisplayRole:
+            case ItemRole.DisplayRole:
                 return self._text(position, column)
-            case Role.EditRole if column is LinkColumn.WEIGHT:
+            case ItemRole.EditRole if column is LinkColumn.WEIGHT:
                 return in_full(float(links.weights[position]))
-            case Role.CheckStateRole if column is LinkColumn.LINK:
+            case ItemRole.CheckStateRole if column is LinkColumn.LINK:
                 return Qt.CheckState.Checked if links.active[position] else Qt.CheckState.Unchecked
-            case Role.UserRole:
+            case ItemRole.UserRole:
                 first, second = map(self.document.name, links.pairs[position])
                 return first, "=" if links.must[position] else "≠", second
-            case Role.ToolTipRole if column is LinkColumn.LINK:
+            case ItemRole.ToolTipRole if column is LinkColumn.LINK:
                 return tooltip(self._in_words(position))
-            case Role.AccessibleTextRole if column is LinkColumn.LINK:
+            case ItemRole.AccessibleTextRole if column is LinkColumn.LINK:
                 return str(self._in_words(position))
-            case Role.TextAlignmentRole if column is not LinkColumn.LINK:
+            case ItemRole.TextAlignmentRole if column is not LinkColumn.LINK:
                 return Qt.AlignmentFlag.AlignCenter
-            case Role.ForegroundRole:
+            case ItemRole.ForegroundRole:
                 return self._colour(position, column)
         return None
 
@@ -205,18 +196,19 @@ class LinkModel(TableModel):
         outdated = self._outdated and column >= LinkColumn.INFORMATIVENESS
         return QColor(theme.muted) if outdated or not self.document.links.active[position] else None
 
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
         """Switch or weigh a link, and all the selected links if it is one of them."""
         session, position = self._session, int(self.order[index.row()])
         selected, document = session.selection.links, session.document
         which = selected if position in selected else np.array([position])
-        if role == Role.CheckStateRole:
+        if role == ItemRole.CheckStateRole:
             active = Qt.CheckState(value) is Qt.CheckState.Checked
             title = msg("Switch links on") if active else msg("Switch links off")
             session.edit(title, edits.change_links(document, which, active=active))
             return True
         try:
-            weight = _typed_weight(value)
+            if (weight := typed_number(value)) <= 0:
+                raise InputError(msg("A weight must be above 0. Untick a link to switch it off."))
         except InputError as error:
             session.say(error.message)
             return False
@@ -225,23 +217,12 @@ class LinkModel(TableModel):
         return True
 
 
-def _typed_weight(text: str) -> float:
-    if (weight := typed_number(text)) <= 0:
-        raise InputError(msg("A weight must be above 0. Untick a link to switch it off."))
-    return weight
-
-
-class _WeightDelegate(QStyledItemDelegate):
+class _WeightDelegate(PatientEditors):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
         editor.setStyleSheet("padding: 0; border-radius: 0; min-height: 0;")
         editor.setAccessibleName(tr("Weight"))
         return editor
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """Keep what is being typed: Qt calls this again whenever measures or a result arrive."""
-        if not (isinstance(editor, QLineEdit) and editor.isModified()):
-            super().setEditorData(editor, index)
 
 
 class _LinkDelegate(QStyledItemDelegate):
@@ -252,7 +233,7 @@ class _LinkDelegate(QStyledItemDelegate):
         metrics = option.fontMetrics
         room = option.rect.width() - _TICK_BOX_WIDTH
         if metrics.horizontalAdvance(option.text) > room:
-            first, sign, second = index.data(Qt.ItemDataRole.UserRole)
+            first, sign, second = index.data(ItemRole.UserRole)
             half = (room - metrics.horizontalAdvance(sign)) // 2
             names = (metrics.elidedText(name, _ELIDE, half) for name in (first, second))
             option.text = sign.join(names)
@@ -261,21 +242,19 @@ class _LinkDelegate(QStyledItemDelegate):
 class LinkTable(LineTable):
     def __init__(self, session: Session) -> None:
         links = LinkModel(session)
-        super().__init__(links)
+        super().__init__(tr("Links"), links)
         links.setParent(self)
         self.links, self._session = links, session
-        self.setAccessibleName(tr("Links"))
         self.setItemDelegateForColumn(LinkColumn.WEIGHT, _WeightDelegate(self))
         self.setItemDelegateForColumn(LinkColumn.LINK, _LinkDelegate(self))
         self.setShowGrid(False)
         header = self.horizontalHeader()
-        header.setSectionResizeMode(LinkColumn.LINK, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(LinkColumn.LINK, Sizing.Stretch)
         for column in list(LinkColumn)[1:]:
             title = links.headerData(column, Qt.Orientation.Horizontal)
             margin = 16 if column >= LinkColumn.INFORMATIVENESS else 10  # room for a sort arrow
             header.resizeSection(column, self.fontMetrics().horizontalAdvance(title) + margin)
-        sorting = session.panel_state(LinkSorting)
-        header.setSortIndicator(sorting.column, sorting.direction)
+        self._show_sorting()
         self.setSortingEnabled(True)
         session.watch(self._show_sorting, LinkSorting)
         self.picked.connect(self._share_selection)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlab.core.algorithm import Task
-from knnlab.core.arrays import NONE, Ints
+from knnlab.core.arrays import NONE
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.clusters import cluster_names
@@ -55,9 +55,8 @@ class DataField:
 def fields_of(session: Session) -> list[DataField]:
     """The columns of the tab: a row's name or text first, its pixels last, its words never."""
     document = session.document
-    features = [
-        _feature(document, at) for at in range(len(document.features)) if document.source.in_table
-    ]
+    count = len(document.features) if document.source.in_table else 0
+    features = [_feature(document, at) for at in range(count)]
     has_classes = bool(document.classes)
     label = DataField(
         CLASS,
@@ -102,21 +101,15 @@ def _feature(document: Document, at: int) -> DataField:
 
 def result_field(session: Session) -> DataField:
     """What the step on show gives to each row, as on the canvas; no names without a run."""
-    document, labels = session.document, _result(session)
+    document, run, step = session.document, session.run, session.step
     clusters = document.settings.task is Task.CLUSTER
     title = tr("Cluster") if clusters else tr("Predicted")
-    if labels is None:
+    if run is None or run.document is not document or step is None or step.labels is None:
         return DataField(RESULT, title, np.broadcast_to(NONE, len(document)), ())
+    labels = run.prepared.by_document_row(step.labels)
+    labels = run.with_queries(labels) if session.display.playback.at_end else labels
     names = cluster_names(document, labels) if clusters else document.class_names
     return DataField(RESULT, title, labels, names)
-
-
-def _result(session: Session) -> Ints | None:
-    document, run, step = session.document, session.run, session.step
-    if run is None or run.document is not document or step is None or step.labels is None:
-        return None
-    labels = run.prepared.by_document_row(step.labels)
-    return run.with_queries(labels) if session.display.playback.at_end else labels
 
 
 def _rename(document: Document, row: int, text: str) -> Document:

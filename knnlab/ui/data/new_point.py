@@ -6,7 +6,7 @@ from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.i18n import listing, msg, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import choose, combo
+from knnlab.ui.widgets import combo
 from knnlab.ui.widgets.dialog import FormDialog
 from knnlab.ui.widgets.typed_row import typed_row
 
@@ -17,8 +17,8 @@ def add_point(session: Session, parent: QWidget) -> FormDialog:
     document = session.document
     coordinates = QLineEdit(placeholderText=str(listing(document.features)))
     kinds = {**dict(enumerate(document.class_names)), -1: tr("No class"), _QUERY: tr("Query")}
-    kind = combo(tr("Class"), "", kinds, lambda _: None)
-    choose(kind, _QUERY if session.display.tool == "query" else session.display.label)
+    chosen = _QUERY if session.display.tool == "query" else session.display.label
+    kind = combo(tr("Class"), "", kinds, chosen=chosen)
 
     def apply() -> None:
         widened, values = typed_row(coordinates.text(), session.document)
@@ -27,7 +27,5 @@ def add_point(session: Session, parent: QWidget) -> FormDialog:
         session.edit(msg("Add a point"), added)
         session.select([len(added) - 1])
 
-    fields: dict[str, QWidget] = {tr("Coordinates"): coordinates, tr("Class"): kind}
-    dialog = FormDialog(parent, tr("Add a point"), fields, apply)
-    dialog.open()
-    return dialog
+    fields = {tr("Coordinates"): coordinates, tr("Class"): kind}
+    return FormDialog(parent, tr("Add a point"), fields, apply).opened()

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLayout, QLineEdit, QMenu, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QLayout, QLineEdit, QMenu
 
 from knnlab.core.arrays import Floats
 from knnlab.core.control import Control
@@ -38,80 +38,12 @@ from knnlab.ui.widgets import (
     fill,
     holder,
     label,
-    literal,
     row,
+    say,
     say_or_hide,
     soon,
 )
 from knnlab.ui.widgets.panel import Panel
-
-
-class ColumnRoles(QObject):
-    refused = Signal(object)  # why
-
-    def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._session, self._widget = session, parent
-
-    def use_of(self, field: DataField | None) -> Use | None:
-        uses = column_uses(self._session.document)
-        return None if field is None or field.column is None else uses[field.column][1]
-
-    def fill(self, menu: QMenu, field: DataField | None) -> None:
-        """List the roles that a column may take. Not pictures: a lab opens no stored path."""
-        menu.clear()
-        if field is None or field.column is None:
-            return
-        present = self.use_of(field)
-        unfit = (Use.PICTURE, *((Use.TEXT, Use.WORDS) if field.holds_numbers else ()))
-        for use in (each for each in USE_NAMES if each not in unfit):
-            action = menu.addAction(str(USE_NAMES[use]))
-            action.setCheckable(True)
-            action.setChecked(use is present)
-            if use is not present:
-                action.triggered.connect(partial(self._change, field.column, use))
-        menu.addSeparator()
-        menu.addAction(tr("Delete the column"), partial(self._delete, field.column))
-
-    def _delete(self, column: int) -> None:
-        document = self._session.document
-        name = column_uses(document)[column][0]
-        self._edit(msg("Delete a column"), lambda _: delete_column(document, name))
-
-    def _change(self, column: int, use: Use) -> None:
-        work = partial(change_use, self._session.document, column, use)
-        self._edit(msg("Change the role of a column"), work)
-
-    @property
-    def can_keep_two(self) -> bool:
-        document, axes = self._session.document, self._session.view.axes
-        return len(document.features) > 2 and axes is not None and document.source.is_readable
-
-    def keep_two(self) -> None:
-        axes = list(self._session.view.axes or ())
-        self._edit(msg("Keep two columns"), partial(keep_features, self._session.document, axes))
-
-    def _edit(self, title: Message, work: Callable[[Control], Document]) -> None:
-        session, before = self._session, self._session.document
-
-        def done(after: Document) -> None:
-            if session.document is not before:
-                return
-            session.edit(title, after)
-            if after.values is not before.values:
-                axes = session.view.axes
-                if not after.source.in_table or len(after.features) <= 2:
-                    axes = None if len(after.features) > 2 else (0, 1)
-                session.set_view(axes=axes, bounds=None)
-
-        def with_meaning(after: Document) -> None:
-            opened = Opened(Lab(after), plain=new_words(before, after))
-            finish_opening(session, self._widget, opened, GUESS, lambda x: done(x.lab.document))
-
-        session.jobs.submit("columns", work, with_meaning, failed=self._refuse, title=title)
-
-    def _refuse(self, error: InputError) -> None:
-        self.refused.emit(error.message)
 
 
 class DataPanel(Panel):
@@ -121,12 +53,10 @@ class DataPanel(Panel):
         self.model = DataModel(session, self)
         self.table = DataTable(session, self.model)
         self.size_label = label(tone="muted")
-        self.add = button(
-            tr("Add a row"), tr("Add a row and type its values (Insert)."), self.table.add_row
-        )
-        self.delete = button(
-            tr("Delete"), tr("Delete the selected rows (Delete)."), self.table.delete_rows
-        )
+        tip = tr("Add a row and type its values (Insert).")
+        self.add = button(tr("Add a row"), tip, self.table.add_row)
+        tip = tr("Delete the selected rows (Delete).")
+        self.delete = button(tr("Delete"), tip, self.table.delete_rows)
         tip = tr("Select the rows that lack a value.")
         self.missing_count = button(tr("Missing values"), tip, self._select_incomplete, "flat")
         tip = tr("What the algorithms do with a row that lacks a value. The table is not changed.")
@@ -149,22 +79,19 @@ class DataPanel(Panel):
         describe(self.search, tr("Filter"), tip)
         self.search.textChanged.connect(self._set_search)
         tip = tr("Show only the rows of one class or cluster.")
-        self.group = combo(tr("Rows to show"), tip, {}, self._set_group)
-        self.group.setMinimumContentsLength(15)
+        self.group = combo(tr("Rows to show"), tip, {}, self._set_group, letters=15)
         self._groups: dict[str, str] = {}
         return row(self.search, self.group)
 
     def _role_buttons(self) -> QLayout:
-        self.roles, self.role_menu = ColumnRoles(self._session, self), QMenu(self)
-        self.roles.refused.connect(self._show_problem)
+        self.role_menu = QMenu(self)
         tip = tr(
             "Change what the column of the current cell is for. A right click on its title does "
             "too."
         )
-        self.role = button(tr("Role of the column"), tip, self._offer_current_roles)
-        self.role.setMinimumWidth(1)
+        self.role = button(tr("Role of the column"), tip, self._offer_current_roles, minimumWidth=1)
         tip = tr("Measure distances only on the two columns on show. The others stay in the table.")
-        self.keep_two = button(tr("Keep the two on show"), tip, self.roles.keep_two)
+        self.keep_two = button(tr("Keep the two on show"), tip, self._keep_two)
         header = self.table.horizontalHeader()
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._offer_roles_at)
@@ -186,9 +113,11 @@ class DataPanel(Panel):
         self._show_groups()
         self._show_roles()
         if document.values is not self._counted:
-            self._counted, count = document.values, np.count_nonzero(np.isnan(document.values))
-            text = plural("{count} missing value:", "{count} missing values:", int(count))
-            self.missing_count.setText(str(text))
+            self._counted, count = document.values, int(np.isnan(document.values).sum())
+            say(
+                self.missing_count,
+                plural("{count} missing value:", "{count} missing values:", count),
+            )
             self.missing.setVisible(bool(count))
         choose(self.rule, document.settings.missing)
         say_or_hide(self.credit, document.credit)
@@ -202,9 +131,8 @@ class DataPanel(Panel):
     def _follow_rows(self) -> None:
         shown, count = self.model.rowCount(), len(self.model.document)
         rows = plural("{count} row", "{count} rows", count)
-        self.size_label.setText(
-            str(rows) if shown == count else tr("{shown} of {rows}", shown=shown, rows=count)
-        )
+        some = msg("{shown} of {rows}", shown=shown, rows=count)
+        say(self.size_label, rows if shown == count else some)
         self._follow_selection()
 
     def _follow_selection(self) -> None:
@@ -221,9 +149,8 @@ class DataPanel(Panel):
         groups, chosen = {"": tr("All rows")}, self.model.order.group
         for field in (self.model.field(RESULT), self.model.field(CLASS)):
             for code, name in enumerate(field.names or ()):
-                groups[f"{field.key} {code}"] = tr(
-                    "{column}: {value}", column=field.title, value=name
-                )
+                title = tr("{column}: {value}", column=field.title, value=name)
+                groups[f"{field.key} {code}"] = title
         key = "" if chosen is None else f"{chosen[0]} {chosen[1]}"
         groups.setdefault(key, self._groups.get(key, "?"))  # it stays while a run is awaited
         if groups != self._groups:
@@ -234,38 +161,11 @@ class DataPanel(Panel):
 
     def _set_group(self, choice: str) -> None:
         key, _, code = choice.partition(" ")
-        group = (key, int(code)) if choice else None
-        self.remember(DataOrder, group=group)
+        self.remember(DataOrder, group=(key, int(code)) if choice else None)
 
     def _set_search(self, search: str) -> None:
         if search != self.model.order.search:
             self.remember(DataOrder, search=search)
-
-    def _show_roles(self) -> None:
-        if self.model.document is not self._session.document:
-            return
-        field, title = self.table.current_field, tr("Role of the column")
-        if (use := self.roles.use_of(field)) is not None and field is not None:
-            title = tr("{column}: {value}", column=shortened(field.title, 12), value=USE_NAMES[use])
-        self.role.setText(f"{literal(title)} ▾")
-        enable(self.role, None if use else tr("Click a column of the table first."))
-        # Points that were placed by hand have no roles to change.
-        document = self._session.document
-        self.role.setVisible(
-            len(document.features) != 2 or bool(document.other_columns or document.column_order)
-        )
-        self.keep_two.setVisible(self.roles.can_keep_two)
-
-    def _offer_current_roles(self) -> None:
-        self.roles.fill(self.role_menu, self.table.current_field)
-        self.role_menu.popup(self.role.mapToGlobal(self.role.rect().bottomLeft()))
-
-    def _offer_roles_at(self, spot: QPoint) -> None:
-        header = self.table.horizontalHeader()
-        if (position := header.logicalIndexAt(spot)) >= 0:
-            self.roles.fill(self.role_menu, self.model.fields[position])
-            if not self.role_menu.isEmpty():
-                self.role_menu.popup(header.mapToGlobal(spot))
 
     def _show_problem(self, problem: Text) -> None:
         say_or_hide(self.problem, problem)
@@ -277,3 +177,83 @@ class DataPanel(Panel):
     def _set_rule(self, rule: str) -> None:
         document = edits.configure(self._session.document, missing=rule)
         self._session.edit(msg("Change the rule for missing values"), document)
+
+    # The roles of the columns
+
+    def _show_roles(self) -> None:
+        document, field, use = self._session.document, self.table.current_field, None
+        if self.model.document is not document:
+            return
+        title = tr("Role of the column")
+        if field is not None and field.column is not None:
+            use = column_uses(document)[field.column][1]
+            title = tr("{column}: {value}", column=shortened(field.title, 12), value=USE_NAMES[use])
+        say(self.role, f"{title} ▾")
+        enable(self.role, None if use else tr("Click a column of the table first."))
+        # Points that were placed by hand have no roles to change.
+        is_table = len(document.features) != 2 or document.other_columns or document.column_order
+        self.role.setVisible(bool(is_table))
+        has_more = len(document.features) > 2 and document.source.is_readable
+        self.keep_two.setVisible(has_more and self._session.view.axes is not None)
+
+    def _offer_current_roles(self) -> None:
+        self._offer_roles(
+            self.table.current_field, self.role.mapToGlobal(self.role.rect().bottomLeft())
+        )
+
+    def _offer_roles_at(self, spot: QPoint) -> None:
+        header = self.table.horizontalHeader()
+        if (position := header.logicalIndexAt(spot)) >= 0:
+            self._offer_roles(self.model.fields[position], header.mapToGlobal(spot))
+
+    def _offer_roles(self, field: DataField | None, place: QPoint) -> None:
+        """List the roles that a column may take. Not pictures: a lab opens no stored path."""
+        self.role_menu.clear()
+        if field is None or field.column is None:
+            return
+        name, present = column_uses(self._session.document)[field.column]
+        unfit = (Use.PICTURE, *((Use.TEXT, Use.WORDS) if field.holds_numbers else ()))
+        for use in (each for each in USE_NAMES if each not in unfit):
+            action = QAction(
+                str(USE_NAMES[use]), self.role_menu, checkable=True, checked=use is present
+            )
+            self.role_menu.addAction(action)
+            if use is not present:
+                action.triggered.connect(partial(self._change_role, field.column, use))
+        self.role_menu.addSeparator()
+        self.role_menu.addAction(tr("Delete the column"), partial(self._delete_column, name))
+        self.role_menu.popup(place)
+
+    def _delete_column(self, name: str) -> None:
+        document = self._session.document
+        self._edit_columns(msg("Delete a column"), lambda _: delete_column(document, name))
+
+    def _change_role(self, position: int, use: Use) -> None:
+        work = partial(change_use, self._session.document, position, use)
+        self._edit_columns(msg("Change the role of a column"), work)
+
+    def _keep_two(self) -> None:
+        work = partial(keep_features, self._session.document, list(self._session.view.axes or ()))
+        self._edit_columns(msg("Keep two columns"), work)
+
+    def _edit_columns(self, title: Message, work: Callable[[Control], Document]) -> None:
+        session, before = self._session, self._session.document
+
+        def done(opened: Opened) -> None:
+            if session.document is not before:
+                return
+            session.edit(title, after := opened.lab.document)
+            if after.values is not before.values:
+                axes = session.view.axes
+                if not after.source.in_table or len(after.features) <= 2:
+                    axes = None if len(after.features) > 2 else (0, 1)
+                session.set_view(axes=axes, bounds=None)
+
+        def with_meaning(after: Document) -> None:
+            opened = Opened(Lab(after), plain=new_words(before, after))
+            finish_opening(session, self, opened, GUESS, done)
+
+        session.jobs.submit("columns", work, with_meaning, failed=self._refuse, title=title)
+
+    def _refuse(self, error: InputError) -> None:
+        self._show_problem(error.message)

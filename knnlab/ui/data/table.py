@@ -8,13 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QCompleter,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QCompleter, QStyleOptionViewItem, QWidget
 from shiboken6 import isValid
 
 from knnlab.core.arrays import NONE, Bools, Ints
@@ -22,30 +16,29 @@ from knnlab.core.errors import InputError
 from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.i18n import msg, number, tr
-from knnlab.scene.appearance import channels
 from knnlab.ui.canvas.icons import class_icon
 from knnlab.ui.data.fields import CLASS, RESULT, ROLE, DataField, fields_of, result_field
 from knnlab.ui.data.order import DataOrder, listed_rows
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import tooltip
+from knnlab.ui.widgets import tint, tooltip
 from knnlab.ui.widgets.row_preview import row_icon
-from knnlab.ui.widgets.table import Index, LineTable, TableModel, TypedKeys, in_full
+from knnlab.ui.widgets.table import (
+    Index,
+    ItemRole,
+    LineTable,
+    PatientEditors,
+    TableModel,
+    TypedKeys,
+    in_full,
+)
 
-Role, Flag, Align = Qt.ItemDataRole, Qt.ItemFlag, Qt.AlignmentFlag
+Flag, Align = Qt.ItemFlag, Qt.AlignmentFlag
 PICTURE_SIDE = 32
 _MOST_ICONS = 500
 _LISTING = "listing"
-_ROLES = frozenset(
-    (
-        Role.DisplayRole,
-        Role.EditRole,
-        Role.ToolTipRole,
-        Role.TextAlignmentRole,
-        Role.BackgroundRole,
-        Role.ForegroundRole,
-    )
-)
+_TEXT_ROLES = (ItemRole.DisplayRole, ItemRole.EditRole, ItemRole.ToolTipRole)
+_STYLE_ROLES = (ItemRole.TextAlignmentRole, ItemRole.BackgroundRole, ItemRole.ForegroundRole)
 _COMMAND_MODIFIERS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 _EDITING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Backspace)
 
@@ -136,10 +129,10 @@ class DataModel(TableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation is Qt.Orientation.Vertical:
             return None
-        if role == Role.TextAlignmentRole:
+        if role == ItemRole.TextAlignmentRole:
             side = Align.AlignRight if self.fields[section].holds_numbers else Align.AlignLeft
             return Align.AlignVCenter | side
-        if role == Role.ToolTipRole:
+        if role == ItemRole.ToolTipRole:
             return tooltip(self.titles[section])
         return super().headerData(section, orientation, role)
 
@@ -148,44 +141,44 @@ class DataModel(TableModel):
         editable = index.isValid() and self.fields[index.column()].write is not None
         return flags | Flag.ItemIsEditable if editable else flags
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         field, row = self.fields[index.column()], int(self.rows[index.row()])
-        if role == Role.DecorationRole and index.column() == 0:
+        if role == ItemRole.DecorationRole and index.column() == 0:
             return self._picture(row)
-        if role == Role.DecorationRole and field.key == CLASS:
+        if role == ItemRole.DecorationRole and field.key == CLASS:
             appearance = self._session.appearance
             label = int(self.document.labels[row])
             return None if label == NONE else class_icon(appearance, self.document.classes, label)
-        if role not in _ROLES:
+        if role not in _TEXT_ROLES and role not in _STYLE_ROLES:
             return None
         cell = field.read(self.document, row)
         if isinstance(cell, str):
-            if role == Role.ToolTipRole:
+            if role == ItemRole.ToolTipRole:
                 return tooltip(cell)
-            return cell if role in (Role.DisplayRole, Role.EditRole) else None
-        if role == Role.TextAlignmentRole:
+            return cell if role in _TEXT_ROLES else None
+        if role == ItemRole.TextAlignmentRole:
             return Align.AlignVCenter | Align.AlignRight if field.holds_numbers else None
-        if role == Role.EditRole:
+        if role == ItemRole.EditRole:
             return in_full(cell)
         if math.isnan(cell) and field.is_feature:
             return self._missing(role)
-        if role == Role.ToolTipRole:
+        if role == ItemRole.ToolTipRole:
             return tooltip(in_full(cell))
-        return _in_short(cell) if role == Role.DisplayRole else None
+        return _in_short(cell) if role == ItemRole.DisplayRole else None
 
     def _missing(self, role: int) -> Any:
         bad = self._session.appearance.theme.bad
-        if role == Role.ToolTipRole:
+        if role == ItemRole.ToolTipRole:
             return tooltip(tr("This value is missing."))
-        if role == Role.BackgroundRole:
-            return QColor(*channels(bad)[:3], 36)
-        return QColor(bad) if role == Role.ForegroundRole else "?"
+        if role == ItemRole.BackgroundRole:
+            return tint(bad, 36 / 255)
+        return QColor(bad) if role == ItemRole.ForegroundRole else "?"
 
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
         write, session = self.fields[index.column()].write, self._session
         if write is None or self.document is not session.document:
             return False
-        if value != self.data(index, Role.EditRole):
+        if value != self.data(index, ItemRole.EditRole):
             row = int(self.rows[index.row()])
             try:
                 session.edit(msg("Edit a cell"), write(self.document, row, value))
@@ -201,7 +194,7 @@ def _is_for_the_table(key: QKeyEvent) -> bool:
     return is_own and key.key() != Qt.Key.Key_Escape and not key.modifiers() & _COMMAND_MODIFIERS
 
 
-class _Editors(QStyledItemDelegate):
+class _Editors(PatientEditors):
     """A list for a column that has choices; Qt's line of text for the others."""
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
@@ -237,7 +230,7 @@ class _Editors(QStyledItemDelegate):
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         super().setEditorData(editor, index)
         if isinstance(editor, QComboBox):
-            editor.setCurrentIndex(editor.findText(index.data(Qt.ItemDataRole.EditRole)))
+            editor.setCurrentIndex(editor.findText(index.data(ItemRole.EditRole)))
             if (line := editor.lineEdit()) is not None:
                 line.selectAll()
 
@@ -246,9 +239,8 @@ class DataTable(LineTable):
     column_changed = Signal()
 
     def __init__(self, session: Session, model: DataModel) -> None:
-        super().__init__(model)
+        super().__init__(tr("Data"), model)
         self._session, self._model = session, model
-        self.setAccessibleName(tr("Data"))
         self.setItemDelegate(_Editors(self))
         self.setHorizontalScrollMode(LineTable.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -276,10 +268,9 @@ class DataTable(LineTable):
         """Sort by a column: rising, then falling, then back in the table's own order."""
         order, key = self._model.order, self._model.fields[position].key
         again, self._column = order.sort == key, position
-        if again and order.descending:
-            self._session.set_panel_state(replace(order, sort=None, descending=False))
-        else:
-            self._session.set_panel_state(replace(order, sort=key, descending=again))
+        is_over = again and order.descending
+        order = replace(order, sort=None if is_over else key, descending=again and not is_over)
+        self._session.set_panel_state(order)
 
     def show_order(self) -> None:
         order, keys = self._model.order, [field.key for field in self._model.fields]
@@ -328,10 +319,8 @@ class DataTable(LineTable):
         blank = np.full(len(document.features), np.nan)
         self._session.set_panel_state(DataOrder())  # or the new row might not be listed
         self._session.edit(msg("Add a point"), edits.add_points(document, blank))
-        first = (
-            at for at, each in enumerate(self._model.fields) if each.is_feature or each.is_text
-        )
-        self._go_to(len(document), next(first))
+        are_typed = [each.is_feature or each.is_text for each in self._model.fields]
+        self._go_to(len(document), are_typed.index(True))
         self.edit(self.currentIndex())
 
     def delete_rows(self) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, QTime, QTimer
+from PySide6.QtCore import QEvent, Qt, QTime
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
 
 from knnlab.core.control import Control
@@ -28,9 +28,11 @@ from knnlab.ui.widgets import (
     row,
     say,
     say_or_hide,
+    show_all,
     soon,
+    timer,
 )
-from knnlab.ui.widgets.dialog import JobDialog, Role, ask, ask_path
+from knnlab.ui.widgets.dialog import JobDialog, ask, ask_path
 
 JOB = "check"
 _TITLE = msg("Check my code")
@@ -55,13 +57,9 @@ def check_code(session: Session, window: QWidget) -> None:
             "“{name}” will run now, and each time that you save it or change the lab.",
             name=path.name,
         )
-        answers = [
-            (tr("Run the file"), Role.AcceptRole, partial(start, path)),
-            (tr("Cancel"), Role.RejectRole, None),
-        ]
-        ask(window, _TITLE, f"{again}\n\n{SAFEGUARDS}", answers)
+        ask(window, _TITLE, f"{again}\n\n{SAFEGUARDS}", {tr("Run the file"): partial(start, path)})
 
-    ask_path(window, _TITLE, [PROGRAMS], chosen)
+    ask_path(window, _TITLE, chosen, PROGRAMS)
 
 
 class CodeCheck(JobDialog):
@@ -75,9 +73,8 @@ class CodeCheck(JobDialog):
         self._outcome: PupilPlot | InputError | None = None
         self._time = QTime()
         self.functions, self.status = label(wrap=True), label(tone="muted", wrap=True)
-        self.reason, self.code = label(wrap=True), label(wrap=True)
+        self.reason, self.code = label(wrap=True), label(wrap=True, font=code_font())
         self.reason.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.code.setFont(code_font())
         self._box = holder(column(self.reason, self.code, margin=10), "warning")
         self.plot = _new_plot(session)
         self.printed = QPlainTextEdit(readOnly=True)
@@ -93,11 +90,9 @@ class CodeCheck(JobDialog):
         self.setLayout(self._column)
         self.resize(700, min(640, self.screen().availableSize().height() - 60))
         # The contents are compared, which sees a save by renaming and a network drive alike.
-        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._poll.timeout.connect(self._follow_file)
+        self._poll = timer(self, self._follow_file, _POLL_MILLISECONDS, repeats=True)
         self._poll.start()
-        self._due = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._due.timeout.connect(self._check)
+        self._due = timer(self, self._check, _REST_MILLISECONDS)
         self._due.start()
         session.watch(self._follow_lab, "lab_number", "document", "view.axes", "view.reduction")
         self._show()
@@ -170,8 +165,7 @@ class CodeCheck(JobDialog):
         self.functions.setText(_progress(verdict) if verdict else "")
         say_or_hide(self.code, verdict.code[:200] if verdict else "")
         self.printed.setPlainText(verdict.printed.rstrip() if verdict else "")
-        for widget in (self.printed, self._printed_title):
-            widget.setVisible(bool(self.printed.toPlainText()))
+        show_all(self.printed.toPlainText(), self.printed, self._printed_title)
         self.plot.setVisible(not isinstance(outcome, InputError))
         if isinstance(outcome, PupilPlot):
             self.plot.show_scene(outcome.scene(self.plot.appearance))

@@ -13,11 +13,11 @@ from knnlab.exercises.making import make_exercise
 from knnlab.exercises.practical.handout import save_handout
 from knnlab.exercises.practical.reference import Practical, read_practical
 from knnlab.exercises.script import save_exercise
-from knnlab.i18n import Message, listing, msg, tr
-from knnlab.ui.exporting.files import ask_output, export_name, start_export
+from knnlab.i18n import Message, joined, listing, msg, tr
+from knnlab.ui.exporting.files import export_file, export_name
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import tell
-from knnlab.ui.widgets.dialog import Role, ask, ask_path
+from knnlab.ui.widgets.dialog import ask, ask_path
 
 _TITLE = msg("Make a Python exercise")
 PROGRAMS = "Python (*.py *.ipynb)"
@@ -40,21 +40,15 @@ def _ask_version(session: Session, window: QWidget, exercise: Exercise) -> None:
             return save_exercise(exercise, path, solved=solved, inputs=inputs, may_replace=True)
 
         name = export_name(session, (tr("solution") if solved else tr("exercise")) + ".py")
-        start = partial(start_export, session, window, _TITLE, write)
-        ask_output(
-            session, window, _TITLE, {".py": "Python", NOTEBOOK: tr("Notebook")}, name, start
-        )
+        formats = {".py": "Python", NOTEBOOK: tr("Notebook")}
+        export_file(session, window, _TITLE, formats, name, write)
 
     question = tr(
         "The exercise is a Python file with this lab’s data beside it. "
         "Which version do you want: with its functions left to complete, or solved?"
     )
-    answers = [
-        (tr("To complete"), Role.AcceptRole, partial(ask_name, False)),
-        (tr("Solved"), Role.AcceptRole, partial(ask_name, True)),
-        (tr("Cancel"), Role.RejectRole, None),
-    ]
-    ask(window, _TITLE, "\n\n".join([question, *map(str, exercise.notes)]), answers)
+    answers = {tr("To complete"): partial(ask_name, False), tr("Solved"): partial(ask_name, True)}
+    ask(window, _TITLE, joined([question, *exercise.notes], "\n\n"), answers)
 
 
 def export_practical(session: Session, window: QWidget) -> None:
@@ -68,7 +62,7 @@ def export_practical(session: Session, window: QWidget) -> None:
         work = partial(read_practical, path)
         session.jobs.submit("exercise", work, then, failed=failed, title=_HANDOUT)
 
-    ask_path(window, tr("Choose your solution, which will be run"), [PROGRAMS], chosen)
+    ask_path(window, tr("Choose your solution, which will be run"), chosen, PROGRAMS)
 
 
 def _ask_format(session: Session, window: QWidget, practical: Practical) -> None:
@@ -79,10 +73,9 @@ def _ask_format(session: Session, window: QWidget, practical: Practical) -> None
         # The file chooser has asked before replacing.
         return save_handout(practical, path, control, may_replace=True)
 
-    def ask_name(suffix: str, format_name: str) -> None:
+    def ask_name(suffix: str) -> None:
         name = Path(tr("exercise") + suffix)  # not the solution's, which may say what it is
-        start = partial(start_export, session, window, _HANDOUT, write)
-        ask_output(session, window, _HANDOUT, {suffix: format_name}, name, start)
+        export_file(session, window, _HANDOUT, {suffix: formats[suffix]}, name, write)
 
     question = tr(
         "Pupils will write {names}. They get the rest of your file, with its docstrings and "
@@ -91,6 +84,5 @@ def _ask_format(session: Session, window: QWidget, practical: Practical) -> None
     )
     formats = {".py": tr("Python file"), NOTEBOOK: tr("Notebook")}
     order = sorted(formats, key=lambda suffix: suffix != solution.suffix.lower())
-    answers = [(formats[s], Role.AcceptRole, partial(ask_name, s, formats[s])) for s in order]
-    text = "\n\n".join([question, *map(str, practical.notes)])
-    ask(window, _HANDOUT, text, [*answers, (tr("Cancel"), Role.RejectRole, None)])
+    answers = {formats[suffix]: partial(ask_name, suffix) for suffix in order}
+    ask(window, _HANDOUT, joined([question, *practical.notes], "\n\n"), answers)

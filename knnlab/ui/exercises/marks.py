@@ -4,15 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QHeaderView,
-    QPlainTextEdit,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
 
 from knnlab import exercises
 from knnlab.core.control import Control
@@ -28,13 +20,26 @@ from knnlab.i18n import Text, joined, listing, msg, number, plural, tr
 from knnlab.ui.exercises.export import PROGRAMS, SOLUTION
 from knnlab.ui.exporting.files import ask_output
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, enable, holder, label, row, say, set_tone, tooltip
+from knnlab.ui.widgets import (
+    button,
+    column,
+    enable,
+    grid,
+    holder,
+    label,
+    row,
+    say,
+    set_tone,
+    tint,
+    tooltip,
+)
 from knnlab.ui.widgets.dialog import JobDialog, JobProgress, ask_path
+from knnlab.ui.widgets.table import Selecting, Sizing, set_up_table
 
 JOB = "mark"
 _TITLE = msg("Mark a class")
 _NOT_CHOSEN = msg("Not chosen yet")
-_WRONG = QColor(220, 50, 40)
+_WRONG = "#dc3228"
 
 
 def mark_class(session: Session, window: QWidget) -> None:
@@ -51,26 +56,18 @@ class ClassMarking(JobDialog):
         self._files: Path | None = None
         self._marks: ClassMarks | None = None
         self.solution, self.files = label(), label()
-        self._use_lab = button(
-            tr("This lab’s exercise"),
-            tr("Mark by knnlab’s own exercise on this lab."),
-            partial(self._choose_solution, None),
-        )
-        self.start = button(
-            tr("Mark the files"), tr("Run and mark every file."), self._mark, "primary"
-        )
+        tip = tr("Mark by knnlab’s own exercise on this lab.")
+        self._use_lab = button(tr("This lab’s exercise"), tip, partial(self._choose_solution, None))
+        self.start = button(tr("Mark the files"), tr("Run and mark every file."), self._mark)
         self.stop = button(tr("Cancel"), tr("Stop marking."), self._cancel)
-        self.save = button(
-            tr("Save the marks…"), tr("As CSV, with the reasons."), self._save, "primary"
-        )
+        tip = tr("As CSV, with the reasons.")
+        self.save = button(tr("Save the marks…"), tip, self._save, "primary")
         self.status, self.notes = label(wrap=True), label(SAFEGUARDS, "muted", wrap=True)
         self.grid = QTableWidget()
-        self.grid.setAccessibleName(tr("Marks"))
+        set_up_table(
+            self.grid, tr("Marks"), self.fontMetrics().height() + 6, Selecting.SingleSelection
+        )
         self.grid.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.grid.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        self.grid.setTabKeyNavigation(False)
-        self.grid.verticalHeader().hide()
-        self.grid.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.grid.currentCellChanged.connect(self._explain)
         self.mistakes, mistakes = _pane(tr("Commonest mistakes"))
         self.reason, reason = _pane(tr("Reason"))
@@ -92,31 +89,17 @@ class ClassMarking(JobDialog):
 
     def _choices(self) -> QWidget:
         solution, files = tr("Choose your solution, which will be run"), tr("The pupils’ files")
-        kinds = ["zip, Python (*.zip *.py *.ipynb)"]
-        own = partial(ask_path, self, solution, [PROGRAMS], self._choose_solution)
-        folder = partial(ask_path, self, files, [], self._choose_files, folder=True)
-        archive = partial(ask_path, self, files, kinds, self._choose_files)
-        lines = [
-            (
-                label(tr("The solution")),
-                self.solution,
-                button(tr("My file…"), solution, own),
-                self._use_lab,
-            ),
-            (
-                label(files),
-                self.files,
-                button(tr("A folder…"), files, folder),
-                button(tr("A zip or a file…"), files, archive),
-            ),
-        ]
-        layout = QGridLayout()
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setColumnStretch(1, 1)
-        for at, line in enumerate(lines):
-            for place, widget in enumerate(line):
-                layout.addWidget(widget, at, place)
-        return holder(layout)
+        kinds = "zip, Python (*.zip *.py *.ipynb)"
+        own = partial(ask_path, self, solution, self._choose_solution, PROGRAMS)
+        folder = partial(ask_path, self, files, self._choose_files, folder=True)
+        archive = partial(ask_path, self, files, self._choose_files, kinds)
+        solutions = button(tr("My file…"), solution, own), self._use_lab
+        places = (
+            button(tr("A folder…"), files, folder),
+            button(tr("A zip or a file…"), files, archive),
+        )
+        first = label(tr("The solution")), self.solution, *solutions
+        return holder(grid(first, (label(files), self.files, *places), stretch=(0, 1, 0, 0)))
 
     def _choose_solution(self, path: Path | None) -> None:
         self._solution = path
@@ -162,10 +145,8 @@ class ClassMarking(JobDialog):
         assert files is not None
 
         def work(control: Control) -> ClassMarks:
-            practical = (
-                read_practical(solution, control) if solution else lab_practical(document, control)
-            )
-            return marking.mark_class(practical, [files], control)
+            own = read_practical(solution, control) if solution else None
+            return marking.mark_class(own or lab_practical(document, control), [files], control)
 
         self._forget()
         self._session.jobs.submit(JOB, work, self._show, failed=self._refuse)
@@ -192,7 +173,7 @@ class ClassMarking(JobDialog):
             for place, cell in enumerate([name, *cells, _share_cell(pupil.mean, False)]):
                 self.grid.setItem(at, place, cell)
         header = self.grid.horizontalHeader()
-        header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        header.resizeSections(Sizing.ResizeToContents)
         for place in range(header.count()):
             header.resizeSection(place, min(max(header.sectionSize(place) + 16, 90), 300))
         mistakes = [f"{each.message}\n{listing(each.pupils, limit=40)}" for each in marks.mistakes]
@@ -250,6 +231,5 @@ def _share_cell(share: float, is_tinted: bool) -> QTableWidgetItem:
     cell = QTableWidgetItem(number(rounded(share), ".0%"))
     cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
     if is_tinted and share < 1:
-        (tint := QColor(_WRONG)).setAlphaF(0.35 - 0.25 * share)
-        cell.setBackground(tint)
+        cell.setBackground(tint(_WRONG, 0.35 - 0.25 * share))
     return cell

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -21,7 +21,7 @@ from knnlab.i18n import Message, msg, tr
 from knnlab.ui.exporting.dialog import ExportDialog, Request
 from knnlab.ui.exporting.figure import figure_view
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import choose, combo, describe, enable, holder, label, row
+from knnlab.ui.widgets import combo, enable, holder, label, row, spin
 
 _KINDS = {
     "html": msg("HTML page with a player"),
@@ -35,9 +35,7 @@ def export_animation(session: Session, parent: QWidget | None) -> ExportDialog:
     session.player.pause()
     if session.run is None:
         session.start_run(play=False)
-    dialog = AnimationDialog(session, parent)
-    dialog.open()
-    return dialog
+    return AnimationDialog(session, parent).opened()
 
 
 class AnimationDialog(ExportDialog):
@@ -48,14 +46,10 @@ class AnimationDialog(ExportDialog):
         tip = tr("The HTML page works offline in any browser, with the pseudo-code and the plots.")
         self.kind = combo(tr("Format"), tip, _KINDS, self.refresh)
         levels = {int(level): name for level, name in LEVEL_NAMES.items()}
-        self.level = combo(tr("Step size"), "", levels, self._reset_range)
-        choose(self.level, int(session.player.level))
-        self.first, self.last = QSpinBox(minimum=1), QSpinBox(minimum=1)
-        describe(self.first, tr("First step"))
-        describe(self.last, tr("Last step"))
-        self._previewed = self.last
-        self.first.valueChanged.connect(self._follow_range)
-        self.last.valueChanged.connect(self._follow_range)
+        level = int(session.player.level)
+        self.level = combo(tr("Step size"), "", levels, self._reset_range, level)
+        self.first = spin(tr("First step"), "", self._follow_range, minimum=1)
+        self.last = self._previewed = spin(tr("Last step"), "", self._follow_range, minimum=1)
         self.add_row(tr("Format"), self.kind)
         self.add_row(tr("Step size"), self.level)
         self.add_row(tr("Steps"), holder(row(self.first, label("–"), self.last, None)))
@@ -78,7 +72,7 @@ class AnimationDialog(ExportDialog):
             box.setValue(value)
         self.refresh()
 
-    def _follow_range(self) -> None:
+    def _follow_range(self, _: int) -> None:
         """The preview shows the end that was last moved."""
         self._previewed = self.first if self.sender() is self.first else self.last
         self.refresh()
@@ -132,9 +126,7 @@ class AnimationDialog(ExportDialog):
 def export_lesson_page(session: Session, parent: QWidget | None) -> ExportDialog:
     """Open the dialog. It starts no run, which would give the card's answer away."""
     session.player.pause()
-    dialog = LessonPageDialog(session, parent)
-    dialog.open()
-    return dialog
+    return LessonPageDialog(session, parent).opened()
 
 
 class LessonPageDialog(ExportDialog):

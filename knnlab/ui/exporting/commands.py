@@ -19,10 +19,18 @@ from knnlab.files.lab import SUFFIX, save_lab
 from knnlab.files.links.constraint_files import write_constraints
 from knnlab.files.outputs import same_file
 from knnlab.files.tables.text import quoted
-from knnlab.i18n import Message, msg, tr
-from knnlab.ui.exporting.files import after_run, ask_csv, export_csv, export_file, start_export
+from knnlab.i18n import Message, joined, msg, tr
+from knnlab.ui.exporting.files import (
+    after_run,
+    ask_csv,
+    export_csv,
+    export_file,
+    export_name,
+    start_export,
+)
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets.dialog import Answer, Role, ask
+from knnlab.ui.widgets import Action
+from knnlab.ui.widgets.dialog import ask
 
 _PUPIL_COPY = msg("Save a copy for pupils")
 
@@ -63,31 +71,25 @@ def export_confusion(session: Session, window: QWidget) -> None:
     matrix = None if session.run is None else session.run.trace.confusion
     if matrix is None or matrix.margin is None:
         return
-    name, rates = matrix.margin
-    headers = [matrix.row_label, *matrix.column_names, name]
+    rate_name, rates = matrix.margin
+    headers = [matrix.row_label, *matrix.column_names, rate_name]
     counts = matrix.values.astype(int).tolist()
     lines = [
         [given, *cells, rate if any(cells) else None]
         for given, cells, rate in zip(matrix.row_names, counts, rates.tolist(), strict=True)
     ]
-    title = tr("Export the confusion table")
-    export_csv(
-        session, window, title, tr("confusion"), lambda path, _: write_rows(path, headers, lines)
-    )
+    title, name = tr("Export the confusion table"), tr("confusion")
+    export_csv(session, window, title, name, lambda path, _: write_rows(path, headers, lines))
 
 
 def export_pupil_copy(session: Session, window: QWidget) -> None:
     """Save a lab to hand out, after asking about rows and columns that only its cards hold."""
     rows, columns = rows_only_in_cards(session.document), columns_only_in_cards(session.document)
     keep = partial(_export_pupil_copy, session, window, drop_rows=False)
-    if not rows and not columns:
-        keep()
-        return
-    lines, answers = list[Message](), list[Answer]()
+    lines, answers = list[Message](), dict[str, Action]()
     if rows:
         lines.append(rows_note(rows))
-        drop = partial(_export_pupil_copy, session, window, drop_rows=True)
-        answers.append((tr("Leave these rows out"), Role.AcceptRole, drop))
+        answers[tr("Leave these rows out")] = partial(keep, drop_rows=True)
     if columns:
         lines.append(
             msg(
@@ -96,8 +98,10 @@ def export_pupil_copy(session: Session, window: QWidget) -> None:
                 names=quoted(columns, limit=10),
             )
         )
-    answers += [(tr("Keep them"), Role.AcceptRole, keep), (tr("Cancel"), Role.RejectRole, None)]
-    ask(window, _PUPIL_COPY, "\n\n".join(map(str, lines)), answers)
+    if lines:
+        ask(window, _PUPIL_COPY, joined(lines, "\n\n"), answers | {tr("Keep them"): keep})
+    else:
+        keep()
 
 
 def _export_pupil_copy(session: Session, window: QWidget, *, drop_rows: bool) -> None:
@@ -115,4 +119,5 @@ def _export_pupil_copy(session: Session, window: QWidget, *, drop_rows: bool) ->
         left = [each.name for each in lab.document.other_columns if each.name not in kept]
         return [msg("Columns left out: {names}.", names=quoted(left, limit=5))] if left else []
 
-    export_file(session, window, _PUPIL_COPY, tr("pupils") + SUFFIX, tr("Lab files"), write)
+    name = export_name(session, tr("pupils") + SUFFIX)
+    export_file(session, window, _PUPIL_COPY, {SUFFIX: tr("Lab files")}, name, write)

@@ -1,23 +1,24 @@
 """What the export dialogs share: the form of a `FigureStyle`, a live preview and the buttons."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QLocale, QRectF, QSignalBlocker, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QLocale, QRectF, QSignalBlocker, QSizeF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
-    QCheckBox,
     QComboBox,
     QFormLayout,
     QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QSpinBox,
     QWidget,
 )
@@ -29,11 +30,24 @@ from knnlab.export.figure.style import CM_PER_INCH, DPI_RANGE, PRESET_NAMES, PRE
 from knnlab.i18n import Text, language, msg, tr
 from knnlab.ui.exporting.files import Writer, ask_output, export_name, start_export
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, choose, column, combo, describe, enable, label, row
+from knnlab.ui.widgets import (
+    button,
+    choose,
+    column,
+    combo,
+    describe,
+    enable,
+    label,
+    row,
+    say,
+    tick_box,
+    timer,
+)
 from knnlab.ui.widgets.dialog import JobDialog
 from knnlab.ui.widgets.typed import DecimalBox
 
 _CUSTOM = "custom"
+_PRESET_OF_SIZE = {(p.width, p.height, p.unit, p.dpi): key for key, p in PRESETS.items()}
 _SWITCHES = {
     "legend": (msg("Legend"), msg("Say what each marker and line stands for.")),
     "caption": (msg("Caption"), msg("Write the step’s sentence under the picture.")),
@@ -43,9 +57,9 @@ _SWITCHES = {
     "dark": (msg("Dark colours"), msg("Light lines and text, for a dark slide.")),
 }
 _NAME_CHOICES = {"view": None, "all": True, "none": False}
+_NAME_KEYS = {names: key for key, names in _NAME_CHOICES.items()}
 PageMaker = Callable[[FigureStyle, Control], Page]
 
-_PREVIEW = "export preview"
 # A series of figures should match, so each window remembers its last choices, by kind of dialog.
 _last_styles: WeakKeyDictionary[Session, dict[str, FigureStyle]] = WeakKeyDictionary()
 
@@ -60,24 +74,23 @@ class StyleForm(QWidget):
         self.setLocale(QLocale(language()))
         presets = {**PRESET_NAMES, _CUSTOM: msg("Other size")}
         self.preset = combo(tr("Made for"), tr("A usual size."), presets, self._take_preset)
-        self.sides = DecimalBox(maximum=99_999), DecimalBox(maximum=99_999)
-        describe(self.sides[0], tr("Width"))
-        describe(self.sides[1], tr("Height"))
+        self.sides = [describe(DecimalBox(maximum=99_999), n) for n in (tr("Width"), tr("Height"))]
         units = {"px": "px", "cm": "cm"}
-        self.unit = combo(tr("Unit"), tr("Pixels or centimetres."), units, self._convert)
-        self.unit.setMinimumContentsLength(2)
+        self.unit = combo(tr("Unit"), tr("Pixels or centimetres."), units, self._convert, letters=2)
         self.dpi = QSpinBox(minimum=DPI_RANGE[0], maximum=DPI_RANGE[1], suffix=" " + tr("dpi"))
         describe(self.dpi, tr("Resolution"), tr("Pixels per inch. Print needs 300."))
-        self.title = QLineEdit(maxLength=200)
-        describe(self.title, tr("Title"), tr("Written above the picture."))
+        self.title = describe(
+            QLineEdit(maxLength=200), tr("Title"), tr("Written above the picture.")
+        )
         choices = {"view": msg("As on the canvas"), "all": msg("Shown"), "none": msg("Hidden")}
         tip = tr("Write each point’s name beside it.")
-        self.names = combo(tr("Point names"), tip, choices, self._announce)
-        self.fit = QCheckBox(tr("Fit the points"))
+        self.names = combo(tr("Point names"), tip, choices, self._announce, _NAME_KEYS[style.names])
         tip = tr("Frame all the points, instead of what the canvas shows.")
-        describe(self.fit, self.fit.text(), tip)
-        self.fit.toggled.connect(self._announce)
-        self.switches = {field: QCheckBox(str(name)) for field, (name, _) in _SWITCHES.items()}
+        self.fit = tick_box(tr("Fit the points"), tip)
+        self.switches = {
+            field: tick_box(*words, checked=getattr(style, field))
+            for field, words in _SWITCHES.items()
+        }
 
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
@@ -86,15 +99,11 @@ class StyleForm(QWidget):
         self.rows.addRow(tr("Size"), row(self.sides[0], label("×"), self.sides[1], self.unit))
         for widget in (self.dpi, self.title, self.names):
             self.rows.addRow(widget.accessibleName(), widget)
-        self.rows.addRow(self.fit)
-        for field, switch in self.switches.items():
-            describe(switch, *_SWITCHES[field])
-            switch.setChecked(getattr(style, field))
+        for switch in (self.fit, *self.switches.values()):
             switch.toggled.connect(self._announce)
             self.rows.addRow(switch)
 
         self._show_size(style.width, style.height, style.unit, style.dpi)
-        self._show_names(style.names)
         for box in (*self.sides, self.dpi):
             box.valueChanged.connect(self._announce)
         self.title.textChanged.connect(self._announce)
@@ -120,15 +129,12 @@ class StyleForm(QWidget):
                 box.setSingleStep(0.5 if unit == "cm" else 20)
                 box.setValue(side)
 
-    def _show_names(self, names: bool | None) -> None:
-        choose(self.names, next(key for key, each in _NAME_CHOICES.items() if each is names))
-
     def _take_preset(self, key: str) -> None:
         if key != _CUSTOM:
             preset = PRESETS[key]
             self._show_size(preset.width, preset.height, preset.unit, preset.dpi)
             self.switches["caption"].setChecked(preset.caption)
-            self._show_names(preset.names)
+            choose(self.names, _NAME_KEYS[preset.names])
             self._announce()
 
     def _convert(self, unit: str) -> None:
@@ -139,10 +145,7 @@ class StyleForm(QWidget):
             self._announce()
 
     def _announce(self, *_: object) -> None:
-        sizes = {
-            (each.width, each.height, each.unit, each.dpi): key for key, each in PRESETS.items()
-        }
-        choose(self.preset, sizes.get(self._size(), _CUSTOM))
+        choose(self.preset, _PRESET_OF_SIZE.get(self._size(), _CUSTOM))
         is_grey = self.switches["greyscale"].isChecked()
         enable(self.switches["dark"], tr("Greyscale is always on white.") if is_grey else None)
         self.changed.emit()
@@ -210,29 +213,70 @@ class Request:
     other_suffixes: tuple[str, ...] = ()  # also understood when typed
 
 
-class ExportDialog(JobDialog):
+class TickList(QListWidget):
+    """A list of things to tick."""
+
+    def __init__(
+        self, name: Text, items: Mapping[Any, Text], ticked: Collection[Any], tip: Text = ""
+    ) -> None:
+        super().__init__()
+        describe(self, name, tip)
+        self._keys = list(items)
+        for key, text in items.items():
+            state = Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked
+            QListWidgetItem(str(text), self).setCheckState(state)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    @property
+    def ticked(self) -> tuple[Any, ...]:
+        states = (self.item(place).checkState() for place in range(self.count()))
+        return tuple(compress(self._keys, (state is Qt.CheckState.Checked for state in states)))
+
+
+class PreviewDialog(JobDialog):
+    """Choices beside a preview, which a worker draws once they have rested for a moment."""
+
+    def __init__(self, session: Session, parent: QWidget | None, title: Text, rest: int) -> None:
+        super().__init__(session, parent and parent.window(), title, "export preview")
+        self.preview, self.status = FigurePreview(session), label(wrap=True)
+        self.save_button = button(tr("Export…"), tr("Choose where to save."), self._ask, "primary")
+        self.buttons = row(None, button(tr("Cancel"), "", self.reject), self.save_button)
+        self._pause = timer(self, self._draw_preview, rest)
+        self.finished.connect(self._pause.stop)
+
+    def _draw_preview(self) -> None:
+        raise NotImplementedError
+
+    def _ask(self) -> None:
+        raise NotImplementedError
+
+    def _refuse(self, error: InputError) -> None:
+        self.preview.show_image(None)
+        say(self.status, error.message, "bad")
+        enable(self.save_button, error.message)
+
+    def _export(self, write: Writer, path: Path) -> None:
+        start_export(self._session, self.parentWidget(), self.windowTitle(), write, path)
+        self.accept()
+
+
+class ExportDialog(PreviewDialog):
     """A style form beside its preview.
 
     A subclass adds its rows with `add_row`, defines `request`, then calls `refresh`.
     """
 
     def __init__(self, session: Session, parent: QWidget | None, title: str, preset: str) -> None:
-        super().__init__(session, parent and parent.window(), title, _PREVIEW)
+        super().__init__(session, parent, title, rest=60)
         self._preset, self._own_rows = preset, 0
-        self.preview, self.form = FigurePreview(session), StyleForm(last_style(session, preset))
+        self.form = StyleForm(last_style(session, preset))
         self.form.setFixedWidth(round(370 * self.fontMetrics().height() / 16))
         self.form.fit.setChecked(_shows_every_point(session))
-        self.status = label(tone="bad", wrap=True)
-        self.save_button = button(tr("Export…"), tr("Choose where to save."), self._ask, "primary")
         self.save_button.setDefault(True)
-        self.buttons = row(None, button(tr("Cancel"), "", self.reject), self.save_button)
         side = column(self.form, self.status, None, self.buttons)
         self.setLayout(row(self.preview, side, margin=14, spacing=16, stretch={self.preview: 1}))
         self.resize(min(1060, self.screen().availableSize().width() - 24), 520)
-        self._pause = QTimer(self, singleShot=True, interval=60)
-        self._pause.timeout.connect(self._draw_preview)
         self.form.changed.connect(self.refresh)
-        self.finished.connect(self._pause.stop)
 
     def request(self, style: FigureStyle) -> Request:
         """What the choices ask for. Raises `InputError` if that cannot be exported."""
@@ -257,43 +301,33 @@ class ExportDialog(JobDialog):
         try:
             self.request(self.form.figure_style())
         except InputError as error:
+            self._pause.stop()
+            self._session.jobs.drop(self._kind)
             self._refuse(error)
         else:
             self.status.clear()
             enable(self.save_button, None)
             self._pause.start()
 
-    def _refuse(self, error: InputError) -> None:
-        self._pause.stop()
-        self._session.jobs.drop(_PREVIEW)
-        self.preview.show_image(None)
-        self.status.setText(str(error.message))
-        enable(self.save_button, error.message)
-
     def _draw_preview(self) -> None:
         style = self.form.figure_style()
         room = self.preview.size() * self.devicePixelRatioF()
         work = partial(draw_image, self.request(style).preview, style.at_most(1.5 * room.width()))
-        self._session.jobs.submit(_PREVIEW, work, self.preview.show_image, failed=self._refuse)
+        self._session.jobs.submit(self._kind, work, self.preview.show_image, failed=self._refuse)
 
     def _ask(self) -> None:
-        style = self.form.figure_style()
+        session, style = self._session, self.form.figure_style()
         request = self.request(style)
-        ask_output(
-            self._session,
-            self,
-            self.windowTitle(),
-            request.formats,
-            export_name(self._session, request.name),
-            partial(self._save, style),
-            lambda path: path.suffix.lower() in request.other_suffixes,
-        )
 
-    def _save(self, style: FigureStyle, path: Path) -> None:
-        write = self.request(style).write
-        _last_styles.setdefault(self._session, {})[self._preset] = replace(style, title="")
-        start_export(self._session, self.parentWidget(), self.windowTitle(), write, path)
-        self.accept()
+        def save(path: Path) -> None:
+            _last_styles.setdefault(session, {})[self._preset] = replace(style, title="")
+            self._export(self.request(style).write, path)
+
+        def is_understood(path: Path) -> bool:
+            return path.suffix.lower() in request.other_suffixes
+
+        name = export_name(session, request.name)
+        ask_output(session, self, self.windowTitle(), request.formats, name, save, is_understood)
 
 
 def _shows_every_point(session: Session) -> bool:

@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from knnlab.analysis.compare import BASELINE, Outcome, comparable_methods
 from knnlab.core.algorithm import Task
@@ -28,9 +27,17 @@ from knnlab.i18n import Message, Text, msg, tr
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.plots.charts import plot_scene
 from knnlab.scene.shapes import Scene
-from knnlab.ui.exporting.dialog import ExportDialog, PageMaker, Request, draw_image, last_style
+from knnlab.ui.exporting.dialog import (
+    ExportDialog,
+    PageMaker,
+    Request,
+    TickList,
+    draw_image,
+    last_style,
+)
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, combo, describe, fill
+from knnlab.ui.widgets.dialog import Dialog
 
 SceneBuilder = Callable[[Appearance], Sequence[Scene]]
 
@@ -40,24 +47,17 @@ _FORMATS: dict[str, Text] = {
     ".pdf": msg("PDF document"),
 }
 _OFFERED = 4
-_KEY = Qt.ItemDataRole.UserRole
 
 
 def export_figure(session: Session, parent: QWidget | None) -> ExportDialog:
     """Open the dialog on the canvas, or on any plot of the step on show."""
     session.player.pause()
-    dialog = FigureDialog(session, parent, tr("figure"))
-    dialog.open()
-    return dialog
+    return FigureDialog(session, parent, tr("figure")).opened()
 
 
-def export_scenes(
-    session: Session, parent: QWidget | None, build: SceneBuilder, name: str
-) -> ExportDialog:
+def export_scenes(session: Session, parent: QWidget, build: SceneBuilder, name: str) -> Dialog:
     """Open the dialog on a grid of scenes, which `build` makes on a worker."""
-    dialog = FigureDialog(session, parent, name, build)
-    dialog.open()
-    return dialog
+    return FigureDialog(session, parent, name, build).opened()
 
 
 def copy_figure(session: Session) -> None:
@@ -67,10 +67,9 @@ def copy_figure(session: Session) -> None:
 
 def figure_view(session: Session, fit: bool = False) -> View:
     """The view to export: the canvas's, but without the map in a quiz, whose answers it shows."""
-    view = replace(
-        session.view, show_map=session.view.show_map and not session.display.playback.quiz
-    )
-    return replace(view, bounds=None if fit else session.display.drawn.view.bounds)
+    show_map = session.view.show_map and not session.display.playback.quiz
+    bounds = None if fit else session.display.drawn.view.bounds
+    return replace(session.view, show_map=show_map, bounds=bounds)
 
 
 def _canvas(session: Session, view: View, numbers: Sequence[int] = ()) -> PageMaker:
@@ -120,10 +119,8 @@ class FigureDialog(ExportDialog):
         self.subject = combo(tr("Picture"), tip, {}, self.refresh)
         self.add_row(tr("Picture"), self.subject)
         self.form.rows.setRowVisible(self.subject, build is None)
-        self.steps, self.methods = (
-            StepChoice(session, self.refresh),
-            MethodChoice(session, self.refresh),
-        )
+        self.steps = StepChoice(session, self.refresh)
+        self.methods = MethodChoice(session, self.refresh)
         self.add_row(tr("Steps"), self.steps)
         self.add_row(tr("Methods"), self.methods)
         tip = tr("Put the picture on the clipboard.")
@@ -170,9 +167,7 @@ class FigureDialog(ExportDialog):
             make = _canvas(session, view, self.steps.numbers())
         elif step is not None and subject:
             plot, classes = self._plots()[subject - 1], session.document.classes
-            make = _grid(
-                lambda appearance: [plot_scene(plot, appearance, classes, roomy=True)], step.message
-            )
+            make = _grid(lambda look: [plot_scene(plot, look, classes, roomy=True)], step.message)
         else:
             make = _canvas(session, view)
 
@@ -214,30 +209,22 @@ class StepChoice(QLineEdit):
         return numbers
 
 
-class MethodChoice(QListWidget):
+class MethodChoice(TickList):
     def __init__(self, session: Session, changed: Callable[[], None]) -> None:
-        super().__init__()
-        self._session = session
-        self._known: dict[tuple[Document, bool, tuple[str, ...]], list[Outcome]] = {}
-        describe(self, tr("Methods"), tr("Each is run on the same data, with the same options."))
         ticked = {BASELINE, session.document.settings.algorithm}
         ticked = ticked if len(ticked) > 1 else {BASELINE, "hierarchical"}
-        for method in comparable_methods():
-            item = QListWidgetItem(str(method.title), self)
+        titles = {method.key: method.title for method in comparable_methods()}
+        tip = tr("Each is run on the same data, with the same options.")
+        super().__init__(tr("Methods"), titles, ticked, tip)
+        self._session = session
+        self._known: dict[tuple[Document, bool, tuple[str, ...]], list[Outcome]] = {}
+        for item in map(self.item, range(self.count())):
             item.setToolTip(item.text())
-            item.setData(_KEY, method.key)
-            is_ticked = method.key in ticked
-            item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(round(7.5 * self.sizeHintForRow(0)))
         self.itemChanged.connect(changed)
 
     def page_maker(self, view: View) -> PageMaker:
-        items = map(self.item, range(self.count()))
-        keys = tuple(
-            each.data(_KEY) for each in items if each.checkState() is Qt.CheckState.Checked
-        )
-        if len(keys) < 2:
+        if len(keys := self.ticked) < 2:
             raise InputError(msg("Tick at least two methods."))
         document, known = self._session.document, self._known
 

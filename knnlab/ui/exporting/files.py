@@ -12,10 +12,10 @@ from knnlab.core.errors import InputError
 from knnlab.files.outputs import check_output, check_table_name
 from knnlab.i18n import Message, Text, joined, msg, tr
 from knnlab.ui.state.origin import work_name
-from knnlab.ui.state.runner import RunState
+from knnlab.ui.state.runner import RUN_JOB, RunState
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import tell
-from knnlab.ui.widgets.dialog import Role, ask, ask_path
+from knnlab.ui.widgets import Action, tell
+from knnlab.ui.widgets.dialog import ask, ask_path
 
 EXPORT_JOB = "export"
 # Runs on a worker, and may give notes for the status bar.
@@ -55,10 +55,9 @@ def ask_output(
             return
         # The file chooser asked about the name as typed, which is not this one.
         question = tr("“{name}” already exists. Replace it?", name=path.name)
-        replace = tr("Replace"), Role.AcceptRole, partial(then, path)
-        ask(parent, title, question, [(tr("Cancel"), Role.RejectRole, None), replace])
+        ask(parent, title, question, {tr("Replace"): partial(then, path)}, is_risky=True)
 
-    chooser = ask_path(parent, title, list(suffixes), chosen, save_as=suggestion)
+    chooser = ask_path(parent, title, chosen, *suffixes, save_as=suggestion)
 
 
 def export_name(session: Session, subject: str) -> Path:
@@ -90,12 +89,16 @@ def start_export(
 
 
 def export_file(
-    session: Session, parent: QWidget, title: Text, name: str, format_name: Text, write: Writer
+    session: Session,
+    parent: QWidget,
+    title: Text,
+    formats: Mapping[str, Text],
+    name: Path,
+    write: Writer,
 ) -> None:
-    """Ask where, then write a file of one format. The suffix of `name` tells which."""
+    """Ask where, then write."""
     start = partial(start_export, session, parent, title, write)
-    formats = {Path(name).suffix: format_name}
-    ask_output(session, parent, title, formats, export_name(session, name), start)
+    ask_output(session, parent, title, formats, name, start)
 
 
 def export_csv(session: Session, parent: QWidget, title: Text, subject: str, write: Writer) -> None:
@@ -113,20 +116,25 @@ def ask_csv(
     ask_output(session, parent, title, {".csv": "CSV"}, suggestion, then, keeps_suffix)
 
 
-def after_run(session: Session, then: Callable[[], object]) -> None:
-    """Wait for the run under way, such as the one that a value just typed has started."""
-    origin, display = session.origin, session.display
-    if display.is_sorting and display.run_state not in (RunState.DONE, RunState.RUNNING):
-        session.start_run(play=False)  # the pages themselves need none
+def after_job(session: Session, kind: str, then: Action) -> None:
+    """Wait for the job of this kind, if one is under way. Opening another lab ends the wait."""
+    origin = session.origin
 
     def follow() -> None:
-        if session.jobs.control("run") is None:
+        if session.jobs.control(kind) is None:
             session.jobs.changed.disconnect(follow)
             if session.origin is origin:
                 then()
 
-    if session.jobs.control("run") is None:
-        then()
-    else:
+    session.jobs.changed.connect(follow)
+    follow()
+
+
+def after_run(session: Session, then: Action) -> None:
+    """Wait for the run under way, such as the one that a value just typed has started."""
+    display = session.display
+    if display.is_sorting and display.run_state not in (RunState.DONE, RunState.RUNNING):
+        session.start_run(play=False)  # the pages themselves need none
+    if session.jobs.control(RUN_JOB) is not None:
         session.say(msg("Waiting for the run to finish."))
-        session.jobs.changed.connect(follow)
+    after_job(session, RUN_JOB, then)

@@ -20,8 +20,8 @@ from knnlab.files.pictures.sorted_copies import (
 from knnlab.i18n import Message, msg, tr
 from knnlab.ui.exporting.files import after_run, export_name, start_export
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import tell
-from knnlab.ui.widgets.dialog import Answer, Role, ask, ask_path
+from knnlab.ui.widgets import Action, tell
+from knnlab.ui.widgets.dialog import ask, ask_path
 
 _TITLE = msg("Export the pictures into folders")
 
@@ -54,13 +54,12 @@ def _found(
     if (missing := missing_note(run.document, originals)) is None:
         go_on()
         return
-    look = partial(ask_path, window, tr("Where are the pictures?"), [], look_in, folder=True)
-    answers: list[Answer] = [(tr("Choose their folder…"), Role.AcceptRole, look)]
+    look = partial(ask_path, window, tr("Where are the pictures?"), look_in, folder=True)
+    answers: dict[str, Action] = {tr("Choose their folder…"): look}
     if any(originals):
-        answers.append((tr("Copy the others"), Role.AcceptRole, go_on))
+        answers[tr("Copy the others")] = go_on
     unknown = msg("A lab holds only small copies of its pictures. Where are the original files?")
-    question = missing if has_looked else unknown
-    ask(window, _TITLE, question, [*answers, (tr("Cancel"), Role.RejectRole, None)])
+    ask(window, _TITLE, missing if has_looked else unknown, answers)
 
 
 def _ask_folder(session: Session, window: QWidget, run: Run, originals: Originals) -> None:
@@ -77,4 +76,4 @@ def _ask_folder(session: Session, window: QWidget, run: Run, originals: Original
             start_export(session, window, _TITLE, write, folder)
 
     name = export_name(session, tr("sorted"))
-    ask_path(window, tr("Name a new folder for the copies"), [], chosen, save_as=name)
+    ask_path(window, tr("Name a new folder for the copies"), chosen, save_as=name)

@@ -3,21 +3,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QPlainTextEdit,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -26,13 +15,25 @@ from knnlab.export.worksheet.excerpt import MOST_DECIMALS, Choices, Excerpts
 from knnlab.export.worksheet.pages import save_worksheet, worksheet_pages
 from knnlab.export.worksheet.sheets import A4
 from knnlab.i18n import Text, msg, plural, tr
-from knnlab.ui import widgets
-from knnlab.ui.exporting.dialog import FigurePreview, draw_image
-from knnlab.ui.exporting.files import after_run, ask_output, export_name, start_export
+from knnlab.ui.exporting.dialog import PreviewDialog, TickList, draw_image
+from knnlab.ui.exporting.files import after_run, ask_output, export_name
+from knnlab.ui.state.runner import RUN_JOB
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets.dialog import JobDialog
+from knnlab.ui.widgets import (
+    column,
+    combo,
+    describe,
+    enable,
+    holder,
+    label,
+    row,
+    say,
+    spin,
+    tell,
+    tick_box,
+)
 
-_TITLE, _PREVIEW = msg("Make a worksheet"), "worksheet preview"
+_TITLE = msg("Make a worksheet")
 _KNN_PARTS = {
     Part.DISTANCES: msg("The distances"),
     Part.NEIGHBOURS: msg("The neighbours"),
@@ -53,7 +54,7 @@ class LastWorksheet:
 def export_worksheet(session: Session, window: QWidget) -> None:
     """Open the dialog, after a run if there is none yet."""
     session.player.pause()
-    if session.run is None and session.jobs.control("run") is None:
+    if session.run is None and session.jobs.control(RUN_JOB) is None:
         session.start_run(play=False)
     after_run(session, partial(_open, session, window))
 
@@ -68,116 +69,82 @@ def _open(session: Session, window: QWidget) -> None:
         excerpts = Excerpts(run, 0 if is_over or step is None else step.iteration)
         WorksheetDialog(session, window, excerpts).open()
     except InputError as error:
-        widgets.tell(window, _TITLE, error.message)
+        tell(window, _TITLE, error.message)
 
 
-class _Ticks(QListWidget):
-    """A short list of things to tick."""
-
-    def __init__(self, name: Text, items: Mapping[Any, Text], ticked: Collection[Any]) -> None:
-        super().__init__()
-        widgets.describe(self, name)
-        self._keys = list(items)
-        for key, text in items.items():
-            state = Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked
-            QListWidgetItem(str(text), self).setCheckState(state)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSpacing(1)
-        self.setFixedHeight((self.sizeHintForRow(0) + 2) * min(len(items), 4) + 6)
-
-    @property
-    def ticked(self) -> tuple[Any, ...]:
-        states = (self.item(place).checkState() for place in range(self.count()))
-        return tuple(
-            k for k, s in zip(self._keys, states, strict=True) if s == Qt.CheckState.Checked
-        )
+def _ticks(name: Text, items: Mapping[Any, Text], ticked: Collection[Any]) -> TickList:
+    ticks = TickList(name, items, ticked)
+    ticks.setSpacing(1)
+    ticks.setFixedHeight((ticks.sizeHintForRow(0) + 2) * min(len(items), 4) + 6)
+    return ticks
 
 
-def _spin(name: Text, low: int, high: int, value: int) -> QSpinBox:
-    box = QSpinBox(minimum=low, maximum=high, value=value)
-    widgets.describe(box, name)
-    return box
+def _first_choices(excerpts: Excerpts, last: LastWorksheet) -> Choices:
+    """The usual choices, with as many of the last ones as still make sense."""
+    usual = excerpts.usual_choices()
+    if last.excerpts is None or last.excerpts.algorithm != excerpts.algorithm:
+        return usual
+    if last.excerpts.run.document is not excerpts.run.document:
+        return replace(usual, title=last.choices.title, instructions=last.choices.instructions)
+    return replace(last.choices, queries=usual.queries) if excerpts.iteration else last.choices
 
 
-class WorksheetDialog(JobDialog):
+class WorksheetDialog(PreviewDialog):
     def __init__(self, session: Session, window: QWidget, excerpts: Excerpts) -> None:
-        choices, last = excerpts.usual_choices(), session.panel_state(LastWorksheet)
-        super().__init__(session, window, _TITLE, _PREVIEW)
+        choices = _first_choices(excerpts, session.panel_state(LastWorksheet))
+        super().__init__(session, window, _TITLE, rest=150)
         self._excerpts = excerpts
         self._selected = tuple(sorted(set(session.selection.rows) & set(excerpts.training)))
-        if last.excerpts is not None and last.excerpts.run.document is excerpts.run.document:
-            choices = (
-                replace(last.choices, queries=choices.queries)
-                if excerpts.iteration
-                else last.choices
-            )
-        elif last.excerpts is not None and last.excerpts.algorithm == excerpts.algorithm:
-            choices = replace(
-                choices, title=last.choices.title, instructions=last.choices.instructions
-            )
-        self._pause = QTimer(self, singleShot=True, interval=150)
-        self._pause.timeout.connect(self._draw_preview)
         self.finished.connect(self._remember)
-        self.preview = FigurePreview(session)
-        self.page = _spin(tr("Page"), 1, 1, 1)
-        self.page.valueChanged.connect(self._refresh)
-        self.status = widgets.label(wrap=True)
-        tip = tr("Choose where to save.")
-        self.save_button = widgets.button(tr("Export…"), tip, self._ask, "primary")
-        cancel = widgets.button(tr("Cancel"), "", self.reject)
-        buttons = widgets.row(widgets.label(tr("Page")), self.page, None, cancel, self.save_button)
-        side = widgets.holder(widgets.column(self._form(choices), self.status, None, buttons))
+        self.page = self._spin(tr("Page"), 1, 1, 1)
+        self.buttons.insertLayout(0, row(label(tr("Page")), self.page))
+        side = holder(column(self._form(choices), self.status, None, self.buttons))
         side.setFixedWidth(round(400 * self.fontMetrics().height() / 16))
-        self.setLayout(widgets.row(self.preview, side, margin=14, spacing=16))
+        self.setLayout(row(self.preview, side, margin=14, spacing=16))
         self.resize(940, 660)
         self._refresh()
 
+    def _spin(self, name: Text, low: int, high: int, value: int) -> QSpinBox:
+        return spin(name, "", self._refresh, minimum=low, maximum=high, value=value)
+
     def _form(self, choices: Choices) -> QFormLayout:
         excerpts, document = self._excerpts, self._excerpts.run.document
-        self.title = QLineEdit(choices.title, maxLength=200)
+        self.title = describe(QLineEdit(choices.title, maxLength=200), tr("Title"))
         self.instructions = QPlainTextEdit(choices.instructions, tabChangesFocus=True)
         self.instructions.setFixedHeight(4 * self.fontMetrics().height())
-        widgets.describe(self.title, tr("Title"))
-        widgets.describe(
-            self.instructions, tr("Instructions"), tr("Your own words, under the title.")
-        )
+        describe(self.instructions, tr("Instructions"), tr("Your own words, under the title."))
         parts = _KNN_PARTS if excerpts.classifies else _KMEANS_PARTS
-        self.parts = _Ticks(tr("To work out"), parts, parts.keys() - choices.left_out)
+        self.parts = _ticks(tr("To work out"), parts, parts.keys() - choices.left_out)
         ticked_first = sorted(excerpts.columns, key=lambda column: column not in choices.columns)
         columns = {column: document.features[column] for column in ticked_first}
-        self.columns = _Ticks(tr("Columns"), columns, choices.columns)
+        self.columns = _ticks(tr("Columns"), columns, choices.columns)
         queries = {row: document.name(row) for row in excerpts.queries}
-        self.queries = _Ticks(tr("Queries"), queries, choices.queries)
-        self.iterations = _spin(tr("Iterations"), 1, 10, choices.iterations)
+        self.queries = _ticks(tr("Queries"), queries, choices.queries)
+        self.iterations = self._spin(tr("Iterations"), 1, 10, choices.iterations)
         ways: dict[str, Text] = {"nearest": msg("The nearest")} if excerpts.classifies else {}
         ways["spread"] = msg("Well spread")
         if (count := len(self._selected)) > 1:
             ways["selected"] = plural("The {count} selected", "The {count} selected", count)
         tip = tr("To pick the rows yourself, select them first on the canvas or in the Data tab.")
-        self.rows = widgets.combo(tr("Rows"), tip, ways, self._refresh)
-        widgets.choose(
-            self.rows, "selected" if count > 1 else "nearest" if choices.nearest else "spread"
-        )
+        way = "selected" if count > 1 else "nearest" if choices.nearest else "spread"
+        self.rows = combo(tr("Rows"), tip, ways, self._refresh, way)
         most = min(len(excerpts.training), MOST_BY_HAND)
-        self.count = _spin(tr("Number of rows"), 1, most, choices.count)
-        self.decimals = _spin(tr("Decimals"), 0, MOST_DECIMALS, choices.decimals)
-        self.plot = QCheckBox(tr("With the plot"))
-        self.key = QCheckBox(tr("With the answers, on their own pages"))
+        self.count = self._spin(tr("Number of rows"), 1, most, choices.count)
+        self.decimals = self._spin(tr("Decimals"), 0, MOST_DECIMALS, choices.decimals)
+        self.plot = tick_box(tr("With the plot"), checked=choices.plot)
+        self.key = tick_box(tr("With the answers, on their own pages"), checked=choices.key)
 
         form = QFormLayout()
         asked = self.queries if excerpts.classifies else self.iterations
         for field in (self.title, self.instructions, self.parts, asked, self.columns):
             form.addRow(field.accessibleName(), field)
-        form.addRow(tr("Rows"), widgets.row(self.rows, self.count, stretch={self.rows: 1}))
-        form.addRow(tr("Decimals"), widgets.row(self.decimals, None))
-        for box, is_on in ((self.plot, choices.plot), (self.key, choices.key)):
-            box.setChecked(is_on)
-            widgets.describe(box, box.text())
-            form.addRow(box)
+        form.addRow(tr("Rows"), row(self.rows, self.count, stretch={self.rows: 1}))
+        form.addRow(tr("Decimals"), row(self.decimals, None))
+        form.addRow(self.plot)
+        form.addRow(self.key)
         for signal in (
             *(each.textChanged for each in (self.title, self.instructions)),
             *(each.itemChanged for each in (self.parts, self.queries, self.columns)),
-            *(each.valueChanged for each in (self.iterations, self.count, self.decimals)),
             *(each.toggled for each in (self.plot, self.key)),
         ):
             signal.connect(self._refresh)
@@ -201,7 +168,6 @@ class WorksheetDialog(JobDialog):
         )
 
     def _remember(self) -> None:
-        self._pause.stop()
         self._session.set_panel_state(LastWorksheet(self._excerpts, self.choices))
 
     def _refresh(self, *_: object) -> None:
@@ -217,7 +183,7 @@ class WorksheetDialog(JobDialog):
             page = pages[min(number, len(pages)) - 1]
             return draw_image(lambda *_: page, style, control), len(pages)
 
-        self._session.jobs.submit(_PREVIEW, work, self._show, failed=self._refuse)
+        self._session.jobs.submit(self._kind, work, self._show, failed=self._refuse)
 
     def _show(self, drawn: tuple[QImage, int]) -> None:
         self.preview.show_image(drawn[0])
@@ -226,20 +192,10 @@ class WorksheetDialog(JobDialog):
         note = msg(
             "The answers come from these rows and columns, and may differ from the window’s."
         )
-        widgets.say(self.status, note if self._excerpts.is_partial(self.choices) else "", "muted")
-        widgets.enable(self.save_button, None)
-
-    def _refuse(self, error: InputError) -> None:
-        self.preview.show_image(None)
-        widgets.say(self.status, error.message, "bad")
-        widgets.enable(self.save_button, error.message)
+        say(self.status, note if self._excerpts.is_partial(self.choices) else "", "muted")
+        enable(self.save_button, None)
 
     def _ask(self) -> None:
-        session, write = self._session, partial(save_worksheet, self._excerpts, self.choices)
-
-        def save(path: Path) -> None:
-            start_export(session, self.parentWidget(), _TITLE, write, path)
-            self.accept()
-
-        name = export_name(session, tr("worksheet") + ".pdf")
-        ask_output(session, self, _TITLE, {".pdf": "PDF"}, name, save)
+        save = partial(self._export, partial(save_worksheet, self._excerpts, self.choices))
+        name = export_name(self._session, tr("worksheet") + ".pdf")
+        ask_output(self._session, self, _TITLE, {".pdf": "PDF"}, name, save)

@@ -36,6 +36,11 @@ if TYPE_CHECKING:
 
 
 _finish_opening = lazily("knnlab.ui.importing.comparing:finish_opening")
+_ADDING = {
+    Role.DATA: msg("Add rows"),
+    Role.QUERY: msg("Import queries"),
+    Role.VALIDATION: msg("Import a validation set"),
+}
 
 
 def _file_filters(pictures: bool = False) -> list[str]:
@@ -57,9 +62,8 @@ def _load(
             origin.record(path)  # first, so that a change during the reading is noticed
             return open_plainly(path, options, control)
         content = read_bytes(path, limits.MAX_TABLE_BYTES, control)
-        return UnreadTable(
-            path.name, content, sheets_or_arrays(content, control), options, path.parent
-        )
+        sheets = sheets_or_arrays(content, control)
+        return UnreadTable(path.name, content, sheets, options, path.parent)
 
 
 class FileController(QObject):
@@ -76,21 +80,20 @@ class FileController(QObject):
         self.when_safe(partial(self._session.open, blank_lab()))
 
     def open(self) -> None:
-        ask_path(self._widget, tr("Open"), _file_filters(), self.open_path)
+        ask_path(self._widget, tr("Open"), self.open_path, *_file_filters())
 
     def open_path(self, path: Path | str, options: ReadOptions = GUESS) -> None:
         """Open a file or a folder. A picture given to rows of pictures becomes a query."""
         path = Path(path).absolute()
         reads = self._session.document.source.reads
         if path.suffix.lower() in PICTURE_SUFFIXES and reads is Content.PICTURE:
-            self._append(msg("Import queries"), Role.QUERY, path)
+            self._append(Role.QUERY, path)
         else:
             self._read(path, options, None)
 
     def open_folder(self) -> None:
-        ask_path(
-            self._widget, tr("Open a folder of pictures or texts"), [], self.open_path, folder=True
-        )
+        title = tr("Open a folder of pictures or texts")
+        ask_path(self._widget, title, self.open_path, folder=True)
 
     def _reload(self, path: Path) -> None:
         self._read(path, GUESS, given_up=self._session.document)
@@ -134,64 +137,46 @@ class FileController(QObject):
         from knnlab.ui.importing.table import ImportTable
 
         def imported(_: Lab) -> None:
-            if dialog.labels_file is not None:
-                origin.inputs.append(dialog.labels_file)
-            _finish_opening(self._session, self._widget, *dialog.outcome, lambda x: then(x.lab))
+            outcome, options = dialog.outcome, dialog.options
+            if options.labels:
+                origin.inputs.append(Path(options.labels))
+            _finish_opening(self._session, self._widget, outcome, options, lambda x: then(x.lab))
 
-        dialog = ImportTable(self._session, given, self._widget)
+        dialog = ImportTable(self._session, given, self._widget).opened()
         dialog.imported.connect(imported)
-        dialog.open()
 
     def paste(self) -> None:
-        text = QGuiApplication.clipboard().text()
+        text, origin = QGuiApplication.clipboard().text(), Origin()
+
+        def take(lab: Lab) -> None:
+            self.when_safe(partial(self._session.open, lab, unsaved=True, origin=origin))
+
         if text.strip():
-            origin = Origin()
-            self._preview(
-                UnreadTable(tr("Clipboard"), text), origin, partial(self._take_pasted, origin)
-            )
+            self._preview(UnreadTable(tr("Clipboard"), text), origin, take)
         else:
             self._session.say(msg("There is no text to paste. Copy some cells of a table first."))
-
-    def _take_pasted(self, origin: Origin, lab: Lab) -> None:
-        self.when_safe(partial(self._session.open, lab, unsaved=True, origin=origin))
 
     def _not_opened(self, error: InputError) -> None:
         tell(self._widget, tr("The file could not be opened"), error.message)
 
     def import_links(self) -> None:
-        if not len(self._session.document):
+        if len(self._session.document):
+            ask_path(self._widget, tr("Import links"), self.import_links_from)
+        else:
             self._session.say(msg("Open or place the points first, then import their links."))
-            return
-        kinds = [tr("All files") + " (*)"]
-        ask_path(self._widget, tr("Import links"), kinds, self.import_links_from)
 
     def import_links_from(self, path: Path) -> None:
         from knnlab.ui.importing.links import ImportLinks
 
         ImportLinks(self._session, path, self._widget).open()
 
-    def add_rows(self) -> None:
-        self._ask_rows(msg("Add rows"), Role.DATA)
+    def add_rows(self, role: Role, *, folder: bool = False) -> None:
+        """Ask for a file or a `folder`, and add its rows with this role."""
+        pictures = self._session.document.source.reads is Content.PICTURE
+        filters = [] if folder else _file_filters(pictures)
+        ask_path(self._widget, _ADDING[role], partial(self._append, role), *filters, folder=folder)
 
-    def add_folder(self) -> None:
-        title = msg("Add rows")
-        ask_path(self._widget, title, [], partial(self._append, title, Role.DATA), folder=True)
-
-    def import_queries(self) -> None:
-        self._ask_rows(msg("Import queries"), Role.QUERY)
-
-    def import_query_folder(self) -> None:
-        title = msg("Import queries")
-        ask_path(self._widget, title, [], partial(self._append, title, Role.QUERY), folder=True)
-
-    def import_validation(self) -> None:
-        self._ask_rows(msg("Import a validation set"), Role.VALIDATION)
-
-    def _ask_rows(self, title: Message, role: Role) -> None:
-        filters = _file_filters(pictures=self._session.document.source.reads is Content.PICTURE)
-        ask_path(self._widget, title, filters, partial(self._append, title, role))
-
-    def _append(self, title: Message, role: Role, path: Path) -> None:
+    def _append(self, role: Role, path: Path) -> None:
         from knnlab.files.opening import append_table
         from knnlab.ui.importing.comparing import ModelDialog
 
@@ -200,14 +185,14 @@ class FileController(QObject):
         def done(opened: "Opened") -> None:
             if self._session.document is document:
                 origin.inputs.append(path)
-                self._session.edit(title, opened.lab.document)
+                self._session.edit(_ADDING[role], opened.lab.document)
                 count = len(opened.lab.document) - len(document)
                 if count == 1:  # so that Neighbours shows it
                     self._session.select([len(document)])
                 added = plural("{count} row is added.", "{count} rows are added.", count)
                 self._session.say(joined([added, *opened.cautions]))
             elif self._session.origin is origin:  # edited meanwhile
-                self._append(title, role, path)
+                self._append(role, path)
 
         work = partial(append_table, document, path, role, GUESS)
         if document.source.family == "meaning":

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QStandardPaths
 from PySide6.QtWidgets import QWidget
 
 from knnlab.core.control import Control
@@ -23,8 +23,8 @@ from knnlab.files.reading import READING
 from knnlab.i18n import language, msg, tr
 from knnlab.ui.state.origin import Origin, work_name
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import application, tell
-from knnlab.ui.widgets.dialog import Role, ask
+from knnlab.ui.widgets import application, tell, timer
+from knnlab.ui.widgets.dialog import ask
 from knnlab.ui.widgets.typed import commit_editors
 
 _KIND = "autosave"
@@ -115,8 +115,7 @@ class Recovery(QObject):
         self._session, self._widget = session, parent_widget
         self._copy = _RecoveryCopy(recovery_folder() / f"{os.urandom(8).hex()}{SUFFIX}")
         self._in_use = self._warned = False
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._autosave)
+        self._timer = timer(self, self._autosave)
         session.watch(self._follow, "document", "path", "modified")
         application().commitDataRequest.connect(self.copy_now)
 
@@ -132,10 +131,10 @@ class Recovery(QObject):
             self._timer.start(_DELAY_MS + min(size // _VALUES_PER_MS, 60_000))
 
     def _autosave(self) -> None:
-        if self._session.jobs.control(_KIND) is not None:
+        if self._session.jobs.control(_KIND) is None:
+            self._session.jobs.submit(_KIND, self._copying(), failed=self._warn)
+        else:
             self._timer.start()
-            return
-        self._session.jobs.submit(_KIND, self._copying(), failed=self._warn)
 
     def _copying(self) -> Callable[[Control], None]:
         self._copy.claim()
@@ -170,20 +169,15 @@ class Recovery(QObject):
             return
         moment = QDateTime.fromSecsSinceEpoch(int(_modified(left.path)))
         locale = QLocale("fr_FR" if language() == "fr" else "en_GB")
-        ask(
-            self._widget,
-            tr("Recover unsaved work"),
-            tr(
-                "knnlab stopped before “{name}” was saved. Recover it as it was on {time}?",
-                name=work_name(*left.files()) or tr("Untitled"),
-                time=locale.toString(moment, QLocale.FormatType.ShortFormat),
-            ),
-            [
-                (tr("Recover"), Role.AcceptRole, partial(self._restore, left)),
-                (tr("Discard"), Role.DestructiveRole, partial(self._discard, left)),
-                (tr("Later"), Role.RejectRole, left.release),
-            ],
+        question = tr(
+            "knnlab stopped before “{name}” was saved. Recover it as it was on {time}?",
+            name=work_name(*left.files()) or tr("Untitled"),
+            time=locale.toString(moment, QLocale.FormatType.ShortFormat),
         )
+        recover = {tr("Recover"): partial(self._restore, left)}
+        discard = {tr("Discard"): partial(self._discard, left)}
+        later = tr("Later"), left.release
+        ask(self._widget, tr("Recover unsaved work"), question, recover, discard, refusal=later)
 
     def _discard(self, left: _RecoveryCopy) -> None:
         left.end()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QObject, QTimer
+from PySide6.QtCore import QEventLoop, QObject
 from PySide6.QtGui import QSessionManager
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
@@ -20,12 +20,12 @@ from knnlab.ui.state.jobs import Job
 from knnlab.ui.state.origin import work_name
 from knnlab.ui.state.preferences import remember_file
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import soon, tell
-from knnlab.ui.widgets.dialog import Answer, Role, ask
+from knnlab.ui.widgets import Action, soon, tell, timer
+from knnlab.ui.widgets.dialog import ask
 from knnlab.ui.widgets.typed import commit_editors
 
 SAVE_JOB = "save"
-AfterSave = Callable[[], None] | None
+AfterSave = Action | None
 
 
 class LabSaver(QObject):
@@ -44,7 +44,7 @@ class LabSaver(QObject):
         session = self._session
         return session.modified or bool(session.path and session.origin.vanished(session.path))
 
-    def when_safe(self, then: Callable[[], None]) -> None:
+    def when_safe(self, then: Action) -> None:
         """Call `then` once the work is saved or given up, and never if the user cancels."""
         commit_editors(self._window)
         if not self.at_risk():
@@ -55,12 +55,8 @@ class LabSaver(QObject):
             if self._session.modified
             else tr("The file of “{name}” was moved or deleted. Save it again?", name=self._name)
         )
-        answers: list[Answer] = [
-            (tr("Save"), Role.AcceptRole, partial(self.save, partial(self.when_safe, then))),
-            (tr("Discard"), Role.DestructiveRole, then),
-            (tr("Cancel"), Role.RejectRole, None),
-        ]
-        ask(self._window, tr("Unsaved changes"), question, answers)
+        save = {tr("Save"): partial(self.save, partial(self.when_safe, then))}
+        ask(self._window, tr("Unsaved changes"), question, save, {tr("Discard"): then})
 
     def save(self, then: AfterSave = None) -> None:
         path = self._session.path
@@ -69,20 +65,12 @@ class LabSaver(QObject):
         else:
             self._write(then, path)
 
-    def save_as(self, then: AfterSave = None) -> None:
-        self._ask_where(self._name, then)
-
-    def _ask_where(self, name: str, then: AfterSave) -> None:
+    def save_as(self, then: AfterSave = None, name: str = "") -> None:
         beside = self._session.path or self._session.origin.source
         folder = beside.parent if beside and beside.parent.is_dir() else Path()
-        ask_output(
-            self._session,
-            self._window,
-            tr("Save as"),
-            {SUFFIX: tr("Lab files")},
-            folder / (name + SUFFIX),
-            partial(self._write, then),
-        )
+        formats, suggestion = {SUFFIX: tr("Lab files")}, folder / ((name or self._name) + SUFFIX)
+        write = partial(self._write, then)
+        ask_output(self._session, self._window, tr("Save as"), formats, suggestion, write)
 
     def _write(self, then: AfterSave, path: Path, *, overwrite: bool = False) -> None:
         session = self._session
@@ -119,16 +107,15 @@ class LabSaver(QObject):
             "Save a copy to keep both versions. Reload drops your changes, "
             "and Overwrite drops the other ones."
         )
-        save_copy = partial(self._ask_where, tr("{name} (copy)", name=path.stem), then)
-        overwrite = partial(self._write, then, path, overwrite=True)
-        answers = [
-            (tr("Save a copy…"), Role.AcceptRole, save_copy),
-            (tr("Reload"), Role.DestructiveRole, partial(self._reload, path)),
-            (tr("Overwrite"), Role.DestructiveRole, overwrite),
-            (tr("Cancel"), Role.RejectRole, None),
-        ]
+        copy = {
+            tr("Save a copy…"): partial(self.save_as, then, tr("{name} (copy)", name=path.stem))
+        }
+        drops = {
+            tr("Reload"): partial(self._reload, path),
+            tr("Overwrite"): partial(self._write, then, path, overwrite=True),
+        }
         question = f"{_changed_on_disk(path)}\n\n{choice}"
-        ask(self._window, tr("The file has changed"), question, answers)
+        ask(self._window, tr("The file has changed"), question, copy, drops)
 
     def _failed(self, error: InputError) -> None:
         tell(self._window, tr("The file could not be saved"), error.message)
@@ -146,7 +133,7 @@ class Closing(QObject):
         self._session, self._window, self._saver = session, window, saver
         self._given_up: Document | None = None  # the user need not be asked about it again
         self._awaited: list[Job] = []
-        self._after_writing: Callable[[], None] | None = None
+        self._after_writing: Action | None = None
         session.jobs.changed.connect(self._follow_jobs)
 
     def may_close(self) -> bool:
@@ -163,14 +150,13 @@ class Closing(QObject):
             return
         if not self._asking():
             self._settle(lambda: None)
-        loop, poll = QEventLoop(), QTimer(interval=50)
+        loop = QEventLoop()
 
         def stop_when_answered() -> None:
             if not (self._asking() or self._writing()):
                 loop.quit()
 
-        poll.timeout.connect(stop_when_answered)
-        poll.start()
+        (poll := timer(loop, stop_when_answered, 50, repeats=True)).start()
         loop.exec()
         poll.stop()
         if self._settled():
@@ -189,7 +175,7 @@ class Closing(QObject):
         safe = self._session.document is self._given_up or not self._saver.at_risk()
         return safe and not self._writing()
 
-    def _settle(self, then: Callable[[], None]) -> None:
+    def _settle(self, then: Action) -> None:
         """Wait for the files being written, then ask about any work that is still unsaved."""
         self._after_writing = None
         jobs = self._writing()
@@ -201,11 +187,11 @@ class Closing(QObject):
         else:
             self._saver.when_safe(partial(self._give_up, then))
 
-    def _give_up(self, then: Callable[[], None]) -> None:
+    def _give_up(self, then: Action) -> None:
         self._given_up = self._session.document
         then()
 
-    def _ask_about_exports(self, exports: list[Job], then: Callable[[], None]) -> None:
+    def _ask_about_exports(self, exports: list[Job], then: Action) -> None:
         jobs = self._writing()
 
         def wait() -> None:
@@ -218,14 +204,11 @@ class Closing(QObject):
             self._wait(jobs, then)
 
         question = tr("An export is not finished. If you cancel it, no file is written.")
-        answers = [
-            (tr("Wait, then quit"), Role.AcceptRole, wait),
-            (tr("Cancel it and quit"), Role.DestructiveRole, cancel),
-            (tr("Do not quit"), Role.RejectRole, None),
-        ]
-        ask(self._window, tr("Quit"), question, answers)
+        waiting, cancelling = {tr("Wait, then quit"): wait}, {tr("Cancel it and quit"): cancel}
+        stay = tr("Do not quit"), lambda: None
+        ask(self._window, tr("Quit"), question, waiting, cancelling, refusal=stay)
 
-    def _wait(self, jobs: list[Job], then: Callable[[], None]) -> None:
+    def _wait(self, jobs: list[Job], then: Action) -> None:
         self._awaited, self._after_writing = jobs, then
         self._follow_jobs()
 

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from knnlab.core.control import Control
@@ -21,8 +20,8 @@ from knnlab.models import store
 from knnlab.models.download import DownloadFailed, download, with_size
 from knnlab.models.embedding import LOADING
 from knnlab.models.store import FOR_ENGLISH, ModelMissing
-from knnlab.ui import widgets
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import button, column, label, row, say, say_or_hide, timer
 from knnlab.ui.widgets.dialog import FormDialog, JobDialog, JobProgress, ask_path
 
 # It is given the folder of a model, once the user has chosen one.
@@ -51,27 +50,23 @@ class ModelDialog(JobDialog):
                 earlier.reject()
         self._work, self._then = work, then
         self._missing: ModelMissing | None = None
-        self.words, self.problem = widgets.label(wrap=True), widgets.label(tone="bad", wrap=True)
+        self.words, self.problem = label(wrap=True), label(tone="bad", wrap=True)
         progress = JobProgress(session, kind)
         progress.advanced.connect(lambda activity: self.words.setText(str(activity or LOADING)))
-        self.download = widgets.button(
-            tr("Download"), tr("Download the model, once."), self._download, "primary"
-        )
-        self.folder = widgets.button(
-            tr("Choose a folder…"),
-            tr("Take the model from a folder, such as a copy on a USB key."),
-            lambda: ask_path(self, tr("Folder of the model"), [], self.take_folder, folder=True),
-        )
+        tip = tr("Download the model, once.")
+        self.download = button(tr("Download"), tip, self._download, "primary")
+        tip = tr("Take the model from a folder, such as a copy on a USB key.")
+        look = partial(ask_path, self, tr("Folder of the model"), self.take_folder, folder=True)
+        self.folder = button(tr("Choose a folder…"), tip, look)
         title, self._do_without = instead or ("", lambda: None)
-        self.instead = widgets.button(title, title, self._give_up)
-        self.cancel = widgets.button(tr("Cancel"), tr("Cancel"), self.reject)
-        buttons = widgets.row(self.folder, self.instead, None, self.download, self.cancel)
+        self.instead = button(title, title, self._give_up)
+        self.cancel = button(tr("Cancel"), tr("Cancel"), self.reject)
+        buttons = row(self.folder, self.instead, None, self.download, self.cancel)
         parts = self.words, self.problem, progress, None, buttons
-        self.setLayout(widgets.column(*parts, margin=14, spacing=10))
+        self.setLayout(column(*parts, margin=14, spacing=10))
         self.instead.setVisible(instead is not None)
         self.setMinimumWidth(520)
-        self._delay = QTimer(self, interval=_WORTH_SHOWING_MS, singleShot=True)
-        self._delay.timeout.connect(self.open)
+        self._delay = timer(self, self.open, _WORTH_SHOWING_MS)
         if not is_quiet:
             self._delay.start()
         self._run(partial(work, None))
@@ -82,7 +77,7 @@ class ModelDialog(JobDialog):
         self.deleteLater()  # it may never have shown
 
     def _run(self, work: Callable[[Control], Any]) -> None:
-        self._show_state(LOADING, "", is_asking=False)
+        self._show_state(LOADING, "", None)
         self._session.jobs.submit(self._kind, work, self._finish, failed=self._fail)
 
     def _finish(self, result: Any) -> None:
@@ -120,7 +115,7 @@ class ModelDialog(JobDialog):
             self._missing = error
         elif isinstance(error, DownloadFailed):
             problem = error.cause
-        self._show_state(self._question(), problem, is_asking=self._missing is not None)
+        self._show_state(self._question(), problem, self._missing)
         self.open()
         if self.download.isVisible():
             self.download.setDefault(True)
@@ -129,23 +124,19 @@ class ModelDialog(JobDialog):
     def _question(self) -> Text:
         if self._missing is None:
             return ""
-        if not self._missing.model.is_on_hub:
-            return msg(
-                "This needs the model “{name}”. Where is its folder?", name=self._missing.model.name
-            )
+        if not (model := self._missing.model).is_on_hub:
+            return msg("This needs the model “{name}”. Where is its folder?", name=model.name)
         return msg(
             "Comparing by meaning needs the model {name}. Download it from Hugging Face? "
             "This is done once, and none of your pictures or texts leaves this computer.",
-            name=with_size(self._missing.model),
+            name=with_size(model),
         )
 
-    def _show_state(self, words: Text, problem: Text, *, is_asking: bool) -> None:
-        widgets.say(self.words, words)
-        widgets.say_or_hide(self.problem, problem)
-        self.folder.setVisible(is_asking)
-        self.download.setVisible(
-            is_asking and bool(self._missing and self._missing.model.is_on_hub)
-        )
+    def _show_state(self, words: Text, problem: Text, asked: ModelMissing | None) -> None:
+        say(self.words, words)
+        say_or_hide(self.problem, problem)
+        self.folder.setVisible(asked is not None)
+        self.download.setVisible(asked is not None and asked.model.is_on_hub)
         self.cancel.setFocus()
         self.adjustSize()
 
@@ -209,7 +200,5 @@ def by_another_model(session: Session, parent: QWidget) -> None:
 
 
 def by_vectors(session: Session, parent: QWidget) -> None:
-    def take(path: Path) -> None:
-        compare_by(session, parent, ReadOptions(vectors=path))
-
-    ask_path(parent, tr("File of vectors"), [tr("All files") + " (*)"], take)
+    title = tr("File of vectors")
+    ask_path(parent, title, lambda path: compare_by(session, parent, ReadOptions(vectors=path)))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -17,10 +17,11 @@ from knnlab.files.links.constraint_files import LinkFile, ReadLinks, read_constr
 from knnlab.files.links.forms import link_keys
 from knnlab.files.tables.text import excerpt
 from knnlab.i18n import joined, msg, number, plural, tr
-from knnlab.ui import widgets
 from knnlab.ui.importing.preview import ImportPreview
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import button, choose, column, combo, enable, label, row, set_tone
 from knnlab.ui.widgets.dialog import ask_path
+from knnlab.ui.widgets.table import Sizing
 
 _SHOWN_LINKS = 100
 _MUST = {"given": None, "must": True, "cannot": False}
@@ -44,43 +45,31 @@ class ImportLinks(ImportPreview):
     """Imports one or more files of links, in addition to the lab's links or in their place."""
 
     def __init__(self, session: Session, path: Path, parent: QWidget) -> None:
-        super().__init__(session, path.name, parent)
+        super().__init__(session, path.name, parent, pitch=30)
         self.kinds: dict[Path, QComboBox] = {}
         self._files = QGridLayout()
         self._files.setColumnStretch(2, 1)
         self._base: int | None = None
         self._links: Links | None = None
-        self.base = widgets.combo(
-            tr("Index base"),
-            tr("The number that the file gives to the first point."),
-            {base: tr("Rows count from {base}", base=base) for base in (0, 1)},
-            self._set_base,
-        )
-        self.mode = widgets.combo(
-            tr("Present links"),
-            tr("What becomes of the links that the lab already has."),
-            {"add": tr("Keep them and add"), "replace": tr("Replace them")},
-            lambda _: self._read(),
-        )
-        for menu in (self.base, self.mode):
-            menu.setMinimumContentsLength(17)
+        tip = tr("The number that the file gives to the first point.")
+        bases = {base: tr("Rows count from {base}", base=base) for base in (0, 1)}
+        self.base = combo(tr("Index base"), tip, bases, self._set_base, letters=17)
+        tip = tr("What becomes of the links that the lab already has.")
+        modes = {"add": tr("Keep them and add"), "replace": tr("Replace them")}
+        self.mode = combo(tr("Present links"), tip, modes, lambda _: self._read(), letters=17)
         none_yet = not len(session.document.links)
-        widgets.enable(self.mode, tr("The lab has no links yet.") if none_yet else None)
-        base, mode = (widgets.label(menu.accessibleName()) for menu in (self.base, self.mode))
-        self.another = widgets.button(
-            tr("Add a file…"),
-            tr("Import another file with this one. They count their rows in the same way."),
-            lambda: ask_path(self, tr("Import links"), [tr("All files") + " (*)"], self._add_file),
-        )
+        enable(self.mode, tr("The lab has no links yet.") if none_yet else None)
+        base, mode = (label(menu.accessibleName()) for menu in (self.base, self.mode))
+        tip = tr("Import another file with this one. They count their rows in the same way.")
+        choose_file = partial(ask_path, self, tr("Import links"), self._add_file)
+        self.another = button(tr("Add a file…"), tip, choose_file)
         self._files.addWidget(self.another, 0, 3)
-        self.arrange(
-            widgets.column(self._files, widgets.row(base, self.base, None, mode, self.mode))
-        )
+        self.arrange(column(self._files, row(base, self.base, None, mode, self.mode)))
         self._model = QStandardItemModel(self)
         self._model.setHorizontalHeaderLabels([tr("Point"), tr("Point"), tr("Link"), tr("Weight")])
         self.grid.setModel(self._model)
         self.grid.verticalHeader().hide()
-        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.grid.horizontalHeader().setSectionResizeMode(Sizing.Stretch)
         self.resize(700, 480)
         session.watch(self._read, "document")
         self._add_file(path)
@@ -88,26 +77,20 @@ class ImportLinks(ImportPreview):
     def _add_file(self, path: Path) -> None:
         if path in self.kinds:
             return
-        kind = widgets.combo(
-            tr("Kind of link"),
-            tr("Whether the file gives the kind of each link, or holds links of one kind."),
-            {
-                "given": tr("The file gives each link’s kind"),
-                "must": tr("All are must-links"),
-                "cannot": tr("All are cannot-links"),
-            },
-            lambda _: self._read(),
-        )
-        kind.setMinimumContentsLength(26)
-        line: list[QWidget] = [widgets.label(excerpt(path.name)), kind]
+        tip = tr("Whether the file gives the kind of each link, or holds links of one kind.")
+        kinds = {
+            "given": tr("The file gives each link’s kind"),
+            "must": tr("All are must-links"),
+            "cannot": tr("All are cannot-links"),
+        }
+        kind = combo(tr("Kind of link"), tip, kinds, lambda _: self._read(), letters=26)
+        line: list[QWidget] = [label(excerpt(path.name)), kind]
         if self.kinds:
             remove = partial(self._remove_file, path, line)
-            line.append(
-                widgets.button(tr("Remove"), tr("Do not import this file."), remove, "flat")
-            )
-        row = self._files.rowCount() if self.kinds else 0
-        for column, widget in zip((0, 1, 3), line, strict=False):
-            self._files.addWidget(widget, row, column)
+            line.append(button(tr("Remove"), tr("Do not import this file."), remove, "flat"))
+        down = self._files.rowCount() if self.kinds else 0
+        for across, widget in zip((0, 1, 3), line, strict=False):
+            self._files.addWidget(widget, down, across)
         self.kinds[path] = kind
         self._session.origin.inputs.append(path)  # no export may overwrite it
         kind.setFocus()
@@ -135,9 +118,9 @@ class ImportLinks(ImportPreview):
 
     def _show(self, found: tuple[ReadLinks, Links]) -> None:
         read, self._links = found
-        widgets.choose(self.base, read.index_base)
+        choose(self.base, read.index_base)
         unnumbered = tr("This file does not give the points by number.")
-        widgets.enable(self.base, unnumbered if read.index_base is None else None)
+        enable(self.base, unnumbered if read.index_base is None else None)
         shown, name = read.links[:_SHOWN_LINKS], self._session.document.name
         for (i, j), must, weight in zip(shown.pairs, shown.must, shown.weights, strict=True):
             cells = name(i), name(j), tr("Must-link") if must else tr("Cannot-link"), number(weight)
@@ -148,11 +131,10 @@ class ImportLinks(ImportPreview):
             plural("{count} cannot-link", "{count} cannot-links", len(read.links) - musts),
         ]
         self.show_ready(joined(counts, " · "), [*read.cautions, *read.choices])
-        widgets.set_tone(self.remarks, "" if read.cautions else "muted")
+        set_tone(self.remarks, "" if read.cautions else "muted")
 
     def accept(self) -> None:
         if self._links is not None:
             super().accept()
-            self._session.edit(
-                msg("Import links"), replace(self._session.document, links=self._links)
-            )
+            linked = replace(self._session.document, links=self._links)
+            self._session.edit(msg("Import links"), linked)

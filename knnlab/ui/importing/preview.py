@@ -5,14 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QDialogButtonBox,
-    QHeaderView,
-    QLayout,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialogButtonBox, QLayout, QTableView, QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
@@ -20,10 +13,10 @@ from knnlab.files.reading import READING
 from knnlab.files.tables.cells import RawTable, Row, Use
 from knnlab.files.tables.text import excerpt
 from knnlab.i18n import Text, joined, tr
-from knnlab.ui import widgets
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets.dialog import JobDialog, JobProgress
-from knnlab.ui.widgets.table import Index
+from knnlab.ui.widgets import column, describe, enable, label, row, say, tooltip
+from knnlab.ui.widgets.dialog import Buttons, JobDialog, JobProgress
+from knnlab.ui.widgets.table import Index, ItemRole, Selecting, Sizing, set_up_table
 
 T = TypeVar("T")
 _KIND = "preview"
@@ -36,38 +29,34 @@ _LONGEST = 200
 class ImportPreview(JobDialog):
     """Choices, a grid and a summary. Import is enabled only while what is shown can be imported."""
 
-    def __init__(self, session: Session, name: str, parent: QWidget) -> None:
+    def __init__(self, session: Session, name: str, parent: QWidget, pitch: int) -> None:
         super().__init__(session, parent, tr("Import “{name}”", name=name), _KIND)
         self.grid = QTableView()
-        self.grid.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.grid.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-        self.grid.setTabKeyNavigation(False)
-        self.grid.setWordWrap(False)
-        self.grid.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.grid.setAccessibleName(tr("Preview"))
-        self.summary = widgets.label(tone="heading", wrap=True)
-        self.remarks = widgets.label(tone="muted", wrap=True)
+        set_up_table(self.grid, tr("Preview"), pitch, Selecting.NoSelection, is_headed=True)
+        self.grid.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+        self.grid.verticalHeader().setSectionResizeMode(Sizing.Fixed)
+        self.summary = label(tone="heading", wrap=True)
+        self.remarks = label(tone="muted", wrap=True)
         self._progress = JobProgress(session, _KIND)
         self._progress.setMaximumWidth(200)
-        self._buttons, roles = QDialogButtonBox(), QDialogButtonBox.ButtonRole
-        self.confirm = self._buttons.addButton(tr("Import"), roles.AcceptRole)
+        self._buttons, roles = self.standard_buttons(Buttons.NoButton), QDialogButtonBox.ButtonRole
+        self.confirm = describe(
+            self._buttons.addButton(tr("Import"), roles.AcceptRole), tr("Import")
+        )
         self.confirm.setProperty("tone", "primary")
         self.confirm.setDefault(True)
-        widgets.describe(self.confirm, tr("Import"))
         self._buttons.addButton(tr("Cancel"), roles.RejectRole).setAutoDefault(False)
-        self._buttons.accepted.connect(self.accept)
-        self._buttons.rejected.connect(self.reject)
 
     def arrange(self, choices: QLayout, *beside_buttons: QLayout) -> None:
-        bottom = widgets.row(*beside_buttons, self._progress, None, self._buttons)
+        bottom = row(*beside_buttons, self._progress, None, self._buttons)
         parts = choices, self.grid, self.summary, self.remarks, bottom
-        self.setLayout(widgets.column(*parts, margin=14, spacing=10))
+        self.setLayout(column(*parts, margin=14, spacing=10))
 
     def share_width(self) -> None:
         """A few columns fill the table, so that texts can be read and nothing scrolls."""
-        header, modes = self.grid.horizontalHeader(), QHeaderView.ResizeMode
+        header = self.grid.horizontalHeader()
         is_few = header.count() <= _FEW_COLUMNS
-        header.setSectionResizeMode(modes.Stretch if is_few else modes.Interactive)
+        header.setSectionResizeMode(Sizing.Stretch if is_few else Sizing.Interactive)
 
     def work_out(
         self,
@@ -86,9 +75,9 @@ class ImportPreview(JobDialog):
         self._set_state(error.message, "bad", [], unless=error.message)
 
     def _set_state(self, text: Text, tone: str, remarks: list[Text], unless: Text | None) -> None:
-        widgets.say(self.summary, text, tone)
-        widgets.say(self.remarks, joined(remarks))
-        widgets.enable(self.confirm, unless)
+        say(self.summary, text, tone)
+        say(self.remarks, joined(remarks))
+        enable(self.confirm, unless)
 
 
 class FirstLines(QAbstractTableModel):
@@ -111,20 +100,20 @@ class FirstLines(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return max((len(cells) for _, cells in self._lines), default=0)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         cells = self._lines[index.row()][1]
-        if role == Qt.ItemDataRole.DisplayRole and index.column() < len(cells):
+        if role == ItemRole.DisplayRole and index.column() < len(cells):
             return " ".join(cells[index.column()][:_LONGEST].split())
-        if role == Qt.ItemDataRole.ToolTipRole and self.is_left_out(index.row()):
+        if role == ItemRole.ToolTipRole and self.is_left_out(index.row()):
             return self.headerData(index.row(), Qt.Orientation.Vertical, role)
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation == Qt.Orientation.Horizontal:
             return None
-        if role == Qt.ItemDataRole.ToolTipRole and self.line_to_take(section):
+        if role == ItemRole.ToolTipRole and self.line_to_take(section):
             return tr("Click to take this line as the header.")
-        if role == Qt.ItemDataRole.DisplayRole:
+        if role == ItemRole.DisplayRole:
             line = self._lines[section][0]
             return tr("Line {n}", n=str(line)) if line else tr("Role")
         return None
@@ -148,8 +137,8 @@ class FirstRows(FirstLines):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self._table.columns)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.ForegroundRole:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
+        if role == ItemRole.ForegroundRole:
             is_unused = self._uses[index.column()] is Use.IGNORED or self.is_left_out(index.row())
             return self._faint if is_unused else None
         return super().data(index, role)
@@ -158,6 +147,6 @@ class FirstRows(FirstLines):
         if orientation == Qt.Orientation.Vertical:
             return super().headerData(section, orientation, role)
         name = self._table.columns[section].name
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return widgets.tooltip(name)
-        return excerpt(name) if role == Qt.ItemDataRole.DisplayRole else None
+        if role == ItemRole.ToolTipRole:
+            return tooltip(name)
+        return excerpt(name) if role == ItemRole.DisplayRole else None

@@ -1,5 +1,6 @@
 """The preview of a table: it shows the guess, and lets the user correct it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
 from knnlab.core.arrays import NONE
 from knnlab.core.control import Control
@@ -28,9 +29,9 @@ from knnlab.files.tables.options import (
 from knnlab.files.tables.read import first_lines, read_table
 from knnlab.files.tables.text import excerpt
 from knnlab.i18n import Text, joined, msg, plural, tr
-from knnlab.ui import widgets
 from knnlab.ui.importing.preview import FirstLines, FirstRows, ImportPreview
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import button, choose, combo, fill, holder, label, row, show_all, tick_box
 from knnlab.ui.widgets.dialog import ask_path
 
 _COLUMN_WIDTH = 124
@@ -49,21 +50,19 @@ class ImportTable(ImportPreview):
     imported = Signal(object)  # the Lab, before any model has seen its texts or pictures
 
     def __init__(self, session: Session, given: UnreadTable, parent: QWidget) -> None:
-        super().__init__(session, given.name, parent)
-        self._content, self._options = given.content, given.options
+        super().__init__(session, given.name, parent, pitch=26)
+        self._content, self.options = given.content, given.options
         self._folder = given.folder
         self._table: RawTable | None = None
         self._uses: list[Use] = []
         self._before_words: list[Use] = []
-        self._opened: Opened | None = None
-        self._menus: dict[int, QComboBox] = {}
-        self._text_only: list[QWidget] = []  # choices that mean nothing for arrays
-        self._make_choices(
-            given.sheets, isinstance(given.content, bytes) and holds_arrays(given.content)
+        self.outcome: Opened | None = (
+            None  # what Import gives; some `options` remain to be followed
         )
+        self._menus: dict[int, QComboBox] = {}
+        self._make_choices(given.sheets)
         self.grid.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
         self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.grid.verticalHeader().setDefaultSectionSize(26)
         self.grid.horizontalScrollBar().valueChanged.connect(self._add_menus)
         self.grid.verticalHeader().sectionClicked.connect(self._take_header)
         self.grid.clicked.connect(self._click_cell)
@@ -71,96 +70,63 @@ class ImportTable(ImportPreview):
         self.resize(880, 560)
         self._change()
 
-    def _make_choices(self, sheets: tuple[str, ...], arrays: bool) -> None:
-        self.sheet = widgets.combo(
-            tr("Array") if arrays else tr("Sheet"),
-            tr("The array that holds the features.")
-            if arrays
-            else tr("The sheet of the workbook that holds the table."),
-            {name: name for name in sheets},
-            lambda name: self._change(sheet=name, header=None, header_line=None),
-        )
-        self.separator = widgets.combo(
-            tr("Separator"),
-            tr("What stands between two cells of a line."),
-            SEPARATORS,
-            lambda mark: self._change(separator=mark),
-        )
-        self.decimal = widgets.combo(
-            tr("Numbers"),
-            tr("Whether one and a half is written 1.5 or 1,5."),
-            DECIMAL_MARKS,
-            lambda mark: self._change(decimal=mark),
-        )
-        self.encoding = widgets.combo(
-            tr("Encoding"),
-            tr("Try another if accents or letters look wrong."),
-            ENCODINGS,
-            lambda name: self._change(encoding=name),
-        )
-        self.encoding.setMinimumContentsLength(11)
-        self.encoding.setCurrentIndex(-1)
-        encoding = widgets.holder(widgets.row(widgets.label(tr("Encoding")), self.encoding))
-        self.header = QCheckBox(tr("The first row names the columns"))
-        widgets.describe(self.header, self.header.text())
-        self.header.setToolTip(tr("To take another line, click its number."))
-        widgets.on_click(
-            self.header, lambda: self._change(header=self.header.isChecked(), header_line=None)
-        )
-        unused = self.separator if sheets else self.sheet
-        unused.setParent(self)
-        unused.hide()
-        choices = widgets.row(spacing=18)
-        for menu in (self.sheet if sheets else self.separator, self.decimal):
-            menu.setMinimumContentsLength(13)
-            menu.setCurrentIndex(-1)
-            part = widgets.holder(widgets.row(widgets.label(menu.accessibleName()), menu))
-            self._text_only += [] if menu is self.sheet else [part]
-            choices.addWidget(part)
-        choices.addWidget(self.header)
-        choices.addStretch()
-        self._text_only.append(self.header)
-        self.pixels = widgets.combo(
-            tr("Pixels"),
-            tr("If the features are the pixels of a picture, its width and height."),
-            {},
-            self._set_grid,
-        )
-        self.pixels.setMinimumContentsLength(17)
-        self.arrange(
-            choices, widgets.row(encoding), self._label_choices(), widgets.row(self.pixels)
-        )
-        self.pixels.hide()
+    def _make_choices(self, sheets: tuple[str, ...]) -> None:
         content = self._content
+        arrays = isinstance(content, bytes) and holds_arrays(content)
+        name, tip = tr("Sheet"), tr("The sheet of the workbook that holds the table.")
+        if arrays:
+            name, tip = tr("Array"), tr("The array that holds the features.")
+        names = {name: name for name in sheets}
+        self.sheet, sheet = self._option("sheet", name, tip, names, header=None, header_line=None)
+        tip = tr("What stands between two cells of a line.")
+        self.separator, separator = self._option("separator", tr("Separator"), tip, SEPARATORS)
+        tip = tr("Whether one and a half is written 1.5 or 1,5.")
+        self.decimal, decimal = self._option("decimal", tr("Numbers"), tip, DECIMAL_MARKS)
+        tip = tr("Try another if accents or letters look wrong.")
+        self.encoding, encoding = self._option("encoding", tr("Encoding"), tip, ENCODINGS)
+        self.encoding.setMinimumContentsLength(11)
+        self.header = tick_box(
+            tr("The first row names the columns"),
+            "",
+            lambda on: self._change(header=on, header_line=None),
+        )
+        self.header.setToolTip(tr("To take another line, click its number."))
+        tip = tr("If the features are the pixels of a picture, its width and height.")
+        self.pixels = combo(tr("Pixels"), tip, {}, self._set_grid, letters=17)
+        choices = row(sheet, separator, decimal, self.header, None, spacing=18)
+        self.arrange(choices, row(encoding), self._label_choices(), row(self.pixels))
+        self.pixels.hide()
+        (separator if sheets else sheet).hide()
         is_plain = isinstance(content, str) or (content.isascii() and 0 not in content)
         encoding.setHidden(is_plain or bool(sheets) or arrays)
+        # These mean nothing for arrays.
+        self._text_only = [decimal, self.header] if sheets else [separator, decimal, self.header]
+
+    def _option(
+        self, field: str, name: str, tip: str, choices: Mapping[str, Text], **also: None
+    ) -> tuple[QComboBox, QWidget]:
+        """The menu of one of the `ReadOptions`, alone and with its label."""
+        menu = combo(name, tip, choices, lambda key: self._change(**{field: key}, **also), None, 13)
+        return menu, holder(row(label(name), menu))
 
     def _label_choices(self) -> QLayout:
-        self.choose_labels = widgets.button(
-            tr("Classes from a file…"),
-            tr("Take the classes from another file, which has one a line."),
-            lambda: ask_path(
-                self, tr("File of classes"), [tr("All files") + " (*)"], self.take_labels
-            ),
-        )
-        self._labels_name = widgets.label()
-        self.drop_labels = widgets.button(
-            tr("Remove"),
-            tr("Do not take the classes from this file."),
-            partial(self.take_labels, None),
-            "flat",
-        )
-        return widgets.row(self.choose_labels, self._labels_name, self.drop_labels)
+        tip = tr("Take the classes from another file, which has one a line.")
+        choose_file = partial(ask_path, self, tr("File of classes"), self.take_labels)
+        self.choose_labels = button(tr("Classes from a file…"), tip, choose_file)
+        self._labels_name = label()
+        tip = tr("Do not take the classes from this file.")
+        self.drop_labels = button(tr("Remove"), tip, partial(self.take_labels, None), "flat")
+        return row(self.choose_labels, self._labels_name, self.drop_labels)
 
     # The first stage: cells
 
     def _change(self, **changes: Any) -> None:
         if changes:  # the columns may be others now, so their roles are guessed again
             columns: dict[str, Any] = dict.fromkeys(_COLUMN_OPTIONS)
-            self._options = replace(self._options, **changes, **columns, words=False)
-        self._table = self._opened = None
+            self.options = replace(self.options, **changes, **columns, words=False)
+        self._table = self.outcome = None
         self.grid.setEnabled(False)
-        work = partial(_read, self._content, self._options)
+        work = partial(_read, self._content, self.options)
         self.work_out(work, self._show_table, self._offer_lines)
 
     def _offer_lines(self, error: InputError) -> None:
@@ -172,7 +138,7 @@ class ImportTable(ImportPreview):
             self.grid.setEnabled(True)
             self.show_problem(error)
 
-        work = partial(first_lines, self._content, self._options)
+        work = partial(first_lines, self._content, self.options)
         self.work_out(work, show, lambda _: self.show_problem(error))
 
     def _take_header(self, row: int) -> None:
@@ -190,18 +156,17 @@ class ImportTable(ImportPreview):
         table, roles = found
         self._table, self._uses, self._menus = table, list(roles.uses), {}
         self._before_words = []
-        widgets.choose(self.sheet, table.sheet)
-        widgets.choose(self.separator, table.separator)
-        widgets.choose(self.decimal, table.decimal)
-        widgets.choose(self.encoding, table.encoding)
+        choose(self.sheet, table.sheet)
+        choose(self.separator, table.separator)
+        choose(self.decimal, table.decimal)
+        choose(self.encoding, table.encoding)
         self.header.setChecked(table.header)
         self.header.setText(
             tr("The first row names the columns")
             if table.header_line in (None, 1)
             else tr("Line {n} names the columns", n=str(table.header_line))
         )
-        for choice in self._text_only:
-            choice.setVisible(table.is_text)
+        show_all(table.is_text, *self._text_only)
         faint = self.palette().color(QPalette.ColorRole.PlaceholderText)
         self.grid.setModel(FirstRows(table, self._uses, faint, self))
         self.grid.setRowHeight(0, 34)
@@ -219,7 +184,7 @@ class ImportTable(ImportPreview):
         first = max(0, self.grid.columnAt(0))
         for at in range(max(0, first - 2), min(first + 40, len(self._uses))):
             if at not in self._menus:
-                menu = self._menus[at] = widgets.combo(
+                menu = self._menus[at] = combo(
                     tr("Role of “{name}”", name=self._table.columns[at].name),
                     tr(
                         "Features and categories place the points, and so does a compared text. "
@@ -228,8 +193,8 @@ class ImportTable(ImportPreview):
                     ),
                     self._offered_uses(self._table, at),
                     partial(self._set_use, at),
+                    self._uses[at].name,
                 )
-                widgets.choose(menu, self._uses[at].name)
                 self.grid.setIndexWidget(self.grid.model().index(0, at), menu)
 
     def _offered_uses(self, table: RawTable, at: int) -> dict[str, Text]:
@@ -256,16 +221,6 @@ class ImportTable(ImportPreview):
             self._set_labels(None)
         self._show_uses()
 
-    @property
-    def outcome(self) -> tuple[Opened, ReadOptions]:
-        """What was imported, and the options that remain to be followed."""
-        assert self._opened is not None
-        return self._opened, self._options
-
-    @property
-    def labels_file(self) -> Path | None:
-        return Path(self._options.labels) if self._options.labels else None
-
     def take_labels(self, path: Path | None) -> None:
         self._set_labels(path)
         if self._table is None:
@@ -277,15 +232,14 @@ class ImportTable(ImportPreview):
 
     def _set_labels(self, path: Path | str | None) -> None:
         if path is not None:
-            self._options = replace(self._options, label=None, no_label=False)
+            self.options = replace(self.options, label=None, no_label=False)
             self._labels_name.setText(excerpt(Path(path).name))
-        self._options = replace(self._options, labels=path)
-        self._labels_name.setVisible(path is not None)
-        self.drop_labels.setVisible(path is not None)
+        self.options = replace(self.options, labels=path)
+        show_all(path is not None, self._labels_name, self.drop_labels)
 
     def _show_uses(self) -> None:
         for at, menu in self._menus.items():
-            widgets.choose(menu, self._uses[at].name)
+            choose(menu, self._uses[at].name)
         self.grid.viewport().update()
         measured = (at for at, use in enumerate(self._uses) if use in MEASURED)
         self._build(Roles(tuple(self._uses), tuple(measured)))
@@ -293,33 +247,33 @@ class ImportTable(ImportPreview):
     def _offer_grids(self) -> None:
         count = 0 if Use.CATEGORY in self._uses else self._uses.count(Use.FEATURE)
         sizes = likely_sizes(count)
-        if self._options.grid_size not in sizes:
-            self._options = replace(self._options, grid=None)
+        if self.options.grid_size not in sizes:
+            self.options = replace(self.options, grid=None)
         titles = {
             f"{width} {height}": tr("Pictures of {width} × {height}", width=width, height=height)
             for width, height in sizes
         }
-        widgets.fill(self.pixels, {"": tr("Not pictures"), **titles})
-        widgets.choose(self.pixels, " ".join(map(str, self._options.grid or ())))
+        chosen = " ".join(map(str, self.options.grid or ()))
+        fill(self.pixels, {"": tr("Not pictures"), **titles}, chosen)
         self.pixels.setVisible(bool(sizes))
 
     def _set_grid(self, size: str) -> None:
-        self._options = replace(self._options, grid=tuple(map(int, size.split())) or None)
+        self.options = replace(self.options, grid=tuple(map(int, size.split())) or None)
         self._show_uses()
 
     def _build(self, roles: Roles) -> None:
         assert self._table is not None
-        self._opened = None
+        self.outcome = None
         self._offer_grids()
-        work = partial(open_table, self._table, roles, options=self._options, folder=self._folder)
+        work = partial(open_table, self._table, roles, options=self.options, folder=self._folder)
         self.work_out(work, self._show_opened)
 
     def _show_opened(self, opened: Opened) -> None:
-        self._opened, document = opened, opened.lab.document
+        self.outcome, document = opened, opened.lab.document
         counts = [
             plural("{count} row", "{count} rows", len(document)),
             msg("compared by meaning")
-            if needs_model(opened, self._options)
+            if needs_model(opened, self.options)
             else plural("{count} feature", "{count} features", len(document.features)),
         ]
         if document.label_column is not None:  # it is often out of sight, on the right
@@ -331,6 +285,6 @@ class ImportTable(ImportPreview):
         self.show_ready(joined(counts, " · "), opened.cautions)
 
     def accept(self) -> None:
-        if self._opened is not None:
+        if self.outcome is not None:
             super().accept()
-            self.imported.emit(self._opened.lab)
+            self.imported.emit(self.outcome.lab)

@@ -7,7 +7,7 @@ from textwrap import shorten
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QPushButton, QWidget
 
 from knnlab.document import lesson as lessons
 from knnlab.document.model import Card, CardText, Document, Notes, Setup
@@ -15,15 +15,27 @@ from knnlab.i18n import LANGUAGES, Text, msg, tr
 from knnlab.ui.lessons.commands import current_setup, show_setup, stop_writing
 from knnlab.ui.state.display import Writing
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, choose, column, combo, describe, fill, holder, icon, row
-from knnlab.ui.widgets.dialog import Answer, Role, ask
+from knnlab.ui.widgets import (
+    Action,
+    button,
+    choose,
+    column,
+    combo,
+    describe,
+    fill,
+    grid,
+    holder,
+    icon,
+    row,
+)
+from knnlab.ui.widgets.dialog import ask
 
 
 class _Field(QPlainTextEdit):
-    def __init__(self, name: Text, hint: Text, changed: Callable[[], None], lines: int) -> None:
+    def __init__(self, name: Text, hint: Text, changed: Action) -> None:
         super().__init__(tabChangesFocus=True, placeholderText=str(hint))
         describe(self, name, hint)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
+        self.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 12)
         self.textChanged.connect(changed)
 
     @property
@@ -49,21 +61,14 @@ class LessonEditor(QWidget):
         self._gesture = object()  # what is typed on one page in one language makes one undo
         self.pages = combo(msg("Card"), msg("The page that you are writing."), {}, self._open_page)
         self.pages.view().setMinimumWidth(60 * self.fontMetrics().averageCharWidth())
-        self.add = button(
-            msg("+ Card"),
-            msg("Add a card after this one, set up as the lab is now."),
-            self._add,
-        )
+        tip = msg("Add a card after this one, set up as the lab is now.")
+        self.add = button(msg("+ Card"), tip, self._add)
         self.earlier = self._tool("arrow-up", msg("Move the card earlier"), partial(self._move, -1))
         self.later = self._tool("arrow-down", msg("Move the card later"), partial(self._move, 1))
         self.delete = self._tool("erase", msg("Delete the card"), self._delete)
-        self.language = combo(
-            msg("Language of the lesson"),
-            msg("Each reader sees the lesson in their own language, if you have written it."),
-            LANGUAGES,
-            self._change_language,
-        )
-        self.language.setMinimumContentsLength(7)
+        name = msg("Language of the lesson")
+        tip = msg("Each reader sees the lesson in their own language, if you have written it.")
+        self.language = combo(name, tip, LANGUAGES, self._change_language, letters=7)
         tip = msg("Go back to the start of the lesson, to try it or to save it.")
         self.done = button(msg("Done"), tip, self._finish, "primary")
         tools = self.add, self.earlier, self.later, self.delete, self.language, self.done
@@ -75,43 +80,31 @@ class LessonEditor(QWidget):
         self._show()
 
     def _tool(self, icon_name: str, name: Text, slot: Callable[[], None]) -> QPushButton:
-        tool = button("", name, slot)
-        tool.setAccessibleName(str(name))
-        tool.setIcon(icon(icon_name, self._session.appearance.theme.ink))
-        return tool
+        symbol = icon(icon_name, self._session.appearance.theme.ink)
+        return button("", name, slot, icon=symbol, accessibleName=str(name))
 
     def _notes_form(self) -> QWidget:
         self.title = QLineEdit(placeholderText=tr("Title"))
         describe(self.title, msg("Title"), msg("The title of the lesson, in this language."))
         self.title.textEdited.connect(self._store_notes)
         hint = msg("What the lab is about. The reader sees this before the cards.")
-        self.text = _Field(msg("Notes"), hint, self._store_notes, 5)
+        self.text = _Field(msg("Notes"), hint, self._store_notes)
         return holder(column(self.title, self.text))
 
     def _card_form(self) -> QWidget:
         store = self._store_card
-        self.task = _Field(msg("Task"), msg("The task: what to predict, or what to do."), store, 5)
-        self.choices = _Field(
-            msg("Choices"), msg("The choices, one a line. None for an action."), store, 5
-        )
-        self.answer = _Field(
-            msg("Answer"), msg("The answer and its reason, hidden until then."), store, 5
-        )
+        self.task = _Field(msg("Task"), msg("The task: what to predict, or what to do."), store)
+        hint = msg("The choices, one a line. None for an action.")
+        self.choices = _Field(msg("Choices"), hint, store)
+        hint = msg("The answer and its reason, hidden until then.")
+        self.answer = _Field(msg("Answer"), hint, store)
         self.right = combo(msg("Right choice"), "", {}, self._set_right)
         self.setups = {
             "setup": self._setup_button("setup", msg("Lab for the task")),
             "outcome": self._setup_button("outcome", msg("Lab for the answer")),
         }
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(6)
-        fields = (self.task, self.choices, self.answer)
-        under = (self.setups["setup"], self.right, self.setups["outcome"])
-        for at, widget in enumerate((*fields, *under)):  # in the order that Tab follows
-            grid.addWidget(widget, *divmod(at, len(fields)))
-        for place, stretch in enumerate((3, 2, 3)):
-            grid.setColumnStretch(place, stretch)
-        return holder(grid)
+        under = self.setups["setup"], self.right, self.setups["outcome"]
+        return holder(grid((self.task, self.choices, self.answer), under, stretch=(3, 2, 3)))
 
     def _setup_button(self, which: str, title: Text) -> QPushButton:
         tip = msg("The points, links, method, view and step that the reader gets at that moment.")
@@ -147,8 +140,7 @@ class LessonEditor(QWidget):
         choose(self.language, code)
         tasks = (shorten(c.texts.get(code, c.text).task, 60, placeholder="…") for c in cards)
         numbered = {place: f"{place}. {task}" for place, task in enumerate(tasks, 1)}
-        fill(self.pages, {0: tr("Introduction"), **numbered})
-        choose(self.pages, page)
+        fill(self.pages, {0: tr("Introduction"), **numbered}, page)
         self.add.setEnabled(len(cards) < lessons.MOST_CARDS)
         self.earlier.setEnabled(page > 1)
         self.later.setEnabled(0 < page < len(cards))
@@ -170,8 +162,8 @@ class LessonEditor(QWidget):
         if _lines(self.choices.value) != text.choices:
             self.choices.show_text("\n".join(text.choices))
         ticked = {at: f"✓ {each}" for at, each in enumerate(text.choices or card.text.choices)}
-        fill(self.right, {-1: tr("No right choice"), **ticked})
-        choose(self.right, -1 if card.right is None else card.right)
+        right = -1 if card.right is None else card.right
+        fill(self.right, {-1: tr("No right choice"), **ticked}, right)
         for which, opener in self.setups.items():
             is_set = getattr(card, which) is not None
             opener.setText(("✓ " if is_set else "") + opener.accessibleName())
@@ -252,10 +244,8 @@ class LessonEditor(QWidget):
         question = tr(
             "The lab has changes that no card holds. Keep them in card {number}?", number=page
         )
-        answers: list[Answer] = [
-            (tr("For its task"), Role.AcceptRole, partial(keep, "setup")),
-            (tr("For its answer"), Role.AcceptRole, partial(keep, "outcome")),
-            (tr("Discard"), Role.DestructiveRole, then),
-            (tr("Cancel"), Role.RejectRole, None),
-        ]
-        ask(self.window(), tr("Unsaved changes"), question, answers)
+        answers = {
+            tr("For its task"): partial(keep, "setup"),
+            tr("For its answer"): partial(keep, "outcome"),
+        }
+        ask(self.window(), tr("Unsaved changes"), question, answers, {tr("Discard"): then})

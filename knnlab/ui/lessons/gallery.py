@@ -1,18 +1,10 @@
 """The lessons and examples, as thumbnails."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QIcon, QPainter
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QListWidget,
-    QListWidgetItem,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QTabWidget, QWidget
 
 from knnlab.core.control import Control
 from knnlab.core.narration.steps import Level
@@ -31,7 +23,8 @@ from knnlab.scene.shapes import Labels, Scene
 from knnlab.ui.canvas.plot import render_scene
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import column, label, tooltip
-from knnlab.ui.widgets.dialog import JobDialog
+from knnlab.ui.widgets.dialog import Buttons, JobDialog
+from knnlab.ui.widgets.row_preview import untinted_icon
 
 THUMBNAIL = QSize(184, 116)
 CELL = QSize(204, 168)
@@ -53,12 +46,8 @@ def _thumbnail(lab: Lab, appearance: Appearance, control: Control | None = None)
     return replace(scene, shapes=tuple(s for s in scene.shapes if not isinstance(s, Labels)))
 
 
-def _finished_thumbnails(labs: list[Lab], appearance: Appearance, control: Control) -> list[Scene]:
-    return [_thumbnail(lab, appearance, control) for lab in labs]
-
-
-def _summary(notes: Notes) -> str:
-    return notes.text.partition("\n")[0]
+def _summary(lab: Lab) -> str:
+    return (lab.document.readable_notes or Notes()).text.partition("\n")[0]
 
 
 class Gallery(JobDialog):
@@ -67,27 +56,21 @@ class Gallery(JobDialog):
     def __init__(self, session: Session, parent: QWidget | None) -> None:
         super().__init__(session, parent, tr("Lessons and examples"), KIND)
         self._appearance = replace(session.appearance, zoom=0.62)
-        self._labs: list[Lab] = []
-        self._items: list[QListWidgetItem] = []
-        self.summary = label(wrap=True)
-        self.summary.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self._shelved: list[tuple[QListWidgetItem, Lab]] = []
+        self.summary = label(wrap=True, minimumHeight=2 * self.fontMetrics().lineSpacing())
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName(self.windowTitle())
         self._add_shelf(tr("Lessons"), list(lessons().values()))
         self._add_shelf(tr("Examples"), [example.make() for example in EXAMPLES.values()])
         self.tabs.currentChanged.connect(self._describe)
-        standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Open | standard.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = self.standard_buttons(Buttons.Open | Buttons.Cancel)
         self.setLayout(column(self.tabs, self.summary, buttons, margin=14))
         self.resize(4 * CELL.width() + 96, 3 * CELL.height() + 160)
         self._describe()
         self.shelf.setFocus()
-        self._paint([_thumbnail(lab, self._appearance) for lab in self._labs])
-        session.jobs.submit(
-            KIND, partial(_finished_thumbnails, self._labs, self._appearance), self._paint
-        )
+        labs, look = [lab for _, lab in self._shelved], self._appearance
+        self._paint([_thumbnail(lab, look) for lab in labs])
+        session.jobs.submit(KIND, lambda c: [_thumbnail(lab, look, c) for lab in labs], self._paint)
 
     def _add_shelf(self, title: str, labs: list[Lab]) -> None:
         shelf = QListWidget()
@@ -100,12 +83,10 @@ class Gallery(JobDialog):
         shelf.setWordWrap(True)
         shelf.setStyleSheet("QListView { padding: 12px 0 0 8px; }")
         for lab in labs:
-            notes = lab.document.readable_notes or Notes()
-            item = QListWidgetItem(notes.title, shelf)
+            item = QListWidgetItem((lab.document.readable_notes or Notes()).title, shelf)
             item.setSizeHint(CELL - QSize(12, 12))
-            item.setToolTip(tooltip(_summary(notes)))
-            self._labs.append(lab)
-            self._items.append(item)
+            item.setToolTip(tooltip(_summary(lab)))
+            self._shelved.append((item, lab))
         shelf.setCurrentRow(0)
         shelf.currentRowChanged.connect(self._describe)
         shelf.itemDoubleClicked.connect(self.accept)
@@ -119,23 +100,18 @@ class Gallery(JobDialog):
 
     @property
     def chosen(self) -> Lab:
-        current = self.shelf.currentItem()
-        return next(
-            lab for lab, item in zip(self._labs, self._items, strict=True) if item is current
-        )
+        return next(lab for item, lab in self._shelved if item is self.shelf.currentItem())
 
     def _describe(self) -> None:
-        self.summary.setText(_summary(self.chosen.document.readable_notes or Notes()))
+        self.summary.setText(_summary(self.chosen))
 
     def _paint(self, scenes: list[Scene]) -> None:
-        for item, scene in zip(self._items, scenes, strict=True):
+        for (item, _), scene in zip(self._shelved, scenes, strict=True):
             pixmap = render_scene(scene, self._appearance, THUMBNAIL, self.devicePixelRatioF())
             with QPainter(pixmap) as painter:
                 painter.setPen(QColor(self._appearance.theme.rule))
                 painter.drawRect(0, 0, THUMBNAIL.width() - 1, THUMBNAIL.height() - 1)
-            icon = QIcon(pixmap)
-            icon.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint its colours
-            item.setIcon(icon)
+            item.setIcon(untinted_icon(pixmap))
 
     def done(self, result: int) -> None:
         chosen = self.chosen
@@ -145,6 +121,4 @@ class Gallery(JobDialog):
 
 
 def show_gallery(session: Session, parent: QWidget | None) -> Gallery:
-    gallery = Gallery(session, parent)
-    gallery.open()
-    return gallery
+    return Gallery(session, parent).opened()

@@ -29,16 +29,14 @@ def open_sample(session: Session, name: str, size: int | None = None, seed: int 
     session.jobs.submit("sample", make, session.request_open, title=msg("Making the sample"))
 
 
-def ask_sample(session: Session, parent: QWidget) -> FormDialog:
+def ask_sample(session: Session, parent: QWidget) -> None:
     drawn = {name: sample.title for name, sample in SAMPLES.items() if not sample.real}
-    kind = combo(tr("Sample"), "", drawn, lambda _: None)
+    kind = combo(tr("Sample"), "", drawn)
     size = QSpinBox(minimum=1, maximum=1_000_000, singleStep=50, value=300)
     seed = QSpinBox(maximum=2**31 - 1, value=1)
-    dialog = FormDialog(
+    FormDialog(
         parent,
         tr("Sample"),
         {tr("Sample"): kind, tr("Points"): size, tr("Seed"): seed},
         lambda: open_sample(session, kind.currentData(), size.value(), seed.value()),
-    )
-    dialog.open()
-    return dialog
+    ).open()

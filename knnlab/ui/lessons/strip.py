@@ -12,19 +12,7 @@ from knnlab.i18n import msg, tr
 from knnlab.ui.lessons.commands import reveal, start_writing, turn_to
 from knnlab.ui.state.display import Writing
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    button,
-    column,
-    combo,
-    empty,
-    holder,
-    icon,
-    label,
-    literal,
-    row,
-    scroller,
-    set_tone,
-)
+from knnlab.ui.widgets import button, column, combo, empty, holder, icon, label, row, say, scroller
 
 _MOST_LINES = 5  # a longer text scrolls
 
@@ -48,9 +36,8 @@ class LessonStrip(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setObjectName("lesson")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.setStyleSheet(
-            f"#lesson {{ border-bottom: 1px solid {session.appearance.theme.rule} }}"
-        )
+        rule = session.appearance.theme.rule
+        self.setStyleSheet(f"#lesson {{ border-bottom: 1px solid {rule} }}")
         session.watch(self._arrange, Writing)
         self._arrange()
 
@@ -84,18 +71,15 @@ class CardReader(QWidget):
         self._answer_row = row()
         self._answer_box = holder(self._answer_row)
         self._answer_box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.restore = button(
-            msg("Bring back my changes"),
-            msg("This card has set up the lab in place of your changes. Undo brings them back."),
-            session.undo,
-            "flat",
+        tip = msg("This card has set up the lab in place of your changes. Undo brings them back.")
+        self.restore = button(msg("Bring back my changes"), tip, session.undo, "flat")
+        tip = msg("Write the notes and the cards.")
+        self.write = button(msg("Write"), tip, partial(start_writing, session), "flat")
+        tip, arrow = (
+            msg("Go back in the lesson (Ctrl+←)."),
+            icon("back", session.appearance.theme.ink),
         )
-        self.write = button(
-            msg("Write"), msg("Write the notes and the cards."), self._write, "flat"
-        )
-        self.back = button("", msg("Go back in the lesson (Ctrl+←)."), self._back)
-        self.back.setIcon(icon("back", session.appearance.theme.ink))
-        self.back.setAccessibleName(tr("Back"))
+        self.back = button("", tip, self._back, icon=arrow, accessibleName=tr("Back"))
         self.next = button(msg("Next"), msg("Go on with the lesson (Ctrl+→)."), self._next)
         buttons = self.restore, self.write, self.back, self.next
         controls = row(self.counter, self._answer_box, *buttons, stretch={self._answer_box: 1})
@@ -171,9 +155,8 @@ class CardReader(QWidget):
             title = tr("Next lesson") if lesson.sequel else tr("Other lessons…")
         else:
             title = tr("Next") if card else tr("Begin")
-        self.next.setText(literal(title))
+        say(self.next, title, "" if is_open else "primary")
         self.next.setAccessibleName(title)
-        set_tone(self.next, "" if is_open else "primary")
         self._offer_answers()
 
     def _offer_answers(self) -> None:
@@ -181,10 +164,8 @@ class CardReader(QWidget):
         self._buttons, self._menu = [], None
         empty(self._answer_row)
         if card is not None and card.is_action and not lesson.revealed:
-            tip = tr("Try it first, then read the answer.")
-            self._buttons = [
-                button(tr("Show the answer"), tip, partial(reveal, session), "primary")
-            ]
+            tip, show = tr("Try it first, then read the answer."), partial(reveal, session)
+            self._buttons = [button(tr("Show the answer"), tip, show, "primary")]
         elif card is not None and card.text.choices:
             self._buttons = [self._choice(card, place) for place in range(len(card.text.choices))]
             self._menu = self._list(card)
@@ -218,16 +199,11 @@ class CardReader(QWidget):
 
     def _list(self, card: Card) -> QWidget:
         lesson, name = self._lesson, tr("Your prediction")
-        choices = combo(
-            name, "", dict(enumerate(card.text.choices)), partial(reveal, self._session)
-        )
+        answer = partial(reveal, self._session)
+        choices = combo(name, "", dict(enumerate(card.text.choices)), answer, lesson.guess)
         choices.setPlaceholderText(name)
-        choices.setCurrentIndex(-1 if lesson.guess is None else lesson.guess)
         choices.setEnabled(not lesson.revealed)
         return choices
-
-    def _write(self) -> None:
-        start_writing(self._session)
 
     def _back(self) -> None:
         lesson = self._lesson

@@ -15,6 +15,7 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, empty, holder, label, lazily, row
 
 _UNREAD = ANNOTATIONS | {"links", "labels", "start", "options", "algorithm", "seed"}
+_FIX_STYLE = "QPushButton { text-align: left; padding: 2px 0; }"
 
 
 class Notices(QWidget):
@@ -47,9 +48,10 @@ class Notices(QWidget):
         frame.setObjectName("notice" if notice.blocking else "warning")
         frame.setLayout(layout := column(label(notice.message, wrap=True), margin=8, spacing=0))
         for index, fix in enumerate(notice.fixes):
-            widget = button(fix.title, fix.title, partial(self._fix, position, index), "flat")
-            widget.setStyleSheet("QPushButton { text-align: left; padding: 2px 0; }")
-            widget.setMinimumWidth(1)
+            mend = partial(self._fix, position, index)
+            widget = button(
+                fix.title, fix.title, mend, "flat", styleSheet=_FIX_STYLE, minimumWidth=1
+            )
             layout.addWidget(widget)
         return frame
 
@@ -115,9 +117,8 @@ class StatedChoices(QWidget):
 
     def _undo(self, choice: Choice) -> None:
         if choice.setting == "source":
-            lazily(f"knnlab.ui.importing.comparing:{choice.other_value}")(
-                self._session, self.window()
-            )
+            compare = lazily(f"knnlab.ui.importing.comparing:{choice.other_value}")
+            compare(self._session, self.window())
             return
         document = edits.configure(self._session.document, **{choice.setting: choice.other_value})
         self._session.edit(choice.other_title, document)

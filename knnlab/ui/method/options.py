@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QWheelEvent
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -24,12 +24,23 @@ from knnlab.core.options import Option, Value
 from knnlab.document.model import Document
 from knnlab.i18n import Text, msg, tr
 from knnlab.scene.appearance import Theme
-from knnlab.ui.widgets import choose, combo, describe, label, on_click, row, soon, tooltip
+from knnlab.ui.widgets import (
+    Combo,
+    choose,
+    combo,
+    describe,
+    label,
+    row,
+    soon,
+    tick_box,
+    tint,
+    tooltip,
+)
+from knnlab.ui.widgets.table import Index
 from knnlab.ui.widgets.typed import DecimalBox
 
 _PURPOSE = Qt.ItemDataRole.AccessibleDescriptionRole
 _PADDING = 4  # pixels
-_Index = QModelIndex | QPersistentModelIndex
 # A new value, and the gesture that it belongs to.
 Setter = Callable[[Value, object], None]
 
@@ -44,16 +55,14 @@ class _TwoLines(QStyledItemDelegate):
         super().__init__(parent)
         self._theme = theme
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         lines = 2 if index.data(_PURPOSE) else 1
         return QSize(0, lines * option.fontMetrics.height() + 2 * _PADDING)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, box = self._theme, option.rect.adjusted(8, _PADDING, 0, -_PADDING)
         if option.state & QStyle.StateFlag.State_Selected:
-            tint = QColor(theme.accent)
-            tint.setAlphaF(0.15)
-            painter.fillRect(option.rect, tint)
+            painter.fillRect(option.rect, tint(theme.accent, 0.15))
         is_method = index.data(Qt.ItemDataRole.UserRole) is not None
         painter.setPen(QColor(theme.ink if is_method else theme.accent))
         painter.drawText(box, Qt.AlignmentFlag.AlignTop, index.data())
@@ -86,9 +95,9 @@ def _entry(method: Algorithm, document: Document) -> tuple[Text, Text, bool]:
     return method.title, method.purpose, method.advanced
 
 
-class MethodPicker(QComboBox):
+class MethodPicker(Combo):
     def __init__(self, theme: Theme, pick: Callable[[str], object]) -> None:
-        super().__init__()
+        super().__init__(letters=0)
         self._pick = pick
         self._listed: tuple[str, bool] | None = None  # the method in use, and whether it has links
         self._folded: list[int] = []
@@ -97,13 +106,8 @@ class MethodPicker(QComboBox):
         self.setView(self._list)
         self.setItemDelegate(_TwoLines(theme, self))
         self.setMaxVisibleItems(20)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         describe(self, tr("Algorithm"))
         self.activated.connect(self._activate)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the wheel scrolls the panel
 
     def show_methods(self, document: Document) -> None:
         key = document.settings.algorithm
@@ -113,9 +117,8 @@ class MethodPicker(QComboBox):
         self._listed, self._folded = listed, []
         self.clear()
         entries = [(each, *_entry(each, document)) for each in algorithms(document.settings.task)]
-        for line, (method, name, purpose, is_folded) in enumerate(
-            sorted(entries, key=lambda entry: entry[-1])
-        ):
+        entries.sort(key=lambda entry: entry[-1])
+        for line, (method, name, purpose, is_folded) in enumerate(entries):
             self.addItem(str(name), method.key)
             self.setItemData(line, str(purpose), _PURPOSE)
             if is_folded and method.key != key:
@@ -157,38 +160,32 @@ class OptionField(QWidget):
             self.choices = combo(option.label, option.help, option.choices, self._change)
             self._row.addWidget(self.choices)
         elif isinstance(option.default, bool):
-            self.check = self._add_check(str(option.label), self._change)
+            self._add_check(option.label, self._change)
         else:
             self._add_number()
 
     def _change(self, value: Value) -> None:
         self._set(value, self._drag)
 
-    def _add_check(self, text: str, slot: Callable[[bool], None]) -> QCheckBox:
-        check = QCheckBox(text)
+    def _add_check(self, text: Text, slot: Callable[[bool], None]) -> None:
+        self.check = check = tick_box(text, self._option.help, slot)
         check.setMinimumWidth(check.sizeHint().width() + 4)  # the style sheet widens its box
-        describe(check, text, self._option.help)
-        on_click(check, lambda: slot(check.isChecked()))
         self._row.addWidget(check)
-        return check
 
     def _add_number(self) -> None:
         option = self._option
         whole = option.is_whole
-        self._notches = 1 if whole else _SLIDER_STEPS
+        self._notches = notches = 1 if whole else _SLIDER_STEPS
         if option.slider is not None:
             self.slider = slider = QSlider(Qt.Orientation.Horizontal)
             slider.setMinimumWidth(70 if option.automatic is None else 30)
             slider.setPageStep(1 if whole else 10)
             slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             slider.setRange(*(round(end * self._notches) for end in option.slider))
-            slider.valueChanged.connect(
-                lambda at: self._change(at if whole else at / self._notches)
-            )
+            slider.valueChanged.connect(lambda at: self._change(at if whole else at / notches))
             slider.sliderPressed.connect(lambda: setattr(self, "_drag", object()))
             slider.sliderReleased.connect(lambda: setattr(self, "_drag", None))
-            describe(slider, option.label, option.help)
-            self._row.addWidget(slider, 1)
+            self._row.addWidget(describe(slider, option.label, option.help), 1)
         spin: QSpinBox | DecimalBox
         if whole:
             spin = QSpinBox(minimum=int(option.minimum), maximum=int(min(option.maximum, _LARGEST)))
@@ -199,16 +196,12 @@ class OptionField(QWidget):
         self.spin = spin
         spin.setKeyboardTracking(False)
         spin.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        spin.setFixedWidth(
-            self.fontMetrics().horizontalAdvance("0" * (4 if option.main else 7)) + 34
-        )
+        digits = 4 if option.main else 7
+        spin.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits) + 34)
         spin.valueChanged.connect(self._type)
-        describe(spin, option.label, option.help)
-        self._row.addWidget(spin)
+        self._row.addWidget(describe(spin, option.label, option.help))
         if option.automatic is not None:
-            self.check = self._add_check(
-                str(option.automatic), lambda on: self._change(None if on else spin.value())
-            )
+            self._add_check(option.automatic, lambda on: self._change(None if on else spin.value()))
         if option.slider is None:
             self._row.addStretch()
 
@@ -253,10 +246,8 @@ class OptionForm(QWidget):
             if isinstance(option.default, bool):
                 layout.addRow(field)
             else:
-                title = label(option.label)
-                title.setMinimumHeight(field.sizeHint().height())
-                describe(title, option.label, option.help)
-                layout.addRow(title, field)
+                title = label(option.label, minimumHeight=field.sizeHint().height())
+                layout.addRow(describe(title, option.label, option.help), field)
 
     def show_values(self, values: Mapping[str, Value], chosen: Mapping[str, float | None]) -> None:
         for name, field in self.fields.items():

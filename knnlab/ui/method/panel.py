@@ -6,7 +6,7 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from knnlab.core.algorithm import Algorithm, Task
 from knnlab.core.clustering import OptionalKParameters
@@ -24,6 +24,10 @@ from knnlab.ui.method.options import MethodPicker, OptionForm
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, empty, icon, row
 
+_TASKS = {
+    Task.CLASSIFY: (msg("Classification"), msg("Supervised: learn from points with a class.")),
+    Task.CLUSTER: (msg("Clustering"), msg("Group points by distance, guided by links.")),
+}
 # The settings that are not an algorithm's own, shown in the same forms.
 _SETTINGS = {
     "scale": Option(
@@ -71,24 +75,15 @@ class MethodPanel(QWidget):
         self._is_automatic = False
         self._groups: tuple[str, ...] = ()
         self.tasks = {
-            Task.CLASSIFY: self._task_button(
-                Task.CLASSIFY,
-                tr("Classification"),
-                tr("Supervised: learn from points with a class."),
-            ),
-            Task.CLUSTER: self._task_button(
-                Task.CLUSTER, tr("Clustering"), tr("Group points by distance, guided by links.")
-            ),
+            task: button(*words, partial(self._switch, task), checkable=True)
+            for task, words in _TASKS.items()
         }
         self.picker = MethodPicker(session.appearance.theme, self._pick)
         self.run_button = button(tr("Run"), tr("Run and play the steps."), self.run, "primary")
-        self.more_button = button(
-            tr("More options"), tr("Show the other options."), self._toggle_more, "flat"
-        )
-        self.more_button.setCheckable(True)
-        self.new_start = button(
-            tr("New start"), tr("Draw other starting centres."), self._draw_new_start, "flat"
-        )
+        tip = tr("Show the other options.")
+        self.more_button = button(tr("More options"), tip, self._unfold, "flat", checkable=True)
+        tip = tr("Draw other starting centres.")
+        self.new_start = button(tr("New start"), tip, self._draw_new_start, "flat")
         self._main = column()
         self._main_options: dict[str, Option] = {}
         self.choices = StatedChoices(session)
@@ -103,17 +98,12 @@ class MethodPanel(QWidget):
         self._refresh()
         self.choices.refresh()
 
-    def _task_button(self, task: Task, title: str, tip: str) -> QPushButton:
-        widget = button(title, tip, partial(self._switch, task))
-        widget.setCheckable(True)
-        return widget
-
     def run(self) -> None:
         self.run_pressed.emit()  # the focus leaves a box being typed in, which commits it
         self._session.arrange(more_options=False)
         self._session.start_run()
 
-    def _toggle_more(self) -> None:
+    def _unfold(self) -> None:
         self._session.arrange(more_options=self.more_button.isChecked())
 
     def _switch(self, task: Task) -> None:

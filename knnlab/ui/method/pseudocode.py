@@ -74,9 +74,8 @@ class Pseudocode(QFrame):
         empty(self._column)
         self.lines = {}
         for key, line in algorithm.pseudocode.items():
-            self.lines[key] = widget = label(line.text, wrap=True)
-            widget.setIndent(6 + 16 * line.depth)
-            self._column.addWidget(widget)
+            self.lines[key] = label(line.text, wrap=True, indent=6 + 16 * line.depth)
+            self._column.addWidget(self.lines[key])
         if self._has_python:
             first, *_, last = self.lines.values()
             self._switch_on_top = len(first.text()) < len(last.text())

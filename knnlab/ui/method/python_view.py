@@ -2,7 +2,6 @@
 
 import keyword
 import re
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
@@ -16,12 +15,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
+from knnlab.exercises.textbooks import Textbook
 from knnlab.i18n import tr
 from knnlab.scene.appearance import Theme
-from knnlab.ui.widgets import code_font
-
-if TYPE_CHECKING:
-    from knnlab.exercises.textbooks import Textbook
+from knnlab.ui.widgets import code_font, tint
 
 _LINES_SHOWN, _FEWEST_LINES = 12, 6
 _COLOURED = re.compile(rf'("""[\s\S]*?"""|#.*)|\b(?:{"|".join(keyword.kwlist)})\b')
@@ -46,7 +43,7 @@ class PythonView(QTextEdit):
     def minimumSizeHint(self) -> QSize:
         return QSize(0, _FEWEST_LINES * self.fontMetrics().lineSpacing())
 
-    def show_textbook(self, book: "Textbook") -> None:
+    def show_textbook(self, book: Textbook) -> None:
         self._lines = book.lines
         self.setPlainText(book.text)
         cursor = QTextCursor(self.document())
@@ -73,11 +70,9 @@ class PythonView(QTextEdit):
         self._lit = self._lines.get(key or "")
         selections = []
         if self._lit is not None:
-            tint = QColor(self._theme.accent)
-            tint.setAlphaF(0.18)
             line = QTextEdit.ExtraSelection()
             line.cursor = QTextCursor(self.document().findBlockByNumber(self._lit))
-            line.format.setBackground(tint)
+            line.format.setBackground(tint(self._theme.accent, 0.18))
             line.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
             selections.append(line)
         self.setExtraSelections(selections)

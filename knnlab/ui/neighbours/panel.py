@@ -22,16 +22,16 @@ from knnlab.scene.canvas.decision import trained
 from knnlab.scene.rows.pictures import grid_pixels, row_pixels
 from knnlab.scene.rows.words import row_text, shortened, shown_value
 from knnlab.scene.shapes import Pixels
-from knnlab.ui import widgets
 from knnlab.ui.neighbours.query_input import Drawing, GivenQuery, QueryInput, TypedQuery, as_point
 from knnlab.ui.neighbours.table import NO_TABLE, NeighbourTable
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import soon
+from knnlab.ui.widgets import column, holder, label, row, say_or_hide, soon
 from knnlab.ui.widgets.row_preview import pixmap_of
 
 KIND = "neighbours"
 _PICTURE_SIDE = 64
 _LONGEST_TEXT = 200
+_HINT = msg("Move the pointer over the canvas to see the k nearest points and their votes.")
 Place = GivenQuery | Floats | int  # the pointer's values are in the user's units
 
 
@@ -69,10 +69,9 @@ def _classify(document: Document, place: Place, control: Control) -> _Contents:
     contents = _Contents("", why.table, remarks, why.overlays)
     if isinstance(place, int):
         name = document.name(place)
-        if space.training[place]:
-            heading = msg("A query on {name} gets “{label}”.", name=name, label=answer)
-        else:
-            heading = msg("{name} gets “{label}”.", name=name, label=answer)
+        on_it = msg("A query on {name} gets “{label}”.", name=name, label=answer)
+        itself = msg("{name} gets “{label}”.", name=name, label=answer)
+        heading = on_it if space.training[place] else itself
         return replace(contents, heading=heading).about(document, place)
     if query and document.source.query_form is QueryForm.DRAWING:
         heading = msg("The drawing gets “{label}”.", label=answer)
@@ -100,22 +99,20 @@ class NeighboursPanel(QScrollArea):
         self.query = query = QueryInput(session, self)
         self.field, self.add = query.field, query.add
         self.picture = QLabel()
-        self.text = widgets.label(wrap=True)
-        self.heading = widgets.label(tone="heading", wrap=True)
-        self.remarks = widgets.label(tone="muted", wrap=True)
-        for label in (self.text, self.heading, self.remarks):
-            label.setMinimumWidth(1)  # a very long word must not widen the panel
+        # A very long word must not widen the panel.
+        self.text = label(wrap=True, minimumWidth=1)
+        self.heading = label(tone="heading", wrap=True, minimumWidth=1)
+        self.remarks = label(tone="muted", wrap=True, minimumWidth=1)
         self.table = NeighbourTable(session)
-        controls = widgets.row(query.field, query.choose, query.clear, query.add)
-        words = widgets.column(self.text, self.heading)
-        subject = widgets.row(self.picture, words, stretch={words: 1})
-        beside = widgets.column(controls, subject, None)
-        top = widgets.row(query.pad, beside, stretch={beside: 1})
+        controls = row(query.field, query.choose, query.clear, query.add)
+        words = column(self.text, self.heading)
+        subject = row(self.picture, words, stretch={words: 1})
+        beside = column(controls, subject, None)
+        top = row(query.pad, beside, stretch={beside: 1})
         top.setAlignment(query.pad, Qt.AlignmentFlag.AlignTop)
-        layout = widgets.column(top, self.table, self.remarks, None, margin=4)
-        self.setWidget(widgets.holder(layout))
-        layout.setStretchFactor(self.table, 1000)
-        layout.setStretch(layout.count() - 1, 1)
+        layout = column(top, self.table, self.remarks, margin=4, stretch={self.table: 1000})
+        layout.addStretch(1)
+        self.setWidget(holder(layout))
         query.arrange(None, is_given=False)
         query.placed.connect(self._follow_placed)
         query.prepared.connect(self._refresh)
@@ -172,10 +169,7 @@ class NeighboursPanel(QScrollArea):
         elif self._last_place is not None:
             self._ask(self._last_place, drawn=False)
         else:
-            hint = msg(
-                "Move the pointer over the canvas to see the k nearest points and their votes."
-            )
-            self._show_now(_Contents(remarks=hint))
+            self._show_now(_Contents(remarks=_HINT))
 
     def _of_step(self) -> _Contents | None:
         run, step = self._session.run, self._session.step
@@ -221,7 +215,7 @@ class NeighboursPanel(QScrollArea):
         if contents.picture is not None:
             ratio = self.devicePixelRatioF()
             self.picture.setPixmap(pixmap_of(contents.picture, _PICTURE_SIDE, ratio))
-        widgets.say_or_hide(self.text, shortened(contents.text, _LONGEST_TEXT))
-        widgets.say_or_hide(self.heading, contents.heading)
-        widgets.say_or_hide(self.remarks, contents.remarks)
+        say_or_hide(self.text, shortened(contents.text, _LONGEST_TEXT))
+        say_or_hide(self.heading, contents.heading)
+        say_or_hide(self.remarks, contents.remarks)
         self._session.set_panel_overlays(contents.overlays)

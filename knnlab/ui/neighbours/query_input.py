@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from knnlab.core.arrays import Floats
+from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document import edits
@@ -20,9 +21,9 @@ from knnlab.i18n import Text, joined, msg, tr
 from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.rows.drawing import drawn_values
 from knnlab.scene.rows.words import shortened
-from knnlab.ui import widgets
 from knnlab.ui.canvas.painter import colour, pen
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import button, describe, enable, literal, show_all, timer
 from knnlab.ui.widgets.typed_row import typed_row, with_category
 
 _SIDE = 132
@@ -43,10 +44,9 @@ class DrawingPad(QWidget):
         self._earlier = Drawing()
         self._stroke: list[tuple[float, float]] | None = None  # while the pen is down
         self._merges_moves = QCoreApplication.testAttribute(_MERGING_MOVES)
-        self._pause = QTimer(self, singleShot=True, interval=_VOTE_MILLISECONDS)
-        self._pause.timeout.connect(self._publish)
+        self._pause = timer(self, self._publish, _VOTE_MILLISECONDS)
         self.setCursor(Qt.CursorShape.CrossCursor)
-        widgets.describe(self, msg("Drawing pad"), msg("Draw a query. A right click clears it."))
+        describe(self, msg("Drawing pad"), msg("Draw a query. A right click clears it."))
         session.watch(self._follow, "document", Drawing)
         self._follow()
 
@@ -150,11 +150,9 @@ def _given(document: Document, text: str, drawing: Drawing) -> GivenQuery | None
         return GivenQuery(document, document.source.encode_sentence(document, text))
     widened, values = typed_row(text, document)
     remarks = [
-        msg(
-            "No row has “{name}” for {feature}, so it differs from all.", name=name, feature=feature
-        )
+        msg("No row has “{name}” for {feature}, so it differs from all.", name=new, feature=feature)
         for feature, names in document.categories.items()
-        for name in widened.categories[feature][len(names) :]
+        for new in widened.categories[feature][len(names) :]
     ]
     return GivenQuery(widened, values, joined(remarks))
 
@@ -163,7 +161,7 @@ class QueryInput(QObject):
     """The controls, for a panel to lay out. Those that do not suit the rows are hidden."""
 
     placed = Signal()
-    prepared = Signal()  # a sentence can now be read
+    prepared = Signal(object)  # a sentence can now be read
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -171,13 +169,12 @@ class QueryInput(QObject):
         self._preparing: Source | None = None  # once for each sentence, since the user may refuse
         self.field = QLineEdit(session.panel_state(TypedQuery).text, clearButtonEnabled=True)
         self.pad = DrawingPad(session)
-        self.choose = widgets.button(msg("Choose"), msg("Choose a category."), lambda: None)
+        self.choose = button(msg("Choose"), msg("Choose a category."), lambda: None)
         self.choose.setMenu(menu := QMenu(self.choose))
         menu.aboutToShow.connect(self._list_categories)
-        self.clear = widgets.button(msg("Clear"), msg("Clear the drawing."), self._forget)
-        self.add = widgets.button(
-            msg("Place"), msg("Add the query to the canvas, as a star."), self._place
-        )
+        self.clear = button(msg("Clear"), msg("Clear the drawing."), self._forget)
+        tip = msg("Add the query to the canvas, as a star.")
+        self.add = button(msg("Place"), tip, self._place)
         self.field.textChanged.connect(lambda text: session.set_panel_state(TypedQuery(text)))
         self.field.returnPressed.connect(self.add.click)
         session.watch(self._forget, "lab_number")
@@ -197,15 +194,12 @@ class QueryInput(QObject):
     def _prepare(self, source: Source) -> None:
         from knnlab.ui.importing.comparing import ModelDialog
 
+        def work(_: str | None, control: Control) -> None:
+            source.prepare(control)
+
         if source is not self._preparing:
             self._preparing = source
-            ModelDialog(
-                self._session,
-                self.field,
-                lambda _, control: source.prepare(control),
-                lambda _: self.prepared.emit(),
-                is_quiet=True,
-            )
+            ModelDialog(self._session, self.field, work, self.prepared.emit, is_quiet=True)
 
     def arrange(self, fault: Text | None, *, is_given: bool) -> None:
         document = self._session.document
@@ -213,19 +207,18 @@ class QueryInput(QObject):
         is_drawn = form is QueryForm.DRAWING
         self.field.setVisible(form in (QueryForm.VALUES, QueryForm.SENTENCE))
         self.add.setVisible(form is not QueryForm.FILE)
-        self.pad.setVisible(is_drawn)
-        self.clear.setVisible(is_drawn)
+        show_all(is_drawn, self.pad, self.clear)
         self.clear.setEnabled(is_given)
         self.choose.setVisible(bool(document.categories) and not is_drawn)
         if form is QueryForm.SENTENCE:
             prompt = msg("Type a sentence")
-            widgets.describe(self.field, prompt, tip)
+            describe(self.field, prompt, tip)
         else:
             prompt = msg("Type a query: {features}", features=as_point(document.features[:5]))
-            widgets.describe(self.field, msg("Coordinates of a query"), tip)
+            describe(self.field, msg("Coordinates of a query"), tip)
         self.field.setPlaceholderText(str(prompt))
         lacking = msg("Draw the query first.") if is_drawn else msg("Type the query first.")
-        widgets.enable(self.add, None if is_given else fault or lacking)
+        enable(self.add, None if is_given else fault or lacking)
 
     def _list_categories(self) -> None:
         menu, document = self.choose.menu(), self._session.document
@@ -233,9 +226,9 @@ class QueryInput(QObject):
             earlier.deleteLater()
         menu.clear()
         for feature, names in categories_by_position(document).items():
-            choices = menu.addMenu(widgets.literal(shortened(document.features[feature], 40)))
+            choices = menu.addMenu(literal(shortened(document.features[feature], 40)))
             for name in names[:_MOST_CHOICES]:
-                title = widgets.literal(shortened(name, 40))
+                title = literal(shortened(name, 40))
                 choices.addAction(title, partial(self._take_category, feature, name))
             if len(names) > _MOST_CHOICES:
                 choices.addAction(str(msg("Type any other"))).setEnabled(False)

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QGridLayout, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
 from knnlab.analysis import risks
 from knnlab.core.control import Control
@@ -15,14 +15,27 @@ from knnlab.core.problem import Role
 from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.i18n import Message, Text, msg, plural, tr
-from knnlab.ui import widgets
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import (
+    button,
+    column,
+    combo,
+    enable,
+    fill,
+    grid,
+    label,
+    row,
+    say,
+    show_all,
+    spin,
+)
 from knnlab.ui.widgets.panel import Panel, Spotlight
 
 KIND = "risks"
 _SELECTION = -1  # among the classes to thin out
 _MOST_CLASSES_OFFERED = 200
 _EDITS_REMEMBERED = 8
+_SIGN = "\u00a0%"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,43 +59,38 @@ class RisksState:
     target: int = 0
 
 
-def _mark_each(documents: list[Document], control: Control) -> list[risks.TestScores]:
-    return [risks.mark_test_sample(document, control) for document in documents]
-
-
-def _percentage(name: Text, tip: Text) -> QSpinBox:
-    box = QSpinBox(minimum=1, maximum=100, singleStep=5, suffix="\u00a0%")
-    widgets.describe(box, name, tip)
-    return box
-
-
 class RisksPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "document", "lab_number")
         self._spotlight = Spotlight(session)
         self._obstacle: Message | None = None  # why nothing can be spoilt or measured
         self._class_names: tuple[str, ...] | None = None
-        self.learning = widgets.label(tone="muted", wrap=True)
-        self.use = widgets.label(tone="muted", wrap=True)
-        self.accuracy = widgets.label(tone="heading", wrap=True)
-        self.detail = widgets.label(wrap=True)
-        self.set_aside = widgets.button(
-            msg("Set a test sample aside"),
-            msg("Keep this share of the labelled points out of the training set, to test on."),
-            self._set_aside,
-            "primary",
-        )
-        self.test_share = _percentage(
-            msg("Share to test"), msg("The share of the labelled points to set aside.")
-        )
-        self.test_share.setMaximum(99)
-        layout = widgets.column(
-            widgets.label(msg("1. Test on clean points"), "heading"),
+        self.learning = label(tone="muted", wrap=True)
+        self.use = label(tone="muted", wrap=True)
+        self.accuracy = label(tone="heading", wrap=True)
+        self.detail = label(wrap=True)
+        tip = msg("Keep this share of the labelled points out of the training set, to test on.")
+        self.set_aside = button(msg("Set a test sample aside"), tip, self._set_aside, "primary")
+        tip = msg("The share of the labelled points to set aside.")
+        self.test_share = self._percentage("test_share", msg("Share to test"), tip, most=99)
+        tip = msg("Give a wrong class to some training points.")
+        self.mislabel = button(msg("Mislabel"), tip, self._mislabel)
+        tip = msg("The share of the training points to mislabel.")
+        self.wrong_share = self._percentage("wrong_share", msg("Share to mislabel"), tip)
+        tip = msg("Delete training points from one class or one region.")
+        self.thin = button(msg("Thin out"), tip, self._thin)
+        tip = msg("The share of that class or region to delete.")
+        self.lost_share = self._percentage("lost_share", msg("Share to delete"), tip)
+        tip = msg("A class, or a region that you have selected on the canvas.")
+        self.target = combo(msg("What to thin out"), tip, {}, partial(self._keep, "target"))
+        mislabelling = self.mislabel, self.wrong_share, label(msg("of the labels"))
+        layout = column(
+            label(msg("1. Test on clean points"), "heading"),
             self.use,
-            widgets.row(self.set_aside, self.test_share, stretch={self.set_aside: 1}),
-            widgets.label(msg("2. Spoil the training set"), "heading"),
+            row(self.set_aside, self.test_share, stretch={self.set_aside: 1}),
+            label(msg("2. Spoil the training set"), "heading"),
             self.learning,
-            self._damage_controls(),
+            grid(mislabelling, (self.thin, self.lost_share, self.target), stretch=(0, 0, 1)),
             self.accuracy,
             self.detail,
             None,
@@ -92,9 +100,6 @@ class RisksPanel(Panel):
             layout.insertSpacing(place, 8)
         self.setLayout(layout)
         self._follow_state()
-        self.test_share.valueChanged.connect(partial(self._keep, "test_share"))
-        self.wrong_share.valueChanged.connect(partial(self._keep, "wrong_share"))
-        self.lost_share.valueChanged.connect(partial(self._keep, "lost_share"))
         session.watch(self._follow_document, "document", "lab_number")
         session.watch(self._follow_selection, "selection")
         session.watch(self._follow_state, RisksState)
@@ -106,39 +111,12 @@ class RisksPanel(Panel):
     def _keep(self, field: str, value: object) -> None:
         self.remember(RisksState, **{field: value})
 
-    def _damage_controls(self) -> QGridLayout:
-        self.mislabel = widgets.button(
-            msg("Mislabel"), msg("Give a wrong class to some training points."), self._mislabel
+    def _percentage(self, field: str, name: Text, tip: Text, most: int = 100) -> QSpinBox:
+        """The box of one of the state's shares."""
+        keep, value = partial(self._keep, field), getattr(self._state, field)
+        return spin(
+            name, tip, keep, minimum=1, maximum=most, value=value, singleStep=5, suffix=_SIGN
         )
-        self.thin = widgets.button(
-            msg("Thin out"),
-            msg("Delete training points from one class or one region."),
-            self._thin,
-        )
-        self.wrong_share = _percentage(
-            msg("Share to mislabel"), msg("The share of the training points to mislabel.")
-        )
-        self.lost_share = _percentage(
-            msg("Share to delete"), msg("The share of that class or region to delete.")
-        )
-        self.target = widgets.combo(
-            msg("What to thin out"),
-            msg("A class, or a region that you have selected on the canvas."),
-            {},
-            partial(self._keep, "target"),
-        )
-        grid = QGridLayout()
-        grid.setSpacing(6)
-        grid.setColumnStretch(2, 1)
-        everyone = widgets.label(msg("of the labels"))
-        lines = (
-            (self.mislabel, self.wrong_share, everyone),
-            (self.thin, self.lost_share, self.target),
-        )
-        for row, line in enumerate(lines):
-            for column, widget in enumerate(line):
-                grid.addWidget(widget, row, column)
-        return grid
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._session.jobs.drop(KIND)
@@ -195,15 +173,23 @@ class RisksPanel(Panel):
 
     def refresh(self) -> None:
         document = self._session.document
-        known, tested = (
-            len(risks.labelled_rows(document, r)) for r in (Role.DATA, Role.VALIDATION)
+        known = len(risks.labelled_rows(document, Role.DATA))
+        tested = len(risks.labelled_rows(document, Role.VALIDATION))
+        stored = plural(
+            "{count} training point is stored.", "{count} training points are stored.", known
         )
-        self._describe_phases(known, tested)
+        use = plural(
+            "{count} clean test point is classified.",
+            "{count} clean test points are classified.",
+            tested,
+        )
+        untested = msg("To measure the harm, test on points that were never learnt.")
+        say(self.learning, stored)
+        say(self.use, use if tested else untested)
         self._offer_classes(document.class_names)
-        self.set_aside.setVisible(not tested)
-        self.test_share.setVisible(not tested)
+        show_all(not tested, self.set_aside, self.test_share)
         too_few = msg("A test sample needs at least two labelled points.") if known < 2 else None
-        widgets.enable(self.set_aside, too_few)
+        enable(self.set_aside, too_few)
         self._obstacle = None
         if document.settings.method.predictor is None:
             self._obstacle = msg("Switch to Classification first.")
@@ -212,28 +198,11 @@ class RisksPanel(Panel):
         self._follow_state()
         self._measure()
 
-    def _describe_phases(self, known: int, tested: int) -> None:
-        learning = plural(
-            "{count} training point is stored.",
-            "{count} training points are stored.",
-            known,
-        )
-        use = plural(
-            "{count} clean test point is classified.",
-            "{count} clean test points are classified.",
-            tested,
-        )
-        untested = msg("To measure the harm, test on points that were never learnt.")
-        self.learning.setText(str(learning))
-        self.use.setText(str(use if tested else untested))
-
     def _offer_classes(self, names: tuple[str, ...]) -> None:
         if names != self._class_names:
             self._class_names = names
             classes = (tr("of “{label}”", label=name) for name in names[:_MOST_CLASSES_OFFERED])
-            widgets.fill(
-                self.target, {**dict(enumerate(classes)), _SELECTION: tr("of the selection")}
-            )
+            fill(self.target, {**dict(enumerate(classes)), _SELECTION: tr("of the selection")})
 
     def _follow_selection(self) -> None:
         if self.isVisible() and len(self._session.selection.rows) > 1:
@@ -244,13 +213,12 @@ class RisksPanel(Panel):
         rows = self._session.selection.rows
         no_region = self.target.currentData() == _SELECTION and not len(rows)
         advice = msg("Drag round a region with the Select tool (V).") if no_region else None
-        widgets.enable(self.mislabel, self._obstacle)
-        widgets.enable(self.thin, self._obstacle or advice)
+        enable(self.mislabel, self._obstacle)
+        enable(self.thin, self._obstacle or advice)
 
     def _damage_on_show(self) -> _Damage | None:
-        return next(
-            (each for each in self._state.damages if each.led_to(self._session.document)), None
-        )
+        document = self._session.document
+        return next((each for each in self._state.damages if each.led_to(document)), None)
 
     def _measure(self) -> None:
         session, documents = self._session, [self._session.document]
@@ -263,7 +231,10 @@ class RisksPanel(Panel):
             # The same options on both sides, so that only the data differ.
             documents.insert(0, replace(damage.before, settings=session.document.settings))
         self.accuracy.setText(tr("Test accuracy: …"))
-        work = partial(_mark_each, documents)
+
+        def work(control: Control) -> list[risks.TestScores]:
+            return [risks.mark_test_sample(document, control) for document in documents]
+
         session.jobs.submit(KIND, work, self._show_marks, failed=self._show_error)
 
     def _show_marks(self, sheets: list[risks.TestScores]) -> None:
@@ -278,8 +249,8 @@ class RisksPanel(Panel):
                 after=after.accuracy,
             )
             detail = self._worst_hit(before, after)
-        widgets.say(self.accuracy, accuracy)
-        widgets.say(self.detail, detail, "")
+        say(self.accuracy, accuracy)
+        say(self.detail, detail, "")
 
     def _worst_hit(self, before: risks.TestScores, after: risks.TestScores) -> Message:
         """Name the class whose share of right answers fell most."""
@@ -299,4 +270,4 @@ class RisksPanel(Panel):
         )
 
     def _show_error(self, error: InputError) -> None:
-        widgets.say(self.detail, error.message, "bad")
+        say(self.detail, error.message, "bad")

@@ -4,19 +4,19 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from knnlab.core.narration.exhibits import Table
 from knnlab.document.model import Document
 from knnlab.i18n import msg, number
 from knnlab.scene.rows.words import row_text, shortened
-from knnlab.ui import widgets
 from knnlab.ui.canvas.descriptions import point_tooltip
 from knnlab.ui.canvas.icons import class_icon
 from knnlab.ui.canvas.painter import colour
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import describe, tooltip
 from knnlab.ui.widgets.row_preview import row_icon
-from knnlab.ui.widgets.table import Index, TableModel
+from knnlab.ui.widgets.table import Index, ItemRole, Selecting, Sizing, TableModel, set_up_table
 
 NO_TABLE = Table("", (), ())
 _LINES_IN_VIEW = 5  # however long the remarks under the table are
@@ -51,23 +51,23 @@ class _NeighbourModel(TableModel):
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.table.cells) * self.lines_each
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        line, column, roles = index.row(), index.column(), Qt.ItemDataRole
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
+        line, column = index.row(), index.column()
         cell = self.table.cells[line // self.lines_each][column]
         if self.is_text(line):
             cell = "" if column else shortened(row_text(self.document, self.row_of(line)), 400)
-        if role == roles.DisplayRole:
+        if role == ItemRole.DisplayRole:
             return number(cell) if isinstance(cell, float) else str(cell)
-        if role == roles.ToolTipRole:
+        if role == ItemRole.ToolTipRole:
             if column == 0 and self.table.rows and self.document is self._session.document:
                 return point_tooltip(self._session, self.row_of(line))
-            return widgets.tooltip(number(cell, ".17g") if isinstance(cell, float) else cell)
-        if role == roles.DecorationRole and self.table.rows and not self.is_text(line):
+            return tooltip(number(cell, ".17g") if isinstance(cell, float) else cell)
+        if role == ItemRole.DecorationRole and self.table.rows and not self.is_text(line):
             if column == int(self.has_pictures):
                 return self._marker(int(self.document.labels[self.row_of(line)]))
             if column == 0:
                 return row_icon(self.document, self.row_of(line), _PICTURE_SIDE)
-        if role == roles.ForegroundRole and self.lines_each == 2 and not self.is_text(line):
+        if role == ItemRole.ForegroundRole and self.lines_each == 2 and not self.is_text(line):
             return colour(self._session.appearance.theme.muted)
         return None
 
@@ -77,7 +77,7 @@ class _NeighbourModel(TableModel):
         return QIcon(icon.pixmap(_MARKER_SIDE)) if self.has_pictures else icon
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation is Qt.Orientation.Horizontal or role != Qt.ItemDataRole.DisplayRole:
+        if orientation is Qt.Orientation.Horizontal or role != ItemRole.DisplayRole:
             return super().headerData(section, orientation, role)
         return "" if section % self.lines_each else str(section // self.lines_each + 1)
 
@@ -85,14 +85,13 @@ class _NeighbourModel(TableModel):
 class NeighbourTable(QTableView):
     def __init__(self, session: Session) -> None:
         super().__init__(showGrid=False)
+        set_up_table(self, "", 1, Selecting.ExtendedSelection, is_headed=True)
         self._session, self._lines = session, _NeighbourModel(session, self)
-        self.setTabKeyNavigation(False)
-        widgets.describe(self, msg("Neighbours"), msg("Select a line to find its point."))
+        describe(self, msg("Neighbours"), msg("Select a line to find its point."))
         self.setModel(self._lines)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setSectionResizeMode(Sizing.ResizeToContents)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.verticalHeader().setMinimumSectionSize(1)
         self.selectionModel().selectionChanged.connect(self._select_points)
 
     def show_table(self, table: Table) -> None:
@@ -109,13 +108,13 @@ class NeighbourTable(QTableView):
         lines.setDefaultSectionSize(max(plain, side + 2))
         # The name takes the width that the rest leaves; under a text, the class does.
         for column in range(min(2, header.count())):
-            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+            header.setSectionResizeMode(column, Sizing.Stretch)
         if header.count() > 1 and not has_texts:
-            header.setSectionResizeMode(1, QHeaderView.ResizeMode.Interactive)
+            header.setSectionResizeMode(1, Sizing.Interactive)
             needed = max(self.sizeHintForColumn(1), header.sectionSizeHint(1))
             header.resizeSection(1, min(needed, _WIDEST_CLASS))
         if has_texts:
-            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+            header.setSectionResizeMode(0, Sizing.Interactive)
             header.resizeSection(0, 70 + side)
             for line in range(0, model.rowCount(), 2):
                 self.setSpan(line, 0, 1, model.columnCount())

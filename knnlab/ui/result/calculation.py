@@ -15,21 +15,20 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTableView, QWidget
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE
 from knnlab.core.narration.calculation import Calculation, Cell, TableLine, cell_text
 from knnlab.core.narration.exhibits import Plot
 from knnlab.i18n import msg
-from knnlab.ui import widgets
 from knnlab.ui.canvas.icons import class_icon, cluster_icon
 from knnlab.ui.state.display import Drawn
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import column, describe, label, tint, tooltip
 from knnlab.ui.widgets.panel import Panel
-from knnlab.ui.widgets.table import Index, TableModel
+from knnlab.ui.widgets.table import Index, ItemRole, Selecting, Sizing, TableModel, set_up_table
 
-Role = Qt.ItemDataRole
 _NOTHING = Calculation("", (), range(0), lambda _: TableLine(()))
 _FEWEST_LINES = 5
 _LINES_MEASURED = 20  # to find the width of a column
@@ -69,21 +68,20 @@ class _CalculationModel(TableModel):
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.table.lines)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         table, theme, column = self.table, self._session.appearance.theme, index.column()
         place, line = table.lines[index.row()], self.line(index.row())
-        if role == Role.DisplayRole:
+        if role == ItemRole.DisplayRole:
             return cell_text(line.cells[column])
-        if role == Role.ToolTipRole:
-            return widgets.tooltip(line.formula(column) or cell_text(line.cells[column]))
-        if role == Role.DecorationRole and column == 0 and line.label is not None:
+        if role == ItemRole.ToolTipRole:
+            return tooltip(line.formula(column) or cell_text(line.cells[column]))
+        if role == ItemRole.DecorationRole and column == 0 and line.label is not None:
             return self._icon(line.label)
-        if role == Role.BackgroundRole and (place == table.lit or place < (table.kept or 0)):
-            (tint := QColor(theme.accent)).setAlphaF(0.14)
-            return tint
-        if role == Role.ForegroundRole and table.kept is not None and place >= table.kept:
+        if role == ItemRole.BackgroundRole and (place == table.lit or place < (table.kept or 0)):
+            return tint(theme.accent, 0.14)
+        if role == ItemRole.ForegroundRole and table.kept is not None and place >= table.kept:
             return QColor(theme.muted)
-        if role == Role.FontRole and column == line.strong:
+        if role == ItemRole.FontRole and column == line.strong:
             (font := QFont()).setBold(True)
             return font
         return None
@@ -97,22 +95,19 @@ class _CalculationModel(TableModel):
 
 class _CalculationView(QTableView):
     def __init__(self, session: Session) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False)
         self._session = session
         self.lines = _CalculationModel(session, self)
         self.setModel(self.lines)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys go on stepping
-        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side = self.fontMetrics().height()
         self.setIconSize(QSize(side - 2, side - 2))
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(side + 3)
+        set_up_table(self, "", side + 3, Selecting.NoSelection)
         header = self.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(Sizing.Fixed)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setMinimumSectionSize(1)
 
@@ -167,9 +162,9 @@ class _CalculationView(QTableView):
             style = f"font-size: {int(QFontInfo(font).pixelSize() * scale)}px;"
         if style != self.styleSheet():
             self.setStyleSheet(style)
-        for column, each in enumerate(widths):
-            self.setColumnHidden(column, not each)
-            self.setColumnWidth(column, each * room // sum(widths))
+        for place, each in enumerate(widths):
+            self.setColumnHidden(place, not each)
+            self.setColumnWidth(place, each * room // sum(widths))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -186,14 +181,10 @@ class CalculationTable(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "drawn.step")
-        self.title = widgets.label(tone="heading", wrap=True)
-        self.view = _CalculationView(session)
-        widgets.describe(
-            self.view,
-            msg("Calculation"),
-            msg("Point at a result to see its formula. Click a line to find its point."),
-        )
-        self.setLayout(widgets.column(self.title, self.view, spacing=3, stretch={self.view: 1}))
+        self.title = label(tone="heading", wrap=True)
+        tip = msg("Point at a result to see its formula. Click a line to find its point.")
+        self.view = describe(_CalculationView(session), msg("Calculation"), tip)
+        self.setLayout(column(self.title, self.view, spacing=3, stretch={self.view: 1}))
         self.view.clicked.connect(self._light_point)
 
     def refresh(self) -> None:

@@ -3,9 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSpinBox
 
 from knnlab.analysis.cluster_counts import K_MAX, CountScan, scan_counts, with_trial
 from knnlab.core.clustering import MAX_CLUSTERS, cluster_count
@@ -16,9 +14,9 @@ from knnlab.document.space import Space
 from knnlab.i18n import Text, joined, msg, tr
 from knnlab.scene.plots.clusters import count_scenes
 from knnlab.scene.shapes import Axis
-from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.result.studies import clickable_plot
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, enable, label, row, say
+from knnlab.ui.widgets import button, column, enable, label, row, say, spin
 from knnlab.ui.widgets.panel import Panel
 
 _KIND = "cluster counts"
@@ -42,22 +40,15 @@ class CountStudy(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "document", CountState)
         self._asked: tuple[Document, int] | None = None
-        self.plots = [PlotView(session.appearance), PlotView(session.appearance)]
-        for plot, name in zip(self.plots, (tr("SSE"), tr("Silhouette")), strict=True):
-            describe(plot, name, tr("Click to set k."))
-            plot.setMinimumHeight(110)
-            plot.setCursor(Qt.CursorShape.PointingHandCursor)
-            plot.clicked.connect(self._set_k)
+        names, tip = (tr("SSE"), tr("Silhouette")), tr("Click to set k.")
+        self.plots = [clickable_plot(session, name, tip, self._set_k, 110) for name in names]
         self.status = label(wrap=True)
-        self.k_max = QSpinBox(minimum=2, maximum=MAX_CLUSTERS)
+        tip, bounds = tr("The most clusters to try."), {"minimum": 2, "maximum": MAX_CLUSTERS}
+        self.k_max = spin(tr("Up to"), tip, self._set_k_max, **bounds, value=self._state.k_max)
         self.k_max.setKeyboardTracking(False)
-        self.k_max.setValue(self._state.k_max)
-        self.k_max.valueChanged.connect(self._set_k_max)
-        describe(self.k_max, tr("Up to"), tr("The most clusters to try."))
         self.again = button(tr("Try again"), tr("Draw the curves."), self._start, "flat")
-        self.export = button(
-            tr("Export…"), tr("Save the curves as a figure."), self._export, "flat"
-        )
+        tip = tr("Save the curves as a figure.")
+        self.export = button(tr("Export…"), tip, self._export, "flat")
         controls = row(label(tr("Up to")), self.k_max, None, self.again, self.export)
         shares = {self.plots[0]: 4, self.plots[1]: 5}
         self.setLayout(column(*self.plots, self.status, controls, stretch=shares))

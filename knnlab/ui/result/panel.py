@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -26,7 +25,18 @@ from knnlab.ui.result.step_plot import StepPlot
 from knnlab.ui.result.studies import ProfileStudy, SilhouetteStudy
 from knnlab.ui.result.summary import OriginNote, ScoreTiles, TeamLists
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, holder, icon, label, literal, row, scroller
+from knnlab.ui.widgets import (
+    button,
+    column,
+    describe,
+    holder,
+    icon,
+    label,
+    row,
+    say,
+    scroller,
+    timer,
+)
 from knnlab.ui.widgets.panel import Panel
 
 _MOST_ROWS_AT_ONCE = 5000
@@ -71,15 +81,11 @@ class ResultPanel(Panel):
         self.teams = TeamLists()
         self.scores = ScoreTiles(session)
         self.origin = OriginNote(session)
-        self.notes = label(wrap=True)
-        self.notes.setObjectName("warning")
-        self.notes.setMargin(6)
-        self.unfold = button("", tr("Show or hide what to know about this result."), self._unfold)
-        self.unfold.setCheckable(True)
-        self.unfold.setIcon(icon("warning", session.appearance.theme.muted))
-        self.suggestion = button(
-            "", tr("Take the value that scored best."), self._follow_suggestion
-        )
+        self.notes = label(wrap=True, objectName="warning", margin=6)
+        tip = tr("Show or hide what to know about this result.")
+        sign = icon("warning", session.appearance.theme.muted)
+        self.unfold = button("", tip, self._unfold, checkable=True, icon=sign)
+        self.suggestion = button("", tr("Take the value that scored best."), self._take_suggestion)
         self.calculation = CalculationTable(session)
         self.plot = StepPlot(session)
         self._filler = QWidget()
@@ -96,8 +102,7 @@ class ResultPanel(Panel):
         # At the foot, the buttons stay under the pointer when a study hides the pseudo-code.
         self.setLayout(column(self.scroller, self._openers, spacing=2))
         session.watch(self._follow_drawn, "drawn.document", "drawn.run", "drawn.step")
-        self._later = QTimer(self, singleShot=True, interval=30)
-        self._later.timeout.connect(self.refresh_if_shown)
+        self._later = timer(self, self.refresh_if_shown, 30)
 
     def _follow_drawn(self) -> None:
         """Refresh, but after the canvas if the table is large: both at once would stall."""
@@ -107,11 +112,10 @@ class ResultPanel(Panel):
             self._later.start()
 
     def _opener(self, key: str) -> QPushButton:
-        opener = button(STUDIES[key].title, STUDIES[key].tip, partial(self._toggle, key), "flat")
-        opener.setCheckable(True)
         tint = translucent(self._session.appearance.theme.accent, 0.15)
-        opener.setStyleSheet(f"QPushButton:checked {{ background: #{tint[7:]}{tint[1:7]}; }}")
-        return opener
+        style = f"QPushButton:checked {{ background: #{tint[7:]}{tint[1:7]}; }}"
+        study, toggle = STUDIES[key], partial(self._toggle, key)
+        return button(study.title, study.tip, toggle, "flat", checkable=True, styleSheet=style)
 
     def _toggle(self, key: str) -> None:
         self._session.arrange(study="" if self._session.display.arrangement.study == key else key)
@@ -169,7 +173,7 @@ class ResultPanel(Panel):
             (self.unfold, remarks, notes and has_plot),
             (self.suggestion, msg("Use {values}", values=values), suggested),
         ):
-            widget.setText(literal(title))
+            say(widget, title)
             widget.setAccessibleName(str(title))
             widget.setVisible(bool(wanted))
         self._buttons.setVisible(bool((notes and has_plot) or suggested))
@@ -192,7 +196,7 @@ class ResultPanel(Panel):
     def _unfold(self) -> None:
         self.remember(ResultState, notes_unfolded=self.unfold.isChecked())
 
-    def _follow_suggestion(self) -> None:
+    def _take_suggestion(self) -> None:
         session = self._session
         if session.run is not None and session.run.result is not None:
             document = edits.set_options(session.document, **session.run.result.suggested)

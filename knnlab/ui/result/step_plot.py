@@ -18,7 +18,7 @@ from knnlab.scene.plots.dendrogram import DendrogramLayout
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import choose, column, combo, describe, fill
+from knnlab.ui.widgets import column, combo, describe, fill
 from knnlab.ui.widgets.panel import Panel, Spotlight
 
 REACH = 7  # pixels
@@ -66,18 +66,14 @@ class DendrogramGestures(QObject):
                 self._light(shown, self._node_at(shown, xy))
         return True
 
-    @property
-    def _scale(self) -> Floats:
-        area = self._view.area
-        left, right, bottom, top = area.bounds
-        return np.array([area.width / (right - left), area.height / (top - bottom)])
-
     def _is_on_cut(self, shown: Dendrogram, xy: Floats) -> bool:
         height = DendrogramLayout(shown, self._roomy).cut_height
-        return height is not None and bool(abs(xy[1] - height) * self._scale[1] <= REACH)
+        return height is not None and bool(
+            abs(xy[1] - height) * abs(self._view.area.scale)[1] <= REACH
+        )
 
     def _node_at(self, shown: Dendrogram, xy: Floats) -> int | None:
-        return DendrogramLayout(shown, self._roomy).node_near(xy, self._scale, REACH)
+        return DendrogramLayout(shown, self._roomy).node_near(xy, abs(self._view.area.scale), REACH)
 
     def _hover(self, shown: Dendrogram, xy: Floats) -> None:
         shape = Qt.CursorShape.ArrowCursor
@@ -117,14 +113,13 @@ class DendrogramGestures(QObject):
         if node is not None and session.run is not None:
             rows = session.run.prepared.rows[shown.tree.rows(node)]
             self._spotlight.light(rows)
-            session.say(
-                plural(
-                    "This branch holds {count} point: {names}.",
-                    "This branch holds {count} points: {names}.",
-                    len(rows),
-                    names=session.run.prepared.problem.names(shown.tree.rows(node)),
-                )
+            held = plural(
+                "This branch holds {count} point: {names}.",
+                "This branch holds {count} points: {names}.",
+                len(rows),
+                names=session.run.prepared.problem.names(shown.tree.rows(node)),
             )
+            session.say(held)
             self._lit = shown, node
         self._redraw()
 
@@ -149,11 +144,11 @@ class StepPlot(Panel):
         self._roomy = roomy
         self._cell: tuple[int, int] | None = None  # of a matrix, whose points are lit
         self._spotlight = Spotlight(session)
-        self.view = PlotView(session.appearance)
+        tip = tr("F6 enlarges the plot, and puts it back.")
+        self.view = describe(PlotView(session.appearance), tr("Plot"), tip)
         self.view.setMinimumHeight(130)
         self._dendrogram = DendrogramGestures(session, self.view, roomy, self.refresh)
         self.view.clicked.connect(self._click)
-        describe(self.view, tr("Plot"), tr("F6 enlarges the plot, and puts it back."))
         self.picker = combo(tr("Plot"), tr("Which plot to show."), {}, self._prefer)
         self.setLayout(column(self.picker, self.view))
         session.watch(self._follow_step, "drawn.step", PlotState)
@@ -161,9 +156,7 @@ class StepPlot(Panel):
     @property
     def _plot(self) -> Plot | None:
         plots, state = self._session.display.drawn.plots, self._session.panel_state(PlotState)
-        return next(
-            (plot for plot in plots if _kind(plot) == state.preferred), next(iter(plots), None)
-        )
+        return min(plots, key=lambda plot: _kind(plot) != state.preferred, default=None)
 
     def _prefer(self, kind: str) -> None:
         self._session.set_panel_state(PlotState(kind))
@@ -179,8 +172,7 @@ class StepPlot(Panel):
             return
         plots = session.display.drawn.plots
         self.picker.setVisible(len(plots) > 1)
-        fill(self.picker, {_kind(each): each.title for each in plots})
-        choose(self.picker, _kind(plot))
+        fill(self.picker, {_kind(each): each.title for each in plots}, _kind(plot))
         if isinstance(plot, Matrix) and self._cell is not None:
             plot = replace(plot, lit=(self._cell,))
         classes = session.display.drawn.document.classes
@@ -203,11 +195,10 @@ class StepPlot(Panel):
             if all(0 <= place < size for place, size in zip(cell, plot.values.shape, strict=True)):
                 rows = session.run.prepared.rows[(plot.cell_of_point == cell).all(axis=1)]
                 self._spotlight.light(rows)
+                count = len(rows)
                 session.say(
                     plural(
-                        "{count} point is in this cell.",
-                        "{count} points are in this cell.",
-                        len(rows),
+                        "{count} point is in this cell.", "{count} points are in this cell.", count
                     )
                 )
                 self._cell = cell

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from knnlab.analysis.cluster_profiles import ClusterProfile, cluster_profiles
 from knnlab.analysis.silhouettes import Silhouettes, silhouettes_of
@@ -25,7 +25,18 @@ from knnlab.scene.rows.words import row_text, shortened
 from knnlab.ui.canvas.icons import cluster_icon
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, empty, holder, label, row, say_or_hide
+from knnlab.ui.widgets import (
+    button,
+    column,
+    describe,
+    empty,
+    holder,
+    label,
+    narrow,
+    row,
+    say,
+    say_or_hide,
+)
 from knnlab.ui.widgets.panel import Panel
 from knnlab.ui.widgets.row_preview import pixmap_of, row_icon
 
@@ -34,6 +45,17 @@ _MOST_CLUSTERS = 30
 _MOST_TEXTS = 2  # of each kind
 _LONGEST_NAME, _LONGEST_TEXT = 30, 120
 _SIDE = 36  # of a picture, in pixels
+
+
+def clickable_plot(
+    session: Session, name: Text, tip: Text, slot: Callable[[float, float], None], least_height: int
+) -> PlotView:
+    """A plot that passes the place of each click to `slot`."""
+    plot = describe(PlotView(session.appearance), name, tip)
+    plot.setMinimumHeight(least_height)
+    plot.setCursor(Qt.CursorShape.PointingHandCursor)
+    plot.clicked.connect(slot)
+    return plot
 
 
 class RunStudy(Panel, Generic[T]):
@@ -45,8 +67,7 @@ class RunStudy(Panel, Generic[T]):
         self._asked: Run | None = None
         self.shown: tuple[Run, T] | None = None
         self.content = QWidget()
-        self.message = label(tone="muted", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.message = label(tone="muted", wrap=True, alignment=Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(self.message, self.content))
 
     def show_found(self, run: Run, found: T) -> None:
@@ -92,11 +113,8 @@ class RunStudy(Panel, Generic[T]):
 class SilhouetteStudy(RunStudy[Silhouettes]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "silhouettes", silhouettes_of)
-        self.plot = PlotView(session.appearance)
-        self.plot.setMinimumHeight(150)
-        self.plot.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.plot.clicked.connect(self._select)
-        describe(self.plot, tr("Silhouettes"), tr("Click a bar to select its point."))
+        tip = tr("Click a bar to select its point.")
+        self.plot = clickable_plot(session, tr("Silhouettes"), tip, self._select, 150)
         self.verdict = label(wrap=True)
         self.export = button(tr("Export…"), tr("Save the plot as a figure."), self._export, "flat")
         bottom = row(self.verdict, self.export, stretch={self.verdict: 1})
@@ -110,12 +128,10 @@ class SilhouetteStudy(RunStudy[Silhouettes]):
         if self.shown is not None:
             run, found = self.shown
             bar = int(np.abs(found.places + y).argmin())
-            self.select(int(found.rows[bar]))
-            name = run.document.name(int(found.rows[bar]))
-            value = found.values[bar]
-            self.verdict.setText(
-                tr("The silhouette of {name} is {value:.3f}.", name=name, value=value)
-            )
+            self.select(at := int(found.rows[bar]))
+            name, value = run.document.name(at), found.values[bar]
+            said = msg("The silhouette of {name} is {value:.3f}.", name=name, value=value)
+            say(self.verdict, said)
 
     def _export(self) -> None:
         from knnlab.ui.exporting.figure import export_scenes
@@ -146,13 +162,12 @@ class ProfileStudy(RunStudy[list[ClusterProfile]]):
         self._cards.addStretch(1)
 
     def _card(self, document: Document, profile: ClusterProfile, name: str) -> QWidget:
-        dot = label()
-        dot.setPixmap(cluster_icon(self._session.appearance, profile.cluster).pixmap(14))
+        dot = label(pixmap=cluster_icon(self._session.appearance, profile.cluster).pixmap(14))
         size = label(plural("{count} point", "{count} points", profile.size), "muted")
         head = row(dot, label(shortened(name, _LONGEST_NAME), "heading"), size, None)
         block = column(head, spacing=2)
         if profile.traits:
-            block.addWidget(_narrow(label(joined(profile.traits, "\n"), wrap=True)))
+            block.addWidget(narrow(label(joined(profile.traits, "\n"), wrap=True)))
         block.addLayout(grid := QGridLayout())
         grid.setVerticalSpacing(2)
         grid.setHorizontalSpacing(8)
@@ -164,8 +179,7 @@ class ProfileStudy(RunStudy[list[ClusterProfile]]):
                 grid.addWidget(label(title, "muted"), line, 0, Qt.AlignmentFlag.AlignTop)
                 grid.addWidget(members(document, rows), line, 1)
         if document.source.grid is not None:
-            mean = label()
-            mean.setPixmap(pixmap_of(grid_pixels(document, profile.mean), 2 * _SIDE))
+            mean = label(pixmap=pixmap_of(grid_pixels(document, profile.mean), 2 * _SIDE))
             describe(mean, tr("Mean picture"), tr("The mean of this cluster’s pictures."))
             grid.addWidget(mean, 0, 2, 2, 1)
             head.addWidget(label(tr("Mean picture"), "muted"))
@@ -174,10 +188,9 @@ class ProfileStudy(RunStudy[list[ClusterProfile]]):
     def _pictures(self, document: Document, rows: Ints) -> QWidget:
         pictures = row(spacing=2)
         for at in rows.tolist():
-            member = button("", "", partial(self.select, at), "flat")
+            member = button("", "", partial(self.select, at), "flat", iconSize=QSize(_SIDE, _SIDE))
             describe(member, document.name(at), row_text(document, at) or document.name(at))
             member.setIcon(row_icon(document, at, _SIDE) or member.icon())
-            member.setIconSize(QSize(_SIDE, _SIDE))
             member.setStyleSheet("QPushButton { padding: 1px; }")
             pictures.addWidget(member)
         pictures.addStretch(1)
@@ -192,23 +205,12 @@ class ProfileStudy(RunStudy[list[ClusterProfile]]):
             name = shortened(document.name(at), _LONGEST_NAME)
             words = shortened(row_text(document, at), _LONGEST_TEXT) or name
             links.append(f'<a href="{at}" style="{style}">{escape(words)}</a>')
-        members = _narrow(label(wrap=True))
-        members.setTextFormat(Qt.TextFormat.RichText)
-        members.setText(
-            "<br>".join(f"· {each}" for each in links) if has_texts else ", ".join(links)
-        )
+        text = "<br>".join(f"· {each}" for each in links) if has_texts else ", ".join(links)
+        members = narrow(QLabel(text, textFormat=Qt.TextFormat.RichText, wordWrap=True))
+        reach = Qt.TextInteractionFlag
         members.setTextInteractionFlags(
-            Qt.TextInteractionFlag.LinksAccessibleByMouse
-            | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+            reach.LinksAccessibleByMouse | reach.LinksAccessibleByKeyboard
         )
         members.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         members.linkActivated.connect(lambda link: self.select(int(link)))
         return members
-
-
-def _narrow(words: QLabel) -> QLabel:
-    """Keep a label from widening the panel, however long one of its words is."""
-    policy = words.sizePolicy()
-    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
-    words.setSizePolicy(policy)
-    return words

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from knnlab.analysis.answers import origin_of
 from knnlab.analysis.teams import MOST_LISTED, teams_of
@@ -16,12 +16,24 @@ from knnlab.core.narration.exhibits import Overlay
 from knnlab.core.problem import Clustering
 from knnlab.core.scores import Scores, score_clustering
 from knnlab.document.run import Run
-from knnlab.i18n import Message, listing, number, tr
+from knnlab.i18n import Message, Text, listing, msg, number, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, label, say, say_or_hide
+from knnlab.ui.widgets import button, column, describe, label, narrow, say, say_or_hide, show_all
 from knnlab.ui.widgets.panel import Panel, Spotlight
 
 _FOLDED = ("silhouette", "ari", "nmi")
+_FLAT = "QPushButton { padding: 0; }"
+_TILES: dict[str, tuple[Text, Text]] = {
+    "sse": (msg("SSE"), msg("The sum of squared distances to the cluster means.")),
+    "broken": (msg("Broken"), msg("How many of the links this clustering breaks.")),
+    "sizes": (msg("Sizes"), msg("How many points each cluster has.")),
+    "silhouette": (
+        msg("Silhouette"),
+        msg("From −1 to 1: how much nearer points are to their own cluster than the next."),
+    ),
+    "ari": ("ARI", msg("Agreement with the classes: 1 is perfect, 0 is chance.")),
+    "nmi": ("NMI", msg("Information shared with the classes, from 0 to 1.")),
+}
 
 
 @dataclass(frozen=True)
@@ -46,20 +58,9 @@ class ScoreTiles(QWidget):
         grid = QGridLayout(self)
         grid.setVerticalSpacing(0)
         grid.setContentsMargins(0, 0, 0, 0)
-        tiles = {
-            "sse": (tr("SSE"), tr("The sum of squared distances to the cluster means.")),
-            "broken": (tr("Broken"), tr("How many of the links this clustering breaks.")),
-            "sizes": (tr("Sizes"), tr("How many points each cluster has.")),
-            "silhouette": (
-                tr("Silhouette"),
-                tr("From −1 to 1: how much nearer points are to their own cluster than the next."),
-            ),
-            "ari": ("ARI", tr("Agreement with the classes: 1 is perfect, 0 is chance.")),
-            "nmi": ("NMI", tr("Information shared with the classes, from 0 to 1.")),
-        }
-        self.values = {name: label(tone="heading", wrap=name == "sizes") for name in tiles}
-        self._titles = {name: label(title, "muted") for name, (title, _) in tiles.items()}
-        for position, (name, (title, tip)) in enumerate(tiles.items()):
+        self.values = {name: label(tone="heading", wrap=name == "sizes") for name in _TILES}
+        self._titles = {name: label(title, "muted") for name, (title, _) in _TILES.items()}
+        for position, (name, (title, tip)) in enumerate(_TILES.items()):
             for line, widget in enumerate((self._titles[name], self.values[name])):
                 describe(widget, title, tip)
                 grid.addWidget(widget, position // 3 * 2 + line, position % 3)
@@ -67,15 +68,9 @@ class ScoreTiles(QWidget):
         grid.setHorizontalSpacing(18)
         grid.setColumnStretch(2, 1)
         tip = tr("The silhouette, and the agreement with the classes.")
-        self.more = button(tr("More scores"), tip, self._unfold, "flat")
-        self.review = button(
-            tr("Select broken"),
-            tr("Select the broken links, to review them."),
-            self._review,
-            "flat",
-        )
-        for flat in (self.more, self.review):
-            flat.setStyleSheet("QPushButton { padding: 0; }")
+        self.more = button(tr("More scores"), tip, self._unfold, "flat", styleSheet=_FLAT)
+        tip = tr("Select the broken links, to review them.")
+        self.review = button(tr("Select broken"), tip, self._review, "flat", styleSheet=_FLAT)
         grid.addWidget(self.more, 0, 3)
         grid.addWidget(self.review, 4, 0, 1, 4, Qt.AlignmentFlag.AlignLeft)
         session.watch(self._arrange, ScoreState)
@@ -91,8 +86,8 @@ class ScoreTiles(QWidget):
         self.more.setText(tr("Fewer scores") if unfolded else tr("More scores"))
         has_classes = bool((run.document.labels >= 0).any())
         for name in _FOLDED:
-            for widget in (self._titles[name], self.values[name]):
-                widget.setVisible(unfolded and (has_classes or name == "silhouette"))
+            is_shown = unfolded and (has_classes or name == "silhouette")
+            show_all(is_shown, self._titles[name], self.values[name])
         if unfolded and run is not self._scored:
             self._scored = run
             self._session.jobs.submit("scores", partial(_score, run), self._show_scores)
@@ -114,8 +109,7 @@ class ScoreTiles(QWidget):
         share = f"{number(broken)} / {number(len(links))}"
         say(self.values["broken"], share, "bad" if broken else "heading")
         self.review.setVisible(broken > 0)
-        for widget in (self._titles["broken"], self.values["broken"]):
-            widget.setVisible(len(links) > 0)
+        show_all(len(links), self._titles["broken"], self.values["broken"])
         say(self.values["sizes"], listing(np.bincount(clustering.labels), limit=10))
         self._arrange()
 
@@ -132,13 +126,10 @@ class TeamLists(QLabel):
     """A line of names for each group, which can be selected and copied."""
 
     def __init__(self) -> None:
-        super().__init__(wordWrap=True)
-        self.setTextFormat(Qt.TextFormat.RichText)
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys go on stepping
-        policy = self.sizePolicy()
-        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)  # a long name widens nothing
-        self.setSizePolicy(policy)
+        narrow(self)
 
     def show_run(self, run: Run | None) -> None:
         lines = []
@@ -146,8 +137,7 @@ class TeamLists(QLabel):
             teams = teams_of(run.document, run) if run.document.settings.method.makes_teams else {}
             for title, names in teams.items():
                 lines.append(f"<b>{escape(title)}</b>&nbsp; {escape(', '.join(names))}")
-        self.setText("<br>".join(lines))
-        self.setVisible(bool(lines))
+        say_or_hide(self, "<br>".join(lines))
 
 
 def selected_origin(session: Session) -> tuple[Message, list[Overlay]] | None:
@@ -164,9 +154,7 @@ class OriginNote(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "document", "selection", "drawn.step")
         self._spotlight = Spotlight(session)
-        self.sentence = label(wrap=True)
-        self.sentence.setObjectName("warning")
-        self.sentence.setMargin(6)
+        self.sentence = label(wrap=True, objectName="warning", margin=6)
         self.setLayout(column(self.sentence))
 
     def hideEvent(self, event: QHideEvent) -> None:

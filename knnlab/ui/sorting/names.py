@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from knnlab.files.tables.text import folded
 from knnlab.i18n import number, tr
 from knnlab.scene.appearance import Theme
 from knnlab.ui.widgets import tooltip
+from knnlab.ui.widgets.table import Sizing
 
 _DIGITS = "1234567890"
 _NAME = Qt.ItemDataRole.UserRole
@@ -48,8 +49,8 @@ class NameList(QTreeWidget):
         header = self.header()
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(1)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(Sizing.ResizeToContents)
+        header.setSectionResizeMode(1, Sizing.Stretch)
         self._muted = QColor(theme.muted)
         self._shown: object = None
 
@@ -75,9 +76,8 @@ class NameList(QTreeWidget):
         for name in names:
             size = sizes.get(name)
             count = tr("new") if size is None else number(size, "d")
-            item = QTreeWidgetItem(
-                self, [keys.get(name, "" if name in sizes else "+"), name, count]
-            )
+            key = keys.get(name, "" if name in sizes else "+")
+            item = QTreeWidgetItem(self, [key, name, count])
             item.setSizeHint(1, QSize(0, round(1.45 * self.fontMetrics().height())))
             item.setData(0, _NAME, name)
             item.setToolTip(1, tooltip(name))

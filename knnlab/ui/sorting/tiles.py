@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QLabel,
@@ -27,8 +27,9 @@ from knnlab.scene.rows.words import row_text, shortened, value_lines
 from knnlab.scene.shapes import Pixels
 from knnlab.ui.sorting.desk import Moves, Sheet
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import tooltip
+from knnlab.ui.widgets import tint, tooltip
 from knnlab.ui.widgets.row_preview import pixmap_of
+from knnlab.ui.widgets.table import Index
 
 _JOB = "enlarged picture"
 _MARGIN = 16
@@ -39,7 +40,6 @@ _LONGEST_TEXT = 500  # characters
 _MOST_VALUES = 12
 _CAPTION_SHARE = 0.27  # of the width of a text's line
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
-Index = QModelIndex | QPersistentModelIndex
 
 
 def _from_its_file(thumbnail: FreshThumbnail, _: Control) -> Pixels:
@@ -62,9 +62,8 @@ class Enlarged(QLabel):
             self.setText(shortened(words, _LONGEST_ENLARGED))
             return
         self._show_pixels(pixels)
-        if document.pictures is not None and isinstance(
-            own := document.pictures[row], FreshThumbnail
-        ):
+        own = None if document.pictures is None else document.pictures[row]
+        if isinstance(own, FreshThumbnail):
             # If the file has gone, the thumbnail stays.
             work = partial(_from_its_file, own)
             self._jobs.submit(_JOB, work, self._show_pixels, failed=lambda _: None)
@@ -215,10 +214,8 @@ class _Tile(QStyledItemDelegate):
         if pixels is None and index.row() % 2:
             painter.fillRect(option.rect, QColor(theme.panel))
         if option.state & QStyle.StateFlag.State_Selected:
-            tint = QColor(theme.accent)
-            painter.setPen(QPen(tint, 2))
-            tint.setAlpha(45)
-            painter.setBrush(tint)
+            painter.setPen(QPen(QColor(theme.accent), 2))
+            painter.setBrush(tint(theme.accent, 45 / 255))
             painter.drawRoundedRect(frame, 5, 5)
         # A moved row recedes, so that those left can be taken in at a glance.
         has_left = is_moved and tiles.sheet.names[row] is not None
@@ -242,9 +239,8 @@ class _Tile(QStyledItemDelegate):
         font.setBold(is_moved)
         painter.setFont(font)
         painter.setPen(QColor(theme.accent if is_moved else said))
-        words = painter.fontMetrics().elidedText(
-            tiles.caption(row), Qt.TextElideMode.ElideRight, caption.width()
-        )
+        metrics = painter.fontMetrics()
+        words = metrics.elidedText(tiles.caption(row), Qt.TextElideMode.ElideRight, caption.width())
         across = Qt.AlignmentFlag.AlignLeft if pixels is None else Qt.AlignmentFlag.AlignHCenter
         painter.drawText(caption, across | Qt.AlignmentFlag.AlignVCenter, words)
         painter.restore()

@@ -1,7 +1,6 @@
 """The pages as they are laid out, and their keys."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
@@ -17,6 +16,7 @@ from knnlab.ui.sorting.tiles import Tiles
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
+    Action,
     button,
     column,
     describe,
@@ -27,11 +27,11 @@ from knnlab.ui.widgets import (
     lazily,
     row,
     say,
+    show_all,
 )
 from knnlab.ui.widgets.dialog import Popup
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
-Action = Callable[[], object]
 _ENTER = (Key.Key_Return, Key.Key_Enter)
 _ARROWS = (Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down)
 _LIST_WIDTH_BY_PICTURES, _LIST_WIDTH_BY_TEXTS = 13, 20  # in heights of a line
@@ -45,8 +45,7 @@ class SortingView(QWidget):
         self._renamed: str | None = None  # the cluster whose new name is being typed
         self._shown_at = 0.0
         self.tiles, self.names = Tiles(session), NameList(session.appearance.theme)
-        self.field = QLineEdit(maxLength=_LONGEST_NAME)
-        describe(self.field, tr("Name of a cluster"))
+        self.field = describe(QLineEdit(maxLength=_LONGEST_NAME), tr("Name of a cluster"))
         self.prompt, self.heading = label(tone="muted"), label(tone="heading", wrap=True)
         self.hint, self.standing = label(tone="muted", wrap=True), label(wrap=True)
         self._make_buttons()
@@ -83,9 +82,8 @@ class SortingView(QWidget):
         self.leave = button(tr("Close"), tip, partial(self._leave, tab="result"), "flat")
         tip = tr("Look again at the rows that you may have misplaced.")
         self.doubts = button("", tip, partial(desk.show, reviewing=True), "flat")
-        self.undo = button("", "", self._undo, "flat")
-        self.undo.setIcon(icon("undo", self._session.appearance.theme.ink))
-        describe(self.undo, tr("Undo"), tr("Undo") + " (Ctrl+Z)")
+        tip, arrow = tr("Undo") + " (Ctrl+Z)", icon("undo", self._session.appearance.theme.ink)
+        self.undo = button("", tip, self._undo, "flat", icon=arrow, accessibleName=tr("Undo"))
         self.export = button(tr("Export…"), tr("Take the result away."), self._show_export_menu)
         tip = tr("Judge rows drawn at random, to learn what share of all the rows is right.")
         self.check = button(tr("Spot check"), tip, self._start_check)
@@ -113,14 +111,11 @@ class SortingView(QWidget):
         say(self.standing, "" if sorting is None else standing(sorting))
         say(self.hint, self._hint() if sheet.names else "")
         is_browsing, count = desk.browsed is not None, len(desk.doubtful)
-        for each in self._browsing:
-            each.setVisible(is_browsing)
+        show_all(is_browsing, *self._browsing)
         if is_browsing:
             self.previous.setEnabled(desk.start_after(-1) != desk.start_after(0))
             self.next.setEnabled(desk.start_after(1) != desk.start_after(0))
-        self.doubts.setText(
-            str(plural("{count} doubtful placing", "{count} doubtful placings", count))
-        )
+        say(self.doubts, plural("{count} doubtful placing", "{count} doubtful placings", count))
         self.doubts.setVisible(count > 0 and not desk.is_reviewing)
         unnamed = None if sorting and sorting.names else msg("Name some rows first.")
         self.undo.setEnabled(desk.can_take_back or bool(self._session.history.undo_title))
@@ -255,8 +250,8 @@ class SortingView(QWidget):
         folders = lazily("knnlab.ui.exporting.folders:export_folders", session, self.window())
         table = lazily("knnlab.ui.exporting.commands:export_table", session, self.window())
         if session.document.pictures is not None:
-            menu.offer(tr("Export the pictures into folders…"), lambda: folders())
-        menu.offer(tr("Export the table…"), lambda: table())
+            menu.offer(tr("Export the pictures into folders…"), folders)
+        menu.offer(tr("Export the table…"), table)
         menu.show_under(self.export)
 
     # The keys

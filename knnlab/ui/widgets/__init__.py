@@ -1,14 +1,15 @@
 """Small widgets, made the same way everywhere: plain text, a tooltip, an accessible name.
 
+Their makers take any further Qt `properties` by name, as Qt's constructors do.
 The modules hold the larger parts that features share: panels, dialogs, tables, typed values.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
 from importlib import import_module
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from PySide6.QtCore import QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import (
@@ -26,7 +27,9 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QBoxLayout,
+    QCheckBox,
     QComboBox,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -34,6 +37,8 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -41,6 +46,10 @@ from PySide6.QtWidgets import (
 from knnlab.i18n import Text
 from knnlab.locations import RESOURCES
 from knnlab.scene.shapes import Colour
+
+W = TypeVar("W", bound=QWidget)
+Action = Callable[[], object]
+_FIRST = object()
 
 
 def application() -> QApplication:
@@ -58,12 +67,18 @@ def lazily(name: str, *first: object) -> Callable[..., Any]:
     return lambda *others: getattr(import_module(module), function)(*first, *others)
 
 
-def soon(owner: QObject, slot: Callable[[], object], milliseconds: int = 0) -> None:
+def timer(owner: QObject, slot: Action, milliseconds: int = 0, *, repeats: bool = False) -> QTimer:
+    """A timer that is not yet started."""
+    made = QTimer(owner, singleShot=not repeats, interval=milliseconds)
+    made.timeout.connect(slot)
+    return made
+
+
+def soon(owner: QObject, slot: Action, milliseconds: int = 0) -> None:
     """Call `slot` from the event loop. `QTimer.singleShot` would leak it if `owner` went first."""
-    timer = QTimer(owner, singleShot=True)
-    timer.timeout.connect(slot)
-    timer.timeout.connect(timer.deleteLater)
-    timer.start(milliseconds)
+    once = timer(owner, slot, milliseconds)
+    once.timeout.connect(once.deleteLater)
+    once.start()
 
 
 def tooltip(text: Text) -> str:
@@ -76,11 +91,12 @@ def literal(text: Text) -> str:
     return str(text).replace("&", "&&")
 
 
-def describe(widget: QWidget, name: Text, tip: Text = "") -> None:
+def describe(widget: W, name: Text, tip: Text = "") -> W:
     """Give a widget its tooltip, and its name and description for screen readers."""
     widget.setAccessibleName(str(name))
     widget.setAccessibleDescription(str(tip))
     widget.setToolTip(tooltip(tip or name))
+    return widget
 
 
 def enable(widget: QWidget, unless: Text | None) -> None:
@@ -89,26 +105,37 @@ def enable(widget: QWidget, unless: Text | None) -> None:
     widget.setToolTip(tooltip(unless or widget.accessibleDescription() or widget.accessibleName()))
 
 
-def label(text: Text = "", tone: str = "", *, wrap: bool = False) -> QLabel:
+def label(text: Text = "", tone: str = "", *, wrap: bool = False, **properties: Any) -> QLabel:
     """A label of plain text. `tone` is "", "muted", "heading", "good" or "bad"."""
-    widget = QLabel(str(text))
-    widget.setTextFormat(Qt.TextFormat.PlainText)
-    widget.setWordWrap(wrap)
+    widget = QLabel(str(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, **properties)
     widget.setProperty("tone", tone)
     return widget
 
 
-def say(widget: QLabel, text: Text, tone: str | None = None) -> None:
-    """Set a label's text and, if one is given, its tone."""
-    widget.setText(str(text))
+def narrow(widget: W) -> W:
+    """Keep a widget from widening its panel, however long one of its words is."""
+    policy = widget.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    widget.setSizePolicy(policy)
+    return widget
+
+
+def say(widget: QLabel | QAbstractButton, text: Text, tone: str | None = None) -> None:
+    """Set a label's or a button's text and, if one is given, its tone."""
+    widget.setText(str(text) if isinstance(widget, QLabel) else literal(text))
     if tone is not None:
         set_tone(widget, tone)
 
 
-def say_or_hide(widget: QLabel, text: Text, tone: str | None = None) -> None:
-    """Like `say`, but a label with nothing to say takes no room."""
+def say_or_hide(widget: QLabel | QAbstractButton, text: Text, tone: str | None = None) -> None:
+    """Like `say`, but a widget with nothing to say takes no room."""
     say(widget, text, tone)
     widget.setVisible(bool(widget.text()))
+
+
+def show_all(is_shown: object, *widgets: QWidget) -> None:
+    for widget in widgets:
+        widget.setVisible(bool(is_shown))
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
@@ -118,46 +145,71 @@ def set_tone(widget: QWidget, tone: str) -> None:
         widget.style().polish(widget)
 
 
-def on_click(widget: QAbstractButton, slot: Callable[[], object]) -> None:
+def on_click(widget: QAbstractButton, slot: Action) -> None:
     # A click leaves the focus where it was, so Space and the arrows still drive the player.
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.clicked.connect(lambda: slot())
 
 
-def button(text: Text, tip: Text, slot: Callable[[], object], tone: str = "") -> QPushButton:
+def button(text: Text, tip: Text, slot: Action, tone: str = "", **properties: Any) -> QPushButton:
     """A described button. `tone` is "", "primary" or "flat"."""
-    widget = QPushButton(literal(text))
+    widget = QPushButton(literal(text), autoDefault=False, **properties)
     widget.setProperty("tone", tone)
-    widget.setAutoDefault(False)
-    describe(widget, text, tip)
     on_click(widget, slot)
-    return widget
+    return describe(widget, widget.accessibleName() or text, tip)
 
 
-class _Combo(QComboBox):
+def tick_box(
+    text: Text, tip: Text = "", slot: Callable[[bool], object] | None = None, **properties: Any
+) -> QCheckBox:
+    """A described tick box. `slot` gets its new state after the user's click."""
+    widget = QCheckBox(str(text), **properties)
+    if slot is not None:
+        on_click(widget, lambda: slot(widget.isChecked()))
+    return describe(widget, text, tip)
+
+
+def spin(name: Text, tip: Text, slot: Callable[[int], object], **properties: Any) -> QSpinBox:
+    """A described box for a whole number. `slot` gets each new value, whoever has set it."""
+    widget = QSpinBox(**properties)
+    widget.valueChanged.connect(slot)
+    return describe(widget, name, tip)
+
+
+class Combo(QComboBox):
+    """A drop-down list as wide as so many `letters`, whatever it holds."""
+
+    def __init__(self, letters: int) -> None:
+        fitting = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        super().__init__(sizeAdjustPolicy=fitting, minimumContentsLength=letters)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the panel, and must not change a setting on the way
 
 
 def combo(
-    name: Text, tip: Text, choices: Mapping[Any, Text], slot: Callable[[Any], object]
+    name: Text,
+    tip: Text,
+    choices: Mapping[Any, Text],
+    slot: Callable[[Any], object] = lambda _: None,
+    chosen: object = _FIRST,
+    letters: int = 6,
 ) -> QComboBox:
     """A drop-down list. `slot` gets the key that the user picks; `choose` sets it silently."""
-    widget = _Combo()
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    widget.setMinimumContentsLength(6)
-    describe(widget, name, tip)
-    fill(widget, choices)
+    widget = describe(Combo(letters), name, tip)
+    fill(widget, choices, chosen)
     widget.activated.connect(lambda index: slot(widget.itemData(index)))
     return widget
 
 
-def fill(widget: QComboBox, choices: Mapping[Any, Text]) -> None:
-    """Replace the items of a `combo`."""
+def fill(widget: QComboBox, choices: Mapping[Any, Text], chosen: object = _FIRST) -> None:
+    """Replace the items of a `combo`. It shows none of them if `chosen` is not a key."""
     widget.clear()
     for key, text in choices.items():
         widget.addItem(str(text), key)
+    if chosen is not _FIRST:
+        choose(widget, chosen)
 
 
 def choose(widget: QComboBox, key: object) -> None:
@@ -178,7 +230,7 @@ class _Spacing(TypedDict, total=False):
     stretch: Mapping[Any, int]  # how the items share the spare room
 
 
-def _filled(box: QBoxLayout, items: tuple[Part | None, ...], options: _Spacing) -> None:
+def _filled(box: QBoxLayout, items: tuple[Part | None, ...], options: _Spacing) -> QBoxLayout:
     margin = options.get("margin", 0)
     box.setContentsMargins(*((margin,) * 4 if isinstance(margin, int) else margin))
     box.setSpacing(options.get("spacing", 6))
@@ -190,17 +242,28 @@ def _filled(box: QBoxLayout, items: tuple[Part | None, ...], options: _Spacing) 
             box.addLayout(item, stretch.get(item, 0))
         else:
             box.addWidget(item, stretch.get(item, 0))
+    return box
 
 
-def row(*items: Part | None, **options: Unpack[_Spacing]) -> QHBoxLayout:
+def row(*items: Part | None, **options: Unpack[_Spacing]) -> QBoxLayout:
     """The items side by side; None is an empty stretch."""
-    _filled(box := QHBoxLayout(), items, options)
-    return box
+    return _filled(QHBoxLayout(), items, options)
 
 
-def column(*items: Part | None, **options: Unpack[_Spacing]) -> QVBoxLayout:
-    _filled(box := QVBoxLayout(), items, options)
-    return box
+def column(*items: Part | None, **options: Unpack[_Spacing]) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, options)
+
+
+def grid(*lines: Sequence[QWidget], stretch: Sequence[int]) -> QGridLayout:
+    """Lines of widgets, whose columns share the spare width as `stretch` says."""
+    layout = QGridLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(6)
+    for down, line in enumerate(lines):
+        for across, widget in enumerate(line):
+            layout.addWidget(widget, down, across)
+            layout.setColumnStretch(across, stretch[across])
+    return layout
 
 
 def scroller(content: QWidget) -> QScrollArea:
@@ -229,6 +292,12 @@ def empty(layout: QLayout) -> None:
         elif (inner := item.layout()) is not None:
             empty(inner)
             inner.deleteLater()
+
+
+def tint(colour: Colour, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
 
 
 def pixel_font(size: float, *, bold: bool = False) -> QFont:

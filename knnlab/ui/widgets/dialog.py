@@ -3,12 +3,14 @@
 None of them blocks: the answer comes to a callback.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any, Self
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -20,23 +22,40 @@ from PySide6.QtWidgets import (
 )
 
 from knnlab.core.errors import InputError
-from knnlab.i18n import Text, tr
+from knnlab.i18n import Text, msg, tr
 from knnlab.ui.state.preferences import remember_folder, starting_folder
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import column, label, literal, show_progress, tooltip
+from knnlab.ui.widgets import Action, column, label, literal, show_progress, timer, tooltip
 
-Role = QMessageBox.ButtonRole
-Answer = tuple[Text, Role, Callable[[], object] | None]
+Buttons = QDialogButtonBox.StandardButton
+_CANCEL = msg("Cancel")
 
 
-class JobDialog(QDialog):
+class Dialog(QDialog):
+    """A dialog that is deleted when it closes."""
+
+    def __init__(self, parent: QWidget | None, title: Text) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(str(title))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def opened(self) -> Self:
+        self.open()
+        return self
+
+    def standard_buttons(self, kinds: Buttons) -> QDialogButtonBox:
+        buttons = QDialogButtonBox(kinds)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        return buttons
+
+
+class JobDialog(Dialog):
     """A dialog whose work, the jobs of one `kind`, is given up when it closes."""
 
     def __init__(self, session: Session, parent: QWidget | None, title: Text, kind: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title)
         self._session, self._kind = session, kind
-        self.setWindowTitle(str(title))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def done(self, result: int) -> None:
         self._session.jobs.drop(self._kind)
@@ -53,8 +72,7 @@ class JobProgress(QProgressBar):
         self.setAccessibleName(tr("Progress"))
         self.hide()
         self._jobs, self._kind = session.jobs, kind
-        self._ticker = QTimer(self, interval=100)
-        self._ticker.timeout.connect(self._tick)
+        self._ticker = timer(self, self._tick, 100, repeats=True)
         self._jobs.changed.connect(self._follow_jobs)
 
     def _follow_jobs(self) -> None:
@@ -71,15 +89,13 @@ class JobProgress(QProgressBar):
             self.advanced.emit(control.activity)
 
 
-class FormDialog(QDialog):
+class FormDialog(Dialog):
     """A dialog of fields, which stays open and says why when `apply` refuses them."""
 
     def __init__(
-        self, parent: QWidget, title: str, fields: dict[str, QWidget], apply: Callable[[], None]
+        self, parent: QWidget, title: str, fields: Mapping[str, QWidget], apply: Action
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title)
         self.setMinimumWidth(380)
         self._apply = apply
         form = QFormLayout()
@@ -88,10 +104,7 @@ class FormDialog(QDialog):
             field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             form.addRow(label(name), field)
         self.problem = label(tone="bad", wrap=True)
-        kinds = QDialogButtonBox.StandardButton
-        self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = self.standard_buttons(Buttons.Ok | Buttons.Cancel)
         self.setLayout(column(form, self.problem, self.buttons, margin=14))
 
     def accept(self) -> None:
@@ -106,9 +119,8 @@ class FormDialog(QDialog):
 def ask_path(
     parent: QWidget,
     title: Text,
-    filters: Sequence[str],
     then: Callable[[Path], object],
-    *,
+    *filters: str,
     save_as: Path | None = None,
     folder: bool = False,
 ) -> QFileDialog:
@@ -124,6 +136,7 @@ def ask_path(
         dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     elif save_as is None:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setNameFilters(list(filters) or [tr("All files") + " (*)"])
     else:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.selectFile(str(save_as))
@@ -137,23 +150,30 @@ def ask_path(
     return dialog
 
 
-def ask(parent: QWidget, title: Text, question: Text, answers: Sequence[Answer]) -> QMessageBox:
-    """Ask a question. Enter gives the first answer, and Escape the one whose role is to reject."""
+def ask(
+    parent: QWidget,
+    title: Text,
+    question: Text,
+    answers: Mapping[Any, Action],
+    destructive: Mapping[Any, Action] | None = None,
+    *,
+    refusal: tuple[Text, Action] = (_CANCEL, lambda: None),
+    is_risky: bool = False,
+) -> None:
+    """Ask a question. Escape refuses, and Enter gives the first answer unless it `is_risky`."""
     box = QMessageBox(QMessageBox.Icon.Question, str(title), str(question), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    buttons = [box.addButton(str(text), role) for text, role, _ in answers]
-    box.setDefaultButton(buttons[0])
-
-    def answered() -> None:
-        for button, (_, role, action) in zip(buttons, answers, strict=True):
-            closed = box.clickedButton() is None and role is Role.RejectRole
-            if action is not None and (closed or box.clickedButton() is button):
-                action()
-
-    box.finished.connect(answered)
+    roles, actions = QMessageBox.ButtonRole, dict[QAbstractButton, Action]()
+    for role, offered in ((roles.AcceptRole, answers), (roles.DestructiveRole, destructive or {})):
+        for text, action in offered.items():
+            actions[button := box.addButton(str(text), role)] = action
+            box.setDefaultButton(box.defaultButton() or button)
+    refuse = box.addButton(str(refusal[0]), roles.RejectRole)
+    if is_risky:
+        box.setDefaultButton(refuse)
+    box.finished.connect(lambda: actions.get(box.clickedButton(), refusal[1])())
     box.open()
-    return box
 
 
 class Popup(QMenu):
@@ -162,10 +182,10 @@ class Popup(QMenu):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def offer(
-        self, title: Text, act: Callable[[], object], unless: Text | None = None, tip: Text = ""
+        self, title: Text, act: Action, unless: Text | None = None, tip: Text = ""
     ) -> QAction:
         """Add an item. If `unless` gives a reason, it is disabled and its tooltip says why."""
-        action = self.addAction(literal(title), act)
+        action = self.addAction(literal(title), lambda: act())
         action.setEnabled(unless is None)
         action.setToolTip(tooltip(unless or tip))
         return action

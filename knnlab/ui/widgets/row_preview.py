@@ -4,13 +4,13 @@ import re
 
 from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from knnlab.document.model import Document
 from knnlab.scene.rows.pictures import CRISP_UP_TO, row_pixels
 from knnlab.scene.rows.words import row_text, shortened, value_lines
 from knnlab.scene.shapes import Pixels
-from knnlab.ui import widgets
+from knnlab.ui.widgets import column, label, narrow, say_or_hide, set_tone, tooltip
 
 _LONGEST_TEXT = 280
 _SMALLEST_SIDE = 64
@@ -37,14 +37,17 @@ def picture_markup(pixels: Pixels, side: int) -> str:
     return f'<img width="{width:.0f}" src="data:image/png;base64,{png}">'
 
 
+def untinted_icon(pixmap: QPixmap) -> QIcon:
+    """An icon that keeps its colours when its line is selected."""
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon
+
+
 def row_icon(document: Document, row: int, side: int = 32) -> QIcon | None:
     """A row's picture as an icon for a table; None if the rows have no pictures."""
     pixels = row_pixels(document, row)
-    if pixels is None:
-        return None
-    icon = QIcon(pixmap := pixmap_of(pixels, side))
-    icon.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
-    return icon
+    return None if pixels is None else untinted_icon(pixmap_of(pixels, side))
 
 
 class Picture(QWidget):
@@ -80,18 +83,13 @@ class RowPreview(QWidget):
         super().__init__()
         self._most_values = most_values
         self.picture = Picture()
-        self.text = widgets.label(wrap=True)
-        self.name = widgets.label(wrap=True)
-        self.values = widgets.label(tone="muted", wrap=True)
-        labels = self.text, self.name, self.values
+        self.text = label(wrap=True)
+        self.name = label(wrap=True)
+        self.values = label(tone="muted", wrap=True)
+        labels = narrow(self.text), narrow(self.name), narrow(self.values)
         for part in labels:
             part.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-            policy = part.sizePolicy()  # a very long word must not widen the panel
-            policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
-            part.setSizePolicy(policy)
-        layout = widgets.column(self.picture, *labels, None, stretch={self.picture: 100})
-        self.setLayout(layout)
-        layout.setSpacing(2)
+        self.setLayout(column(self.picture, *labels, None, spacing=2, stretch={self.picture: 100}))
 
     def show_row(self, document: Document, row: int) -> None:
         pixels, text = row_pixels(document, row), row_text(document, row)
@@ -99,13 +97,9 @@ class RowPreview(QWidget):
         self.picture.pixels = pixels
         self.picture.update()
         values = value_lines(document, row, self._most_values) if self._most_values else []
-        for label, words in (
-            (self.text, shortened(text, _LONGEST_TEXT)),
-            (self.name, document.name(row)),
-            (self.values, "\n".join(values)),
-        ):
-            label.setText(_breakable(words))
-            label.setVisible(bool(words))
-        widgets.set_tone(self.name, "heading" if pixels is None and not text else "muted")
+        say_or_hide(self.text, _breakable(shortened(text, _LONGEST_TEXT)))
+        say_or_hide(self.name, _breakable(document.name(row)))
+        say_or_hide(self.values, _breakable("\n".join(values)))
+        set_tone(self.name, "heading" if pixels is None and not text else "muted")
         self.setAccessibleName(text or document.name(row))
-        self.setToolTip(widgets.tooltip(shortened(text, 2000)))
+        self.setToolTip(tooltip(shortened(text, 2000)))

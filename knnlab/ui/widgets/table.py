@@ -16,12 +16,13 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from knnlab.core.arrays import Bools
 from knnlab.i18n import Text, number
 
 Index = QModelIndex | QPersistentModelIndex
+ItemRole, Selecting, Sizing = Qt.ItemDataRole, QTableView.SelectionMode, QHeaderView.ResizeMode
 
 # Qt is slow with a selection in many pieces; past this it is told only of those near the view.
 MOST_RANGES = 200
@@ -34,6 +35,20 @@ def in_full(value: float) -> str:
     return "" if exact is None else number(value, exact)
 
 
+def set_up_table(
+    table: QTableView, name: Text, pitch: int, selecting: Selecting, *, is_headed: bool = False
+) -> None:
+    """Give a table lines `pitch` pixels high, with headers if it `is_headed`. Tab leaves it."""
+    table.setAccessibleName(str(name))
+    table.setSelectionMode(selecting)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    lines = table.verticalHeader()
+    lines.setVisible(is_headed)
+    lines.setMinimumSectionSize(1)
+    lines.setDefaultSectionSize(pitch)
+
+
 class TableModel(QAbstractTableModel):
     """A table with `titles` for its columns. A subclass gives `rowCount` and `data`."""
 
@@ -43,13 +58,21 @@ class TableModel(QAbstractTableModel):
         return len(self.titles)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        is_title = role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
+        is_title = role == ItemRole.DisplayRole and orientation is Qt.Orientation.Horizontal
         return str(self.titles[section]) if is_title else None
 
     def redraw(self) -> None:
         """Tell the view that the cells have changed, but not the lines."""
         if count := self.rowCount():
             self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(self.titles) - 1))
+
+
+class PatientEditors(QStyledItemDelegate):
+    """Keeps what is being typed: Qt would put the cell's text back whenever a result arrives."""
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
 
 
 class TypedKeys(QObject):
@@ -70,19 +93,15 @@ class TypedKeys(QObject):
 class LineTable(QTableView):
     picked = Signal(object)  # the user changed the selection: a truth value for each line
 
-    def __init__(self, model: QAbstractTableModel) -> None:
+    def __init__(self, name: Text, model: QAbstractTableModel) -> None:
         super().__init__()
         self._chosen: Bools = np.zeros(0, dtype=bool)
         self._partial = False  # Qt does not hold the whole of `_chosen`
         self.setModel(model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
+        set_up_table(self, name, self.fontMetrics().height() + 6, Selecting.ExtendedSelection)
         self.setMinimumHeight(4 * self.fontMetrics().height())
-        lines = self.verticalHeader()
-        lines.hide()
-        lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        lines.setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.verticalHeader().setSectionResizeMode(Sizing.Fixed)
         # A header that shares the selection asks about every selected cell whenever it paints.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, self))
         self.selectionModel().selectionChanged.connect(self._share)

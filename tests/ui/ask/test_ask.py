@@ -181,10 +181,10 @@ def test_it_tells_what_the_last_answer_changed(session, panel, settle):
     settle()
     session.edit("", edits.link(session.document, 4, 0, True))
     settle()
-    assert panel.progress_view.words.text().endswith("Last answer: no point changed cluster.")
+    assert panel.progress.text().endswith("Last answer: no point changed cluster.")
     session.edit("", edits.link(edits.delete_links(session.document, [7]), 40, 20, True))
     settle()
-    assert "20 points changed cluster.\n1 cluster fewer." in panel.progress_view.words.text()
+    assert "20 points changed cluster.\n1 cluster fewer." in panel.progress.text()
 
 
 def test_it_tells_that_for_a_method_with_centres_too(qtbot, session, panel, asked):
@@ -192,7 +192,7 @@ def test_it_tells_that_for_a_method_with_centres_too(qtbot, session, panel, aske
     asked()
     click(qtbot, panel.asking.same)
     asked()
-    assert "Last answer: " in panel.progress_view.words.text()
+    assert "Last answer: " in panel.progress.text()
 
 
 def test_a_saved_lab_goes_on_where_it_stopped(qtbot, session, panel, asked, tmp_path):

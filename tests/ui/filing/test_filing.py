@@ -151,7 +151,7 @@ def test_links_in_and_out(session, file_controller, user, tmp_path):
 def test_queries_in_and_predictions_out(session, file_controller, user, tmp_path):
     draw(session, 5)
     (path := tmp_path / "q.csv").write_text("y,x\n1,2.5")
-    file_controller.import_queries()
+    file_controller.add_rows(Role.QUERY)
     user.types(path)
     assert session.document.roles[-1] == Role.QUERY
     session.start_run(play=False)

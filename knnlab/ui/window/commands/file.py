@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from knnlab.core.algorithm import Task
+from knnlab.core.problem import Role
 from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.i18n import Text, msg
 from knnlab.ui.state.editing import needs_any_link, needs_clusters
@@ -33,21 +34,21 @@ def file_commands(window: BaseWindow) -> list[Item]:
         ] or [Command(msg("No recent files"), lambda: None, unless=lambda _: "")]
 
     imports: list[Item] = [
-        Command(msg("Add rows from a table…"), lambda: files().add_rows()),
+        Command(msg("Add rows from a table…"), lambda: files().add_rows(Role.DATA)),
         Command(
             msg("Add rows from a folder…"),
-            lambda: files().add_folder(),
+            lambda: files().add_rows(Role.DATA, folder=True),
             unless=_needs_pixels_or_words,
         ),
         None,
         Command(msg("Import links…"), lambda: files().import_links()),
-        Command(msg("Import queries…"), lambda: files().import_queries()),
+        Command(msg("Import queries…"), lambda: files().add_rows(Role.QUERY)),
         Command(
             msg("Import a folder of queries…"),
-            lambda: files().import_query_folder(),
+            lambda: files().add_rows(Role.QUERY, folder=True),
             unless=_needs_pixels_or_words,
         ),
-        Command(msg("Import a validation set…"), lambda: files().import_validation()),
+        Command(msg("Import a validation set…"), lambda: files().add_rows(Role.VALIDATION)),
     ]
     return [
         Command(msg("New"), lambda: files().new(), ("Ctrl+N",)),
