@@ -48,7 +48,7 @@ class LinkSorting:
     direction: Qt.SortOrder = Qt.SortOrder.AscendingOrder
 
 
-_TIPS = {
+_TIPS: dict[Text, Text] = {
     msg("Link"): msg("= is a must-link, ≠ a cannot-link. Untick a link to switch it off."),
     msg("Weight"): msg("What breaking the link costs a soft method. Hard methods keep every link."),
     msg("Result"): msg(

@@ -1,8 +1,8 @@
 """The columns of the Data tab: how each is read, and what typing into it does."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE
+from knnlab.core.control import Control
+from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.clusters import cluster_names
 from knnlab.document.columns import coded, is_missing
-from knnlab.document.features import set_text
+from knnlab.document.features import follow_rows, set_text
 from knnlab.document.model import Document, PointClass
-from knnlab.files.limits import check_classes
+from knnlab.files.limits import check_classes, most_words
 from knnlab.i18n import msg, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets.typed import typed_number
+from knnlab.ui.widgets.typed import TEXT_JOB, typed_number
 
 ROLE_NAMES = {Role.DATA: msg("Data"), Role.VALIDATION: msg("Validation"), Role.QUERY: msg("Query")}
 NAME, CLASS, RESULT, ROLE = "name", "class", "result", "role"
@@ -110,6 +112,40 @@ def result_field(session: Session) -> DataField:
     labels = run.with_queries(labels) if session.display.playback.at_end else labels
     names = cluster_names(document, labels) if clusters else document.class_names
     return DataField(RESULT, title, labels, names)
+
+
+@dataclass(frozen=True)
+class TypedTexts:
+    """The texts that a worker is still making features of, by the id of their row."""
+
+    by_id: Mapping[int, str] = field(default_factory=dict)
+
+
+def retype(session: Session, texts: Mapping[int, str]) -> None:
+    """Change some rows' texts on a worker: it may load a model, and it weighs every text again."""
+    before, origin = session.document, session.origin
+
+    def work(_: Control) -> Document:
+        after = before
+        for row in np.flatnonzero(np.isin(before.ids, list(texts))).tolist():
+            after = set_text(after, row, texts[before.ids[row]])
+        return follow_rows(before, after, most_words(after))
+
+    def done(after: Document) -> None:
+        if session.document is before:
+            session.edit(msg("Edit a cell"), after, is_fitted=True)
+            session.set_panel_state(TypedTexts())
+        elif session.origin is origin:  # edited meanwhile
+            retype(session, texts)
+
+    def give_up(error: InputError | None = None) -> None:
+        session.set_panel_state(TypedTexts())
+        if error is not None:
+            session.jobs.refused.emit(error)
+
+    session.set_panel_state(TypedTexts(texts))
+    title = msg("Reading the new text")
+    session.jobs.submit(TEXT_JOB, work, done, failed=give_up, cancelled=give_up, title=title)
 
 
 def _rename(document: Document, row: int, text: str) -> Document:

@@ -15,9 +15,19 @@ from knnlab.core.arrays import NONE, Bools, Ints
 from knnlab.core.errors import InputError
 from knnlab.document import edits
 from knnlab.document.model import Document
+from knnlab.document.sources import Content
 from knnlab.i18n import msg, number, tr
 from knnlab.ui.canvas.icons import class_icon
-from knnlab.ui.data.fields import CLASS, RESULT, ROLE, DataField, fields_of, result_field
+from knnlab.ui.data.fields import (
+    CLASS,
+    RESULT,
+    ROLE,
+    DataField,
+    TypedTexts,
+    fields_of,
+    result_field,
+    retype,
+)
 from knnlab.ui.data.order import DataOrder, listed_rows
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
@@ -60,6 +70,7 @@ class DataModel(TableModel):
         self.titles = [each.title for each in self.fields]
         self.rows: Ints = np.arange(len(self.document))
         self._icons: dict[int, QIcon | None] = {}
+        session.watch(self.redraw, TypedTexts)
 
     @property
     def order(self) -> DataOrder:
@@ -152,6 +163,8 @@ class DataModel(TableModel):
         if role not in _TEXT_ROLES and role not in _STYLE_ROLES:
             return None
         cell = field.read(self.document, row)
+        if field.is_text:
+            cell = self._session.panel_state(TypedTexts).by_id.get(self.document.ids[row], cell)
         if isinstance(cell, str):
             if role == ItemRole.ToolTipRole:
                 return tooltip(cell)
@@ -175,13 +188,16 @@ class DataModel(TableModel):
         return QColor(bad) if role == ItemRole.ForegroundRole else "?"
 
     def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
-        write, session = self.fields[index.column()].write, self._session
-        if write is None or self.document is not session.document:
+        field, session = self.fields[index.column()], self._session
+        if field.write is None or self.document is not session.document:
             return False
-        if value != self.data(index, ItemRole.EditRole):
-            row = int(self.rows[index.row()])
+        row, is_new = int(self.rows[index.row()]), value != self.data(index, ItemRole.EditRole)
+        if is_new and field.is_text and self.document.source.reads is Content.TEXT:
+            typed = session.panel_state(TypedTexts).by_id
+            retype(session, {**typed, int(self.document.ids[row]): value})
+        elif is_new:
             try:
-                session.edit(msg("Edit a cell"), write(self.document, row, value))
+                session.edit(msg("Edit a cell"), field.write(self.document, row, value))
             except InputError as error:
                 self.answered.emit(error.message)
                 return False

@@ -74,7 +74,9 @@ class StyleForm(QWidget):
         self.setLocale(QLocale(language()))
         presets = {**PRESET_NAMES, _CUSTOM: msg("Other size")}
         self.preset = combo(tr("Made for"), tr("A usual size."), presets, self._take_preset)
-        self.sides = [describe(DecimalBox(maximum=99_999), n) for n in (tr("Width"), tr("Height"))]
+        self.sides = DecimalBox(maximum=99_999), DecimalBox(maximum=99_999)
+        describe(self.sides[0], tr("Width"))
+        describe(self.sides[1], tr("Height"))
         units = {"px": "px", "cm": "cm"}
         self.unit = combo(tr("Unit"), tr("Pixels or centimetres."), units, self._convert, letters=2)
         self.dpi = QSpinBox(minimum=DPI_RANGE[0], maximum=DPI_RANGE[1], suffix=" " + tr("dpi"))

@@ -4,6 +4,7 @@ The readers and their dialogs are imported on first use, so that the window open
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import QWidget
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
+from knnlab.document.features import follow_rows
 from knnlab.document.model import Document
 from knnlab.document.sources import Content
 from knnlab.document.view import Lab
@@ -185,7 +187,7 @@ class FileController(QObject):
         def done(opened: "Opened") -> None:
             if self._session.document is document:
                 origin.inputs.append(path)
-                self._session.edit(_ADDING[role], opened.lab.document)
+                self._session.edit(_ADDING[role], opened.lab.document, is_fitted=True)
                 count = len(opened.lab.document) - len(document)
                 if count == 1:  # so that Neighbours shows it
                     self._session.select([len(document)])
@@ -194,7 +196,11 @@ class FileController(QObject):
             elif self._session.origin is origin:  # edited meanwhile
                 self._append(role, path)
 
-        work = partial(append_table, document, path, role, GUESS)
+        def work(control: Control) -> "Opened":
+            opened = append_table(document, path, role, GUESS, control)
+            whole = opened.lab.document
+            return replace(opened, lab=Lab(follow_rows(document, whole, limits.most_words(whole))))
+
         if document.source.family == "meaning":
             ModelDialog(self._session, self._widget, lambda _, control: work(control), done)
         else:

@@ -15,14 +15,14 @@ from knnlab.document.view import Lab
 from knnlab.files.lab import SUFFIX, save_lab
 from knnlab.files.outputs import with_sources
 from knnlab.i18n import msg, tr
-from knnlab.ui.exporting.files import EXPORT_JOB, ask_output
+from knnlab.ui.exporting.files import EXPORT_JOB, after_job, ask_output
 from knnlab.ui.state.jobs import Job
 from knnlab.ui.state.origin import work_name
 from knnlab.ui.state.preferences import remember_file
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import Action, soon, tell, timer
 from knnlab.ui.widgets.dialog import ask
-from knnlab.ui.widgets.typed import commit_editors
+from knnlab.ui.widgets.typed import TEXT_JOB, commit_editors
 
 SAVE_JOB = "save"
 AfterSave = Action | None
@@ -47,6 +47,9 @@ class LabSaver(QObject):
     def when_safe(self, then: Action) -> None:
         """Call `then` once the work is saved or given up, and never if the user cancels."""
         commit_editors(self._window)
+        if self._session.jobs.control(TEXT_JOB) is not None:
+            after_job(self._session, TEXT_JOB, partial(self.when_safe, then))
+            return
         if not self.at_risk():
             then()
             return
@@ -63,14 +66,17 @@ class LabSaver(QObject):
         if path is None or self._session.origin.vanished(path):
             self.save_as(then)
         else:
-            self._write(then, path)
+            self._save_to(then, path)
 
     def save_as(self, then: AfterSave = None, name: str = "") -> None:
         beside = self._session.path or self._session.origin.source
         folder = beside.parent if beside and beside.parent.is_dir() else Path()
         formats, suggestion = {SUFFIX: tr("Lab files")}, folder / ((name or self._name) + SUFFIX)
-        write = partial(self._write, then)
+        write = partial(self._save_to, then)
         ask_output(self._session, self._window, tr("Save as"), formats, suggestion, write)
+
+    def _save_to(self, then: AfterSave, path: Path) -> None:
+        after_job(self._session, TEXT_JOB, partial(self._write, then, path))
 
     def _write(self, then: AfterSave, path: Path, *, overwrite: bool = False) -> None:
         session = self._session
@@ -165,7 +171,8 @@ class Closing(QObject):
             manager.cancel()
 
     def _writing(self) -> list[Job]:
-        return [job for job in self._session.jobs.active() if job.kind in (SAVE_JOB, EXPORT_JOB)]
+        kinds = SAVE_JOB, EXPORT_JOB, TEXT_JOB
+        return [job for job in self._session.jobs.active() if job.kind in kinds]
 
     def _asking(self) -> bool:
         return isinstance(QApplication.activeModalWidget(), QMessageBox | QFileDialog)

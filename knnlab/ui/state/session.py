@@ -205,12 +205,18 @@ class Session(QObject):
         self.saved = document
         self._publish(path=path)
 
-    def edit(self, title: Text, document: Document, gesture: object = None) -> None:
-        """Change the document; there is no other way. Edits that share a `gesture` are one undo."""
+    def edit(
+        self, title: Text, document: Document, gesture: object = None, *, is_fitted: bool = False
+    ) -> None:
+        """Change the document; there is no other way. Edits that share a `gesture` are one undo.
+
+        It `is_fitted` if a worker has already made its features follow its rows.
+        """
         if document is not self.document:
             if self.display.arrangement.tab == "ask":
                 document = ready_for_answers(document)
-            document = follow_rows(self.document, document, most_words(document))
+            if not is_fitted:
+                document = follow_rows(self.document, document, most_words(document))
             document = follow_defaults(self.document, document)
             self.history.push(carry_start(self.document, document, self.run), title, gesture)
             self._follow_history()

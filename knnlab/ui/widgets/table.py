@@ -22,7 +22,8 @@ from knnlab.core.arrays import Bools
 from knnlab.i18n import Text, number
 
 Index = QModelIndex | QPersistentModelIndex
-ItemRole, Selecting, Sizing = Qt.ItemDataRole, QTableView.SelectionMode, QHeaderView.ResizeMode
+ItemRole, Sizing = Qt.ItemDataRole, QHeaderView.ResizeMode
+Selecting = QTableView.SelectionMode
 
 # Qt is slow with a selection in many pieces; past this it is told only of those near the view.
 MOST_RANGES = 200

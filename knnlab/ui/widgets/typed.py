@@ -17,6 +17,8 @@ from knnlab.core.errors import InputError
 from knnlab.files.limits import MAX_MAGNITUDE
 from knnlab.i18n import listing, msg, number, plural
 
+TEXT_JOB = "typed texts"  # it takes in the texts typed in the Data tab, and saving waits for it
+
 
 def typed_number(text: str) -> float:
     try:

@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -8,10 +10,13 @@ from knnlab.core.links import Links
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Column, PointClass, Settings, new_document
+from knnlab.document.sources import words
 from knnlab.document.view import Lab, View
 from knnlab.examples.samples import make_sample
+from knnlab.files.lab import read_lab
 from knnlab.files.opening import ReadOptions
 from knnlab.ui.data.panel import DataPanel
+from knnlab.ui.filing.opening import FileController
 from tests.files.pasted import open_text
 
 Key = Qt.Key
@@ -256,16 +261,46 @@ def test_one_click_keeps_the_two_columns_on_show(qtbot, panel, session, settle):
     assert session.document is iris
 
 
-def test_a_picture_or_a_text_comes_first(panel, session, click, press):
+def test_a_picture_or_a_text_comes_first(panel, session, click, press, settle):
     session.open(Lab(make_sample("digits", 5)))
     assert not cells(panel, 0, Qt.ItemDataRole.DecorationRole)[0].isNull()
     options = ReadOptions(text="text", words=True)
     session.open(open_text("class,text\na,red fox\nb,blue jay", options).lab)
     click(0, 0)
     press("jay", Key.Key_Return)
+    settle()
     assert cells(panel, 0) == ["jay", "blue jay"]
     assert session.document.features == ("blue", "jay")
     assert session.document.values[0].tolist() == [0, 1]
+
+
+def test_typed_texts_are_weighed_on_a_worker_and_saving_waits_for_them(
+    panel, session, click, press, settle, monkeypatch, tmp_path
+):
+    options, path = ReadOptions(text="text", words=True), tmp_path / "texts.knnlab"
+    session.open(open_text("class,text\na,red fox\nb,blue jay", options).lab, path)
+    gate, threads, weigh = threading.Event(), set(), words.weigh
+
+    def held(*given):
+        threads.add(threading.current_thread())
+        gate.wait(60 if threading.main_thread() not in threads else 0)
+        return weigh(*given)
+
+    monkeypatch.setattr(words, "weigh", held)
+    for line, text in enumerate(("owl", "elk")):
+        click(line, 0)
+        press(text, Key.Key_Return)
+    assert cells(panel, 0) == ["owl", "elk"]
+    session.edit("k", edits.set_options(session.document, k=1))
+    FileController(session, panel).saver.save()
+    gate.set()
+    settle()
+    assert threading.main_thread() not in threads
+    saved = read_lab(path).document
+    assert (saved.texts.tolist(), saved.settings.parameters.k) == (["owl", "elk"], 1)
+    assert session.document.features == ("elk", "owl")
+    session.undo()
+    assert cells(panel, 0) == ["red fox", "blue jay"]
 
 
 def test_a_column_is_deleted_from_its_menu_and_comes_back(qtbot, panel, session, click, settle):
