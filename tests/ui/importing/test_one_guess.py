@@ -30,7 +30,7 @@ def test_the_preview_the_commands_and_load_agree(
     (path := tmp_path / "table").write_text(RAW[kind][0], encoding="utf-8")
     dialog = ImportTable(session, UnreadTable(path.name, path.read_bytes()), user.widget)
     dialog.imported.connect(
-        lambda _: session.open(with_chosen_source(*dialog.outcome, Control()).lab)
+        lambda _: session.open(with_chosen_source(dialog.outcome, dialog.options, Control()).lab)
     )
     dialog.open()
     user.clicks(user.sees(ImportTable).confirm)
