@@ -16,14 +16,21 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
 
 from knnlab.core.arrays import Bools
 from knnlab.i18n import Text, number
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole, Sizing = Qt.ItemDataRole, QHeaderView.ResizeMode
-Selecting = QTableView.SelectionMode
+Selecting = QAbstractItemView.SelectionMode
 
 # Qt is slow with a selection in many pieces; past this it is told only of those near the view.
 MOST_RANGES = 200
