@@ -80,6 +80,8 @@ def inverse(values: Floats) -> Floats:
 
 
 class MpckNarrator(PckNarrator):
+    """The steps of PCK-means, with the metric drawn on each."""
+
     def exhibits(self, state: IterationState) -> tuple[Exhibit, ...]:
         deviations = np.sqrt(inverse(np.asarray(state.feature_weights)))
         title, names = msg("Weight of each feature, once standardised"), self.problem.column_names
