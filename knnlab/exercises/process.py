@@ -41,6 +41,7 @@ _HERE = Path("work", "here")  # deep enough for "../data/table.csv"
 # Skipping `site` halves the start. The child gets this Python's libraries in its request.
 _LAUNCH = "import sys; sys.path.append(sys.argv[2]); from knnlab.exercises.child.main import main; "
 _HOME = Path(__file__).parents[2]
+# What is copied beside a program: data that it names, and a little that it does not.
 _DATA = (".csv", ".tsv", ".txt", ".dat", ".data", ".json", ".npy", ".npz")
 _MOST_NAMED_FILES, _MOST_NAMED_BYTES = 5000, 2**28
 _MOST_OTHER_FILES, _MOST_OTHER_BYTES = 40, 2**22

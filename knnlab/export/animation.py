@@ -32,12 +32,12 @@ from knnlab.scene.shapes import Markers, Scene
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+MOST_STEPS = 2000
 # Pillow keeps every frame until the end, at a byte a pixel.
 _MOST_GIF_PIXELS = 400_000_000
 _GLIDE_FRAMES = 7
 _GLIDE_MILLISECONDS = 50
 _GLIDING_KEYS = ("points", "centres")
-MOST_STEPS = 2000
 
 
 def save_animation(

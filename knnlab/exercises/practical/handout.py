@@ -20,6 +20,7 @@ from knnlab.exercises.wording import approximate_test
 from knnlab.files.atomic import atomic_path
 from knnlab.i18n import Message, listing, msg, tr
 
+# Of the assertions.
 _GOLDEN = (5**0.5 - 1) / 2
 _EACH, _TRIED, _LONGEST_CALL, _LONGEST_VALUE = 3, 8, 240, 160
 

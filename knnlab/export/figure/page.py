@@ -27,7 +27,7 @@ _REMARK_SIZE = 11.0
 _MOST_LINES = 8
 _LEADING = 1.35
 _SMALLEST_PANEL = 45
-_GAP = 12
+_GAP = 12  # between the entries of a legend
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +107,18 @@ class Legend:
             if entry.marker:
                 yield Markers(np.array([(x + (width - 5) / 2, y)]), (entry.marker,))
             yield text_at(x + width, y, entry.text, theme.ink, self.size, (0, 0.5))
+
+
+def _pitch(size: float) -> float:
+    return 3 * size - 18  # 15 pixels for the small text of a paper, 18 on a slide
+
+
+def _sample_width(entry: LegendEntry) -> float:
+    return 31 if entry.line else 16 if entry.marker else 0
+
+
+def _width(entry: LegendEntry, size: float) -> float:
+    return _sample_width(entry) + text_width(entry.text, size)
 
 
 def _caption_size(width: float) -> float:
@@ -198,15 +210,3 @@ def _arranged(
         if grid.worth >= under.worth:
             return grid, beside, True
     return under, above, False
-
-
-def _pitch(size: float) -> float:
-    return 3 * size - 18  # 15 pixels for the small text of a paper, 18 on a slide
-
-
-def _sample_width(entry: LegendEntry) -> float:
-    return 31 if entry.line else 16 if entry.marker else 0
-
-
-def _width(entry: LegendEntry, size: float) -> float:
-    return _sample_width(entry) + text_width(entry.text, size)

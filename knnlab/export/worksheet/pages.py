@@ -1,7 +1,7 @@
 """A worksheet on A4: the questions of each query or iteration, then the key."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -12,7 +12,7 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.narration import formulas
 from knnlab.core.narration.calculation import Cell, Part, TableLine, WorksheetQuestion, cell_text
-from knnlab.core.narration.exhibits import Exhibit, Segments
+from knnlab.core.narration.exhibits import Segments
 from knnlab.core.narration.steps import Step
 from knnlab.document.run import Run
 from knnlab.document.view import View
@@ -33,22 +33,17 @@ _ROOM_TO_WRITE, _ANSWER_LINE = 20, 17
 _MOST_EXTRA = 4  # decimals, to tell two results apart
 
 
-@dataclass(frozen=True, eq=False)
 class _Exercise:
     """The questions of one query or one iteration, each with the step that answers it."""
 
-    run: Run
-    asked: list[tuple[Step, WorksheetQuestion]]
-
-    @classmethod
-    def of(cls, run: Run) -> "_Exercise":
+    def __init__(self, run: Run) -> None:
         steps = (s for s in run.trace.entries if isinstance(s, Step) and s.iteration == 1)
-        asked = [(s, e) for s in steps for e in s.exhibits if isinstance(e, WorksheetQuestion)]
-        return cls(run, asked)
+        self.run = run
+        self.asked = [(s, e) for s in steps for e in s.exhibits if isinstance(e, WorksheetQuestion)]
 
 
 def worksheet_pages(excerpts: Excerpts, choices: Choices, control: Control) -> list[Page]:
-    exercises = [_Exercise.of(run) for run in excerpts.runs(choices, control)]
+    exercises = [_Exercise(run) for run in excerpts.runs(choices, control)]
     if all(question.part in choices.left_out for _, question in exercises[0].asked):
         raise InputError(msg("Tick at least one question."))
     writer = _Writer(excerpts, choices, control)
@@ -103,8 +98,10 @@ class _Writer:
         sheets.heading(choices.title, aside=tr("Answers"))
         for exercise in exercises:
             last = exercise.asked[-1][0]
-            exhibits = tuple(map(_without_lengths, last.exhibits))
-            self._figure(exercise.run, replace(last, exhibits=exhibits))
+            shown = last.exhibits
+            # Lengths would crowd the names, and the table gives them.
+            bare = (replace(e, lengths=None) if isinstance(e, Segments) else e for e in shown)
+            self._figure(exercise.run, replace(last, exhibits=tuple(bare)))
             for step, question in exercise.asked:
                 if question.part in choices.left_out:
                     continue
@@ -211,20 +208,10 @@ def _headers(question: WorksheetQuestion) -> list[str]:
     return [str(each).replace("_", " ") for each in headers]  # so that a long one can wrap
 
 
-def _worked(line: TableLine, column: int, result: str) -> str:
-    equation = line.formula(column)
-    return result if equation is None else str(formulas.with_result(equation, result))
-
-
 def _is_sliver(projection: Projection) -> bool:
     """Whether one scale for both axes, as a ruler or compasses need, leaves too thin a plot."""
     left, right, bottom, top = projection.bounds
     return not 1 / 2 < (right - left) / (top - bottom) / (projection.aspect or 1) < 6
-
-
-def _without_lengths(exhibit: Exhibit) -> Exhibit:
-    """An exhibit without its lengths: they would crowd the names, and the table gives them."""
-    return replace(exhibit, lengths=None) if isinstance(exhibit, Segments) else exhibit
 
 
 def written(value: float, decimals: int, rivals: Iterable[float] = ()) -> str:
@@ -249,3 +236,8 @@ def _with_decimals(message: Message, decimals: int) -> Message:
         return given
 
     return replace(message, values={name: value(name, v) for name, v in message.values.items()})
+
+
+def _worked(line: TableLine, column: int, result: str) -> str:
+    equation = line.formula(column)
+    return result if equation is None else str(formulas.with_result(equation, result))

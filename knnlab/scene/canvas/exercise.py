@@ -43,7 +43,8 @@ class PupilPlot:
         self.bounds = widened(fitted_bounds(document, projection), projection.aspect, *size)
         # At a fixed aspect, a longer or shorter message makes the plot show more.
         self.map_bounds = grown(self.bounds, 0 if projection.aspect is None else 0.2)
-        sides = _MAP_SIDES if _has_map(exercise, projection) else ()
+        is_plain = not projection.space.scaler.categories and not projection.space.scaler.to_unit
+        sides = _MAP_SIDES if exercise.classes and projection.is_whole and is_plain else ()
         grids = [_grid(projection, self.map_bounds, side) for side in sides]
         self.verdict = check_file(exercise, path, control, grids)
 
@@ -70,7 +71,10 @@ class PupilPlot:
             title = tr("The classes that your code gives")
         else:
             title = tr("The classes and the map that your code gives")
-        scene = replace(scene, title=title, legend=_numbered_as_in_code(scene.legend, exercise))
+        # The window's C1 is the pupil's cluster 0.
+        names = {cluster_name(c): tr("Cluster {number}", number=c) for c in _clusters(exercise)}
+        legend = tuple(replace(each, text=names.get(each.text, each.text)) for each in scene.legend)
+        scene = replace(scene, title=title, legend=legend)
         if verdict.mistake is None or verdict.mistake.place is None:
             return scene
         theme = appearance.theme
@@ -90,12 +94,6 @@ class PupilPlot:
         palette = np.array([*((*each[:3], _MAP_OPACITY) for each in colours), (0,) * 4], np.uint8)
         codes = _codes(answers, self.exercise.prepared.document.class_names)
         return Raster(palette[codes.reshape(side, side)], self.map_bounds)
-
-
-def _has_map(exercise: Exercise, projection: Projection) -> bool:
-    scaler = projection.space.scaler
-    is_plain = not scaler.categories and not scaler.to_unit
-    return exercise.classes is not None and projection.is_whole and is_plain
 
 
 def _grid(projection: Projection, bounds: Bounds, side: int) -> Floats:
@@ -118,14 +116,6 @@ def _their_labels(exercise: Exercise, answers: Any) -> Ints | None:
     labels = np.full(len(problem.points), NONE)
     labels[rows] = _codes(answers, problem.class_names or _clusters(exercise))
     return labels
-
-
-def _numbered_as_in_code(
-    legend: tuple[LegendEntry, ...], exercise: Exercise
-) -> tuple[LegendEntry, ...]:
-    """The legend with clusters counted from 0: the window's C1 is the pupil's cluster 0."""
-    names = {cluster_name(c): tr("Cluster {number}", number=c) for c in _clusters(exercise)}
-    return tuple(replace(entry, text=names.get(entry.text, entry.text)) for entry in legend)
 
 
 def _clusters(exercise: Exercise) -> range:

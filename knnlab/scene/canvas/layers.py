@@ -86,25 +86,20 @@ def evenly(rows: Ints, most: int) -> Ints:
     return kept
 
 
-def readable_lines(starts: Floats, ends: Floats, projection: Projection) -> tuple[Ints, bool]:
-    """Which lines to draw, and whether some long ones had to go for the rest to be seen."""
-    left, right, bottom, top = projection.bounds
-    gaps = ends - starts
-    lengths = np.hypot(gaps[:, 0] / (right - left), gaps[:, 1] / (top - bottom)) / math.sqrt(2)
-    drawable = np.flatnonzero(~np.isnan(lengths))
-    if len(drawable) <= _MOST_LENGTH:
-        return drawable, False
-    # Short lines cost little ink. The long ones are sampled down to `_MOST_LENGTH` diagonals.
-    short, long = np.flatnonzero(lengths <= _SHORT), np.flatnonzero(lengths > _SHORT)
-    room = int(len(long) * _MOST_LENGTH / max(lengths[long].sum(), _MOST_LENGTH))
-    kept = np.concatenate([evenly(short, _MOST_LINES), evenly(long, room)])
-    return kept, len(kept) < len(drawable)
+class ReadableLines:
+    """Which of many lines to draw, and how strongly, for them not to make a blot."""
 
-
-def are_few(lines: int) -> bool:
-    """Whether to draw lines bold and decorated. Many are drawn as hairlines, which is quick."""
-    return lines <= _FEW_LINES
-
-
-def crowd_opacity(lines: int) -> float:
-    return float(np.interp(lines, (30, _FEW_LINES, 700), (1.0, 0.6, 0.25)))
+    def __init__(self, starts: Floats, ends: Floats, projection: Projection) -> None:
+        left, right, bottom, top = projection.bounds
+        gaps = ends - starts
+        lengths = np.hypot(gaps[:, 0] / (right - left), gaps[:, 1] / (top - bottom)) / math.sqrt(2)
+        self.kept = drawable = np.flatnonzero(~np.isnan(lengths))
+        if len(drawable) > _MOST_LENGTH:
+            # Short lines cost little ink. The long ones are sampled down to `_MOST_LENGTH`.
+            short, long = np.flatnonzero(lengths <= _SHORT), np.flatnonzero(lengths > _SHORT)
+            room = int(len(long) * _MOST_LENGTH / max(lengths[long].sum(), _MOST_LENGTH))
+            self.kept = np.concatenate([evenly(short, _MOST_LINES), evenly(long, room)])
+        self.is_thinned = len(self.kept) < len(drawable)
+        # A few are bold and decorated. Many are drawn as hairlines, which is quick.
+        self.are_few = len(self.kept) <= _FEW_LINES
+        self.opacity = float(np.interp(len(self.kept), (30, _FEW_LINES, 700), (1.0, 0.6, 0.25)))

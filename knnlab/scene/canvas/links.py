@@ -11,15 +11,7 @@ from knnlab.core.arrays import Floats, Ints
 from knnlab.core.links import Links
 from knnlab.i18n import msg
 from knnlab.scene.appearance import Appearance, translucent
-from knnlab.scene.canvas.layers import (
-    Canvas,
-    Key,
-    Layer,
-    are_few,
-    crowd_opacity,
-    readable_lines,
-    stacked,
-)
+from knnlab.scene.canvas.layers import Canvas, Key, Layer, ReadableLines, stacked
 from knnlab.scene.memo import cached_by_identity
 from knnlab.scene.projections.projection import Projection
 from knnlab.scene.shapes import Colour, Lines, Markers, MarkerStyle, Shape
@@ -66,15 +58,15 @@ def _drawn(lines: Lines, must: bool, few: bool, zoom: float) -> Iterator[Shape]:
 
 @cached_by_identity()
 def _given(links: Links, projection: Projection, appearance: Appearance) -> Layer:
-    kept, is_thinned = readable_lines(*_ends(links, projection), projection)
-    shown, strengths = links[kept], _strengths(links)[kept]
+    readable = ReadableLines(*_ends(links, projection), projection)
+    shown, strengths = links[readable.kept], _strengths(links)[readable.kept]
     ink, zoom = appearance.theme.ink, appearance.zoom
     shapes: list[Shape] = []
     for (strength, (width, opacity)), must in product(enumerate(_STRENGTHS), (False, True)):
         if len(own := shown[(strengths == strength) & (shown.must == must)]):
-            colour = translucent(ink, opacity * crowd_opacity(len(shown)))
+            colour = translucent(ink, opacity * readable.opacity)
             lines = Lines(*_ends(own, projection), colour, width, key=f"links {strength} {must}")
-            shapes += _drawn(lines, must, are_few(len(shown)), zoom)
+            shapes += _drawn(lines, must, readable.are_few, zoom)
     usual, faint = (translucent(ink, _STRENGTHS[strength][1]) for strength in (2, 0))
     keys = (
         (shown.must, Key(msg("Must-link"), line=usual)),
@@ -85,7 +77,7 @@ def _given(links: Links, projection: Projection, appearance: Appearance) -> Laye
         "Only {shown} of the {total} links are drawn.", shown=len(shown), total=len(links)
     )
     listed = tuple(key for which, key in keys if which.any())
-    return Layer(tuple(shapes), keys=listed, remarks=(thinned,) * is_thinned)
+    return Layer(tuple(shapes), keys=listed, remarks=(thinned,) * readable.is_thinned)
 
 
 @cached_by_identity()
@@ -94,9 +86,9 @@ def _broken(links: Links, projection: Projection, appearance: Appearance, cluste
     broken = links[np.flatnonzero(links.broken_by(clusters) & links.active)]
     if not len(broken):
         return Layer()
-    kept, is_thinned = readable_lines(*_ends(broken, projection), projection)
-    shown, bad, zoom = broken[kept], appearance.theme.bad, appearance.zoom
-    few, colour = are_few(len(shown)), translucent(bad, crowd_opacity(len(shown)))
+    readable = ReadableLines(*_ends(broken, projection), projection)
+    shown, bad, zoom = broken[readable.kept], appearance.theme.bad, appearance.zoom
+    few, colour = readable.are_few, translucent(bad, readable.opacity)
     glow = translucent(bad, 0.35 if appearance.is_grey else 0.16)
     shapes: list[Shape] = []
     for must in np.unique(shown.must).tolist():
@@ -109,4 +101,4 @@ def _broken(links: Links, projection: Projection, appearance: Appearance, cluste
     # Without its glow, a grey key would be that of a must-link.
     swatch = MarkerStyle("square", 12, glow) if appearance.is_grey and few else None
     keys = (Key(msg("Broken link"), swatch, bad),)
-    return Layer(tuple(shapes), keys=keys, remarks=(thinned,) * is_thinned)
+    return Layer(tuple(shapes), keys=keys, remarks=(thinned,) * readable.is_thinned)

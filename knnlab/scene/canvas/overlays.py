@@ -22,16 +22,7 @@ from knnlab.core.neighbours.metrics import CIRCLE, METRICS
 from knnlab.document.view import Bounds
 from knnlab.i18n import Text, msg, number
 from knnlab.scene.appearance import Appearance, translucent
-from knnlab.scene.canvas.layers import (
-    Canvas,
-    Key,
-    Layer,
-    are_few,
-    crowd_opacity,
-    evenly,
-    point_size,
-    readable_lines,
-)
+from knnlab.scene.canvas.layers import Canvas, Key, Layer, ReadableLines, evenly, point_size
 from knnlab.scene.canvas.links import cross
 from knnlab.scene.frame import Boxes, half_box, in_pixels, pixels_per_unit, rectangle
 from knnlab.scene.memo import cached_by_identity
@@ -130,12 +121,9 @@ def _marks(rows: Ints, marks: Marks, projection: Projection, appearance: Appeara
     zoom = appearance.zoom
     sample = replace(style, size=11 * zoom, offset=(0.0, 0.0), edge_width=edge * zoom)
     thinned = msg("Only {shown} of {total} marks are drawn.", shown=len(shown), total=len(rows))
-    return Layer(
-        under=shapes if mark is Mark.MOVED else (),
-        over=() if mark is Mark.MOVED else shapes,
-        keys=(Key(name or _SPOKEN_NAMES[mark], sample, is_spoken=not name),),
-        remarks=(thinned,) * (len(shown) < len(rows)),
-    )
+    under, over = (shapes, ()) if mark is Mark.MOVED else ((), shapes)
+    key = Key(name or _SPOKEN_NAMES[mark], sample, is_spoken=not name)
+    return Layer(under, over, (key,), (thinned,) * (len(shown) < len(rows)))
 
 
 @dataclass(frozen=True)
@@ -144,7 +132,6 @@ class _LineStyle:
     opacity: float
     width: float
     dashes: Dashes = ()
-    crossed: bool = False
 
 
 @cache
@@ -153,7 +140,7 @@ def _line_styles(appearance: Appearance) -> dict[Stroke, _LineStyle]:
     return {
         Stroke.MEASURE: _LineStyle(theme.muted, 0.6, 1.0, (2, 3)),
         Stroke.CHOSEN: _LineStyle(theme.accent, 1.0, 2.0),
-        Stroke.FORBIDDEN: _LineStyle(theme.bad, 1.0, 2.0, (2, 3), crossed=True),
+        Stroke.FORBIDDEN: _LineStyle(theme.bad, 1.0, 2.0, (2, 3)),
         Stroke.GRAPH: _LineStyle(theme.muted, 0.6, 1.0),
         Stroke.IMPLIED_MUST: _LineStyle(theme.good, 0.8, 1.75),
         Stroke.IMPLIED_CANNOT: _LineStyle(theme.bad, 0.6, 1.25, (3, 4)),
@@ -166,13 +153,13 @@ def _strokes(
 ) -> Layer:
     (starts, ends), stroke = xy, lines.stroke
     strengths = lines.strengths if isinstance(lines, Pairs) else None
-    kept, is_thinned = readable_lines(starts, ends, projection)
-    if not len(kept):
+    readable = ReadableLines(starts, ends, projection)
+    if not len(kept := readable.kept):
         return Layer()
-    style, few = _line_styles(appearance)[stroke], are_few(len(kept))
+    style, few = _line_styles(appearance)[stroke], readable.are_few
     width = style.width * appearance.zoom if few else 1.0
     dashes = tuple(length * appearance.zoom for length in style.dashes)
-    opacity = style.opacity * max(crowd_opacity(len(kept)), 0.55) if few or style.width < 3 else 0.7
+    opacity = style.opacity * max(readable.opacity, 0.55) if few or style.width < 3 else 0.7
     # Lines share a colour, so strengths are shown in four grades.
     grades = np.full(len(kept), 4) if strengths is None else np.ceil(4 * strengths[kept]).clip(1, 4)
     shapes: list[Shape] = []
@@ -181,14 +168,14 @@ def _strokes(
             colour = translucent(style.colour, opacity * grade / 4)
             key = f"stroke {stroke.name} {grade}"
             shapes.append(Lines(starts[which], ends[which], colour, width, dashes, key))
-    if style.crossed and few:
+    if stroke is Stroke.FORBIDDEN and few:
         shapes.append(Markers((starts + ends) / 2, (cross(style.colour, appearance.zoom),)))
     sample = translucent(style.colour, style.opacity)
     thinned = msg("Only {shown} of {total} lines are drawn.", shown=len(kept), total=len(starts))
     return Layer(
         under=tuple(shapes),
         keys=(Key((_NAMES | _SPOKEN_NAMES)[stroke], None, sample, dashes, stroke not in _NAMES),),
-        remarks=(thinned,) * is_thinned,
+        remarks=(thinned,) * readable.is_thinned,
     )
 
 
@@ -250,14 +237,13 @@ def _away_from_others(
     return kept
 
 
-def _region(outline: Floats, colour: Colour, appearance: Appearance) -> Path:
-    tint = translucent(colour, 0.07)
-    return Path(outline, colour, 1.25 * appearance.zoom, fill=tint, closed=True)
-
-
-def _region_key(name: Text, colour: Colour, appearance: Appearance) -> Key:
-    sample = MarkerStyle("circle", 13 * appearance.zoom, translucent(colour, 0.15), colour, 0.6)
-    return Key(name, sample, is_spoken=True)
+def _regions(
+    outlines: Iterable[tuple[Floats, Colour]], name: Text, colour: Colour, zoom: float
+) -> Layer:
+    """Tinted areas, each in its colour, with one key for them all."""
+    paths = (Path(xy, c, 1.25 * zoom, fill=translucent(c, 0.07), closed=True) for xy, c in outlines)
+    sample = MarkerStyle("circle", 13 * zoom, translucent(colour, 0.15), colour, 0.6)
+    return Layer(tuple(paths), keys=(Key(name, sample, is_spoken=True),))
 
 
 def _band(centre: Floats, radius: float, projection: Projection) -> Floats:
@@ -284,8 +270,7 @@ def _ball(ball: Ball, projection: Projection, appearance: Appearance) -> Layer:
         reach = np.hypot(*np.abs([*corners, ball.centre]).max(axis=0))
         outline = projection.from_space(metric.outline(ball.centre, ball.radius, 20 * reach))
     accent = appearance.theme.accent
-    key = _region_key(msg("Neighbourhood"), accent, appearance)
-    return Layer(under=(_region(outline, accent, appearance),), keys=(key,))
+    return _regions([(outline, accent)], msg("Neighbourhood"), accent, appearance.zoom)
 
 
 def _outlines(ellipses: Ellipses, projection: Projection) -> list[Floats]:
@@ -311,14 +296,10 @@ def _ellipses(ellipses: Ellipses, projection: Projection, appearance: Appearance
     remark = msg(
         "The ellipses are shadows of shapes in {count} features.", count=len(ellipses.radii)
     )
-    return Layer(
-        tuple(
-            _region(each, appearance.cluster_colour(c), appearance)
-            for c, each in enumerate(_outlines(ellipses, projection))
-        ),
-        keys=(_region_key(msg("Shape of a cluster"), appearance.theme.muted, appearance),),
-        remarks=() if projection.is_whole else (remark,),
-    )
+    outlines = enumerate(_outlines(ellipses, projection))
+    coloured = ((xy, appearance.cluster_colour(cluster)) for cluster, xy in outlines)
+    layer = _regions(coloured, msg("Shape of a cluster"), appearance.theme.muted, appearance.zoom)
+    return layer if projection.is_whole else replace(layer, remarks=(remark,))
 
 
 def _means(means: Means, projection: Projection, appearance: Appearance) -> Layer:

@@ -14,14 +14,8 @@ from knnlab.scene.shapes import Pixels
 LARGEST_THUMBNAIL = 512  # pixels a side: a lab can come from anyone
 CRISP_UP_TO = 32  # pixels a side; a larger picture is smoothed when it is resized
 _SAMPLED_ROWS = 2000
-
-
-def _crossed_square(side: int = 32) -> Pixels:
-    crossed = np.eye(side, dtype=bool) | np.eye(side, dtype=bool)[::-1]
-    return np.where(crossed, 150, 225).astype(np.uint8)[..., None].repeat(3, axis=2)
-
-
-PLACEHOLDER = _crossed_square()
+_CROSS = np.eye(32, dtype=bool) | np.eye(32, dtype=bool)[::-1]
+PLACEHOLDER = np.where(_CROSS, 150, 225).astype(np.uint8)[..., None].repeat(3, axis=2)
 
 
 def row_pixels(document: Document, row: int) -> Pixels | None:
