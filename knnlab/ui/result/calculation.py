@@ -15,13 +15,13 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QSizePolicy, QTableView, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStyledItemDelegate, QTableView, QWidget
 
 from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE
 from knnlab.core.narration.calculation import Calculation, Cell, TableLine, cell_text
 from knnlab.core.narration.exhibits import Plot
-from knnlab.i18n import msg
+from knnlab.i18n import msg, number
 from knnlab.ui.canvas.icons import class_icon, cluster_icon
 from knnlab.ui.state.display import Drawn
 from knnlab.ui.state.session import Session
@@ -33,7 +33,7 @@ _NOTHING = Calculation("", (), range(0), lambda _: TableLine(()))
 _FEWEST_LINES = 5
 _LINES_MEASURED = 20  # to find the width of a column
 _ROOM_FOR_BOTH, _LINE_ROOM = 370, 25  # a table of fewer lines needs less
-_PADDING = 12
+_PADDING, _LEAST_PADDING = 12, 7
 _BOLD_WIDTH, _SMALLEST_TYPE = 1.1, 0.7  # both beside the usual type
 _ANY_HEIGHT = 2**24 - 1  # Qt's default
 
@@ -93,12 +93,30 @@ class _CalculationModel(TableModel):
         return cluster_icon(appearance, label)
 
 
+class _Rounding(QStyledItemDelegate):
+    """Gives a number fewer digits if its cell is too narrow: one that is cut would mislead."""
+
+    def __init__(self, view: "_CalculationView") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        super().initStyleOption(option, index)
+        cell = self._view.lines.line(index.row()).cells[index.column()]
+        room = self._view.columnWidth(index.column()) - _LEAST_PADDING
+        if isinstance(cell, float):
+            texts = option.text, *(number(cell, spec) for spec in (".3g", ".2g", ".1g", ".0e"))
+            width = option.fontMetrics.horizontalAdvance
+            option.text = next((text for text in texts if width(text) <= room), option.text)
+
+
 class _CalculationView(QTableView):
     def __init__(self, session: Session) -> None:
         super().__init__(showGrid=False)
         self._session = session
         self.lines = _CalculationModel(session, self)
         self.setModel(self.lines)
+        self.setItemDelegate(_Rounding(self))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys go on stepping
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -137,7 +155,7 @@ class _CalculationView(QTableView):
     def _fit_columns(self) -> None:
         """Share out the width. If it is short, the coordinates go first, then the name is cut.
 
-        If that is not enough, the type is made smaller: a number that is cut would mislead.
+        If that is not enough, the type is made smaller, for numbers to keep their digits.
         """
         font = (self.parentWidget() or self).font()
         table, metrics, room = self.lines.table, QFontMetrics(font), self.viewport().width()

@@ -155,3 +155,14 @@ def test_no_distance_is_cut_in_the_table_beside_the_canvas(teacher):
     assert view.isVisible() and len(shown) == 5
     for column in shown:
         assert view.sizeHintForColumn(column) <= view.columnWidth(column)
+
+
+@pytest.mark.parametrize(("k", "unit"), [(4, 1), (5, 1), (5, 1e-3), (5, 1e6)])
+def test_a_distance_too_long_for_its_cell_is_rounded(teacher, k, unit):
+    points = (np.random.default_rng(0).random((14, 2)) * 10).round(1) * unit
+    teacher.open(points, algorithm="kmeans", k=k)
+    teacher.run_to_end()
+    press(teacher, "Left")
+    view = teacher.window.workspace.board.table.view
+    for column in range(view.lines.columnCount() - 1 - k, view.lines.columnCount() - 1):
+        assert 0 < view.sizeHintForColumn(column) <= view.columnWidth(column)
