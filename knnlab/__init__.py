@@ -23,6 +23,7 @@ _HOMES = {
         "SearchKMeans",
         "SpreadClustering",
     ),
+    "knnlab.export.learning": ("learning_curve",),
     "knnlab.library.dataset": ("load",),
     "knnlab.library.questioner": ("Questioner",),
     "knnlab.library.studies": ("check_constraints", "choose_clusters", "choose_k"),
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from knnlab.estimators.clusterers import PCKMeans as PCKMeans
     from knnlab.estimators.clusterers import SearchKMeans as SearchKMeans
     from knnlab.estimators.clusterers import SpreadClustering as SpreadClustering
+    from knnlab.export.learning import learning_curve as learning_curve
     from knnlab.library.dataset import load as load
     from knnlab.library.questioner import Questioner as Questioner
     from knnlab.library.studies import check_constraints as check_constraints

@@ -38,10 +38,13 @@ def comparable_methods() -> list[Algorithm]:
     return [method for method in algorithms(Task.CLUSTER) if method.gives_labels]
 
 
+def with_method(document: Document, key: str) -> Document:
+    return follow_defaults(document, edits.configure(document, algorithm=key))
+
+
 def outcome_of(document: Document, key: str, baseline: Outcome | None, control: Control) -> Outcome:
     """Run one method as the window would, and number its clusters like those of `baseline`."""
-    chosen = follow_defaults(document, edits.configure(document, algorithm=key))
-    run = run_document(chosen, control, record=False)
+    run = run_document(with_method(document, key), control, record=False)
     result = run.result
     if not isinstance(result, Clustering):
         return Outcome(run)

@@ -65,6 +65,11 @@ class Algorithm:
         """The method whose name and pseudo-code are shown: without links, COP is k-means."""
         return self.unlinked if self.unlinked and not links.active.any() else self
 
+    def title_with(self, links: Links) -> Message:
+        """Its name beside other methods, where COP cannot be called k-means."""
+        shown = self.shown_with(links)
+        return shown.title if shown.key == self.key else self.title
+
     def trained(self, training: TrainingSet, parameters: Parameters) -> Predictor:
         if self.predictor is None:
             raise InputError(msg("“{method}” cannot classify new points.", method=self.title))

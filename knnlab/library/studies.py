@@ -1,6 +1,6 @@
 """`choose_k`, `choose_clusters` and `check_constraints`: their commands, from Python."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,7 @@ from knnlab.estimators.arguments import (
 )
 from knnlab.files.columns import pick_columns
 from knnlab.files.tables.options import ReadOptions
-from knnlab.i18n import msg
+from knnlab.i18n import Message, msg
 from knnlab.library.dataset import Dataset, class_of_each_row, load
 from knnlab.library.inputs import FilePath, grouped_by
 from knnlab.library.reports import (
@@ -210,6 +210,35 @@ def choose_clusters(
     return _completed(counts_report(scan), data, best)
 
 
+def with_each_method(
+    data: Data,
+    y: ArrayLike | None,
+    links: tuple[Pairs, Pairs],
+    keys: Sequence[str],
+    options: Mapping[str, Any],
+    scale: str | None,
+    missing: str | None,
+    random_state: RandomState,
+) -> tuple[list[Document], Sequence[Message]]:
+    """The data's document for each method, with the options that it has; and the cautions."""
+    data, seed, documents = _loaded(data), _seed(random_state), []
+    document = _linked(data, *links)
+    if y is not None:
+        document = _labelled(document, _classes(y, document))
+    known = {name for key in keys for name in find(key).parameters.options()}
+    for key in keys:
+        declared = find(key).parameters.options()
+        if "k" in declared.keys() - options.keys() and declared["k"].automatic is None:
+            raise InputError(msg("The algorithm “{key}” needs k.", key=key))
+        own = {name: options[name] for name in options if name in declared or name not in known}
+        documents.append(configured(document, key, own, scale, missing, seed))
+    return documents, _cautions(data)
+
+
+def _cautions(data: Data) -> Sequence[Message]:
+    return data._inputs.cautions if isinstance(data, Dataset) else ()
+
+
 def _linked(data: Data, must_link: Pairs, cannot_link: Pairs) -> Document:
     """The data's document, with these links in place of its own if any are given."""
     document = _document(data)
@@ -230,8 +259,7 @@ def _loaded(data: Data, ignore: str | None = None) -> Data:
 
 def _completed(report: Report, data: Data, document: Document) -> Report:
     """The report as a command prints it: with its settings, and the reader's cautions."""
-    cautions = data._inputs.cautions if isinstance(data, Dataset) else ()
-    settled = settings_report(document)
+    cautions, settled = _cautions(data), settings_report(document)
     return report | settled | {"notes": [*in_words(cautions), *settled["notes"], *report["notes"]]}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from knnlab.analysis.compare import BASELINE, outcome_of, renumbered
 from knnlab.analysis.link_study import Implications, Measures, feasibility_of
-from knnlab.core.asking.curve import interviews
+from knnlab.core.asking.curve import Plan
 from knnlab.core.asking.strategies import STRATEGIES
 from knnlab.core.control import Control
 from knnlab.core.links import Links
@@ -67,6 +67,6 @@ def test_fewer_clusters_than_the_baseline_keep_their_centres():
 def test_questions_go_on_until_every_pair_is_settled(strategy, reach):
     method, truth = find("islands"), np.arange(8) // 2
     options = method.parameters(reach=reach)
-    (done,) = interviews(Problem(POINTS), truth, method, options, [strategy], [0], 99, Control())
+    done = Plan(Problem(POINTS), truth, method.key, options, strategy, 99).hold(Control())
     assert sorted(map(sorted, done.answers.must_pairs.tolist())) == [[0, 1], [2, 3], [4, 5], [6, 7]]
     assert len({frozenset(pair) for pair in truth[done.answers.cannot_pairs].tolist()}) == 6

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from knnlab.core.asking.curve import interviews
+from knnlab.core.asking.curve import Plan, interviews
 from knnlab.core.asking.strategies import DEFAULT_STRATEGY, STRATEGIES, needs_clustering
 from knnlab.core.control import Control
 from knnlab.core.methods import find
@@ -25,9 +25,8 @@ SEEDS = range(10)
 def before_and_after(instance: Instance, key: str, strategy: str) -> tuple[float, float]:
     method, problem = find(key), Problem(instance.points)
     parameters = method.parameters(k=instance.k)
-    done = interviews(
-        problem, instance.truth, method, parameters, [strategy], SEEDS, QUESTIONS, Control()
-    )
+    plan = Plan(problem, instance.truth, key, parameters, strategy, QUESTIONS)
+    done = interviews([plan.seeded(seed) for seed in SEEDS], Control())
     return tuple(np.mean([each.ari[[0, -1]] for each in done], axis=0))
 
 

@@ -1,13 +1,15 @@
-"""The learning curve: the labels answer the questions of several strategies."""
+"""Compare's learning curves: the labels answer the questions of several methods and strategies."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
 
-from knnlab.core.arrays import Ints
-from knnlab.core.asking.curve import COLUMNS, Interview, curve_rows, interviews, learning_curve
-from knnlab.core.asking.strategies import STRATEGIES, default_strategy
+from knnlab.analysis.compare import with_method
+from knnlab.analysis.learning import interview_methods
+from knnlab.core.asking.curve import Interview, curve_table, learning_curve
+from knnlab.core.asking.strategies import STRATEGIES
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.narration.exhibits import Curve
@@ -23,49 +25,38 @@ from knnlab.ui.exporting.figure import export_scenes
 from knnlab.ui.exporting.files import export_csv
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, column, describe, enable, label, literal, row, say
-from knnlab.ui.widgets.dialog import JobDialog, JobProgress
+from knnlab.ui.widgets.dialog import JobProgress
 
 KIND = "curve"
-Outcome = tuple[list[Interview], Ints]  # and the document row of each point
-
-
-def show_curve(session: Session, parent: QWidget) -> "CurveDialog":
-    dialog = CurveDialog(session, parent)
-    dialog.open()
-    return dialog
 
 
 def _interview(
-    document: Document, strategies: list[str], seeds: int, questions: int, control: Control
-) -> Outcome:
-    prepared, settings = Prepared.of(document), document.settings
-    prepared.check()
-    done = interviews(
-        prepared.problem,
-        document.labels[prepared.rows],
-        settings.method,
-        settings.parameters,
-        strategies,
-        range(settings.seed, settings.seed + seeds),
-        questions,
-        control,
-    )
-    return done, prepared.rows
+    document: Document,
+    keys: Sequence[str],
+    strategies: Sequence[str | None],
+    seeds: int,
+    questions: int,
+    control: Control,
+) -> list[Interview]:
+    methods = [Prepared.of(with_method(document, key)) for key in keys]
+    return interview_methods(methods, strategies, seeds, questions, control)
 
 
-class CurveDialog(JobDialog):
-    """Plots the ARI against the number of questions, for the document that it opened on."""
+class CurvePage(QWidget):
+    """Plots the ARI against the number of questions. It is slow, so it waits for Run."""
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(session, parent, tr("Learning curve"), KIND)
-        self._document = session.document
-        self.outcome: Outcome | None = None
+    def __init__(self, session: Session, close: Callable[[], object]) -> None:
+        super().__init__()
+        self._session, self._keys = session, list[str]()
+        self._document = session.document  # of the latest run
+        self.outcome: list[Interview] | None = None
 
-        self.boxes: dict[str, QCheckBox] = {}
-        for key, strategy in STRATEGIES.items():
-            self.boxes[key] = box = QCheckBox(literal(strategy.title))
-            describe(box, strategy.title, strategy.summary)
-            box.setChecked(key in (default_strategy(self._document.settings.algorithm), "random"))
+        usual = msg("Each method’s own"), msg("The strategy that suits each method best.")
+        texts = {None: usual} | {key: (s.title, s.summary) for key, s in STRATEGIES.items()}
+        self.boxes: dict[str | None, QCheckBox] = {}
+        for key, (title, summary) in texts.items():
+            self.boxes[key] = box = QCheckBox(literal(title), checked=key is None)
+            describe(box, title, summary)
             box.toggled.connect(self._arrange)
         self.questions = QSpinBox(minimum=1, maximum=1000, value=30)
         describe(self.questions, tr("Questions"), tr("How many questions to ask."))
@@ -73,7 +64,6 @@ class CurveDialog(JobDialog):
         tip = tr("How many times to start again, each time with the next seed.")
         describe(self.seeds, tr("Seeds"), tip)
         self.start = button(tr("Run"), tr("Draw the curves."), self._start, "primary")
-        self.start.setDefault(True)
         self.cancel = button(tr("Cancel"), "", partial(session.jobs.cancel, KIND))
         self.progress = JobProgress(session, KIND)
         self.plot = PlotView(session.appearance)
@@ -86,28 +76,38 @@ class CurveDialog(JobDialog):
         tip = tr("Save every question and score as a table.")
         self.table = button(tr("Export as CSV…"), tip, self._export_table)
 
+        strategies = QGridLayout()
+        for position, box in enumerate(self.boxes.values()):
+            strategies.addWidget(box, *divmod(position, 3))
         counts = (label(tr("Questions")), self.questions, label(tr("Seeds")), self.seeds)
+        buttons = self.figure, self.table, button(tr("Close"), "", close)
         self.setLayout(
             column(
-                label(self._purpose(), wrap=True),
-                row(*self.boxes.values(), None, spacing=18),
+                label(tr("Strategy"), "heading"),
+                strategies,
                 row(*counts, self.start, self.cancel, self.progress, None),
                 self.plot,
-                self.status,
-                row(self.figure, self.table, None, button(tr("Close"), "", self.close)),
-                margin=12,
+                row(self.status, *buttons, stretch={self.status: 1}),
+                stretch={self.plot: 1},
             )
         )
-        self.resize(720, 540)
-        self._say(msg("Choose the strategies, then press Run."))
+        self._say(self._purpose())
+
+    def set_methods(self, keys: Sequence[str]) -> None:
+        self._keys = list(keys)
+        self._arrange()
+
+    def follow_document(self) -> None:
+        """Curves cost too much to throw away at each edit."""
+        if self._session.jobs.control(KIND) is None:
+            self._say(self._summary() if self.outcome else self._purpose())
 
     def _purpose(self) -> Text:
         purpose = msg(
-            "The labels answer the questions. “{method}” runs after each answer, and its clusters "
-            "are scored against the labels.",
-            method=self._document.settings.method.title,
+            "The labels answer the questions. Each method runs after each answer, and its clusters "
+            "are scored against the labels."
         )
-        count = int(self._document.links.active.sum())
+        count = int(self._session.document.links.active.sum())
         known = plural(
             "The {count} link already there is known from the start.",
             "The {count} links already there are known from the start.",
@@ -115,35 +115,43 @@ class CurveDialog(JobDialog):
         )
         return joined([purpose, known]) if count else purpose
 
+    def _summary(self) -> Text:
+        assert self.outcome is not None
+        if self._document is not self._session.document:
+            return msg("The lab has changed since these curves were drawn.")
+        series = learning_curve(self.outcome).series
+        ends = [msg("{score:.2f} ({name})", score=s.y[-1], name=s.name) for s in series]
+        return msg("ARI after the last question: {after}.", after=listing(ends))
+
     @property
-    def _chosen(self) -> list[str]:
+    def _chosen(self) -> list[str | None]:
         return [key for key, box in self.boxes.items() if box.isChecked()]
 
     def _arrange(self) -> None:
         running = self._session.jobs.control(KIND) is not None
         self.start.setVisible(not running)
         self.cancel.setVisible(running)
-        enable(self.start, None if self._chosen else msg("Choose at least one strategy."))
+        unless = None if self._chosen else msg("Choose at least one strategy.")
+        enable(self.start, unless if self._keys else msg("Choose at least one method."))
         for widget in (self.figure, self.table):
             enable(widget, None if self.outcome else msg("There is no curve yet."))
 
     def _start(self) -> None:
-        counts = (self.seeds.value(), self.questions.value())
-        work = partial(_interview, self._document, self._chosen, *counts)
-        stopped = partial(self._say, msg("Cancelled."))
-        self._session.jobs.submit(KIND, work, self._receive, failed=self._failed, cancelled=stopped)
+        document, counts = self._session.document, (self.seeds.value(), self.questions.value())
+        self._session.jobs.submit(
+            KIND,
+            partial(_interview, document, self._keys, self._chosen, *counts),
+            partial(self._receive, document),
+            failed=self._failed,
+            cancelled=partial(self._say, msg("Cancelled.")),
+        )
         self._say("")
 
-    def _receive(self, outcome: Outcome) -> None:
-        self.outcome, curve = outcome, learning_curve(outcome[0])
+    def _receive(self, document: Document, outcome: list[Interview]) -> None:
+        self._document, self.outcome = document, outcome
+        curve = learning_curve(outcome)
         self.plot.show_scene(plot_scene(curve, self._session.appearance, roomy=True))
-        ends = [msg("{score:.2f} ({name})", score=s.y[-1], name=s.name) for s in curve.series]
-        summary = msg(
-            "ARI with no questions: {before:.2f}. After the last: {after}.",
-            before=curve.series[0].y[0],
-            after=listing(ends),
-        )
-        self._say(summary)
+        self._say(self._summary())
 
     def _failed(self, error: InputError) -> None:
         self._say(error.message, "bad")
@@ -154,7 +162,7 @@ class CurveDialog(JobDialog):
 
     def _export_figure(self) -> None:
         assert self.outcome is not None
-        curve = learning_curve(self.outcome[0])
+        curve = learning_curve(self.outcome)
 
         def build(appearance: Appearance) -> list[Scene]:
             return [plot_scene(curve, appearance, roomy=True)]
@@ -166,6 +174,6 @@ class CurveDialog(JobDialog):
         assert outcome is not None
 
         def write(path: Path, _: Control) -> None:
-            write_rows(path, COLUMNS, curve_rows(*outcome))
+            write_rows(path, *curve_table(outcome))
 
         export_csv(self._session, self, tr("Export as CSV…"), tr("learning-curve"), write)

@@ -2,14 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea, QTabWidget, QWidget
 
 from knnlab.analysis.compare import BASELINE, Outcome, comparable_methods, outcome_of
+from knnlab.core.asking.curve import why_no_questions
 from knnlab.core.errors import InputError
+from knnlab.core.methods import find
 from knnlab.export.figure.methods import figure_scene
 from knnlab.i18n import Text, joined, msg, tr
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.shapes import Scene
+from knnlab.ui.compare import curve
 from knnlab.ui.compare.outcome import OutcomeView
 from knnlab.ui.exporting.figure import export_scenes
 from knnlab.ui.state.session import Session
@@ -20,20 +23,25 @@ KIND = "compare"
 _TICKED = 5  # with the method in use, six views fit a small screen
 
 
-def show_compare(session: Session, parent: QWidget) -> "CompareDialog":
+def show_compare(session: Session, parent: QWidget, *, for_curve: bool = False) -> "CompareDialog":
     """Open the dialog, or raise it: two would share a worker and replace each other's jobs."""
     shown = (each for each in parent.findChildren(CompareDialog) if each.isVisible())
-    dialog = next(shown, None) or CompareDialog(session, parent)
+    dialog = next(shown, None) or CompareDialog(session, parent, for_curve=for_curve)
+    dialog.tabs.setCurrentIndex(for_curve)
     dialog.show()
     dialog.raise_()
     dialog.activateWindow()
     return dialog
 
 
+show_curve = partial(show_compare, for_curve=True)
+
+
 class CompareDialog(JobDialog):
     """Runs the ticked methods one after another, and again after each edit."""
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, parent: QWidget, *, for_curve: bool = False) -> None:
+        """`for_curve` starts on the learning curve of the method in use, against random pairs."""
         super().__init__(session, parent, tr("Compare methods"), KIND)
         self.resize(self.screen().availableSize().boundedTo(parent.window().size()) * 0.94)
         self._upright = self.width() < 1.5 * self.height()
@@ -50,26 +58,57 @@ class CompareDialog(JobDialog):
         close = button(tr("Close"), "", self.close)
         self.hint = label(tone="muted", wrap=True)
         footer = row(self.hint, self.resume, self.export, close, stretch={self.hint: 1})
-        self.setLayout(column(self._method_boxes(), area, footer, margin=12))
+        self.curve = curve.CurvePage(session, self.close)
+        self.curve.boxes["random"].setChecked(for_curve)
+        self.tabs = QTabWidget(documentMode=True)
+        for page, title in (
+            (holder(column(area, footer)), tr("Clusters")),
+            (self.curve, tr("Learning curve")),
+        ):
+            page.setContentsMargins(0, 8, 0, 0)
+            self.tabs.addTab(page, title)
+        self.tabs.setCurrentIndex(for_curve)
+        self.tabs.currentChanged.connect(self._arrange)
+        self.setLayout(
+            column(self._method_boxes(1 if for_curve else _TICKED), self.tabs, margin=12)
+        )
         session.watch(self._forget, "document")
         session.watch(self._show_outcomes, "view.show_names", "projection")
         self._arrange()
 
-    def _method_boxes(self) -> QGridLayout:
+    def done(self, result: int) -> None:
+        self._session.jobs.drop(curve.KIND)
+        super().done(result)
+
+    def _method_boxes(self, ticked: int) -> QGridLayout:
         grid = QGridLayout()
-        usual = comparable_methods()[:_TICKED]
+        usual = comparable_methods()[:ticked]
         for position, method in enumerate(comparable_methods()):
             self.views[method.key] = OutcomeView(
                 method, self._session.appearance, upright=self._upright
             )
-            self.boxes[method.key] = box = QCheckBox(literal(method.title))
-            describe(box, method.title, method.summary)
+            self.boxes[method.key] = box = QCheckBox()
             box.setChecked(method in usual or method is self._session.document.settings.method)
             box.toggled.connect(self._arrange)
             grid.addWidget(box, *divmod(position, 3))
             self._grid.addWidget(self.views[method.key])
-        enable(self.boxes[BASELINE], msg("The run without links is always shown."))
         return grid
+
+    def _name_methods(self) -> None:
+        """Some have another name while there is no link, but a curve's answers are links."""
+        links, on_curve = self._session.document.links, self.tabs.currentWidget() is self.curve
+        for method in comparable_methods():
+            box, title = (
+                self.boxes[method.key],
+                method.title if on_curve else method.title_with(links),
+            )
+            box.setText(literal(title))
+            describe(box, title, method.summary)
+            self.views[method.key].set_title(title)
+            always = (
+                msg("The run without links is always shown.") if method.key == BASELINE else None
+            )
+            enable(box, why_no_questions(method) if on_curve else always)
 
     @property
     def _chosen(self) -> list[str]:
@@ -81,6 +120,8 @@ class CompareDialog(JobDialog):
 
     def _arrange(self) -> None:
         chosen = self._chosen
+        self._name_methods()
+        self.curve.set_methods([key for key in chosen if why_no_questions(find(key)) is None])
         most = 3 if self._upright or len(chosen) <= 6 else 4
         columns = 2 if len(chosen) in (2, 4) else min(len(chosen), most)
         for key, view in self.views.items():
@@ -96,6 +137,8 @@ class CompareDialog(JobDialog):
     def _forget(self) -> None:
         self.outcomes = {}
         if self.isVisible():
+            self._name_methods()
+            self.curve.follow_document()
             self._refresh()
 
     def _show_outcomes(self) -> None:
@@ -106,7 +149,7 @@ class CompareDialog(JobDialog):
         """Run the next method that has no outcome yet; the baseline comes first."""
         session, pending = self._session, self._pending
         self._wait(msg("Waiting…"), stopped=False)
-        if not pending:
+        if not pending or self.tabs.currentWidget() is self.curve:
             session.jobs.drop(KIND)
             return
         session.jobs.submit(

@@ -16,7 +16,7 @@ from knnlab.scene.projections.projection import Projection
 from knnlab.scene.shapes import Axis, Scene
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.state.display import Display
-from knnlab.ui.widgets import column, describe, empty, label, row, say_or_hide
+from knnlab.ui.widgets import column, describe, empty, label, row, say, say_or_hide
 
 _BARE = Axis(ticks=())
 _BLANK = Scene(shapes=(), bounds=(0, 1, 0, 1), x_axis=_BARE, y_axis=_BARE)
@@ -42,12 +42,10 @@ class OutcomeView(QWidget):
     def __init__(self, method: Algorithm, appearance: Appearance, *, upright: bool) -> None:
         """The scores go beside the plot or, if the view is `upright`, under it."""
         super().__init__()
-        self._upright = upright
-        title = label(method.title, "heading")
-        title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        describe(title, method.title, joined([method.title, method.summary], "\n"))
+        self._upright, self._method = upright, method
+        self.title = label(tone="heading")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot = PlotView(appearance)
-        self.plot.setAccessibleName(str(method.title))
         self.plot.setMinimumSize(150, 150)
         self.scores = QGridLayout()
         self.scores.setSpacing(4)
@@ -63,7 +61,12 @@ class OutcomeView(QWidget):
             middle: QLayout = column(self.plot, self.scores, stretch={self.plot: 1})
         else:
             middle = row(self.plot, column(self.scores, None), stretch={self.plot: 1})
-        self.setLayout(column(title, middle, self.notes, spacing=3, stretch={middle: 1}))
+        self.setLayout(column(self.title, middle, self.notes, spacing=3, stretch={middle: 1}))
+
+    def set_title(self, title: Text) -> None:
+        say(self.title, title)
+        describe(self.title, title, joined([title, self._method.summary], "\n"))
+        self.plot.setAccessibleName(str(title))
 
     def show_waiting(self, why: Text) -> None:
         self.plot.show_scene(_BLANK)

@@ -1,14 +1,16 @@
 """The questions that are asked, and the learning curve."""
 
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import product
+from multiprocessing import get_context
 
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from knnlab.core.asking.curve import Interview, curve_rows, interviews, learning_curve
+from knnlab.core.asking.curve import Interview, Plan, curve_table, interviews, learning_curve
 from knnlab.core.asking.strategies import STRATEGIES, next_question
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
@@ -27,9 +29,9 @@ def ask(problem, k, strategy, skipped=(), found=None):
 def interview(
     points, truth, key, strategies, questions, seeds=(0,), control=None, links=None, **options
 ):
-    method, problem = find(key), Problem(points, links or Links.of())
-    parameters, control = method.parameters(**options), control or Control()
-    return interviews(problem, truth, method, parameters, strategies, seeds, questions, control)
+    problem, parameters = Problem(points, links or Links.of()), find(key).parameters(**options)
+    plans = [Plan(problem, truth, key, parameters, each, questions) for each in strategies]
+    return interviews([plan.seeded(seed) for plan in plans for seed in seeds], control or Control())
 
 
 @pytest.mark.parametrize("strategy", [key for key in STRATEGIES if key != "doubt"])
@@ -117,8 +119,8 @@ def test_the_curve_and_its_table():
     (series,) = learning_curve(done).series
     np.testing.assert_allclose(series.y, [0.3, 0.75, 0.8])
     np.testing.assert_allclose(series.spread, [[0.2, 0.5, 0.6], [0.4, 1, 1]])
-    lines = curve_rows(done, np.array([0, 5, 6]))
-    assert lines[:2] == [("random", 0, 0, "", "", "", 0.2), ("random", 0, 1, 0, 5, "ML", 1.0)]
+    _, lines = curve_table(done)
+    assert lines[:2] == [("random", 0, 0, "", "", "", 0.2), ("random", 0, 1, 0, 1, "ML", 1.0)]
     assert len(lines) == 5
 
 
@@ -155,7 +157,17 @@ def test_given_centres_start_only_their_own_seed():
 
     def first_scores(start):
         problem, parameters = Problem(points, start=start), method.parameters(k=4)
-        done = interviews(problem, truth, method, parameters, ["random"], range(4), 0, Control())
-        return [each.ari[0] for each in done]
+        plan = Plan(problem, truth, "cop", parameters, "random", 0)
+        return [plan.seeded(seed).hold(Control()).ari[0] for seed in range(4)]
 
     assert first_scores(points[:4])[1:] == first_scores(None)[1:]
+
+
+def test_a_plan_sent_to_another_process_gives_the_same_interview():
+    points, truth = make_blobs(40, cluster_std=4, random_state=0)
+    problem = Problem(points, seed=3, name=lambda row: f"row {row}")
+    plan = Plan(problem, truth, "pck", find("pck").parameters(k=3), "margin", 4, wrong=0.3)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        sent, kept = pool.submit(plan.hold, Control()).result(), plan.hold(Control())
+    assert sent.answers.triples() == kept.answers.triples()
+    assert sent.ari.tolist() == kept.ari.tolist()

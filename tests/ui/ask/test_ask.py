@@ -19,7 +19,7 @@ from knnlab.examples.samples import make_sample
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.ui.ask import loop as questions
 from knnlab.ui.ask.panel import AskPanel
-from knnlab.ui.compare.curve import CurveDialog
+from knnlab.ui.compare.curve import CurvePage
 from knnlab.ui.exporting import files as export_files
 from knnlab.ui.exporting.figure import FigureDialog
 
@@ -312,7 +312,7 @@ def test_it_says_why_it_cannot_ask_and_offers_spread(qtbot, session, panel, aske
 def dialog(qtbot, panel, asked):
     asked()
     pick(qtbot, panel.more, "Learning curve")
-    return panel.findChild(CurveDialog)
+    return panel.findChild(CurvePage)
 
 
 def test_the_curve_is_drawn_and_exported(qtbot, settle, dialog, tmp_path, monkeypatch):

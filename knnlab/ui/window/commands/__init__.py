@@ -66,7 +66,6 @@ def _run(window: BaseWindow) -> list[Item]:
 
     questions = lazily("knnlab.ui.state.cluster_edits:start_questions", session)
     compare = lazily("knnlab.ui.compare.dialog:show_compare", session, window)
-    learning_curve = lazily("knnlab.ui.compare.curve:show_curve", session, window)
     return [
         Command(msg("Run"), lambda: window.workspace.panel.method.run(), ("Ctrl+R",)),
         Command(msg("Cancel the gesture or the run"), window.escape, ("Esc",)),
@@ -80,7 +79,6 @@ def _run(window: BaseWindow) -> list[Item]:
         None,
         Command(msg("Sort by answering questions"), questions),
         Command(msg("Compare methods…"), compare, unless=_needs_clustering),
-        Command(msg("Learning curve of the questions…"), learning_curve, unless=_needs_clustering),
     ]
 
 

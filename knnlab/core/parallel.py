@@ -1,0 +1,104 @@
+"""Independent jobs on several processors. The results, and any error, are those of a plain loop."""
+
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from functools import partial
+from importlib import import_module
+from threading import Event
+from typing import ClassVar, Generic, TypeVar
+
+from knnlab.core.control import Cancelled, Control, Quiet
+from knnlab.i18n import Text
+
+T = TypeVar("T")
+_PATIENCE = 1.0  # seconds: shorter work is over before a process has started
+
+
+def in_parallel(jobs: Sequence[Callable[[Control], T]], most: int, control: Control) -> list[T]:
+    """Do the jobs in order, while up to `most` helpers take them from the other end."""
+    with ExitStack() as stack:
+        return _Batch(jobs, most, control, stack).results()
+
+
+class _Batch(Control, Generic[T]):
+    """Also the `Control` of the job that the caller's thread is doing."""
+
+    def __init__(
+        self, jobs: Sequence[Callable[[Control], T]], most: int, whole: Control, stack: ExitStack
+    ) -> None:
+        super().__init__()
+        self._jobs, self._most, self._whole, self._stack = jobs, most, whole, stack
+        self._left, self._done = deque(range(len(jobs))), dict[int, T]()
+        self._helpers: list[Future[None]] | None = None
+        self._began = time.monotonic()
+
+    def check(self) -> None:
+        super().check()
+        self._whole.check()
+
+    def report(self, share: float | None, activity: Text = "") -> None:
+        self._whole.report((len(self._done) + (share or 0)) / len(self._jobs), activity)
+        if self._helpers is None and self._left and time.monotonic() - self._began >= _PATIENCE:
+            self._call_helpers()
+
+    def results(self) -> list[T]:
+        for number, job in enumerate(self._jobs):
+            try:
+                self._left.remove(number)
+            except ValueError:
+                while number not in self._done and wait(self._helpers or (), 0.05).not_done:
+                    self._whole.report(len(self._done) / len(self._jobs))
+            # What failed in a helper is done again here, where an error has the user's words.
+            if number not in self._done:
+                self._done[number] = job(self)
+        return [self._done[number] for number in range(len(self._jobs))]
+
+    def _call_helpers(self) -> None:
+        from joblib.externals import loky
+
+        self._helpers = []
+        if not (count := min(self._most, len(self._left), loky.cpu_count() - 1)):
+            return
+        threads = ThreadPoolExecutor(count)
+        self._stack.callback(threads.shutdown, wait=False)
+        self._stack.callback(self.cancel)
+        if getattr(sys, "frozen", False):  # the portable build has no Python to start
+            work = partial(self._help, lambda job: job(Quiet(self)))
+        else:
+            # Unlike multiprocessing, loky does not run the caller's script again.
+            stop = loky.backend.get_context().Event()
+            pool = loky.ProcessPoolExecutor(count, timeout=10, initializer=_enlist, initargs=[stop])
+            self._stack.callback(pool.shutdown, wait=False)
+            self._stack.callback(stop.set)
+            work = partial(self._help_from, pool)
+        self._helpers = [threads.submit(work) for _ in range(count)]
+
+    def _help_from(self, pool: Executor) -> None:
+        pool.submit(int).result()  # no job is taken until a process is ready for it
+        self._help(lambda job: pool.submit(job, _Remote()).result())
+
+    def _help(self, do: Callable[[Callable[[Control], T]], T]) -> None:
+        while self._left:
+            number = self._left.pop()
+            self._done[number] = do(self._jobs[number])
+
+
+class _Remote(Control):
+    """The `Control` of a job in another process."""
+
+    stop: ClassVar[Event]
+
+    def check(self) -> None:
+        if self.stop.is_set():
+            raise Cancelled
+
+
+def _enlist(stop: Event) -> None:
+    _Remote.stop = stop
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the first process to handle
+    import_module("knnlab.core.methods")
