@@ -50,7 +50,8 @@ def figure_scene(
     )
     scores = joined((joined(score, "\u00a0") for score in shown_scores(outcome)), ", ")
     verdict = scores if run.error is None else run.error.message
-    return replace(scene, title=str(run.document.settings.method.title), subtitle=str(verdict))
+    title = run.document.settings.method.title_with(run.document.links)
+    return replace(scene, title=str(title), subtitle=str(verdict))
 
 
 def shown_scores(outcome: Outcome) -> list[tuple[Text, str]]:

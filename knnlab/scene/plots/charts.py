@@ -28,7 +28,7 @@ from knnlab.scene.shapes import (
 
 _MOST_DOTS = 40
 _MOST_NUMBERED_BARS = 12
-_DASHES = ((), (7, 3), (2, 3), (9, 3, 2, 3))
+_DASHES = ((), (7, 3), (2, 3), (9, 3, 2, 3), (15, 4), (9, 3, 2, 3, 2, 3), (2, 7), (5, 7))
 
 
 def plot_scene(
@@ -78,8 +78,9 @@ def _curve_scene(curve: Curve, appearance: Appearance, roomy: bool) -> Scene:
         guide = translucent(appearance.theme.ink, 0.35)
         shapes.append(Lines(ends[0], ends[1], guide, appearance.zoom, (3, 3), "cursor"))
     samples = list(_samples(curve.series, appearance))
+    bands = sum(series.spread is not None for series in curve.series)
     for series, sample in reversed(list(zip(curve.series, samples, strict=True))):
-        shapes += _series(series, sample, appearance)
+        shapes += _series(series, sample, appearance, has_rivals=bands > 1)
     shapes += _reading(curve, samples, (left + right) / 2, appearance)
 
     is_counted = all((x % 1 == 0).all() for x in xs)
@@ -119,7 +120,9 @@ def _samples(all_series: Sequence[Series], appearance: Appearance) -> Iterator[L
         yield LegendEntry(str(series.name), dot if has_dots else None, colour, dashes)
 
 
-def _series(series: Series, sample: LegendEntry, appearance: Appearance) -> Iterator[Shape]:
+def _series(
+    series: Series, sample: LegendEntry, appearance: Appearance, *, has_rivals: bool
+) -> Iterator[Shape]:
     assert sample.line is not None
     xy = np.column_stack([series.x, series.y]).astype(float)
     known = np.isfinite(xy).all(axis=1)
@@ -128,7 +131,10 @@ def _series(series: Series, sample: LegendEntry, appearance: Appearance) -> Iter
     if series.spread is not None:
         lower, upper = (np.column_stack([series.x, edge])[known] for edge in series.spread)
         band = np.concatenate([lower, upper[::-1]])
-        yield Path(band, fill=translucent(sample.line, 0.13), closed=True)
+        yield Path(band, fill=translucent(sample.line, 0.09 if has_rivals else 0.13), closed=True)
+        # Where tints overlap, or in grey, only the dashes tell whose band it is.
+        for edge in (lower, upper) if has_rivals else ():
+            yield Path(edge, translucent(sample.line, 0.7), 0.6 * appearance.zoom, sample.dashes)
     yield Path(
         xy[known], sample.line, (1.25 if series.secondary else 2) * appearance.zoom, sample.dashes
     )

@@ -1,12 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
+from knnlab.analysis.compare import outcome_of
+from knnlab.core.control import Control
 from knnlab.core.links import Links
 from knnlab.document import edits
 from knnlab.document.model import Settings, new_document
 from knnlab.document.view import Lab
+from knnlab.examples.samples import make_sample
+from knnlab.export.figure.methods import figure_scene
 from knnlab.ui.compare import dialog as compare
 from knnlab.ui.compare.dialog import KIND, show_compare
 
@@ -96,3 +102,31 @@ def test_export_takes_every_picture_with_its_title_and_scores(
         True,
     ]
     assert scenes[0].title == "K-means"
+
+
+def test_the_curve_tab_draws_the_ticked_methods_that_take_answers(qtbot, session, dialog, settle):
+    session.open(Lab(edits.configure(make_sample("blobs", 30), algorithm="cop")))
+    bar, page = dialog.tabs.tabBar(), dialog.curve
+    qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(1).center())
+    for key in ("fixed", "medoids", "spectral", "spread"):
+        qtbot.mouseClick(dialog.boxes[key], Qt.MouseButton.LeftButton, pos=QPoint(8, 8))
+    page.questions.setValue(2)
+    qtbot.mouseClick(page.start, Qt.MouseButton.LeftButton)
+    settle()
+    drawn = {(each.algorithm, each.strategy) for each in page.outcome}
+    assert drawn == {("cop", "margin"), ("spread", "doubt")} and len(page.plot.shown.legend) == 2
+    session.edit("", edits.add_links(session.document, Links.of([(0, 1)])))
+    settle()
+    assert "has changed" in page.status.text() and page.figure.isEnabled()
+
+
+def test_spread_is_not_named_after_links_that_are_not_there(session, dialog, settle):
+    assert dialog.views["spread"].title.text() == "Spreading the links"
+    session.edit("", replace(session.document, links=Links.of()))
+    settle()
+    assert dialog.views["spread"].title.text() == "Spreading by neighbours"
+    assert dialog.boxes["spread"].text() == "Spreading by neighbours"
+    assert "COP" in dialog.views["cop"].title.text()
+    outcome = outcome_of(session.document, "spread", None, Control())
+    scene = figure_scene(outcome, session.view, session.appearance)
+    assert scene.title == "Spreading by neighbours"
