@@ -70,7 +70,7 @@ class CompareDialog(JobDialog):
         self.tabs.setCurrentIndex(for_curve)
         self.tabs.currentChanged.connect(self._arrange)
         self.setLayout(
-            column(self._method_boxes(1 if for_curve else _TICKED), self.tabs, margin=12)
+            column(self._method_boxes(0 if for_curve else _TICKED), self.tabs, margin=12)
         )
         session.watch(self._forget, "document")
         session.watch(self._show_outcomes, "view.show_names", "projection")
@@ -96,19 +96,19 @@ class CompareDialog(JobDialog):
 
     def _name_methods(self) -> None:
         """Some have another name while there is no link, but a curve's answers are links."""
-        links, on_curve = self._session.document.links, self.tabs.currentWidget() is self.curve
         for method in comparable_methods():
-            box, title = (
-                self.boxes[method.key],
-                method.title if on_curve else method.title_with(links),
-            )
+            box, title = self.boxes[method.key], method.title_with(self._session.document.links)
+            self.views[method.key].set_title(title)
+            title = method.title if self._is_on_curve else title
             box.setText(literal(title))
             describe(box, title, method.summary)
-            self.views[method.key].set_title(title)
-            always = (
-                msg("The run without links is always shown.") if method.key == BASELINE else None
-            )
-            enable(box, why_no_questions(method) if on_curve else always)
+            enable(box, why_no_questions(method) if self._is_on_curve else None)
+        if not self._is_on_curve:
+            enable(self.boxes[BASELINE], msg("The run without links is always shown."))
+
+    @property
+    def _is_on_curve(self) -> bool:
+        return self.tabs.currentWidget() is self.curve
 
     @property
     def _chosen(self) -> list[str]:
@@ -119,8 +119,9 @@ class CompareDialog(JobDialog):
         return [key for key in self._chosen if key not in self.outcomes]
 
     def _arrange(self) -> None:
-        chosen = self._chosen
         self._name_methods()
+        self.boxes[BASELINE].setChecked(not self._is_on_curve)
+        chosen = self._chosen
         self.curve.set_methods([key for key in chosen if why_no_questions(find(key)) is None])
         most = 3 if self._upright or len(chosen) <= 6 else 4
         columns = 2 if len(chosen) in (2, 4) else min(len(chosen), most)
@@ -149,7 +150,7 @@ class CompareDialog(JobDialog):
         """Run the next method that has no outcome yet; the baseline comes first."""
         session, pending = self._session, self._pending
         self._wait(msg("Waiting…"), stopped=False)
-        if not pending or self.tabs.currentWidget() is self.curve:
+        if not pending or self._is_on_curve:
             session.jobs.drop(KIND)
             return
         session.jobs.submit(
