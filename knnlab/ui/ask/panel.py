@@ -192,7 +192,7 @@ class AskPanel(QWidget):
         unlabelled = None if (document.labels >= 0).any() else msg("No point has a class.")
         unless = why_no_questions(document.settings.method) or unlabelled
         tip = msg("Let the labels answer, and plot the ARI against the number of questions.")
-        curve = lazily("knnlab.ui.compare.curve:show_curve", self._session, self.window())
+        curve = lazily("knnlab.ui.compare.dialog:show_curve", self._session, self.window())
         menu.offer(tr("Learning curve…"), curve, unless, tip)
         menu.show_under(self.more)
 
