@@ -1,18 +1,19 @@
 """Independent jobs on several processors. The results, and any error, are those of a plain loop."""
 
+import math
 import signal
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import import_module
 from threading import Event
 from typing import ClassVar, Generic, TypeVar
 
-from knnlab.core.control import Cancelled, Control, Quiet
+from knnlab.core.control import Cancelled, Control
 from knnlab.i18n import Text
 
 T = TypeVar("T")
@@ -25,6 +26,10 @@ def in_parallel(jobs: Sequence[Callable[[Control], T]], most: int, control: Cont
         return _Batch(jobs, most, control, stack).results()
 
 
+class _Overtaken(Exception):
+    """A helper has finished the job first."""
+
+
 class _Batch(Control, Generic[T]):
     """Also the `Control` of the job that the caller's thread is doing."""
 
@@ -34,41 +39,46 @@ class _Batch(Control, Generic[T]):
         super().__init__()
         self._jobs, self._most, self._whole, self._stack = jobs, most, whole, stack
         self._left, self._done = deque(range(len(jobs))), dict[int, T]()
-        self._helpers: list[Future[None]] | None = None
-        self._began = time.monotonic()
+        self._current = 0
+        self._call_at = time.monotonic() + _PATIENCE
 
     def check(self) -> None:
-        super().check()
         self._whole.check()
+        if self._current in self._done:
+            raise _Overtaken
 
     def report(self, share: float | None, activity: Text = "") -> None:
-        self._whole.report((len(self._done) + (share or 0)) / len(self._jobs), activity)
-        if self._helpers is None and self._left and time.monotonic() - self._began >= _PATIENCE:
+        finished = len(self._done)
+        self.check()
+        self._whole.report((finished + (share or 0)) / len(self._jobs), activity)
+        if self._left and time.monotonic() >= self._call_at:
+            self._call_at = math.inf
             self._call_helpers()
 
     def results(self) -> list[T]:
+        """A job that a helper has not finished is done here too: the helper may be slow to start,
+        or have met an error, which only this thread can put in the user's words.
+        """
         for number, job in enumerate(self._jobs):
-            try:
+            self._current = number
+            with suppress(ValueError):
                 self._left.remove(number)
-            except ValueError:
-                while number not in self._done and wait(self._helpers or (), 0.05).not_done:
-                    self._whole.report(len(self._done) / len(self._jobs))
-            # What failed in a helper is done again here, where an error has the user's words.
-            if number not in self._done:
+            with suppress(_Overtaken):
+                self.check()
                 self._done[number] = job(self)
         return [self._done[number] for number in range(len(self._jobs))]
 
     def _call_helpers(self) -> None:
         from joblib.externals import loky
 
-        self._helpers = []
         if not (count := min(self._most, len(self._left), loky.cpu_count() - 1)):
             return
         threads = ThreadPoolExecutor(count)
         self._stack.callback(threads.shutdown, wait=False)
-        self._stack.callback(self.cancel)
         if getattr(sys, "frozen", False):  # the portable build has no Python to start
-            work = partial(self._help, lambda job: job(Quiet(self)))
+            control = Control()
+            self._stack.callback(control.cancel)
+            work = partial(self._help, lambda job: job(control))
         else:
             # Unlike multiprocessing, loky does not run the caller's script again.
             stop = loky.backend.get_context().Event()
@@ -76,7 +86,8 @@ class _Batch(Control, Generic[T]):
             self._stack.callback(pool.shutdown, wait=False)
             self._stack.callback(stop.set)
             work = partial(self._help_from, pool)
-        self._helpers = [threads.submit(work) for _ in range(count)]
+        for _ in range(count):
+            threads.submit(work)
 
     def _help_from(self, pool: Executor) -> None:
         pool.submit(int).result()  # no job is taken until a process is ready for it

@@ -38,6 +38,9 @@ def until(path, control):
 
 
 def touch(path, control):
+    """Only a helper can finish this: the caller's thread goes on until it is overtaken."""
+    if path.exists():
+        until(path.with_name("never"), control)
     path.touch()
     return "last", here()
 

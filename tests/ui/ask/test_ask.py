@@ -336,7 +336,7 @@ def test_the_curve_is_drawn_and_exported(qtbot, settle, dialog, tmp_path, monkey
     refusal.close()
     click(qtbot, dialog.figure)
     settle()
-    assert dialog.findChild(FigureDialog).save_button.isEnabled()
+    assert dialog.window().findChild(FigureDialog).save_button.isEnabled()
 
 
 def test_the_curve_can_be_cancelled(qtbot, settle, dialog):
