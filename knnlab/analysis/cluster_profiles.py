@@ -1,25 +1,29 @@
-"""What each cluster is like: its typical and doubtful members, and what sets it apart."""
+"""What each cluster is like: its typical members and traits, its silhouettes, its names."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from knnlab.core.arrays import Bools, Floats, Ints
+from knnlab.core.arrays import NONE, Bools, Floats, Ints
 from knnlab.core.control import Control
+from knnlab.core.errors import InputError
 from knnlab.core.narration.steps import DOUBTFUL
 from knnlab.core.numerics.blocks import row_blocks
 from knnlab.core.numerics.centres import cluster_means, squared_distances, stretched
 from knnlab.core.numerics.scaling import varying_columns
 from knnlab.core.problem import Clustering
+from knnlab.core.scores import silhouettes
+from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document
 from knnlab.document.run import Run
-from knnlab.i18n import Text, msg
+from knnlab.i18n import Text, joined, msg, plural
 
 MEMBERS, TRAITS = 4, 3
 _LEAST_GAP = 0.5  # between a cluster's mean and that of the rest, in standard deviations
 _LEAST_DOUBT = 0.5  # the distance to its own mean over that to the nearest other
 _BLOCK = 2048
+MOST_LISTED = 1000  # rows, on a screen
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,3 +127,55 @@ class _ClusteredRows:
             rest=rest[code],
         )
         return (here[code] - rest[code]) / deviation, text
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouettes:
+    """The bars of a silhouette plot, one a point: by cluster, then from the highest value down."""
+
+    rows: Ints  # of the document
+    clusters: Ints
+    values: Floats
+    is_sampled: bool
+
+    @property
+    def places(self) -> Floats:
+        """Where each bar stands, from 0, with a gap between clusters."""
+        gaps = np.cumsum(np.diff(self.clusters, prepend=self.clusters[0]) > 0)
+        return np.arange(len(self.rows)) + gaps * max(0.6, len(self.rows) / 40)
+
+    @property
+    def verdict(self) -> Text:
+        parts = [msg("The mean silhouette is {mean:.3f}.", mean=self.values.mean())]
+        if misplaced := int((self.values < 0).sum()):
+            parts.append(
+                plural(
+                    "{count} point is nearer to another cluster than to its own.",
+                    "{count} points are nearer to another cluster than to their own.",
+                    misplaced,
+                )
+            )
+        if self.is_sampled:
+            parts.append(msg("The silhouettes are measured on {n} points.", n=len(self.rows)))
+        return joined(parts)
+
+
+def silhouettes_of(run: Run, control: Control) -> Silhouettes:
+    labels, problem = run.required_result().labels, run.prepared.problem
+    sample, values = silhouettes(problem, labels, control)
+    if values is None:
+        raise InputError(msg("A silhouette needs at least two clusters, and fewer than points."))
+    order = np.lexsort((-values, labels[sample]))
+    chosen, is_sampled = sample[order], len(sample) < len(labels)
+    return Silhouettes(run.prepared.rows[chosen], labels[chosen], values[order], is_sampled)
+
+
+def teams_of(document: Document, run: Run) -> dict[str, list[str]]:
+    """The names in each cluster, in the order of the rows, under the cluster's own name."""
+    labels = run.prepared.by_document_row(run.required_result().labels)
+    titles = cluster_names(document, labels, numbered=True)
+    teams: dict[str, list[str]] = {title: [] for title in titles}
+    for row, cluster in enumerate(labels.tolist()):
+        if cluster != NONE:
+            teams[titles[cluster]].append(document.name(row))
+    return teams

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from knnlab.analysis.teams import teams_of
+from knnlab.analysis.cluster_profiles import teams_of
 from knnlab.cli import flags
 from knnlab.cli.call import Call
 from knnlab.cli.console import Unsatisfied, cell, facts, links_in_words, say

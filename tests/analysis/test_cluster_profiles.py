@@ -3,8 +3,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.metrics import silhouette_samples
 
-from knnlab.analysis.cluster_profiles import cluster_profiles
-from knnlab.analysis.silhouettes import silhouettes_of
+from knnlab.analysis.cluster_profiles import cluster_profiles, silhouettes_of
 from knnlab.core.control import Control
 from knnlab.document import edits
 from knnlab.document.model import new_document

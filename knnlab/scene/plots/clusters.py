@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from knnlab.analysis.cluster_counts import CountScan
-from knnlab.analysis.silhouettes import Silhouettes
+from knnlab.analysis.cluster_profiles import Silhouettes
 from knnlab.core.constraints.feasibility import IMPOSSIBLE, UNDECIDED
 from knnlab.core.narration.exhibits import Curve, Series
 from knnlab.i18n import Message, msg, number, tr

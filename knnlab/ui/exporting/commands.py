@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from knnlab.analysis.teams import teams_of
+from knnlab.analysis.cluster_profiles import teams_of
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.document.pupil_copy import (

@@ -9,8 +9,12 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from knnlab.analysis.cluster_profiles import ClusterProfile, cluster_profiles
-from knnlab.analysis.silhouettes import Silhouettes, silhouettes_of
+from knnlab.analysis.cluster_profiles import (
+    ClusterProfile,
+    Silhouettes,
+    cluster_profiles,
+    silhouettes_of,
+)
 from knnlab.core.arrays import Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError

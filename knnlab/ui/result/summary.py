@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from knnlab.analysis.answers import origin_of
-from knnlab.analysis.teams import MOST_LISTED, teams_of
+from knnlab.analysis.cluster_profiles import MOST_LISTED, teams_of
 from knnlab.core.control import Control
 from knnlab.core.narration.exhibits import Overlay
 from knnlab.core.problem import Clustering

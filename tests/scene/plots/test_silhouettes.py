@@ -1,6 +1,6 @@
 import numpy as np
 
-from knnlab.analysis.silhouettes import silhouettes_of
+from knnlab.analysis.cluster_profiles import silhouettes_of
 from knnlab.core.control import Control
 from knnlab.document import edits
 from knnlab.document.run import run_document
