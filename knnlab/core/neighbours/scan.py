@@ -64,7 +64,8 @@ class _Pairs(NamedTuple):
         """Those that may be out of order, or whose distance may be off by more than this share."""
         close = (np.diff(self.squares) <= 2 * self.errors[1:]) & (np.diff(self.asked) == 0)
         rough = self.errors > tolerance * self.squares if tolerance < np.inf else False
-        return (np.append(close, False) | np.append(False, close) | rough) & (self.errors > 0)
+        unsure = np.append(close, False) | np.append(False, close) | rough
+        return np.asarray(unsure & (self.errors > 0))
 
 
 class _Sieve:
@@ -88,7 +89,7 @@ class _Sieve:
         least = tile.reshape(-1, *self._minima.shape).min(axis=0)
         np.minimum(self._minima, least, out=self._minima)
         is_low = least <= self._limits
-        self._fresh += np.count_nonzero(is_low)
+        self._fresh += int(np.count_nonzero(is_low))
         if self._fresh >= self._k * count:
             last, errors = self._kth(np.inf)  # the longest point may be still to come
             self._limits[:], self._fresh = last + 2 * errors, 0

@@ -55,7 +55,8 @@ class CurvePage(QWidget):
         texts = {None: usual} | {key: (s.title, s.summary) for key, s in STRATEGIES.items()}
         self.boxes: dict[str | None, QCheckBox] = {}
         for key, (title, summary) in texts.items():
-            self.boxes[key] = box = QCheckBox(literal(title), checked=key is None)
+            self.boxes[key] = box = QCheckBox(literal(title))
+            box.setChecked(key is None)
             describe(box, title, summary)
             box.toggled.connect(self._arrange)
         self.questions = QSpinBox(minimum=1, maximum=1000, value=30)
