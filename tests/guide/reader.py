@@ -2,6 +2,7 @@
 
 import time
 from contextlib import contextmanager
+from itertools import count
 
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
@@ -81,8 +82,8 @@ class Reader(Driver):
     def wait_until(self, condition):
         """What `condition` gives, once that is true and the workers are idle."""
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while True:
-            pause(2)
+        for turn in count():
+            pause(min(turn, 20))
             if self.session.jobs.idle and (found := condition()):
                 return found
             assert time.monotonic() < deadline, f"Stuck after {self.used} at {self.words}"
@@ -188,8 +189,8 @@ class Reader(Driver):
             self.settle()
 
     def type(self, text):
-        for letter in str(text):
-            QTest.sendKeyEvent(QTest.KeyAction.Click, self._focus, Qt.Key.Key_A, letter, NO_KEY)
+        """In one event, as an input method does: `QTest.keyClicks` knows no accents."""
+        QTest.sendKeyEvent(QTest.KeyAction.Click, self._focus, Qt.Key.Key_A, str(text), NO_KEY)
 
     def picture(self, name):
         """The guide shows the window, or the dialog, as it is now."""

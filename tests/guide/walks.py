@@ -1,6 +1,6 @@
 """The steps of each page of the guide, with what the page says comes of them."""
 
-import csv
+import re
 
 import numpy as np
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QTableWidget
@@ -35,7 +35,8 @@ def open_table(reader, name):
 
 
 def rows_of(path):
-    return list(csv.reader(path.read_text(encoding="utf-8-sig").splitlines()))
+    """The separator follows the system's region."""
+    return [re.split("[,;]", line) for line in path.read_text(encoding="utf-8-sig").splitlines()]
 
 
 def first_minutes(reader):
@@ -196,11 +197,12 @@ def sorting(reader):
         reader.button("Download")
     reader.menu("&Run", "Sort by answering questions")
     (tiles,) = reader.in_sight(QListWidget)
+    desk = reader.window.findChild(SortingView).desk
     truth = [shown[name] for name in reader.document.names]
 
     def correct_the_page():
         for at, row in enumerate(tiles.rows):
-            if reader.window.findChild(SortingView).desk.sheet.names[row] != truth[row]:
+            if desk.sheet.names[row] != truth[row]:
                 reader.click_item(tiles, tiles.item(at))
                 reader.type(truth[row])
                 reader.key("Return")
