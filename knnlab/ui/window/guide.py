@@ -1,7 +1,6 @@
 """The manual in a window of its own: the guide, and the reference that it links to."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QUrl
@@ -25,7 +24,7 @@ def show_guide(window: QWidget) -> None:
         delete(guide)
     if guide is None or not isValid(guide):
         guide = Guide()
-        window.destroyed.connect(lambda: isValid(guide) and delete(guide))
+        window.destroyed.connect(lambda: delete(guide) if isValid(guide) else None)
     guide.setWindowState(guide.windowState() & ~Qt.WindowState.WindowMinimized)
     guide.show()
     guide.raise_()
@@ -67,7 +66,7 @@ class Page(QTextBrowser):
 
     def doSetSource(self, address: QUrl | str, *kind: Any, **named: Any) -> None:
         # The reference also links to files of the source, which an installed copy lacks.
-        if Path(self.source().resolved(address).toLocalFile()).suffix == ".md":
+        if QUrl(address).path().endswith(".md"):
             super().doSetSource(address, *kind, **named)
 
     def _finish(self, source: QUrl) -> None:

@@ -58,6 +58,14 @@ def test_a_link_leads_to_a_heading_of_the_reference_and_back(user):
     assert title(page) == "Guide to knnlab"
 
 
+def test_a_link_to_a_heading_of_the_same_page_goes_there(user, tmp_path):
+    filler = "\n\nWords." * 99
+    (path := tmp_path / "page.md").write_text(f"[Down](#cop-k){filler}\n\n## `cop`: k{filler}")
+    (page := opened(user)).setSource(QUrl.fromLocalFile(path))
+    follow(page, "Down")
+    assert page.cursorForPosition(QPoint(40, 12)).block().text() == "cop: k"
+
+
 def test_a_link_to_a_file_of_the_source_leaves_the_page(user):
     (page := opened(user)).setSource(QUrl("../../../pyproject.toml"))
     assert title(page) == "Guide to knnlab"
