@@ -82,8 +82,9 @@ class Reader(Driver):
     def wait_until(self, condition):
         """What `condition` gives, once that is true and the workers are idle."""
         deadline = time.monotonic() + PATIENCE_SECONDS
-        for turn in count():
-            pause(min(turn, 20))
+        turns = count()
+        while True:
+            pause(min(next(turns), 20))
             if self.session.jobs.idle and (found := condition()):
                 return found
             assert time.monotonic() < deadline, f"Stuck after {self.used} at {self.words}"
