@@ -90,7 +90,7 @@ def _why_scale(document: Document) -> Message | None:
         return None
     if document.categories:
         return _EVERY_COLUMN if len(document.categories) < len(document.features) else None
-    numbers = tamed(numbers)
+    numbers = tamed(numbers) if len(wild_cells_of(document)) else numbers
     if (gaps := np.isnan(numbers)).any():
         numbers = np.where(gaps, np.ma.array(numbers, mask=gaps).mean(axis=0).filled(0), numbers)
     varying = np.flatnonzero(varying_columns(numbers))

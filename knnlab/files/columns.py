@@ -213,9 +213,11 @@ def _reads_as(column: Column, values: Floats, control: Control) -> bool:
 
 
 def with_labels(
-    document: Document, path: Path | str, control: Control
+    document: Document, path: Path | str | None, control: Control
 ) -> tuple[Document, list[Message]]:
-    """The document with the classes that a file gives, and what the user should know."""
+    """The document with the classes that a file gives, if any, and what the user should know."""
+    if path is None:
+        return document, []
     with about_file(path):
         if (listed := classes_by_file(document, Path(path), control)) is None:
             header, cells = read_labels(path, len(document), control)

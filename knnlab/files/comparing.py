@@ -28,6 +28,7 @@ from knnlab.i18n import Message, msg
 from knnlab.models import store
 
 Size = tuple[int, int]
+
 MEANINGS: dict[Content, type[Meaning]] = {
     Content.TEXT: TextMeaning,
     Content.PICTURE: PictureMeaning,

@@ -14,22 +14,9 @@ from knnlab.document.model import Document
 from knnlab.document.sources import Content, Words
 from knnlab.document.sources.base import Features
 from knnlab.document.view import Lab, first_view
-from knnlab.files import comparing, limits
-from knnlab.files.appending import (
-    matching_columns,
-    matching_roles,
-    novelties,
-    with_derived_features,
-    without_known_rows,
-)
+from knnlab.files import appending, comparing, limits
 from knnlab.files.class_files import with_listed_classes
 from knnlab.files.columns import pick_columns, with_labels
-from knnlab.files.comparing import (
-    require_picture_source,
-    set_aside,
-    with_content_features,
-    with_grid,
-)
 from knnlab.files.lab import is_lab, read_lab
 from knnlab.files.outputs import with_sources
 from knnlab.files.pictures.folder import is_picture, read_folder, split_remarks, with_pictures
@@ -90,14 +77,11 @@ def open_plainly(path: Path | str, options: ReadOptions, control: Control) -> Op
             table = _read(path, options, control)
             return open_table(table, guess_roles(table, options), control, options, path.parent)
         lab = pick_columns(opened.lab, options, control)
-        lab = replace(lab, document=follow_defaults(opened.lab.document, lab.document))
-        if words := comparing.new_words(opened.lab.document, lab.document):
+        document = follow_defaults(opened.lab.document, lab.document)
+        if words := comparing.new_words(opened.lab.document, document):
             opened = replace(opened, plain=words)
-        if options.labels is None:
-            return replace(opened, lab=lab)
-        document, remarks = with_labels(lab.document, options.labels, control)
-        lab = replace(lab, document=document)
-        return replace(opened, lab=lab, choices=[*opened.choices, *remarks])
+        document, remarks = with_labels(document, options.labels, control)
+        return replace(opened, lab=Lab(document, lab.view), choices=[*opened.choices, *remarks])
 
 
 def with_chosen_source(opened: Opened, options: ReadOptions, control: Control) -> Opened:
@@ -111,12 +95,16 @@ def with_chosen_source(opened: Opened, options: ReadOptions, control: Control) -
         document = comparing.by_vectors(before, _read_vectors(Path(options.vectors), control))
         document = with_sources(document, [options.vectors])
     elif options.words and not isinstance(source, Words):
-        document, made = with_content_features(set_aside(before), Content.TEXT, None, control)
+        document, made = comparing.with_content_features(
+            comparing.set_aside(before), Content.TEXT, None, control
+        )
     elif options.pixels and source.grid is None:
         if before.pictures is None or not any(before.pictures):
             raise InputError(NEEDS_PICTURES)
         size = options.grid_size
-        document, made = with_content_features(set_aside(before), Content.PICTURE, size, control)
+        document, made = comparing.with_content_features(
+            comparing.set_aside(before), Content.PICTURE, size, control
+        )
     elif needs_model(opened, options):
         if content is None:
             raise InputError(NEEDS_CONTENT)
@@ -177,7 +165,7 @@ def _open_folder(path: Path, options: ReadOptions, control: Control) -> Opened:
     if len(document.classes) < 2 and options.labels is None:
         document, choices = with_listed_classes(document, path, control)
     content = Content.TEXT if document.pictures is None else Content.PICTURE
-    document, made = with_content_features(document, content, options.grid_size, control)
+    document, made = comparing.with_content_features(document, content, options.grid_size, control)
     choices += made.choices if content is Content.PICTURE else ()
     if document.classes and options.labels is None:
         choices += class_remarks(document, Cells())
@@ -204,19 +192,19 @@ def open_table(
         if not has_words and document.pictures is not None and not any(document.pictures):
             raise InputError(joined([msg("None of the pictures can be read."), *remarks[-1:]]))
         content = Content.TEXT if has_words else Content.PICTURE
-        document, made = with_content_features(document, content, options.grid_size, control)
+        document, made = comparing.with_content_features(
+            document, content, options.grid_size, control
+        )
         choices += made.choices
         remarks += made.cautions
     elif not document.features and options.vectors is None:
         raise InputError(NO_FEATURES)
     if options.grid_size is not None:
-        document = with_grid(document, options.grid_size)
-    if options.labels is not None:
-        document, more = with_labels(document, options.labels, control)
-        choices += more
+        document = comparing.with_grid(document, options.grid_size)
+    document, more = with_labels(document, options.labels, control)
     return Opened(
         _first_seen(document),
-        [*table.choices, *roles.choices, *choices],
+        [*table.choices, *roles.choices, *choices, *more],
         [*table.cautions, *roles.cautions, *remarks],
         made,
     )
@@ -250,25 +238,25 @@ def open_rows(
     with about_file(path):
         if path.is_dir() or is_picture(path):
             if document.source.reads is not Content.TEXT or not path.is_dir():
-                require_picture_source(document)
+                comparing.require_picture_source(document)
             rows, cautions = read_folder(path, control, document)
             if role is Role.VALIDATION and not rows.classes:
                 rows, choices = with_listed_classes(rows, path, control)
         elif is_lab(path):
-            rows = matching_columns(read_lab(path, control).document, document, control)
+            rows = appending.matching_columns(read_lab(path, control).document, document, control)
         else:
             table = _read(path, replace(options, text=document.text_column), control)
             table = with_features(table, document.features) if table.is_sparse else table
-            roles = matching_roles(table, document, role)
+            roles = appending.matching_roles(table, document, role)
             rows, said, remarks = _table_rows(table, roles, path.parent, control, document.pictures)
             choices += [*table.choices, *roles.choices, *said]
             cautions = [*table.cautions, *roles.cautions, *remarks]
         if role is Role.VALIDATION and (rows.labels == NONE).all():
             raise InputError(msg("A validation set needs a column that gives each row’s class."))
         if role is Role.DATA:
-            rows, skipped = without_known_rows(rows, document)
+            rows, skipped = appending.without_known_rows(rows, document)
             cautions += skipped
-        rows, more = with_derived_features(rows, document, control)
+        rows, more = appending.with_derived_features(rows, document, control)
     return Opened(Lab(rows), choices, [*cautions, *more])
 
 
@@ -284,4 +272,6 @@ def append_table(
     with about_file(path):
         whole = appended(document, opened.lab.document, role)
         limits.check_document(whole)
-    return Opened(Lab(whole), opened.choices, [*opened.cautions, *novelties(document, whole)])
+    return Opened(
+        Lab(whole), opened.choices, [*opened.cautions, *appending.novelties(document, whole)]
+    )

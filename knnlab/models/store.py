@@ -19,6 +19,7 @@ Architecture = type[Bert] | type[Dinov2]
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 ARCHITECTURES: dict[str, Architecture] = {"bert": Bert, "dinov2": Dinov2}
 _HUB_NAME = re.compile(r"(?!.*(\.\.|--|\.git$))(\w[\w.-]{0,94}\w/)?\w[\w.-]{0,94}\w", re.ASCII)
+_chosen_folders: dict[str, Path] = {}  # by digest
 _SAMPLES, _SAMPLE_BYTES = 64, 4096
 
 
@@ -77,7 +78,10 @@ def own_folder() -> Path:
 def chosen(given: str | Path, architecture: Architecture) -> Model:
     """The model that the user names. A folder is remembered, so that labs find it again."""
     if os.path.isdir(folder := Path(given).expanduser()) and str(given):  # noqa: PTH112
-        check(folder := folder.resolve(), architecture)
+        if ((folder := folder.resolve()) / CONFIG).is_file():
+            check_architecture(folder, architecture, folder.name)
+        if names := _lacking(folder, architecture):
+            raise InputError(without_file(folder.name, names[0]))
         model = Model(folder.name, digest=digest_of(folder))
         _chosen_folders[model.digest] = folder
         with suppress(OSError):  # it still serves until knnlab closes
@@ -92,16 +96,13 @@ def chosen(given: str | Path, architecture: Architecture) -> Model:
     return model
 
 
-_chosen_folders: dict[str, Path] = {}  # by digest
-
-
 def find(model: Model, architecture: Architecture) -> tuple[Model, Path]:
     """The model with its exact revision and digest, and its folder. Raises `ModelMissing`."""
     for folder in _places(model):
         if not (folder / CONFIG).is_file():
             continue
         check_architecture(folder, architecture, model.name)
-        is_whole = not lacking(folder, architecture)
+        is_whole = not _lacking(folder, architecture)
         if is_whole and model.digest in ("", digest := digest_of(folder)):
             revision = folder.name if model.revision == "main" else model.revision
             return replace(model, revision=revision, digest=digest), folder
@@ -117,9 +118,8 @@ def _places(model: Model) -> Iterator[Path]:
     if model.is_on_hub:
         from huggingface_hub import try_to_load_from_cache
 
-        if isinstance(
-            found := try_to_load_from_cache(model.name, CONFIG, revision=model.revision), str
-        ):
+        found = try_to_load_from_cache(model.name, CONFIG, revision=model.revision)
+        if isinstance(found, str):
             yield Path(found).parent
 
 
@@ -134,16 +134,9 @@ def digest_of(folder: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def lacking(folder: Path, architecture: Architecture) -> list[str]:
+def _lacking(folder: Path, architecture: Architecture) -> list[str]:
     names = (CONFIG, *architecture.FILES, WEIGHTS)
     return [name for name in names if not (folder / name).is_file()]
-
-
-def check(folder: Path, architecture: Architecture) -> None:
-    if (folder / CONFIG).is_file():
-        check_architecture(folder, architecture, folder.name)
-    if names := lacking(folder, architecture):
-        raise InputError(without_file(folder.name, names[0]))
 
 
 def without_file(name: str, file: str) -> Message:

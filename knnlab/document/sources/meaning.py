@@ -1,6 +1,6 @@
 """What a pretrained model sees in pictures or texts, as features."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
@@ -47,12 +47,6 @@ class Meaning(Source):
     @classmethod
     def fit(cls, rows: Rows, most: int, control: Control, model: Model | None = None) -> Features:
         """Raises `ModelMissing`, before any work, if the model is not on this computer."""
-        usual = store.FOR_TEXTS if cls.reads is Content.TEXT else store.FOR_PICTURES
-        found = store.find(model or usual, cls.architecture)[0]
-        return cls._fitted(found, rows, most, control)
-
-    @classmethod
-    def _fitted(cls, model: Model, rows: Rows, most: int, control: Control) -> Features:
         raise NotImplementedError
 
     @property
@@ -74,8 +68,9 @@ class PictureMeaning(Meaning):
     architecture = Dinov2
 
     @classmethod
-    def _fitted(cls, model: Model, rows: Rows, most: int, control: Control) -> Features:
+    def fit(cls, rows: Rows, most: int, control: Control, model: Model | None = None) -> Features:
         assert rows.pictures is not None
+        model = store.find(model or store.FOR_PICTURES, Dinov2)[0]
         values, cautions = cls(model)._seen(rows.pictures, control)
         return Features(cls(model), _names(values.shape[1]), values, cautions=cautions)
 
@@ -95,7 +90,7 @@ class PictureMeaning(Meaning):
             raise InputError(msg("None of the pictures can be read."))
         pictures = thumbnails[present]
         are_fresh = [isinstance(each, FreshThumbnail) for each in pictures]
-        readers = list(map(_reader, pictures))
+        readers = [getattr(each, "original", None) or partial(_copy, each) for each in pictures]
         identities = [
             each + bytes([fresh]) for each, fresh in zip(pictures, are_fresh, strict=True)
         ]
@@ -109,12 +104,6 @@ class PictureMeaning(Meaning):
             are_fresh.count(False),
         )
         return values, [] if all(are_fresh) else [said]
-
-
-def _reader(thumbnail: bytes) -> Callable[[], "Image"]:
-    return (
-        thumbnail.original if isinstance(thumbnail, FreshThumbnail) else partial(_copy, thumbnail)
-    )
 
 
 def _copy(thumbnail: bytes) -> "Image":
@@ -146,7 +135,8 @@ class TextMeaning(Meaning):
         return bool(self.centre) and len(self.centre) + len(self.weights) == width
 
     @classmethod
-    def _fitted(cls, model: Model, rows: Rows, most: int, control: Control) -> Features:
+    def fit(cls, rows: Rows, most: int, control: Control, model: Model | None = None) -> Features:
+        model = store.find(model or store.FOR_TEXTS, Bert)[0]
         vectors = _vectors_of(rows.texts, model, control)
         is_data = rows.roles == Role.DATA
         centre = vectors[is_data if is_data.any() else slice(None)].mean(axis=0)
@@ -166,7 +156,8 @@ class TextMeaning(Meaning):
             return np.empty((0, len(rows.features))), []
         vectors = _vectors_of(contents, self.model, control)
         _require_width(vectors, len(self.centre), self.model)
-        return self._beside(self._centred(vectors), contents, self._words(rows.features)), []
+        words = rows.features[len(self.centre) :]
+        return self._beside(self._centred(vectors), contents, words), []
 
     def traits(self, features: Sequence[str], mean: Floats, rest: Floats) -> tuple[Text, ...]:
         words = slice(len(self.centre), None)
@@ -174,9 +165,6 @@ class TextMeaning(Meaning):
 
     def telltale_features(self, rows: Rows) -> Sequence[int]:
         return [at for at in Words(()).telltale_features(rows) if at >= len(self.centre)]
-
-    def _words(self, features: Sequence[str]) -> Sequence[str]:
-        return features[len(self.centre) :]
 
     def _centred(self, vectors: Floats) -> Floats:
         return _rounded(embedding.at_length_1(vectors - self.centre))

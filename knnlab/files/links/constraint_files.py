@@ -1,5 +1,6 @@
 """Constraint files, in and out. docs/constraints.md lists the forms."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +22,7 @@ from knnlab.files.tables.formats.kinds import refuse_unreadable
 from knnlab.files.tables.formats.spreadsheets import is_spreadsheet, spreadsheet_rows
 from knnlab.i18n import Message, joined, msg, plural
 
+_ASIDE = re.compile(r"(?m)^(?:```|//|#).*")  # a comment or a code fence, around JSON
 BASE_IS_A_GUESS = msg(
     "The constraints are taken to count rows from 0, but that is a guess: they never name "
     "row 0. If they call the first row 1, set the index base to 1."
@@ -97,9 +99,9 @@ def _listed(file: LinkFile, document: Document, control: Control) -> FileLinks:
         return from_rows(spreadsheet_rows(content, None, control), document, file.must, control)
     refuse_unreadable(content)
     text = decoded(content)[0]
-    if not text[:1000].lstrip().startswith("{"):
-        return from_rows(delimited_rows(text, None, control), document, file.must, control)
-    return from_json(text)
+    if _ASIDE.sub("", text[:1000]).lstrip().startswith("{"):
+        return from_json(_ASIDE.sub("", text))
+    return from_rows(delimited_rows(text, None, control), document, file.must, control)
 
 
 def _of_kind(listed: FileLinks, must: bool | None) -> FileLinks:

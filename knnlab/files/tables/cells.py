@@ -36,7 +36,7 @@ def extent(row: Row) -> int:
 
 def lone_digits(piece: str) -> Ints | None:
     """The cells of a piece, if each is one digit: flags and classes are, and need no parsing."""
-    if piece[-2:-1] != JOINT or piece[1::2].strip(JOINT):
+    if piece[-2:-1] != JOINT or len(piece) != 2 * piece.count(JOINT) + 1:
         return None
     digits = piece[::2].encode(errors="replace")
     return np.frombuffer(digits, np.int8) - ord("0") if digits.isdigit() else None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from knnlab.i18n import Message, msg
 UNIT = re.compile(
     r"[%‰€$£¥]|°[CFK]?|[kcmμn]?m[23]?|[kmμ]?g|[cdm]?[lL]|m?s|min|h|km/h|m/s|k?W|k?Hz|lbs?|ans?|k€"
 )
+_AT_ONCE = 20_000  # characters
 _OTHER = {".": ",", ",": "."}
 
 
@@ -60,15 +61,19 @@ def parse(cell: str, mark: str) -> tuple[float, str] | None:
     return (np.inf, "") if _INFINITE.fullmatch(text) else None
 
 
+@lru_cache(2048)  # the layout asks about the first rows many times
+def _with_either_mark(cell: str) -> tuple[float, str] | None:
+    return parse(cell, ".") or parse(cell, ",")
+
+
 def is_number(cell: str) -> bool:
     """Whether the cell is a number, with either decimal mark. A missing value is not."""
-    found = parse(cell, ".") or parse(cell, ",")
-    return found is not None and found[0] == found[0]
+    return (found := _with_either_mark(cell)) is not None and found[0] == found[0]
 
 
 def is_word(cell: str) -> bool:
     """Whether the cell is neither a number nor a missing value."""
-    return parse(cell, ".") is None and parse(cell, ",") is None
+    return _with_either_mark(cell) is None
 
 
 def _plain(piece: str, mark: str) -> Floats | None:
@@ -125,8 +130,11 @@ def read_numbers(cells: Cells, mark: str, control: Control) -> Numbers:
     """A column's values with this decimal mark, its unit, and the rows that do not fit."""
     parts, faults, start = [np.empty(0)], [], 0
     rows_in: dict[str, list[int]] = {}
-    for piece in cells.pieces:
+    # The pieces of a wide table are too short to be worth a call of NumPy each.
+    step = max(1, _AT_ONCE * len(cells.pieces) // (1 + sum(map(len, cells.pieces))))
+    for first in range(0, len(cells.pieces), step):
         control.check()
+        piece = JOINT.join(cells.pieces[first : first + step])
         values = _plain(piece, mark)
         if values is None:
             texts = piece.split(JOINT)

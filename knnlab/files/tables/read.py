@@ -23,14 +23,8 @@ from knnlab.files.tables.cells import (
     Row,
     filled,
 )
+from knnlab.files.tables.formats import delimited
 from knnlab.files.tables.formats.arrays import array_table, holds_arrays, read_arrays
-from knnlab.files.tables.formats.delimited import (
-    check_rows,
-    delimited_rows,
-    is_prose,
-    lines_of,
-    prose_table,
-)
 from knnlab.files.tables.formats.kinds import refuse_json, refuse_unreadable
 from knnlab.files.tables.formats.spreadsheets import is_spreadsheet, sheet_names, spreadsheet_rows
 from knnlab.files.tables.formats.toolkits import (
@@ -79,10 +73,10 @@ def _text_table(text: str, options: ReadOptions, control: Control) -> RawTable:
         return libsvm_table(text, control)
     if is_arff(text):
         return _table(arff_rows(text, control), options, control)
-    if separator is None and options.header_line is None and is_prose(text):
-        return prose_table(text, options.header, control)
+    if separator is None and options.header_line is None and delimited.is_prose(text):
+        return delimited.prose_table(text, options.header, control)
     text = f"# {text}" if _starts_with_size(text) else text
-    source = delimited_rows(text, separator, control, options.header_line or 1)
+    source = delimited.delimited_rows(text, separator, control, options.header_line or 1)
     return _table(source, options, control)
 
 
@@ -95,7 +89,7 @@ def first_lines(
         rows: Iterable[Row] = head.rows
     else:
         text = content if isinstance(content, str) else decoded(content, options.encoding)[0]
-        rows = ([line] for line in lines_of(text, control))
+        rows = ([line] for line in delimited.lines_of(text, control))
     return [each for each in enumerate(islice(rows, FIRST_ROWS), 1) if filled(each[1])]
 
 
@@ -105,7 +99,7 @@ def sheets_or_arrays(content: bytes, control: Control) -> tuple[str, ...]:
         names = tuple(read_arrays(content))
         return names if len(names) > 1 else ()
     refuse_unreadable(content)
-    return sheet_names(content, control)
+    return sheet_names(content, control) if is_spreadsheet(content) else ()
 
 
 def _is_one_text_column(text: str, options: ReadOptions) -> bool:
@@ -132,7 +126,7 @@ def _table(source: FileRows, options: ReadOptions, control: Control) -> RawTable
     stack = StackedTables(_head(batches), largest=line is None)
     layout = find_layout(source, stack.head, options.header, at_top=line is not None)
     if layout.start < len(stack.head) and not stack.others:
-        check_rows(source.text, int(stack.head.lines[layout.start]), layout.shape.width)
+        delimited.check_rows(source.text, int(stack.head.lines[layout.start]), layout.shape.width)
     body = Body(layout, spaces=source.separator == " ")
     lines = body.gather(stack.rows(layout.start, batches))
     if not len(lines):

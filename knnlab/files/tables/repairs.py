@@ -39,7 +39,8 @@ def _total_row(table: RawTable) -> int | None:
     columns = [c.numbers.values for c in table.columns if c.numbers][:_COLUMNS_TRIED]
     votes: Counter[int] = Counter()
     for column in columns:
-        values = np.where(abs(column) < 1e150, column, 0)
+        is_sound = -1e150 < column.min() <= column.max() < 1e150
+        values = column if is_sound else np.where(abs(column) < 1e150, column, 0)
         row = int(values.argmax())  # a total is the largest value, and equals the sum of the rest
         total = values[row]
         is_sum = np.isclose(values.sum() - total, total, rtol=ROUNDING, atol=0)

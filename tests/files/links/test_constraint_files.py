@@ -22,6 +22,7 @@ FORMS = {
     "matrix": MATRIX,
     "half a matrix": "0 1 0 0 0\n0 0 0 -1 0\n" + "0 0 0 0 0\n" * 3,
     "JSON": '{"ml": [[0, 1]], "cl": [[1, 3]], "sml": []}',
+    "fenced JSON": '// ours\n```json\n{"ml": [[0, 1]], "cl": [[1, 3]]}\n```\n',
     "names": "a,b,type\nAnna,Léo B,ML\nLéo B,Zoé,CL",
     "spreadsheet": xlsx({"A": [["i", "j", "kind"], [0, 1, "ML"], [1, 3, "CL"]]}),
     "a must-link to itself": "2,2,ML\n0,1,ML\n1,3,CL",

@@ -1,5 +1,6 @@
 """Text into rows: clevercsv finds the separator, and the standard library splits.
 
+The plain lines of a long file, which need no parser, are cut into `Block`s with NumPy instead.
 A file of plain sentences, one a line, is prose: in it, no mark separates, quotes or comments.
 """
 
@@ -79,7 +80,7 @@ def count_rows(text: str, first_line: int) -> int:
 
 def check_rows(text: str, first_line: int, width: int) -> None:
     """Refuse a table with too many rows or cells now, rather than once they have been read."""
-    lines = 1 + text.count("\n") + text.count("\r")
+    lines = 1 + sum(text.count(end) for end in "\r\n" if end in text)
     if lines > limits.MAX_ROWS or lines * width > limits.MAX_CELLS:
         limits.check_shape(count_rows(text, first_line), width)
 

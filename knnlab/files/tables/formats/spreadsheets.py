@@ -62,9 +62,6 @@ def _workbook(content: bytes, control: Control) -> Iterator["CalamineWorkbook"]:
 
 
 def sheet_names(content: bytes, control: Control) -> tuple[str, ...]:
-    """A workbook's sheets, or none if it is not a spreadsheet."""
-    if not is_spreadsheet(content):
-        return ()
     with _workbook(content, control) as book:
         return tuple(book.sheet_names)
 
