@@ -6,10 +6,11 @@ from itertools import count
 import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.constraints.beliefs import ROUNDS, likely_clusters
 from knnlab.core.constraints.exact_search import Uncolourable, backtrack, cliques, one_pass
 from knnlab.core.constraints.groups import Groups
-from knnlab.core.constraints.heuristics import conflict_of, likely_colours, tabu_search
-from knnlab.core.control import Budget, Control, OutOfWork
+from knnlab.core.constraints.heuristics import conflict_of, tabu_search
+from knnlab.core.control import Budget, Control, OutOfWork, Quiet
 from knnlab.core.links import Links
 
 # In the units of `Budget`.
@@ -127,7 +128,9 @@ def _guess(core: Groups, k: int, places: Floats | None, budget: Budget) -> Ints:
     apart = csr_array((np.ones(len(rivals)), rivals, offsets), (core.count, core.count))
     rng = np.random.default_rng(0)
     for attempt in count(1):
-        guess = likely_colours(core, k, places if attempt % 3 else None, rng, budget)
+        budget.spend(ROUNDS * (300 + (len(rivals) + core.count) * k // 20))
+        seen = places if places is not None and attempt % 3 else np.zeros((core.count, 1))
+        guess, _ = likely_clusters(core, seen, k, rng, Quiet(budget.control))
         colours = tabu_search(apart, k, guess, FIRST_TABU_PATIENCE * attempt**2, budget)
         if not conflict_of(apart, colours):
             break

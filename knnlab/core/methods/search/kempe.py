@@ -7,6 +7,9 @@ from knnlab.core.methods.search.compiled import inlined, kernel
 from knnlab.core.methods.search.moves import TOLERANCE, cheapest_but, measure, move
 from knnlab.core.methods.search.state import WORK, SearchState
 
+# Groups × axes. Dense links join two whole clusters into one chain, which it is no use to swap.
+LONGEST = 100_000
+
 
 @kernel
 def swap_chains(s: SearchState, first: int, until: int) -> int:
@@ -30,7 +33,7 @@ def swap_chains(s: SearchState, first: int, until: int) -> int:
         pair = min(own, other) * k + max(own, other)
         if s.costs[other] < stay and s.seen[group] != pair:
             length = _gather(s, group, other, pair)
-            if _lowers_sse(s, length, own, other):
+            if length and _lowers_sse(s, length, own, other):
                 for member in s.chain[:length]:
                     move(s, member, other if s.labels[member] == own else own)
     return n
@@ -38,11 +41,16 @@ def swap_chains(s: SearchState, first: int, until: int) -> int:
 
 @inlined
 def _gather(s: SearchState, group: int, other: int, pair: int) -> int:
-    """Put the group's chain in `chain`, and return its length."""
+    """Put the group's chain in `chain`, and return its length: 0 if it is too long."""
     own = s.labels[group]
     s.chain[0], s.seen[group] = group, pair
     done, length, work = 0, 1, 0
     while done < length:
+        if length * s.points.shape[1] > LONGEST:
+            for member in s.chain[:length]:
+                s.seen[member] = -1
+            length = 0
+            break
         member = s.chain[done]
         done += 1
         for slot in range(s.offsets[member], s.offsets[member + 1]):

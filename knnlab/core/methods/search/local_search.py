@@ -20,6 +20,7 @@ SEEDING_SAMPLE = 4000  # groups among which k-means++ draws
 # price gains a rise, and a share of itself called the growth. Slow rises find the better
 # clusterings; growth is for links that can only be kept at a great cost.
 START_STAGES = ((4000, 0.15, 0.0), (3000, 0.6, 0.0), (800, 1.0, 0.1))  # sweeps, rise, growth
+HOLDING_PRICE = 2.0  # over √d, as the gaps between a group's costs are
 TRIAL_SWEEPS, TRIAL_RISES, TRIAL_GROWTH = 600, (0.05, 0.5), 0.04
 DISCOUNTS = (0.1, 0.7)
 RELOCATING = 0.5  # the share of trials that move a centre; the others only lower prices
@@ -53,14 +54,21 @@ class LocalSearch:
     def work(self) -> int:
         return int(self.state.tally[WORK])
 
-    def begin(self) -> bool:
-        """Start from k-means++, and raise prices until no link is broken. False if that fails."""
+    def begin(self, likely: Ints | None = None) -> bool:
+        """Start from k-means++, and raise prices until no link is broken. False if that fails.
+
+        `likely` labels, which keep most links already, are a start that prices hold from the first.
+        """
         s = self.state
         s.prices[:] = 0
-        self._load(self._seeded_labels())
-        self._descend(10, 0.0, 0.0)
+        self._load(self._filled(self._seeded_labels() if likely is None else likely))
+        if likely is None:
+            self._descend(10, 0.0, 0.0)
         squares = squared_gaps(s.points, s.labels, s.centres.T)
         self._unit = max(float(s.weights @ squares) / len(squares), NOISE)
+        if likely is not None:
+            s.prices[:] = HOLDING_PRICE * self._unit / s.points.shape[1] ** 0.5
+            self._kernels.rebuild(s)
         for stage in START_STAGES:
             self._descend(*stage)
         if s.tally[BROKEN]:
@@ -117,10 +125,12 @@ class LocalSearch:
         points, k = self.state.points, self._k
         sample = points[self._rng.permutation(len(points))[:SEEDING_SAMPLE]]
         centres = starting_centres(sample, k, "kmeans++", self._rng)
-        labels = nearest_centres(points, centres, self._control)
         self.state.tally[WORK] += k * (4 * PYTHON_WORK + len(points) + points.size // 4)
-        # Identical points can leave a centre with none.
-        empty = np.flatnonzero(np.bincount(labels, minlength=k) == 0)
+        return nearest_centres(points, centres, self._control)
+
+    def _filled(self, labels: Ints) -> Ints:
+        """The labels with a group in every cluster: identical points can leave one with none."""
+        empty = np.flatnonzero(np.bincount(labels, minlength=self._k) == 0)
         if len(empty):
             spare = np.delete(np.arange(len(labels)), np.unique(labels, return_index=True)[1])
             labels[spare[: len(empty)]] = empty

@@ -3,6 +3,7 @@
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
+from knnlab.core.constraints.beliefs import MANY_LINKS, likely_clusters
 from knnlab.core.constraints.feasibility import require_feasible
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
@@ -58,8 +59,8 @@ class MultiStart:
         ends: list[float] = []
         while self._has_work() and not self._agreed(ends, record.cost):
             record.starts += 1
-            if self._start():
-                ends.append(self._finish(self._improve(record), record))
+            if cause := self._start(record.starts):
+                ends.append(self._finish(self._improve(record, cause), record))
         if not record.improvements:
             assert isinstance(self._colouring, UndecidedError)
             raise self._colouring
@@ -71,10 +72,15 @@ class MultiStart:
         agreeing = sum(not is_lower(best, cost) for cost in ends)
         return agreeing >= self._starts_to_agree * (1 if agreeing == len(ends) else 2)
 
-    def _start(self) -> bool:
-        """Reach valid labels by prices or, failing that, by the feasibility check."""
-        if self._search.begin():
-            return True
+    def _start(self, number: int) -> Cause | None:
+        """Reach valid labels by beliefs or by prices or, failing that, by the feasibility check."""
+        if number == 1 and len(self._groups.apart) >= MANY_LINKS:
+            places, rng = self._search.state.points, np.random.default_rng(self._problem.seed)
+            likely, _ = likely_clusters(self._groups, places, self._k, rng, self._control)
+            if self._search.begin(likely):
+                return Cause.BELIEFS
+        elif self._search.begin():
+            return Cause.START
         if self._colouring is None:
             try:
                 colours = require_feasible(self._problem, self._k, self._control)
@@ -82,15 +88,15 @@ class MultiStart:
             except UndecidedError as error:
                 self._colouring = error
         if isinstance(self._colouring, UndecidedError):
-            return False
+            return None
         self._search.adopt(self._colouring)
         self._search.polish()
-        return True
+        return Cause.START
 
-    def _improve(self, record: SearchRecord) -> Ints:
+    def _improve(self, record: SearchRecord, cause: Cause) -> Ints:
         """Make trials until they stop paying. Returns the best labels of this start."""
         search, kept = self._search, self._search.state.kept
-        record.offer(kept, search.cost, Cause.START)
+        record.offer(kept, search.cost, cause)
         best, lowest, idle = kept.copy(), search.cost, 0
         while idle < PATIENCE * (self._k + 2) and self._has_work():
             self._report()

@@ -28,6 +28,10 @@ CAUSES = {
     ),
     Cause.CROSSING: ("restart", msg("Two starts are combined, each where it does better.")),
 }
+BY_BELIEFS = msg(
+    "With so many links, each group first tells those that it cannot link with which clusters it "
+    "is likely to take, until they agree."
+)
 
 
 def narrate(problem: Problem, k: int, groups: Groups, record: SearchRecord) -> Steps[Clustering]:
@@ -40,6 +44,8 @@ def narrate(problem: Problem, k: int, groups: Groups, record: SearchRecord) -> S
         exhibits: tuple[Exhibit, ...] = (curve,)
         if previous is None:
             line, message = "start", _opening(problem, costs[0])
+            if found.cause is Cause.BELIEFS:
+                message = joined([BY_BELIEFS, message])
         else:
             moved = np.flatnonzero(labels != previous)
             line, reason = _reason(found, record.improvements[count - 2])

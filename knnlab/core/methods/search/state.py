@@ -107,6 +107,7 @@ def is_lower(cost: float, other: float) -> bool:
 
 class Cause(Enum):
     START = auto()
+    BELIEFS = auto()
     RELOCATION = auto()
     DISCOUNT = auto()
     POLISH = auto()

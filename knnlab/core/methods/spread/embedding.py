@@ -7,12 +7,14 @@ from typing import Self
 import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.constraints.beliefs import MANY_LINKS, likely_clusters, mergers
+from knnlab.core.constraints.groups import Groups
 from knnlab.core.constraints.heuristics import conflict_of
 from knnlab.core.control import Control
 from knnlab.core.methods.spread.graph import NeighbourGraph
 from knnlab.core.methods.spread.grouping import LinkedGroups
 from knnlab.core.methods.spread.separation import part_rivals, separate
-from knnlab.core.numerics.centres import cluster_means, squared_distances, starting_centres
+from knnlab.core.numerics.centres import cluster_means, nearest_centres, squared_distances, starting_centres
 from knnlab.core.numerics.scaling import unit_rows
 
 SPARE_AXES = (1, 3, 0, 3, 1, 3)  # each start uses k eigenvectors and so many more
@@ -21,6 +23,9 @@ FEATURE_ITERATIONS = 80  # of a start among the features
 RESOLUTION = 0.1  # of the modularity that chooses k
 _PATIENCE = 4  # values of k tried without a gain
 _ISLAND_TRIALS = 6  # numbers of islands tried, with k given
+# Among the eigenvectors all other clusters are equally far, so a displaced group may land anywhere.
+_FEATURES_FAVOUR = 1.25
+_PIECES = 100  # from which k is guessed, where links are many
 _CELLS = 300_000  # items × k × starts, beyond which there are fewer starts
 
 
@@ -68,11 +73,15 @@ class Embedding:
         An island is one of them if that breaks no more links and lowers the SSE.
         """
         k = min(k, len(self.weights))
+        if is_densely_linked(self.graph, self.groups):
+            return self._parted(self._believed(k, control)[1], control)
         most = min(self.island_count, k - 1)
-        if not most:
-            return self._parted(k, control)
         counts = np.unique(np.linspace(0, most, _ISLAND_TRIALS + 1).astype(int)).tolist()
-        found = [replace(self, set_aside=count)._parted(k, control) for count in counts]
+        trials = (replace(self, set_aside=count) for count in counts)
+        starts = (trial._best_start(k, len(SPARE_AXES), control) for trial in trials)
+        found = [self._parted(start, control) for start in starts]
+        if len(found) == 1:
+            return found[0]
         return min(found, key=lambda each: (self._conflict(each), self._sse(each)))
 
     @cached_property
@@ -101,8 +110,7 @@ class Embedding:
         means /= cluster_means(masses[:, None], clusters, k)
         return float(masses @ np.nanmin(squared_distances(places, means), axis=1))
 
-    def _parted(self, k: int, control: Control) -> ItemClusters:
-        found = self._best_start(k, len(SPARE_AXES), control)
+    def _parted(self, found: ItemClusters, control: Control) -> ItemClusters:
         count, clusters = self.groups.count, found.clusters.copy()
         costs = found.gaps[:count] * self.weights[:count, None]
         clusters[:count] = separate(self.groups.apart, costs, clusters[:count], control)
@@ -110,6 +118,8 @@ class Embedding:
 
     def choose_partition(self, fewest: int, most: int, control: Control) -> ItemClusters | None:
         """Choose k: the partition of highest modularity that parts all rivals, if any does."""
+        if is_densely_linked(self.graph, self.groups):
+            return self._choose_by_links(fewest, most, control)
         best, lowest, whole = None, np.inf, None
         fewest, most = max(fewest, self.set_aside + 1), most + self.set_aside
         k, last_gain = min(fewest, len(self.weights)), fewest
@@ -124,6 +134,59 @@ class Embedding:
                     whole = found
             k += 1 + k // 24
         return whole or best
+
+    def _choose_by_links(self, fewest: int, most: int, control: Control) -> ItemClusters | None:
+        """Raise k, from a guess, while the centres foretell the links better or rivals meet."""
+        rng, guesses = np.random.default_rng(self.graph.seed), []
+        for places in self._spaces(_PIECES // 4):
+            for centres in mergers(self._items, places, _PIECES, rng, control):
+                if len(centres) <= most:
+                    guesses.append((self._agreement(nearest_centres(places, centres)), len(centres)))
+        best, highest, last_gain = None, -np.inf, 0
+        for k in range(max(max(guesses)[1], fewest), min(most, len(self.weights)) + 1):
+            if best is not None and k > last_gain + _PATIENCE // 2:
+                break
+            agreement, found = self._believed(k, control)
+            if agreement > highest:
+                count, clusters = self.groups.count, found.clusters
+                costs = found.gaps[:count] * self.weights[:count, None]
+                clusters[:count] = part_rivals(self.groups.apart, costs, clusters[:count], control)
+                if not self._conflict(found):
+                    best, highest, last_gain = _filled(found), agreement, k
+        return best
+
+    def _believed(self, k: int, control: Control) -> tuple[float, ItemClusters]:
+        """Belief propagation in each space. The better one, with its `_agreement`."""
+        rng, found = np.random.default_rng(self.graph.seed), []
+        for places, favour in zip(self._spaces(k), (1, _FEATURES_FAVOUR), strict=True):
+            clusters, centres = likely_clusters(self._items, places, k, rng, control)
+            gaps = squared_distances(places, centres)
+            agreement = favour * self._agreement(gaps.argmin(axis=1))
+            found.append((agreement, ItemClusters(clusters, gaps)))
+        return max(found, key=lambda each: each[0])
+
+    def _spaces(self, k: int) -> list[Floats]:
+        """The items among the eigenvectors, and among the features: those blur what overlaps."""
+        graph, groups = self.graph, self.groups
+        spaces = graph.attachment @ unit_rows(self.axes[:, : k + max(SPARE_AXES)]), graph.places
+        return [np.vstack([groups.means(of[groups.rows]), of[self.free_rows]]) for of in spaces]
+
+    @cached_property
+    def _items(self) -> Groups:
+        """The items as groups of their weights, with their rivals."""
+        numbers, pairs = np.arange(len(self.weights)), np.column_stack(self.groups.apart.nonzero())
+        of_point = np.repeat(numbers, self.weights.astype(int))
+        return Groups(of_point, numbers, pairs[pairs[:, 0] < pairs[:, 1]].astype(int))
+
+    def _agreement(self, clusters: Ints) -> float:
+        """How much better than chance these clusters part the rivals: a log-likelihood ratio."""
+        from scipy.special import rel_entr
+
+        ends = clusters[self._items.apart]
+        shares = np.bincount(ends.ravel()) / ends.size
+        chance = min(shares @ shares, 1)
+        met = min((ends[:, 0] == ends[:, 1]).mean(), chance)
+        return float(rel_entr([met, 1 - met], [chance, 1 - chance]).sum())
 
     def _best_start(self, k: int, starts: int, control: Control) -> ItemClusters:
         """The best of several k-means runs: by broken weight, then by normalised cut."""
@@ -190,6 +253,11 @@ class Embedding:
 def is_mostly_linked(graph: NeighbourGraph, groups: LinkedGroups) -> bool:
     """Whether three rows in four have a link. Then the placing decides, and little spreads."""
     return 4 * len(groups.rows) >= 3 * len(graph.node_of)
+
+
+def is_densely_linked(graph: NeighbourGraph, groups: LinkedGroups) -> bool:
+    """Whether the links are also so many that they can judge a clustering by themselves."""
+    return is_mostly_linked(graph, groups) and groups.apart.nnz >= 2 * MANY_LINKS
 
 
 def _filled(found: ItemClusters) -> ItemClusters:

@@ -12,7 +12,7 @@ from knnlab.core.constraints.groups import Groups
 from knnlab.core.constraints.heuristics import conflict_of
 from knnlab.core.control import Control
 from knnlab.core.links import Links
-from knnlab.core.methods.spread.embedding import Embedding, is_mostly_linked
+from knnlab.core.methods.spread.embedding import Embedding, is_densely_linked, is_mostly_linked
 from knnlab.core.methods.spread.graph import NeighbourGraph
 from knnlab.core.methods.spread.grouping import LinkedGroups, move_points, vote_matrix
 from knnlab.core.methods.spread.regression import UNREACHED, Regression
@@ -90,7 +90,7 @@ def place_around_anchors(
     component = Groups.of(len(groups.rows), Links.of(groups.pairs)).of_point
     in_largest = component == np.bincount(component).argmax()
     has_hubs = (_hubs(groups) & in_largest)[groups.pairs].any(axis=1).mean() >= _AT_HUBS
-    if not has_hubs and in_largest.mean() < _MOST:
+    if not has_hubs and (in_largest.mean() < _MOST or is_densely_linked(graph, groups)):
         return None
     cluster_of = _place_in_turn(graph, groups, k, control)
     is_anchor = np.zeros(groups.count)
