@@ -14,7 +14,12 @@ from knnlab.core.control import Control
 from knnlab.core.methods.spread.graph import NeighbourGraph
 from knnlab.core.methods.spread.grouping import LinkedGroups
 from knnlab.core.methods.spread.separation import part_rivals, separate
-from knnlab.core.numerics.centres import cluster_means, nearest_centres, squared_distances, starting_centres
+from knnlab.core.numerics.centres import (
+    cluster_means,
+    nearest_centres,
+    squared_distances,
+    starting_centres,
+)
 from knnlab.core.numerics.scaling import unit_rows
 
 SPARE_AXES = (1, 3, 0, 3, 1, 3)  # each start uses k eigenvectors and so many more
@@ -25,7 +30,9 @@ _PATIENCE = 4  # values of k tried without a gain
 _ISLAND_TRIALS = 6  # numbers of islands tried, with k given
 # Among the eigenvectors all other clusters are equally far, so a displaced group may land anywhere.
 _FEATURES_FAVOUR = 1.25
+_TOLD_APART = 0.85  # of the cannot-links that chance would put between two clusters
 _PIECES = 100  # from which k is guessed, where links are many
+_CLUSTER_COST = 8  # what each cluster must add to a log-likelihood, in that guess
 _CELLS = 300_000  # items × k × starts, beyond which there are fewer starts
 
 
@@ -74,7 +81,7 @@ class Embedding:
         """
         k = min(k, len(self.weights))
         if is_densely_linked(self.graph, self.groups):
-            return self._parted(self._believed(k, control)[1], control)
+            return self._parted(self._believed(k, control), control)
         most = min(self.island_count, k - 1)
         counts = np.unique(np.linspace(0, most, _ISLAND_TRIALS + 1).astype(int)).tolist()
         trials = (replace(self, set_aside=count) for count in counts)
@@ -136,39 +143,49 @@ class Embedding:
         return whole or best
 
     def _choose_by_links(self, fewest: int, most: int, control: Control) -> ItemClusters | None:
-        """Raise k, from a guess, while the centres foretell the links better or rivals meet."""
+        """Raise k from a low guess: until rivals are parted, then while links tell all apart."""
         rng, guesses = np.random.default_rng(self.graph.seed), []
-        for places in self._spaces(_PIECES // 4):
+        for places in self._spaces(_PIECES // 10):
             for centres in mergers(self._items, places, _PIECES, rng, control):
-                if len(centres) <= most:
-                    guesses.append((self._agreement(nearest_centres(places, centres)), len(centres)))
-        best, highest, last_gain = None, -np.inf, 0
+                if (k := len(centres)) <= most:
+                    agreement = self._agreement(nearest_centres(places, centres))
+                    guesses.append((agreement - _CLUSTER_COST * k, k))
+        best, last_gain = None, 0
         for k in range(max(max(guesses)[1], fewest), min(most, len(self.weights)) + 1):
             if best is not None and k > last_gain + _PATIENCE // 2:
                 break
-            agreement, found = self._believed(k, control)
-            if agreement > highest:
+            found = _filled(self._believed(k, control))
+            if best is None or self._are_told_apart(found):
                 count, clusters = self.groups.count, found.clusters
                 costs = found.gaps[:count] * self.weights[:count, None]
                 clusters[:count] = part_rivals(self.groups.apart, costs, clusters[:count], control)
                 if not self._conflict(found):
-                    best, highest, last_gain = _filled(found), agreement, k
+                    best, last_gain = _filled(found), k
         return best
 
-    def _believed(self, k: int, control: Control) -> tuple[float, ItemClusters]:
-        """Belief propagation in each space. The better one, with its `_agreement`."""
+    def _are_told_apart(self, found: ItemClusters) -> bool:
+        """Whether every two clusters have about their share of the cannot-links between them."""
+        k = found.gaps.shape[1]
+        members = np.eye(k)[found.clusters[: self.groups.count]]
+        links = members.T @ self.groups.apart @ members
+        by_chance = np.outer(links.sum(axis=0), links.sum(axis=0)) / links.sum()
+        return bool((links > _TOLD_APART * by_chance)[np.triu_indices(k, 1)].all())
+
+    def _believed(self, k: int, control: Control) -> ItemClusters:
+        """Belief propagation, in the space whose centres foretell the links better."""
         rng, found = np.random.default_rng(self.graph.seed), []
-        for places, favour in zip(self._spaces(k), (1, _FEATURES_FAVOUR), strict=True):
+        for places, favour in zip(self._spaces(k), (1, 1, _FEATURES_FAVOUR), strict=True):
             clusters, centres = likely_clusters(self._items, places, k, rng, control)
             gaps = squared_distances(places, centres)
             agreement = favour * self._agreement(gaps.argmin(axis=1))
             found.append((agreement, ItemClusters(clusters, gaps)))
-        return max(found, key=lambda each: each[0])
+        return max(found, key=lambda each: each[0])[1]
 
     def _spaces(self, k: int) -> list[Floats]:
-        """The items among the eigenvectors, and among the features: those blur what overlaps."""
+        """The items among few eigenvectors, among more, and among the features."""
         graph, groups = self.graph, self.groups
-        spaces = graph.attachment @ unit_rows(self.axes[:, : k + max(SPARE_AXES)]), graph.places
+        widths = (each * k + max(SPARE_AXES) for each in (1, 3))
+        spaces = *(graph.attachment @ unit_rows(self.axes[:, :r]) for r in widths), graph.places
         return [np.vstack([groups.means(of[groups.rows]), of[self.free_rows]]) for of in spaces]
 
     @cached_property
@@ -186,7 +203,7 @@ class Embedding:
         shares = np.bincount(ends.ravel()) / ends.size
         chance = min(shares @ shares, 1)
         met = min((ends[:, 0] == ends[:, 1]).mean(), chance)
-        return float(rel_entr([met, 1 - met], [chance, 1 - chance]).sum())
+        return len(ends) * float(rel_entr([met, 1 - met], [chance, 1 - chance]).sum())
 
     def _best_start(self, k: int, starts: int, control: Control) -> ItemClusters:
         """The best of several k-means runs: by broken weight, then by normalised cut."""
