@@ -21,12 +21,7 @@ from knnlab.files.csv_out import result_column, write_lists, write_table
 from knnlab.files.lab import is_lab
 from knnlab.files.limits import most_words
 from knnlab.files.outputs import check_table_name
-from knnlab.files.pictures.sorted_copies import (
-    check_folder,
-    find_originals,
-    missing_note,
-    write_sorted_copies,
-)
+from knnlab.files.pictures import sorted_copies
 from knnlab.i18n import Text, joined, msg, tr
 from knnlab.library.reports import Report, clustering_report, in_words
 from knnlab.library.settings import keys_for, numbered
@@ -90,15 +85,17 @@ def _names_a_folder(out: Path, document: Document) -> bool:
 def _folder_writer(call: Call, document: Document) -> Callable[[Run], None]:
     """Check the folder and find the files, so that a refusal comes before the run."""
     given: list[Path] = [call.data, *call.add]
-    check_folder(call.out, given)
+    sorted_copies.check_folder(call.out, given)
     places = [path.parent if path.is_file() and is_lab(path) else path for path in given]
-    originals = find_originals(document, [*call.originals, *places], call.control)
-    if (missing := missing_note(document, originals)) is not None:
+    originals = sorted_copies.find_originals(document, [*call.originals, *places], call.control)
+    if (missing := sorted_copies.missing_note(document, originals)) is not None:
         missing = joined([missing, msg("Name their folder with --originals.")])
         if not any(originals):
             raise InputError(missing)
         call.warn(missing)
-    return lambda run: say(write_sorted_copies(run, originals, call.out, call.control))
+    return lambda run: say(
+        sorted_copies.write_sorted_copies(run, originals, call.out, call.control)
+    )
 
 
 def _lines(report: Report, title: Text) -> Iterator[Text]:

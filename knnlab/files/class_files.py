@@ -15,6 +15,7 @@ from knnlab.files import limits
 from knnlab.files.outputs import with_sources
 from knnlab.files.pictures.folder import FILE_COLUMN, matches, tables_in
 from knnlab.files.reading import decoded, read_bytes
+from knnlab.files.tables import titles
 from knnlab.files.tables.build import read_classes
 from knnlab.files.tables.cells import Cells, RawTable, Row, Use, filled
 from knnlab.files.tables.formats.arrays import array_table, holds_arrays
@@ -26,7 +27,7 @@ from knnlab.files.tables.guess.roles import guess_roles
 from knnlab.files.tables.numbers import is_word
 from knnlab.files.tables.options import ReadOptions
 from knnlab.files.tables.read import read_table
-from knnlab.files.tables.text import COMMENT_MARKS, LABEL_WORDS, cleaned, folded, quoted
+from knnlab.files.tables.text import COMMENT_MARKS, cleaned, folded, quoted
 from knnlab.i18n import Message, msg, plural
 
 
@@ -43,7 +44,7 @@ def read_labels(path: Path | str, size: int, control: Control) -> tuple[str | No
     given = [cell for cell in cells if cell]
     header = None
     if len(cells) > 1 and cells.count(cells[0]) == 1 and is_word(cells[0]):
-        named = folded(cells[0]) in LABEL_WORDS or not any(map(is_word, set(given[1:])))
+        named = folded(cells[0]) in titles.LABEL or not any(map(is_word, set(given[1:])))
         if named or len(given) == size + 1:
             header = cleaned(cells.pop(0))
             del given[0]

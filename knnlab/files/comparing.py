@@ -11,17 +11,9 @@ from knnlab.core.errors import InputError
 from knnlab.document.columns import feature_columns
 from knnlab.document.features import with_features
 from knnlab.document.model import Document
-from knnlab.document.sources import (
-    Content,
-    PictureMeaning,
-    Pixels,
-    TextMeaning,
-    Vectors,
-    Words,
-    default_source,
-)
+from knnlab.document.sources import Content, Pixels, Vectors, Words, default_source
 from knnlab.document.sources.base import Contents, Features
-from knnlab.document.sources.meaning import Meaning
+from knnlab.document.sources.meaning import Meaning, PictureMeaning, TextMeaning
 from knnlab.document.sources.pixels import USUAL_SIZE, images_of
 from knnlab.files import limits
 from knnlab.i18n import Message, msg
@@ -29,10 +21,6 @@ from knnlab.models import store
 
 Size = tuple[int, int]
 
-MEANINGS: dict[Content, type[Meaning]] = {
-    Content.TEXT: TextMeaning,
-    Content.PICTURE: PictureMeaning,
-}
 _USUAL_WIDTH = 384
 _TINY_SIDE, _SMALL_SIDE = 24, 127  # a model sees nothing in the first
 _GROUND_SHARE, _GROUND_LEVELS = 0.7, 24  # a border is blank if so much of it is so near one grey
@@ -158,7 +146,8 @@ def by_meaning(
 
     `given` is the name or the folder of a model. Without it, any will do, or else the usual one.
     """
-    kind, source = MEANINGS[content], document.source
+    kind: type[Meaning] = TextMeaning if content is Content.TEXT else PictureMeaning
+    source = document.source
     model = None if given is None else store.chosen(given, kind.architecture)
     if isinstance(source, kind):
         if model is not None and model.name == source.model.name and source.model.is_on_hub:
@@ -167,10 +156,17 @@ def by_meaning(
             return document, None
     if _are_too_many(document):
         raise InputError(msg("There are too many texts to compare by meaning. Use --words."))
-    document = set_aside(document)
+    document = _set_aside(document)
     made = kind.fit(document, limits.most_words(document), control, model)
     limits.check_shape(*made.values.shape)
     return with_features(document, made), made
+
+
+def by_plain_content(
+    document: Document, content: Content, size: Size | None, control: Control
+) -> tuple[Document, Features]:
+    """The rows with their words or their pixels."""
+    return with_content_features(_set_aside(document), content, size, control)
 
 
 def by_vectors(document: Document, vectors: Floats) -> Document:
@@ -184,10 +180,10 @@ def by_vectors(document: Document, vectors: Floats) -> Document:
         )
     # These are the names of a table without a header, so a file of queries matches by position.
     names = tuple(f"x{at + 1}" for at in range(vectors.shape[1]))
-    return with_features(set_aside(document), Features(Vectors(), names, vectors))
+    return with_features(_set_aside(document), Features(Vectors(), names, vectors))
 
 
-def set_aside(document: Document) -> Document:
+def _set_aside(document: Document) -> Document:
     """The document with the user's own features among its other columns, so that none is lost."""
     if document.pictures is not None and not document.source.is_readable:
         return document

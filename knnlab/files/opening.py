@@ -95,16 +95,12 @@ def with_chosen_source(opened: Opened, options: ReadOptions, control: Control) -
         document = comparing.by_vectors(before, _read_vectors(Path(options.vectors), control))
         document = with_sources(document, [options.vectors])
     elif options.words and not isinstance(source, Words):
-        document, made = comparing.with_content_features(
-            comparing.set_aside(before), Content.TEXT, None, control
-        )
+        document, made = comparing.by_plain_content(before, Content.TEXT, None, control)
     elif options.pixels and source.grid is None:
         if before.pictures is None or not any(before.pictures):
             raise InputError(NEEDS_PICTURES)
         size = options.grid_size
-        document, made = comparing.with_content_features(
-            comparing.set_aside(before), Content.PICTURE, size, control
-        )
+        document, made = comparing.by_plain_content(before, Content.PICTURE, size, control)
     elif needs_model(opened, options):
         if content is None:
             raise InputError(NEEDS_CONTENT)
@@ -191,10 +187,8 @@ def open_table(
     if has_words or (not document.features and document.pictures is not None):
         if not has_words and document.pictures is not None and not any(document.pictures):
             raise InputError(joined([msg("None of the pictures can be read."), *remarks[-1:]]))
-        content = Content.TEXT if has_words else Content.PICTURE
-        document, made = comparing.with_content_features(
-            document, content, options.grid_size, control
-        )
+        content, size = Content.TEXT if has_words else Content.PICTURE, options.grid_size
+        document, made = comparing.with_content_features(document, content, size, control)
         choices += made.choices
         remarks += made.cautions
     elif not document.features and options.vectors is None:
@@ -272,6 +266,5 @@ def append_table(
     with about_file(path):
         whole = appended(document, opened.lab.document, role)
         limits.check_document(whole)
-    return Opened(
-        Lab(whole), opened.choices, [*opened.cautions, *appending.novelties(document, whole)]
-    )
+    cautions = [*opened.cautions, *appending.novelties(document, whole)]
+    return Opened(Lab(whole), opened.choices, cautions)

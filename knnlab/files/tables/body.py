@@ -8,10 +8,11 @@ import numpy as np
 
 from knnlab.core.arrays import Ints
 from knnlab.files import limits
+from knnlab.files.tables import titles
 from knnlab.files.tables.cells import JOINT, Batch, Block, Cells, Row, extent, filled, ragged
 from knnlab.files.tables.layout import Layout
 from knnlab.files.tables.numbers import is_number, is_word
-from knnlab.files.tables.text import COMMENT_MARKS, TOTAL_WORDS, folded
+from knnlab.files.tables.text import COMMENT_MARKS, folded
 from knnlab.i18n import Message, listing, plural
 
 _FOOTER_ROWS = 10
@@ -85,7 +86,7 @@ class Body:
             return True
         if shape.width == 1 or not is_word(cells[0]):
             return False
-        if folded(cells[0]) in TOTAL_WORDS:  # unless it is a class, like other rows'
+        if folded(cells[0]) in titles.TOTAL:  # unless it is a class, like other rows'
             return all(cells[0] not in other for other in earlier)
         if len(row) != shape.width:
             return not shape.has_number(row)

@@ -6,18 +6,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from knnlab.files import limits
+from knnlab.files.tables import titles
 from knnlab.files.tables.cells import Batch, FileRows, Heading, Row, extent, filled, ragged
 from knnlab.files.tables.formats.toolkits import heading_of, orange_header
 from knnlab.files.tables.numbers import UNIT, is_number, is_word
-from knnlab.files.tables.text import (
-    COMMENT_MARKS,
-    LABEL_WORDS,
-    NAME_WORDS,
-    SURE_LABEL_WORDS,
-    TEXT_WORDS,
-    folded,
-    is_missing_number,
-)
+from knnlab.files.tables.text import COMMENT_MARKS, folded, is_missing_number
 from knnlab.i18n import Message, msg
 
 _SAMPLE_CELLS = 5000
@@ -113,7 +106,7 @@ def _top(rows: list[Row], content: list[int], shape: RowShape) -> list[int]:
 def _recurs(row: Row, following: list[Row]) -> bool:
     """Whether most of its words come again in their columns, as categories do and names do not."""
     others = [other for other in following if len(other) == len(row) and other != row]
-    if {folded(cell) for cell in row} & {*SURE_LABEL_WORDS, *NAME_WORDS, *TEXT_WORDS}:
+    if {folded(cell) for cell in row} & {*titles.SURE_LABEL, *titles.NAME, *titles.TEXT}:
         return False
     again = sum(any(other[at] == cell for other in others) for at, cell in enumerate(row))
     return 2 * again > len(row)
@@ -178,7 +171,7 @@ def _best_header(rows: list[Row], above: list[int], shape: RowShape) -> int | No
 
 def _numbers_as_names(row: Row, following: list[Row], shape: RowShape) -> bool:
     """Whether a row of numbers is a header: `country,2019,2020`, or the `0,1,2` of pandas."""
-    words = {folded(cell) for cell in row if is_word(cell)} & {*LABEL_WORDS, *NAME_WORDS}
+    words = {folded(cell) for cell in row if is_word(cell)} & {*titles.LABEL, *titles.NAME}
     if words - {folded(cell) for other in following[:20] for cell in other[:50]}:
         return True
 

@@ -12,6 +12,7 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.files import limits
 from knnlab.files.reading import decoded
+from knnlab.files.tables import titles
 from knnlab.files.tables.body import Body, StackedTables
 from knnlab.files.tables.cells import (
     FIRST_ROWS,
@@ -38,7 +39,7 @@ from knnlab.files.tables.layout import Layout, find_layout
 from knnlab.files.tables.numbers import is_word, typed_columns
 from knnlab.files.tables.options import ENCODINGS, SEPARATORS, ReadOptions
 from knnlab.files.tables.repairs import with_class_column, without_total
-from knnlab.files.tables.text import COMMENT_MARKS, TEXT_WORDS, cleaned, quoted
+from knnlab.files.tables.text import COMMENT_MARKS, cleaned, quoted
 from knnlab.i18n import Message, listing, msg, plural
 
 _MOST_ASIDES = 6
@@ -107,7 +108,7 @@ def _is_one_text_column(text: str, options: ReadOptions) -> bool:
     first = re.split(r"[\r\n]", text[:200])[0].strip('" ').casefold()
     if any(first == name.casefold() for name in (options.text, options.pictures) if name):
         return True
-    return first in TEXT_WORDS and not _TWO_NUMBERS.search(text[:2000])  # or it is a title
+    return first in titles.TEXT and not _TWO_NUMBERS.search(text[:2000])  # or it is a title
 
 
 def _starts_with_size(text: str) -> bool:

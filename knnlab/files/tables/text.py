@@ -1,4 +1,4 @@
-"""Users' text in a cell: missing values, telling column names, and how text stays text."""
+"""Users' text in a cell: missing values, and how text stays text."""
 
 import re
 import unicodedata
@@ -17,29 +17,6 @@ _FORMULA = re.compile(r"[=+\-@＝＋－＠\s]")
 _ALTERED = re.compile(r"\d+[-/]\d+|0\d+")
 _SIGNED_NUMBER = re.compile(r"[-+]([\d .,]*|[\d.,]+[eE][-+]?\d+)")
 COMMENT_MARKS = ("#", "%", "//", "```")
-
-# The column names that say what a column is for, once `folded`. The surest come first.
-SURE_LABEL_WORDS = ("class", "classe", "label", "etiquette", "target", "cible")
-LABEL_WORDS = (
-    *SURE_LABEL_WORDS, "species", "espece", "variety", "variete", "category", "categorie",
-    "diagnosis", "diagnostic", "outcome", "classes", "labels", "type", "group", "groupe", "poste",
-)  # fmt: skip
-OUTCOME_WORDS = (  # what a column of 0s and 1s may be named after, if it is to be predicted
-    "survived", "survie", "survivant", "died", "death", "deces", "churn", "default", "fraud",
-    "fraude", "spam", "admit", "admitted", "admis", "passed", "success", "result", "resultat",
-)  # fmt: skip
-RESULT_WORDS = ("cluster", "cluster name", "prediction")  # the columns that knnlab adds
-NAME_WORDS = ("name", "nom", "names", "noms", "prenom")
-TEXT_WORDS = ("text", "texte", "sentence", "phrase", "message", "review", "avis")
-ID_WORDS = (
-    "id", "identifier", "identifiant", "index", "idx", "no", "n", "num", "numero", "#", "row",
-    "rownames", "ligne", "unnamed 0", "code", "ref", "reference", "matricule",
-)  # fmt: skip
-CODE_WORDS = ("zip", "zipcode", "zip code", "postcode", "postal code", "code postal", "code insee")
-COORDINATE_WORDS = ("x", "y", "z", "x0", "x1", "x2")
-TOTAL_WORDS = (
-    "total", "totals", "totaux", "grand total", "sum", "somme", "mean", "average", "moyenne",
-)  # fmt: skip
 
 
 def is_missing_number(cell: str) -> bool:

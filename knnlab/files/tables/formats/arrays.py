@@ -23,10 +23,11 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.files import limits
 from knnlab.files.reading import READING
+from knnlab.files.tables import titles
 from knnlab.files.tables.cells import JOINT, Cells, Heading, Numbers, RawTable, TableColumn, Use
 from knnlab.files.tables.formats.kinds import zip_members
 from knnlab.files.tables.numbers import looks_numeric, read_numbers
-from knnlab.files.tables.text import LABEL_WORDS, folded, quoted, unused_name
+from knnlab.files.tables.text import folded, quoted, unused_name
 from knnlab.i18n import Message, msg
 
 _NPY, _MAT = b"\x93NUMPY", b"MATLAB 5.0 MAT-file"
@@ -38,10 +39,10 @@ _MATRIX, _COMPRESSED = 14, 15
 _ELEMENTS = {*range(1, 19)} - {8, 10, 11}
 _SPARSE_PARTS = {"format.npy", "shape.npy", "data.npy"}
 _PLAIN_KINDS = "biufUSM"  # truths, numbers, texts and dates
-
-Arrays = dict[str, NDArray[Any] | None]  # None for one that holds something else
-Array = NDArray[Any]
 _PIECE = 5000
+
+Array = NDArray[Any]
+Arrays = dict[str, Array | None]  # None for one that holds something else
 
 
 def holds_arrays(content: bytes) -> bool:
@@ -240,7 +241,7 @@ def _is_vector(array: Array) -> bool:
 
 
 def _named_like_label(name: str) -> bool:
-    return not {"y", *LABEL_WORDS}.isdisjoint(folded(name).split())
+    return not {"y", *titles.LABEL}.isdisjoint(folded(name).split())
 
 
 def _is_one_hot(name: str, array: Array) -> bool:

@@ -32,6 +32,7 @@ from knnlab.files.tables.formats.arrays import table_of
 from knnlab.files.tables.formats.delimited import check_rows, lines_of, unclosed_quote
 from knnlab.i18n import Message, msg
 
+# Weka
 _START = re.compile(r"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\b", re.I)
 _QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
 _ATTRIBUTE = re.compile(
@@ -42,12 +43,16 @@ _TOKEN = re.compile(rf"{_QUOTED}|%.*|\{{[^}}]*\}}|,|[^\s,%]+", re.ASCII)
 _SPARSE_TOKEN = re.compile(rf"{_QUOTED}|[,}}]|[^\s,}}]+", re.ASCII)
 _NOT_PLAIN = re.compile(r"""['"%{]""")
 _WEIGHTS = msg("The weights of the rows are left out: every row counts once.")
+
+# Orange
 _NUMERIC = {"c", "continuous", "n", "numeric"}
 _TEXT = {"s", "string", "text", "t", "time"}
 _TYPES = _NUMERIC | _TEXT | {"d", "discrete", "categorical"}
 _FLAG = re.compile(r"class|c|meta|m|ignore|i|weight|w|\S+=.*")
 _PREFIX = re.compile(r"(?=[^#])([cmi]?)([CNDST]?)#(.+)")
 _MISSING = re.compile(r"(?<![^\0])[.~](?![^\0])")
+
+# libsvm
 _LINE = re.compile(r"\s*[^\s:;\"]+(\s+(qid|0|[1-9]\d*):[^\s:;,]+)*+\s*")
 _TIMES = re.compile(r"\s*\S+(\s+\d\d?:[0-5]\d)++\s*")  # a time of day looks like a pair
 

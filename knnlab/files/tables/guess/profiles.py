@@ -7,20 +7,10 @@ from itertools import islice
 import numpy as np
 
 from knnlab.core.arrays import Floats
+from knnlab.files.tables import titles
 from knnlab.files.tables.cells import RawTable, TableColumn, Use
 from knnlab.files.tables.formats.kinds import are_picture_paths
-from knnlab.files.tables.text import (
-    CODE_WORDS,
-    COORDINATE_WORDS,
-    ID_WORDS,
-    LABEL_WORDS,
-    NAME_WORDS,
-    OUTCOME_WORDS,
-    RESULT_WORDS,
-    SURE_LABEL_WORDS,
-    TEXT_WORDS,
-    folded,
-)
+from knnlab.files.tables.text import folded
 
 FEW_CLASSES = 20
 _MANY_CLASSES = 200
@@ -82,7 +72,7 @@ class Profile:
 
     @property
     def is_called_id(self) -> bool:
-        return self.word in CODE_WORDS or _ID_NAME.fullmatch(self.column.name) is not None
+        return self.word in titles.CODE or _ID_NAME.fullmatch(self.column.name) is not None
 
     @property
     def holds_names(self) -> bool:
@@ -103,20 +93,20 @@ class Profile:
         """Whether it could be a feature of categories. Names, ids and dates never are."""
         if self.numeric or self.heading.free_text or self.heading.use is Use.IGNORED:
             return False
-        if self.holds_names or self.word in NAME_WORDS or self.is_called_id:
+        if self.holds_names or self.word in titles.NAME or self.is_called_id:
             return False
         repeats = self.holds_categories or self.distinct <= FEW_CLASSES
         return self.declares_categories or (repeats and self.distinct > 1 and not self.is_date)
 
     @property
     def holds_sentences(self) -> bool:
-        if self.numeric or not self.size or self.declares_categories or self.word in NAME_WORDS:
+        if self.numeric or not self.size or self.declares_categories or self.word in titles.NAME:
             return False
         if self.heading.use is Use.TEXT:
             return True
         is_long = sum(text.count(" ") for text in self.texts) >= 4 * self.size
         # A survey's answers may be long too, but they repeat.
-        return not self.holds_categories and (is_long or self.word in TEXT_WORDS)
+        return not self.holds_categories and (is_long or self.word in titles.TEXT)
 
     @property
     def holds_pictures(self) -> bool:
@@ -139,8 +129,8 @@ def profiles_of(table: RawTable) -> list[Profile]:
 def named_label(free: list[Profile]) -> Profile | None:
     """The column that the file declares as its class, or else one that is called so."""
     found = [each for each in free if each.heading.use is Use.LABEL]
-    found += [each for word in LABEL_WORDS for each in free if each.word == word]
-    found += _mentioning(SURE_LABEL_WORDS, free)
+    found += [each for word in titles.LABEL for each in free if each.word == word]
+    found += _mentioning(titles.SURE_LABEL, free)
     for each in found:
         few = 0 < each.distinct <= max(FEW_CLASSES, min(each.size / 2, 1000))
         if few and (each.whole or not each.numeric):
@@ -153,23 +143,23 @@ def likely_label(free: list[Profile]) -> Profile | None:
     free = [
         each
         for each in free
-        if each.size and each.heading.use is None and each.word not in NAME_WORDS
+        if each.size and each.heading.use is None and each.word not in titles.NAME
     ]
     if not free:
         return None
     first, last = free[0], free[-1]
     words = [each for each in free if each.offers_categories]
-    words.sort(key=lambda each: (each.word not in RESULT_WORDS, each.holds_categories))
+    words.sort(key=lambda each: (each.word not in titles.RESULT, each.holds_categories))
     # Where no name helps, as in ARFF or without a header, the custom is to put the class last.
     by_custom = last.heading.unnamed or last.heading.nominal is not None
     if (last.is_flag or by_custom) and _stands_out(last, free):
         return last
-    if hinted := _mentioning(LABEL_WORDS, free):
+    if hinted := _mentioning(titles.LABEL, free):
         return hinted[0]
     flags = [each for each in free[:100] if each.is_flag]
     # Words in the middle of a table describe its rows: a flag at an end says what became of them.
     for end in [last, first] if words not in ([], [last]) and not by_custom else ():
-        if end in flags and (flags == [end] or set(end.word.split()) & set(OUTCOME_WORDS)):
+        if end in flags and (flags == [end] or set(end.word.split()) & set(titles.OUTCOME)):
             return end
     if words:
         return words[-1]
@@ -202,7 +192,7 @@ def is_id(each: Profile, profiles: list[Profile]) -> bool:
         return False
     assert each.column.numbers is not None
     values, first = each.column.numbers.values, each.at == 0
-    if each.word in ID_WORDS or (first and _is_padded(each)):
+    if each.word in titles.ID or (first and _is_padded(each)):
         return True
     if len(values) < 3:
         return False
@@ -245,10 +235,10 @@ def holds_codes(each: Profile, profiles: list[Profile]) -> bool:
 
 def _could_be_key(each: Profile, profiles: list[Profile]) -> bool:
     """Whether it holds whole numbers, and some other column can place the rows."""
-    coordinate = each.word in COORDINATE_WORDS and not each.heading.unnamed
+    coordinate = each.word in titles.COORDINATE and not each.heading.unnamed
     if each.heading.use is not None or coordinate or not each.whole:
         return False
-    rest = (other for other in profiles if other is not each and other.word not in LABEL_WORDS)
+    rest = (other for other in profiles if other is not each and other.word not in titles.LABEL)
     others = list(islice(rest, 100))
     if any(other.numeric or other.holds_sentences or other.holds_pictures for other in others):
         return True

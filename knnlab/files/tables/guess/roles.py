@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from knnlab.core.errors import InputError
 from knnlab.files.lab.blocks import ROLE_WORDS
+from knnlab.files.tables import titles
 from knnlab.files.tables.cells import MEASURED, RawTable, Use
 from knnlab.files.tables.guess.profiles import (
     FEW_CLASSES,
@@ -16,14 +17,7 @@ from knnlab.files.tables.guess.profiles import (
     profiles_of,
 )
 from knnlab.files.tables.options import ReadOptions
-from knnlab.files.tables.text import (
-    NAME_WORDS,
-    RESULT_WORDS,
-    SURE_LABEL_WORDS,
-    TEXT_WORDS,
-    folded,
-    quoted,
-)
+from knnlab.files.tables.text import folded, quoted
 from knnlab.i18n import Message, msg
 
 NEEDS_TEXT = msg("Words come from a text: also say which column holds it, with --text.")
@@ -104,8 +98,8 @@ def guess_roles(table: RawTable, options: ReadOptions) -> Roles:
         uses[truth.at] = Use.IGNORED  # it would give the classes away
     uses |= {each.at: Use.IGNORED for each in free() if holds_codes(each, profiles)}
     uses |= {at: _measured_as(profiles[at]) for at in order}
-    uses |= {each.at: Use.IGNORED for each in free() if each.word in RESULT_WORDS}
-    give(Use.NAME, (each for each in free() if each.word in NAME_WORDS and each.size))
+    uses |= {each.at: Use.IGNORED for each in free() if each.word in titles.RESULT}
+    give(Use.NAME, (each for each in free() if each.word in titles.NAME and each.size))
     give(Use.NAME, (each for each in free() if each.holds_names))
     text = next((profiles[at] for at, use in uses.items() if use in (Use.TEXT, Use.WORDS)), None)
     has_pictures = Use.PICTURE in uses.values()
@@ -151,13 +145,13 @@ def _features(free: list[Profile], text: Profile | None, has_pictures: bool) -> 
     numbers = [each for each in free if each.numeric and each.heading.use in (None, Use.FEATURE)]
     # A measured target is no class, but it is still what is to be predicted.
     numbers = [
-        each for each in numbers if each.whole or each.word not in SURE_LABEL_WORDS
+        each for each in numbers if each.whole or each.word not in titles.SURE_LABEL
     ] or numbers
     categories = [each for each in free if each.offers_categories]
     if not numbers and has_pictures:
         return {}
     # Beside many categories, a text is a survey's comment, unless its name says otherwise.
-    if not numbers and text and (len(categories) < 2 or text.word in TEXT_WORDS):
+    if not numbers and text and (len(categories) < 2 or text.word in titles.TEXT):
         return {text.at: Use.WORDS}
     if len(categories) <= len(numbers):
         categories = [each for each in categories if each.declares_categories]
@@ -170,7 +164,11 @@ def _holds_roles(each: Profile) -> bool:
 
 def _text_rank(each: Profile) -> tuple[bool, bool, int]:
     """The declared text first, then one that is named so, then the longest."""
-    return each.heading.use is not Use.TEXT, each.word not in TEXT_WORDS, -sum(map(len, each.texts))
+    return (
+        each.heading.use is not Use.TEXT,
+        each.word not in titles.TEXT,
+        -sum(map(len, each.texts)),
+    )
 
 
 def _role_choices(
