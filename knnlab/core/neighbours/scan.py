@@ -147,7 +147,8 @@ class ProductSearch:
     error is bounded, and the pairs that the bound leaves in doubt are measured.
     """
 
-    def __init__(self, points: Floats, metric: Metric) -> None:
+    def __init__(self, points: Floats, metric: Metric, lifted: Floats | None = None) -> None:
+        """In single precision, `lifted` has the points and then their squared lengths."""
         assert metric.tree is not None
         self._points, self._metric, self._tree = points, metric, metric.tree
         self._is_sparse = is_sparse(points)
@@ -162,6 +163,9 @@ class ProductSearch:
             points.shape[1] <= _SINGLE_FEATURES and not 0 < spread < 1 / _SINGLE_RANGE
         )
         self._tables: dict[type, Floats | None] = {}
+        is_in_place = self._tree.place is unmoved and not self._origin.any()
+        if lifted is not None and points.dtype == np.float32 and is_in_place:
+            self._tables[np.float32] = lifted
 
     def nearest(
         self, queries: Floats, k: int, control: Control, tolerance: float

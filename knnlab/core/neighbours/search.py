@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knnlab.core.arrays import TIE_TOLERANCE, Bools, Floats, Ints
 from knnlab.core.control import Control
@@ -47,8 +48,9 @@ class PointIndex:
         self, points: Floats, categorical: Sequence[int] = (), *, copy: bool = False
     ) -> None:
         kind = np.float32 if points.dtype == np.float32 else float
-        if copy:
-            self.stored = _measurable_copy(points, kind)
+        self._copy = _measurable_copy(points, kind) if copy else None
+        if self._copy is not None:
+            self.stored = self._copy[:, : points.shape[1]]
         else:
             self.stored = points if is_sparse(points) else np.ascontiguousarray(points, dtype=kind)
             require_measurable(self.stored)
@@ -99,7 +101,7 @@ class PointIndex:
             tree.order == 2 and not is_small and tree.place(queries[:1]).size >= _MANY_FEATURES
         ):
             if metric not in self._products:
-                self._products[metric] = ProductSearch(self.stored, self.metric(metric))
+                self._products[metric] = ProductSearch(self.stored, self.metric(metric), self._copy)
             rows, distances = self._products[metric].nearest(queries, k, control, tolerance)
         else:
             return self._search(queries, k, metric, k + 1, control)
@@ -194,7 +196,7 @@ class PointIndex:
             return None
         points = fingerprints(self.stored)
         sample = points[np.random.default_rng(0).choice(len(self), _SAMPLE, replace=False)]
-        distinct = len({row.tobytes() for row in sample})
+        distinct = len(np.unique(_as_bytes(sample)))
         return _earlier_copies(points) if distinct < _SAMPLE - 1 else None
 
 
@@ -212,21 +214,35 @@ def nearest_others(points: Floats, count: int, control: Control) -> tuple[Ints, 
 
 
 def _measurable_copy(points: Floats, kind: type) -> Floats:
-    """Each block is checked while it is still in the cache."""
-    copy: Floats = np.empty(points.shape, kind)
+    """In single precision, with the squared lengths as a last column: products take it as it is.
+
+    Each block is checked while it is still in the cache.
+    """
+    (count, width), is_single = points.shape, kind is np.float32
+    copy: Floats = np.empty((count, width + is_single), kind)
 
     def fill(parts: Sequence[slice]) -> None:
         for part in parts:
-            copy[part] = points[part]
-            require_measurable(copy[part])
+            block = copy[part, :width]
+            block[:] = points[part]
+            if is_single:
+                with np.errstate(over="ignore", invalid="ignore"):
+                    copy[part, width] = np.vecdot(block, block)
+            if not (is_single and np.isfinite(copy[part, width]).all()):
+                require_measurable(block)
 
-    shared_out(fill, list(blocks(len(points), 2 * points.shape[1])))
+    shared_out(fill, list(blocks(count, 2 * width)))
     return copy
+
+
+def _as_bytes(points: Floats) -> NDArray[np.void]:
+    """Each row as one value, which is far quicker to sort than its columns in turn."""
+    return np.ascontiguousarray(points).view(f"V{points[0].nbytes}").ravel()
 
 
 def _earlier_copies(points: Floats) -> Ints:
     """For each row, how many earlier rows hold the very same point."""
-    rows = np.ascontiguousarray(points).view(f"V{points[0].nbytes}").ravel()
+    rows = _as_bytes(points)
     order, places = rows.argsort(kind="stable"), np.arange(len(points))
     rows = rows[order]
     is_new = np.append(True, rows[1:] != rows[:-1])

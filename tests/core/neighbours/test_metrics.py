@@ -178,3 +178,12 @@ def test_the_outline_of_a_ball_is_at_its_radius():
             outline = metric.outline(centre, 0.3, 50)
             edge = outline[[1, -1]] if metric.is_angle else outline
             assert metric.between(centre, edge) == pytest.approx(0.3)
+
+
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+@pytest.mark.parametrize(("cell", "word"), [(np.nan, "NaN"), (-np.inf, "infinity")])
+def test_fit_refuses_a_cell_that_is_not_finite_in_any_block(precision, cell, word):
+    points = np.ones((3000, 100), precision)
+    points[-1, -1] = cell
+    with pytest.raises(ValueError, match=word):
+        KNNClassifier().fit(points, np.arange(3000) % 2)
