@@ -24,7 +24,7 @@ from knnlab.scene.projections import REDUCTIONS
 from knnlab.ui.canvas.axes import AxesBar
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.lessons.strip import CardReader
-from knnlab.ui.result.cluster_counts import CountState
+from knnlab.ui.result.studies import CountState
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.runner import RunState
 from tests.ui.driver import LEFT, RIGHT

@@ -100,8 +100,7 @@ class QuestionLoop(QObject):
             session.edit(title, edits.link(document, question.row, question.other, same))
 
     def forget_skipped(self) -> None:
-        document = replace(self._session.document, skipped=())
-        self._session.edit(msg("Ask the skipped pairs again"), document)
+        self._session.apply(msg("Ask the skipped pairs again"), replace, skipped=())
 
     def _begin(self) -> None:
         self.progress = None

@@ -1,6 +1,6 @@
 """The "Ask me" tab: the question, the clusters and the answers, above how far they have led."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -23,8 +23,9 @@ from knnlab.ui.result.summary import selected_origin
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, icon, lazily, row, say, tooltip
+from knnlab.ui.widgets import button, icon, lazily, say, tooltip
 from knnlab.ui.widgets.dialog import Popup
+from knnlab.ui.widgets.layout import column, row
 from knnlab.ui.widgets.panel import Spotlight
 
 _MOST_SHADED = 150  # more moved points would hide the clusters
@@ -113,13 +114,13 @@ class AskPanel(QWidget):
         return button(*_PAGES[page], turn, "flat", checkable=True, styleSheet=_CURRENT_PAGE_STYLE)
 
     def _turn_to(self, page: str) -> None:
-        self._session.set_panel_state(replace(self._session.panel_state(AskState), page=page))
+        self._session.remember(AskState, page=page)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         session = self._session
-        if not (state := session.panel_state(AskState)).was_opened:
-            session.set_panel_state(replace(state, was_opened=True))
+        if not session.panel_state(AskState).was_opened:
+            session.remember(AskState, was_opened=True)
             if _is_untouched(session):
                 cluster_edits.start_questions(session)
         if why_no_questions(session.document.settings.method):

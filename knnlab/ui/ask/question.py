@@ -22,28 +22,23 @@ from knnlab.document.view import blinded
 from knnlab.i18n import msg, number, tr
 from knnlab.scene.rows.words import row_text, shortened, shown_value
 from knnlab.ui.ask.loop import QuestionLoop
-from knnlab.ui.canvas.icons import cluster_icon
+from knnlab.ui.canvas.painter import cluster_icon
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
     Action,
     button,
-    column,
     describe,
     enable,
-    holder,
     label,
     literal,
-    narrow,
     on_click,
-    row,
     say,
-    scroller,
     set_tone,
-    show_all,
     tooltip,
 )
 from knnlab.ui.widgets.dialog import Popup
+from knnlab.ui.widgets.layout import column, holder, narrow, row, scroller, show_all
 from knnlab.ui.widgets.row_preview import RowPreview, row_icon
 from knnlab.ui.widgets.table import Selecting, Sizing, set_up_table
 

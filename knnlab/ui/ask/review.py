@@ -18,10 +18,11 @@ from knnlab.i18n import msg, number, tr
 from knnlab.scene.rows.words import row_text
 from knnlab.ui.ask.loop import QuestionLoop
 from knnlab.ui.ask.question import PairView, SingleClickButton
-from knnlab.ui.canvas.icons import cluster_icon
+from knnlab.ui.canvas.painter import cluster_icon
 from knnlab.ui.state import cluster_edits, editing
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, enable, label, row, tooltip
+from knnlab.ui.widgets import button, describe, enable, label, tooltip
+from knnlab.ui.widgets.layout import column, row
 from knnlab.ui.widgets.panel import Panel
 from knnlab.ui.widgets.row_preview import row_icon
 from knnlab.ui.widgets.table import Index, ItemRole, Selecting, Sizing, TypedKeys, set_up_table
@@ -248,5 +249,4 @@ class AnswersPage(QWidget):
 
     def _delete(self) -> None:
         if (chosen := self.chosen) is not None:
-            document = edits.delete_links(self._session.document, [chosen])
-            self._session.edit(msg("Delete an answer"), document)
+            self._session.apply(msg("Delete an answer"), edits.delete_links, [chosen])

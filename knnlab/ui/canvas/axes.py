@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QFrame
+from PySide6.QtWidgets import QFrame
 
 from knnlab.document.view import ReductionKey
 from knnlab.i18n import plural, tr
 from knnlab.scene.projections import REDUCTIONS
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import choose, combo, describe, fill, label, on_click, row, say
+from knnlab.ui.widgets import choose, combo, fill, label, say, tick_box
+from knnlab.ui.widgets.layout import row
 
 
 class AxesBar(QFrame):
@@ -20,23 +21,22 @@ class AxesBar(QFrame):
         self._session = session
         self._features: tuple[str, ...] = ()
         self._columns = 0, 1  # those to come back to from a reduction
-        self.across = combo(tr("Across"), tr("The column on the horizontal axis."), {}, self._pick)
-        self.up = combo(tr("Up"), tr("The column on the vertical axis."), {}, self._pick)
-        self.reductions = {key: QCheckBox(str(each.title)) for key, each in REDUCTIONS.items()}
-        for key, check in self.reductions.items():
-            describe(check, REDUCTIONS[key].title, REDUCTIONS[key].summary)
-            on_click(check, partial(self._reduce, key))
-        self._remark = label(tone="muted")
-        self._remark.setMinimumWidth(1)
-        self._remark.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        tip = tr("The column on the horizontal axis.")
+        self.across = combo(tr("Across"), tip, {}, self._pick, letters=11)
+        self.up = combo(
+            tr("Up"), tr("The column on the vertical axis."), {}, self._pick, letters=11
+        )
+        self.reductions = {
+            key: tick_box(each.title, each.summary, partial(self._reduce, key))
+            for key, each in REDUCTIONS.items()
+        }
+        self._remark = label(tone="muted", minimumWidth=1, alignment=Qt.AlignmentFlag.AlignVCenter)
         columns = label("x"), self.across, label("y"), self.up
         parts = *columns, *self.reductions.values(), None, self._remark
         self.setLayout(row(*parts, margin=(12, 6, 10, 0)))
         for box in (self.across, self.up):
-            box.setMinimumContentsLength(11)
             box.setMinimumWidth(60)
-        session.watch(self._refresh, "document.features", "view.axes", "view.reduction")
-        self._refresh()
+        session.follow(self._refresh, "document.features", "view.axes", "view.reduction")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_remark()
@@ -53,8 +53,8 @@ class AxesBar(QFrame):
             up, across = self._session.view.axes or (1, 0)
         self._session.set_view(axes=(across, up), bounds=None)
 
-    def _reduce(self, key: ReductionKey) -> None:
-        if self.reductions[key].isChecked():
+    def _reduce(self, key: ReductionKey, is_ticked: bool) -> None:
+        if is_ticked:
             self._session.set_view(axes=None, reduction=key, bounds=None)
         else:
             self._session.set_view(axes=self._columns, bounds=None)

@@ -13,7 +13,7 @@ from knnlab.scene.raster import PixelGrid
 from knnlab.scene.shapes import Shape
 from knnlab.ui.canvas.painter import Viewport
 from knnlab.ui.canvas.scene_view import SceneView
-from knnlab.ui.state.selection import Items
+from knnlab.ui.state.display import Items
 
 _REACH, _SNAP, LINK_REACH = 9, 22, 5  # pixels
 _BLOCK = 2**16  # rows at a time, so that the temporaries stay in the processor's cache
@@ -137,11 +137,9 @@ class PickableView(SceneView):
         if self.embedded:
             raise InputError(msg("Points cannot be placed or moved while the embedding shows."))
         if axes is None:
+            view = REDUCTIONS[self.session.view.reduction].title
             raise InputError(
-                msg(
-                    "To place or move points, show two columns instead of {view}.",
-                    view=REDUCTIONS[self.session.view.reduction].title,
-                )
+                msg("To place or move points, show two columns instead of {view}.", view=view)
             )
         if self.session.display.projection.space.scaler.to_unit:
             raise InputError(

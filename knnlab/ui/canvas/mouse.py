@@ -14,22 +14,74 @@ from PySide6.QtGui import (
     QTouchEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QPushButton, QToolTip
 
 from knnlab.core.arrays import Floats
 from knnlab.core.errors import InputError
+from knnlab.core.narration.exhibits import Ball, Mark, Marks
 from knnlab.i18n import Text, tr
-from knnlab.ui.canvas import feedback, tools
-from knnlab.ui.canvas.close_up import CloseUpButton
+from knnlab.ui.canvas import tools
 from knnlab.ui.canvas.hit_testing import LINK_REACH, PickableView, pair_near
 from knnlab.ui.canvas.painter import Viewport
-from knnlab.ui.state.selection import Items
+from knnlab.ui.canvas.scene_view import SceneView
+from knnlab.ui.state.display import Items
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import tooltip
+from knnlab.ui.widgets import describe, on_click, tooltip
 
+_CROWDED_PIXELS = 70
+_MARGIN = 0.45
+_CORNERS = np.array([(1, 0), (0, 0), (1, 1), (0, 1)])
+_INSET, _NAME_ROOM, _MOST_COUNTED = 6, 30, 2000
 _BLUNTNESS = 2  # a finger or a pen reaches this much farther, and wobbles as much more
 _MOST_HOVERED_LINKS = 20_000
 _NOTCH, _PIXELS_PER_NOTCH = 120, 40  # Qt counts a wheel's turn in eighths of a degree
+
+
+class CloseUpButton(QPushButton):
+    """It shows when the points that a step is about are too close to be read."""
+
+    def __init__(self, canvas: SceneView) -> None:
+        super().__init__(tr("Zoom in on the neighbours"), canvas)
+        self._canvas = canvas
+        describe(self, self.text(), tr("F shows all the points again."))
+        on_click(self, self._zoom)
+        self.hide()
+        canvas.viewport_changed.connect(self._refresh)
+        canvas.scene_changed.connect(self._refresh)
+
+    def _neighbours(self) -> Floats:
+        """The places of the neighbours that the step marks."""
+        step, run = self._canvas.session.step, self._canvas.session.run
+        if run is None or step is None or not any(isinstance(e, Ball) for e in step.exhibits):
+            return np.empty((0, 2))
+        kinds = Mark.RELATED, Mark.PROBLEM
+        marks = (each for each in step.exhibits if isinstance(each, Marks) and each.mark in kinds)
+        xy = self._canvas.xy[run.prepared.rows[[row for each in marks for row in each.rows]]]
+        return xy[~np.isnan(xy[:, 0])]
+
+    def _refresh(self) -> None:
+        canvas, xy = self._canvas, self._neighbours()
+        extent = np.ptp(canvas.area.pixels(xy), axis=0).max() if len(xy) > 2 else 0
+        self.setVisible(bool(0 < extent < _CROWDED_PIXELS * canvas.appearance.zoom))
+        if self.isVisible():
+            self.adjustSize()
+            self.move(canvas.position_of(canvas.area.units(self._emptiest_corner())).toPoint())
+
+    def _emptiest_corner(self) -> Floats:
+        """Where its top left goes, in pixels, to hide the fewest points and names."""
+        area, size = self._canvas.area, np.array([self.width(), self.height()])
+        corners = _INSET + _CORNERS * (area.size - size - 2 * _INSET)
+        sample = self._canvas.xy[:: 1 + len(self._canvas.xy) // _MOST_COUNTED]
+        gaps = np.abs(area.pixels(sample) - corners[:, None] - size / 2)  # corners × points × 2
+        corner: Floats = corners[(gaps < size / 2 + _NAME_ROOM).all(axis=2).sum(axis=1).argmin()]
+        return corner
+
+    def _zoom(self) -> None:
+        xy, area = self._neighbours(), self._canvas.area
+        pixels, size = area.pixels(xy), area.size
+        middle = (pixels.min(axis=0) + pixels.max(axis=0)) / 2
+        factor = (1 - _MARGIN) / (np.ptp(pixels, axis=0) / size).max()
+        self._canvas.look_at(area.carried(middle, size / 2, factor))
 
 
 def _scroll_pixels(event: QWheelEvent) -> Floats | None:
@@ -70,11 +122,9 @@ class Canvas(PickableView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.close_up = CloseUpButton(self)
         session.watch(self._follow_document, "document")
-        session.watch(self._show_tool, "tool")
-        session.watch(
-            self._draw_feedback, "selection", "highlight", "shown_notices", "drawn", "projection"
-        )
-        self._show_tool()
+        session.follow(self._show_tool, "tool")
+        lit = "selection", "highlight", "shown_notices"
+        session.watch(self._draw_feedback, *lit, "drawn", "projection")
         self.redraw()
 
     @property
@@ -236,7 +286,7 @@ class Canvas(PickableView):
             return True
         if not isinstance(event, QHelpEvent):
             return bool(super().viewportEvent(event))
-        from knnlab.ui.canvas.descriptions import describe_link, point_tooltip
+        from knnlab.ui.widgets.row_preview import describe_link, point_tooltip
 
         hovered, text = self._hovered, tooltip(self._explained)
         if not text and len(hovered.rows):
@@ -268,7 +318,7 @@ class Canvas(PickableView):
         lit += [(self._hovered, theme.muted), (session.highlight, theme.accent)]
         for items, colour in (*lit, (session.selection, theme.accent)):
             if items:
-                shapes += feedback.glow(items, self.xy, session.document.links, colour, appearance)
+                shapes += tools.glow(items, self.xy, session.document.links, colour, appearance)
         if self._mouse is not None and (radius := self._tool.brush):
-            shapes.append(feedback.brush(self.area.units(self._mouse), radius, appearance))
+            shapes.append(tools.brush(self.area.units(self._mouse), radius, appearance))
         self.set_foreground(tuple(shapes))

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
+    QIcon,
     QImage,
     QPainter,
     QPainterPath,
@@ -21,9 +22,10 @@ from PySide6.QtGui import (
     QPolygonF,
 )
 
-from knnlab.core.arrays import Bools, Floats
+from knnlab.core.arrays import NONE, Bools, Floats
+from knnlab.document.model import PointClass
 from knnlab.document.view import Bounds
-from knnlab.scene.appearance import channels
+from knnlab.scene.appearance import Appearance, channels, class_symbol
 from knnlab.scene.raster import MARKER_LIMIT, PixelGrid
 from knnlab.scene.shapes import (
     OUTLINES,
@@ -314,3 +316,21 @@ def _lettering(text: str, face: str, ink: Colour, halo: Colour | None, ratio: fl
         painter.setPen(colour(ink))
         painter.drawText(baseline, text)
     return without_engine(sprite)
+
+
+@lru_cache(maxsize=256)
+def marker_icon(symbol: str, fill: str) -> QIcon:
+    with QPainter(pixmap := blank(64, 64)) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_marker(painter, MarkerStyle(symbol, 44, fill), 32, 32)
+    return QIcon(without_engine(pixmap))
+
+
+def cluster_icon(appearance: Appearance, cluster: int) -> QIcon:
+    return marker_icon("circle", appearance.cluster_colour(cluster))
+
+
+def class_icon(appearance: Appearance, classes: tuple[PointClass, ...], label: int) -> QIcon:
+    if label == NONE:
+        return marker_icon("circle", appearance.theme.unlabelled)
+    return marker_icon(class_symbol(label), appearance.class_colour(classes, label))

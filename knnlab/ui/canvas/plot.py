@@ -7,9 +7,11 @@ from html import escape
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
+    QFont,
     QFontMetrics,
+    QFontMetricsF,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -25,14 +27,55 @@ from knnlab.document.view import Bounds
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.frame import ticks, widened
 from knnlab.scene.shapes import Axis, LegendEntry, Scene, Shape
-from knnlab.ui.canvas.legend import LegendLines
-from knnlab.ui.canvas.painter import ShapePainter, Viewport, colour, pen
-from knnlab.ui.widgets import blank, pixel_font
+from knnlab.ui.canvas.painter import ShapePainter, Viewport, colour, draw_marker, pen
+from knnlab.ui.widgets import blank, pixel_font, timer
 
 # A scene slower than this to draw is slid along during a pan, and redrawn when the mouse rests.
 _QUICK_SECONDS = 0.02
 _REST_MILLISECONDS = 80
 _HEADING_LINES = 4
+
+
+class LegendLines:
+    """A scene's title and legend, in lines above the plot, where they hide nothing."""
+
+    def __init__(self, scene: Scene, appearance: Appearance, width: float, most_lines: int) -> None:
+        self._appearance = appearance
+        self._placed: list[tuple[LegendEntry, QRectF]] = []
+        x, line, pitch = 0.0, 0, 20 * appearance.zoom
+        for entry in (*([LegendEntry(scene.title)] if scene.title else []), *scene.legend):
+            needed = self._key_width(entry) + 2
+            needed += QFontMetricsF(self._font(entry)).horizontalAdvance(entry.text)
+            if x and x + needed > width:
+                x, line = 0.0, line + 1
+            if line == most_lines:
+                break
+            self._placed.append((entry, QRectF(x, line * pitch, min(needed, width), pitch)))
+            x += needed + 14 * appearance.zoom
+        self.height = self._placed[-1][1].bottom() if self._placed else 0.0
+
+    def _key_width(self, entry: LegendEntry) -> float:
+        return (28 if entry.line else 19 if entry.marker else 0) * self._appearance.zoom
+
+    def _font(self, entry: LegendEntry) -> QFont:
+        return pixel_font(12 * self._appearance.zoom, bold=not (entry.line or entry.marker))
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        zoom = self._appearance.zoom
+        for entry, box in self._placed:
+            key, middle = self._key_width(entry), box.center().y()
+            if entry.line:
+                painter.setPen(pen(entry.line, 2 * zoom, entry.dashes))
+                painter.drawLine(QLineF(box.left(), middle, box.left() + key - 5 * zoom, middle))
+            if entry.marker:
+                draw_marker(painter, entry.marker, box.left() + (key - 5 * zoom) / 2, middle)
+            font, room = self._font(entry), box.adjusted(key, 0, 0, 0)
+            painter.setFont(font)
+            painter.setPen(colour(self._appearance.theme.ink))
+            metrics = QFontMetricsF(font)
+            text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, room.width())
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
@@ -68,11 +111,10 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.shape_painter, self._foreground_painter = ShapePainter(), ShapePainter()
         self._cached: tuple[QPixmap, Viewport] | None = None
         self._slow = False
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._rest.timeout.connect(self._redraw)
+        self._rest = timer(self, self._redraw, _REST_MILLISECONDS)
         self._box = self.plotItem.getViewBox()
         self._layer = _Layer(self._box, self._paint_plot)
-        self._heading_layer = _Layer(self.plotItem, self._paint_heading)
+        self._heading_layer = _Layer(self.plotItem, lambda painter: self._heading.draw(painter))
         self._remark_layer = _Layer(self.plotItem, self._paint_remark)
         self._font = pixel_font(11 * appearance.zoom)
         self._axis_state: dict[str, tuple[str, list[tuple[float, str]]]] = {}
@@ -199,9 +241,6 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     def _redraw(self) -> None:
         self._cached = None
         self._layer.update()
-
-    def _paint_heading(self, painter: QPainter) -> None:
-        self._heading.draw(painter)
 
     def _paint_plot(self, painter: QPainter) -> None:
         area = self.area

@@ -1,38 +1,126 @@
 """The canvas without the mouse: the scene of what the session draws, kept up to date."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QObject, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 
 from knnlab.core.arrays import Floats
+from knnlab.core.control import Control
 from knnlab.core.narration.exhibits import Mark, Marks, Overlay
 from knnlab.core.problem import Role
-from knnlab.document.view import Bounds
+from knnlab.document.changes import ANNOTATIONS, differences
+from knnlab.document.lesson import awaits_answer
+from knnlab.document.model import Document
+from knnlab.document.view import Bounds, View
 from knnlab.files.limits import MAX_MAGNITUDE
 from knnlab.i18n import tr
 from knnlab.scene.frame import widened
 from knnlab.scene.glide import before_moving, between
 from knnlab.scene.projections.projection import EMPTY_BOUNDS
 from knnlab.scene.raster import MARKER_LIMIT
-from knnlab.scene.shapes import Axis, Markers, Scene
-from knnlab.ui.canvas.decision_layer import DecisionLayer
-from knnlab.ui.canvas.painter import colour
+from knnlab.scene.shapes import Axis, Markers, Raster, Scene
+from knnlab.ui.canvas.painter import Viewport, colour
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.state.display import Drawn, Writing
+from knnlab.ui.state.runner import HOLD_MILLISECONDS
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import pixel_font, soon
+from knnlab.ui.widgets import pixel_font, soon, timer
 
+KIND = "map"
+_COARSE_PIXELS = 12_000
 _GLIDE_MILLISECONDS = 450
 _MOST_GLIDING_POINTS = 5000
 _EASING = QEasingCurve(QEasingCurve.Type.InOutCubic)
 
 
-def _without_bounds(drawn: Drawn) -> Drawn:
-    return replace(drawn, view=replace(drawn.view, bounds=None))
+@dataclass(frozen=True)
+class _Request:
+    document: Document
+    view: View
+    area: Viewport
+
+
+class DecisionLayer(QObject):
+    """The decision map behind the points: a coarse one at once, then the exact one."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._request: _Request | None = None
+        self.raster: Raster | None = None
+        # A map of other data may stay only as long as it takes not to flicker.
+        self._expiry = timer(self, partial(self._show, None), 2 * HOLD_MILLISECONDS)
+
+    def follow(self, area: Viewport) -> None:
+        """Have `raster` computed for this area on a worker, unless it is asked for already."""
+        session, earlier = self._session, self._request
+        document, view = session.document, session.view
+        can_predict = document.settings.method.predictor is not None and len(document) > 0
+        wanted = view.show_map and can_predict and session.display.projection.is_whole
+        if earlier is not None and not differences(earlier.document, document, ANNOTATIONS):
+            document = earlier.document
+        map_view = View(axes=view.axes, reduction=view.reduction, shade_map=view.shade_map)
+        request = _Request(document, map_view, area)
+        if not wanted or session.display.playback.quiz or self._would_spoil_a_card():
+            self._request = self.raster = None
+            session.jobs.drop(KIND)
+        elif request != earlier:
+            self._request = request
+            if earlier is None or earlier.view.axes != view.axes:
+                self.raster = None
+            elif earlier.document is not document and not self._expiry.isActive():
+                self._expiry.start()
+            self._submit(request, exact=False)
+
+    def _would_spoil_a_card(self) -> bool:
+        """Whether a lesson asks about queries that no run has classified yet."""
+        display = self._session.display
+        is_asked = display.arrangement.notes and awaits_answer(display.document.lesson)
+        if not is_asked or display.drawn.run or self._session.panel_state(Writing).code:
+            return False
+        return bool((display.document.roles == Role.QUERY).any())
+
+    def _submit(self, request: _Request, *, exact: bool) -> None:
+        appearance, (width, height) = self._session.appearance, request.area.device_size
+        shrink = 1 if exact else max(1, (width * height / _COARSE_PIXELS) ** 0.5)
+        size = max(round(width / shrink), 1), max(round(height / shrink), 1)
+
+        def draw(control: Control) -> Raster | None:
+            from knnlab.scene.canvas.decision import decision_map
+
+            bounds = request.area.bounds
+            return decision_map(request.document, request.view, appearance, bounds, size, control)
+
+        done = self._show if exact else partial(self._refine, request)
+        self._session.jobs.submit(KIND, draw, done, late=self._show_late)
+
+    def _refine(self, request: _Request, raster: Raster | None) -> None:
+        self._show(raster)
+        if raster is not None:
+            self._submit(request, exact=True)
+
+    def _show_late(self, raster: Raster | None) -> None:
+        if self._request is not None and self.raster is not None:
+            outdated = self._expiry.isActive()
+            self._show(raster)
+            if outdated:
+                self._expiry.start()
+
+    def _show(self, raster: Raster | None) -> None:
+        self._expiry.stop()
+        self.raster = raster
+        self.changed.emit()
+
+
+def _differ_within(earlier: Drawn, drawn: Drawn) -> bool:
+    """Whether they differ in more than their bounds."""
+    return drawn != replace(earlier, view=replace(earlier.view, bounds=drawn.view.bounds))
 
 
 class SceneView(PlotView):
@@ -56,8 +144,7 @@ class SceneView(PlotView):
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.valueChanged.connect(self._show_glide)
         # Which points are named, and on which side, depends on the zoom.
-        self._names_timer = QTimer(self, singleShot=True, interval=150)
-        self._names_timer.timeout.connect(self._place_names)
+        self._names_timer = timer(self, self._place_names, 150)
         self._map = DecisionLayer(session, self)
         self._map.changed.connect(self.redraw)
         self.viewport_changed.connect(self._follow_viewport)
@@ -72,9 +159,8 @@ class SceneView(PlotView):
         return self.session.display.projection.xy if points is None else points.xy
 
     def markers(self, key: str) -> Markers | None:
-        return next(
-            (s for s in self.target.shapes if isinstance(s, Markers) and s.key == key), None
-        )
+        every = (each for each in self.target.shapes if isinstance(each, Markers))
+        return next((each for each in every if each.key == key), None)
 
     def redraw(self) -> None:
         """Compose the scene again, or only move it if nothing but its bounds has changed."""
@@ -91,11 +177,7 @@ class SceneView(PlotView):
             display.playback.question,
             display.seen(drawn.document),
         )
-        if (
-            earlier is None
-            or extras != self._extras
-            or _without_bounds(drawn) != _without_bounds(earlier)
-        ):
+        if earlier is None or extras != self._extras or _differ_within(earlier, drawn):
             self._extras = extras
             self._draw(drawn)
         elif drawn.view.bounds and drawn.view.bounds != earlier.view.bounds:

@@ -13,18 +13,54 @@ from PySide6.QtWidgets import QApplication
 
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError
+from knnlab.core.links import Links
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.i18n import Message, msg
-from knnlab.ui.canvas import feedback
+from knnlab.scene.appearance import Appearance, translucent
+from knnlab.scene.shapes import Colour, Lines, Markers, MarkerStyle, Path, Shape
 from knnlab.ui.canvas.hit_testing import PickableView, rows_along, rows_in_box
-from knnlab.ui.state.selection import Items
+from knnlab.ui.state.display import Items
 
 Gesture = Generator[None, bool, None]
 
 SPRAY_RADIUS = 36
 ERASER_RADIUS = 14
 _SPRAY_SPACING = 9  # pixels of travel for each new point
+
+
+# The shapes that follow the mouse. No figure has them.
+
+
+def rings(xy: Floats, colour: Colour, appearance: Appearance) -> Markers:
+    style = MarkerStyle("circle", 22 * appearance.zoom, translucent(colour, 0.14), colour, 1.6)
+    return Markers(xy.reshape(-1, 2), (style,))
+
+
+def glow(
+    items: Items, xy: Floats, links: Links, colour: Colour, appearance: Appearance
+) -> list[Shape]:
+    starts, ends = xy[links.pairs[items.links].T]
+    band = Lines(starts, ends, translucent(colour, 0.35), 8 * appearance.zoom)
+    return [band, rings(xy[items.rows], colour, appearance)]
+
+
+def rubber_band(corner: Floats, opposite: Floats, appearance: Appearance) -> Path:
+    corners = np.array([corner, (corner[0], opposite[1]), opposite, (opposite[0], corner[1])])
+    accent = appearance.theme.accent
+    return Path(corners, accent, fill=translucent(accent, 0.08), closed=True)
+
+
+def rubber_line(start: Floats, end: Floats, appearance: Appearance, *, must: bool) -> Lines:
+    dashes = () if must else (7.0, 5.0)
+    return Lines(start[None], end[None], appearance.theme.accent, 2 * appearance.zoom, dashes)
+
+
+def brush(xy: Floats, radius: float, appearance: Appearance) -> Markers:
+    return Markers(xy[None], (MarkerStyle("circle", 2 * radius, None, appearance.theme.muted),))
+
+
+# The gestures
 
 
 @dataclass(eq=False)
@@ -83,8 +119,7 @@ def _move_points(canvas: PickableView, pointer: Pointer, rows: Ints) -> Gesture:
     def move() -> None:
         moved = values + canvas.feature_shift((pointer.pixel - pointer.origin) / area.scale)
         moved = canvas.snapped(moved) if len(rows) == 1 else _in_formation(canvas, values, moved)
-        document = edits.set_values(session.document, rows, moved)
-        session.edit(msg("Move points"), document, pointer)
+        session.edit(msg("Move points"), edits.set_values(session.document, rows, moved), pointer)
 
     yield from _while_held(move)
 
@@ -122,7 +157,7 @@ def select(canvas: PickableView, pointer: Pointer) -> Gesture:
 
         def stretch() -> None:
             opposite = canvas.area.units(pointer.pixel)
-            canvas.sketch = (feedback.rubber_band(corner, opposite, canvas.appearance),)
+            canvas.sketch = (rubber_band(corner, opposite, canvas.appearance),)
 
         yield from _while_held(stretch)
         rows = rows_in_box(canvas.xy, corner, canvas.area.units(pointer.pixel))
@@ -141,8 +176,7 @@ def _placing(title: Message, role: Role) -> Callable[[PickableView, Pointer], Ge
             if row is None and canvas.is_taken(values):  # a click beside a point must not hide it
                 values = canvas.new_values(pointer.origin, fine=True)
             session.select()
-            document = edits.add_points(session.document, values, session.display.label, role)
-            session.edit(title, document)
+            session.apply(title, edits.add_points, values, session.display.label, role)
         elif row is not None:
             yield from _move_points(canvas, pointer, np.array([row]))
         else:
@@ -158,9 +192,8 @@ def spray(canvas: PickableView, pointer: Pointer) -> Gesture:
         angles = rng.uniform(0, 2 * np.pi, len(spots))
         radii = SPRAY_RADIUS * rng.random(len(spots)) ** 0.6  # 0.5 would fill the disc evenly
         spots = spots + radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
-        sprayed = edits.add_points(
-            session.document, canvas.new_values(spots, fine=True), session.display.label
-        )
+        values = canvas.new_values(spots, fine=True)
+        sprayed = edits.add_points(session.document, values, session.display.label)
         session.edit(msg("Spray points"), sprayed, pointer)
 
     last = pointer.origin
@@ -197,11 +230,9 @@ def _linking(*, must: bool) -> Callable[[PickableView, Pointer], Gesture]:
             target = canvas.row_at(pointer.pixel, snap=True, besides=source)
             ends = [source] if target is None else [source, target]
             end = canvas.area.units(pointer.pixel) if target is None else canvas.xy[target]
-            line = feedback.rubber_line(canvas.xy[source], end, canvas.appearance, must=must)
-            rings = feedback.rings(
-                canvas.xy[ends], canvas.appearance.theme.accent, canvas.appearance
-            )
-            canvas.sketch = line, rings
+            line = rubber_line(canvas.xy[source], end, canvas.appearance, must=must)
+            look = canvas.appearance
+            canvas.sketch = line, rings(canvas.xy[ends], look.theme.accent, look)
 
         target = None
         if (yield from _becomes_a_drag(pointer)):

@@ -24,8 +24,9 @@ from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.exporting.figure import export_scenes
 from knnlab.ui.exporting.files import export_csv
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, enable, label, literal, row, say
+from knnlab.ui.widgets import button, describe, enable, label, literal, say
 from knnlab.ui.widgets.dialog import JobProgress
+from knnlab.ui.widgets.layout import column, row
 
 KIND = "curve"
 

@@ -16,8 +16,9 @@ from knnlab.ui.compare import curve
 from knnlab.ui.compare.outcome import OutcomeView
 from knnlab.ui.exporting.figure import export_scenes
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, enable, holder, label, literal, row
+from knnlab.ui.widgets import button, describe, enable, label, literal
 from knnlab.ui.widgets.dialog import JobDialog
+from knnlab.ui.widgets.layout import column, holder, row
 
 KIND = "compare"
 _TICKED = 5  # with the method in use, six views fit a small screen

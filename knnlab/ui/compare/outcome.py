@@ -16,7 +16,8 @@ from knnlab.scene.projections.projection import Projection
 from knnlab.scene.shapes import Axis, Scene
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.state.display import Display
-from knnlab.ui.widgets import column, describe, empty, label, row, say, say_or_hide
+from knnlab.ui.widgets import describe, label, say, say_or_hide
+from knnlab.ui.widgets.layout import column, empty, row
 
 _BARE = Axis(ticks=())
 _BLANK = Scene(shapes=(), bounds=(0, 1, 0, 1), x_axis=_BARE, y_axis=_BARE)

@@ -13,8 +13,7 @@ from knnlab.document import edits
 from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.i18n import Text, joined, msg, plural
-from knnlab.ui.state.display import Fix, Notice
-from knnlab.ui.state.selection import Implied, Items
+from knnlab.ui.state.display import Fix, Implied, Items, Notice
 from knnlab.ui.state.session import Session
 
 # The kinds of the two jobs; the first is also the source of the notice.
@@ -70,10 +69,9 @@ class LinkWatch(QObject):
         self._session = session
         self._checked: Document | None = None
         self._propagated: Document | None = None
-        session.watch(self._begin, "lab_number")
+        session.follow(self._begin, "lab_number")
         session.watch(self._check, "document")
         session.watch(self._propagate, "document", "view.show_implied")
-        self._begin()
 
     def _begin(self) -> None:
         self._checked = self._propagated = None

@@ -6,28 +6,139 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit, QSpinBox, QWidget
 
-from knnlab.analysis.link_study import Measures
+from knnlab.analysis.link_study import Measures, row_named, with_random_links
 from knnlab.core.algorithm import Task
 from knnlab.core.constraints.measures import RUNS
+from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.narration.steps import Level
 from knnlab.document import edits
 from knnlab.document.model import Document
+from knnlab.files.links.columns import LinkColumns, idle_column_notes, link_by_columns
 from knnlab.i18n import Text, joined, msg, number, plural, tr
-from knnlab.ui.constraints.dialogs import ask_for_column_links, ask_for_link, ask_for_random_links
 from knnlab.ui.constraints.link_check import FEASIBILITY, has_links_to_study
 from knnlab.ui.constraints.table import LinkTable
 from knnlab.ui.result.summary import OriginNote
-from knnlab.ui.state.editing import needs_any_link
+from knnlab.ui.state.editing import needs_any_link, needs_links
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, enable, label, row, say, tick_box, timer
-from knnlab.ui.widgets.dialog import Popup
+from knnlab.ui.widgets import button, combo, describe, enable, label, say, tick_box, timer, tooltip
+from knnlab.ui.widgets.dialog import FormDialog, Popup
+from knnlab.ui.widgets.layout import column, row
 from knnlab.ui.widgets.panel import Panel
 
+MOST_COMPLETIONS = 5000
+MOST_RANDOM_LINKS = 1_000_000
 MEASURES = "link measures"
 # The measures take many runs, so they wait for the edits to pause.
 REST_MILLISECONDS = 150
+
+
+def _name_field(session: Session) -> QLineEdit:
+    document, field = session.document, QLineEdit()
+    field.setToolTip(tooltip(tr("The name of a point, or its number.")))
+    if document.names is not None and len(document) <= MOST_COMPLETIONS:
+        completer = QCompleter([document.name(row) for row in range(len(document))], field)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        field.setCompleter(completer)
+    return field
+
+
+def ask_for_link(session: Session, parent: QWidget) -> None:
+    """Ask for the two points of a link, and propose those that are selected."""
+    ends = _name_field(session), _name_field(session)
+    for end, selected in zip(ends, session.selection.rows, strict=False):
+        end.setText(session.document.name(selected))
+    kinds = {True: tr("Must-link"), False: tr("Cannot-link")}
+    tip = tr("Whether the two points belong in the same cluster.")
+    kind = combo(tr("Kind"), tip, kinds)
+
+    def apply() -> None:
+        i, j = (row_named(session.document, end.text()) for end in ends)
+        if i == j:
+            raise InputError(msg("A link joins two different points."))
+        session.edit(msg("Add a link"), edits.link(session.document, i, j, kind.currentData()))
+        session.select(links=session.document.links.between(i, j))
+
+    fields = {tr("First point"): ends[0], tr("Second point"): ends[1], tr("Kind"): kind}
+    FormDialog(parent, tr("Add a link"), fields, apply).open()
+
+
+def ask_for_random_links(session: Session, parent: QWidget) -> None:
+    """Ask how many links to draw from the classes, and how many of them wrong."""
+    count = QSpinBox(minimum=1, maximum=MOST_RANDOM_LINKS, value=10)
+    wrong = QSpinBox(minimum=0, maximum=100, singleStep=5)
+    seed = QSpinBox(minimum=0, maximum=2**31 - 1)
+    keep = tick_box("", checked=True)
+    tips = {
+        count: tr("Each is a must-link if its two points have the same class, else a cannot-link."),
+        wrong: tr("This share of the new links says the opposite of the classes."),
+        seed: tr("The same seed draws the same links."),
+        keep: tr("Untick to replace them with the new ones."),
+    }
+    for field, tip in tips.items():
+        field.setToolTip(tooltip(tip))
+
+    def apply() -> None:
+        drawing = count.value(), seed.value(), wrong.value() / 100
+        linked = with_random_links(session.document, *drawing, keep=keep.isChecked())
+        session.edit(msg("Random links"), linked)
+
+    fields: dict[str, QWidget] = {
+        tr("Number of links"): count,
+        tr("Wrong links (%)"): wrong,
+        tr("Seed"): seed,
+        tr("Keep the present links"): keep,
+    }
+    FormDialog(parent, tr("Random links"), fields, apply).open()
+
+
+def ask_for_column_links(session: Session, parent: QWidget) -> None:
+    """Ask which columns tie rows together or apart, and make those links on a worker."""
+    document = session.document
+    names = [column.name for column in document.other_columns]
+    if document.names is not None and document.name_column:
+        names.append(document.name_column)
+    if document.source.is_readable:
+        names += document.features
+    choices = {"": tr("No column")} | {name: name for name in names}
+    tip = tr("Rows with the same value here belong together, like the boxes of one track.")
+    same = combo("", tip, choices)
+    tip = tr("Rows with the same value here belong apart, like the boxes of one frame.")
+    apart = combo("", tip, choices)
+    classes = tick_box("", tr("Rows of one class belong together, and rows of two classes apart."))
+    enable(classes, None if (document.labels >= 0).any() else msg("No point has a class."))
+
+    def apply() -> None:
+        together, parted = ([b.currentData()] if b.currentIndex() else [] for b in (same, apart))
+        if not (columns := LinkColumns(together, parted, classes.isChecked())):
+            raise InputError(msg("Choose a column, or the classes."))
+        work = partial(_linked, session.document, columns)
+        done = partial(_add_column_links, session, session.document)
+        session.jobs.submit("links from columns", work, done, title=msg("Making the links"))
+
+    fields = {
+        tr("Together if equal in"): same,
+        tr("Apart if equal in"): apart,
+        tr("Use the classes"): classes,
+    }
+    FormDialog(parent, tr("Links from the table"), fields, apply).open()
+
+
+def _linked(document: Document, columns: LinkColumns, control: Control) -> tuple[Document, Text]:
+    linked = link_by_columns(document, columns, control)
+    count = len(linked.links) - len(document.links)
+    added = plural("{count} link was added.", "{count} links were added.", count)
+    return linked, joined([added, *idle_column_notes(document, columns)])
+
+
+def _add_column_links(session: Session, before: Document, reply: tuple[Document, Text]) -> None:
+    if session.document is before:
+        session.edit(msg("Links from the table"), reply[0])
+        session.say(reply[1])
+    else:
+        session.say(msg("The table changed while its links were made, so none was added."))
 
 
 class ConstraintsPanel(Panel):
@@ -36,14 +147,14 @@ class ConstraintsPanel(Panel):
         self._measures: Measures | None = None
         self._trouble: Text = ""  # why there are no measures
         self._rest = timer(self, self._measure, REST_MILLISECONDS)
-        self._build()
+        self._build(session)
         session.watch(self._show_links, "drawn.run")
         session.watch(self._follow_selection, "selection")
         session.watch(self._follow_view, "view.show_implied")
         session.watch(self._show_verdict, "notices")
         session.jobs.changed.connect(self._show_verdict)
 
-    def _build(self) -> None:
+    def _build(self, session: Session) -> None:
         tip = msg(
             "Informativeness is the share of the links that this method breaks when it runs "
             "without them. Coherence is the share of pairs of a must-link and a cannot-link "
@@ -51,10 +162,10 @@ class ConstraintsPanel(Panel):
         )
         self.verdict = label()
         self.summary = describe(label(tone="muted", wrap=True), msg("Measures of the links"), tip)
-        self.table = LinkTable(self._session)
+        self.table = LinkTable(session)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._pop_up_in_table)
-        self.origin = OriginNote(self._session)
+        self.origin = OriginNote(session)
         tip = msg("Add links by name, from the table’s columns or classes, or at random.")
         self.add = button(msg("Add…"), tip, self._offer_sources)
         tip = msg("Select or change links.")
@@ -62,7 +173,9 @@ class ConstraintsPanel(Panel):
         tip = msg("Step through the rules that imply links.")
         self.propagate = button(msg("Propagate"), tip, self._propagate)
         tip = msg("Draw faintly the links that follow from yours. Point at one to see why.")
-        self.implied = tick_box(msg("Show implied"), tip, self._show_implied)
+        self.implied = tick_box(
+            msg("Show implied"), tip, lambda on: session.set_view(show_implied=on)
+        )
         self.implied.setAccessibleName(tr("Show implied links"))
         top = row(self.verdict, None, self.implied)
         actions = row(self.add, self.change, self.propagate)
@@ -178,9 +291,6 @@ class ConstraintsPanel(Panel):
             menu.offer(title, partial(ask, session, self), unless)
         menu.show_under(self.add)
 
-    def _show_implied(self, is_shown: bool) -> None:
-        self._session.set_view(show_implied=is_shown)
-
     def _propagate(self) -> None:
         session = self._session
         session.edit(msg("Propagate"), edits.configure(session.document, algorithm="propagate"))
@@ -207,10 +317,6 @@ class ConstraintsPanel(Panel):
             msg("Swap must-link and cannot-link"): partial(edits.flip_links, which=which),
             msg("Delete links"): partial(edits.delete_links, which=which),
         }
-        none_selected = None if len(which) else msg("Select some links first.")
         for title, change in changes.items():
-            menu.offer(title, partial(self._apply, title, change), none_selected)
+            menu.offer(title, partial(session.apply, title, change), needs_links(session))
         return menu
-
-    def _apply(self, title: Text, change: Callable[[Document], Document]) -> None:
-        self._session.edit(title, change(self._session.document))

@@ -31,18 +31,16 @@ from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
     button,
     choose,
-    column,
     combo,
     describe,
     enable,
     fill,
-    holder,
     label,
-    row,
     say,
     say_or_hide,
     soon,
 )
+from knnlab.ui.widgets.layout import column, holder, row
 from knnlab.ui.widgets.panel import Panel
 
 
@@ -77,7 +75,7 @@ class DataPanel(Panel):
         self.search = QLineEdit(placeholderText=tr("Filter…"), clearButtonEnabled=True)
         tip = tr("Show the rows that hold this text, or that pass a test such as age > 30.")
         describe(self.search, tr("Filter"), tip)
-        self.search.textChanged.connect(self._set_search)
+        self.search.textChanged.connect(lambda text: self._session.remember(DataOrder, search=text))
         tip = tr("Show only the rows of one class or cluster.")
         self.group = combo(tr("Rows to show"), tip, {}, self._set_group, letters=15)
         self._groups: dict[str, str] = {}
@@ -161,11 +159,7 @@ class DataPanel(Panel):
 
     def _set_group(self, choice: str) -> None:
         key, _, code = choice.partition(" ")
-        self.remember(DataOrder, group=(key, int(code)) if choice else None)
-
-    def _set_search(self, search: str) -> None:
-        if search != self.model.order.search:
-            self.remember(DataOrder, search=search)
+        self._session.remember(DataOrder, group=(key, int(code)) if choice else None)
 
     def _show_problem(self, problem: Text) -> None:
         say_or_hide(self.problem, problem)
@@ -175,8 +169,9 @@ class DataPanel(Panel):
         self.table.setFocus()
 
     def _set_rule(self, rule: str) -> None:
-        document = edits.configure(self._session.document, missing=rule)
-        self._session.edit(msg("Change the rule for missing values"), document)
+        self._session.apply(
+            msg("Change the rule for missing values"), edits.configure, missing=rule
+        )
 
     # The roles of the columns
 

@@ -1,7 +1,6 @@
 """The table of the Data tab. It reads the document's arrays a cell at a time, at any size."""
 
 import math
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,7 +16,7 @@ from knnlab.document import edits
 from knnlab.document.model import Document
 from knnlab.document.sources import Content
 from knnlab.i18n import msg, number, tr
-from knnlab.ui.canvas.icons import class_icon
+from knnlab.ui.canvas.painter import class_icon
 from knnlab.ui.data.fields import (
     CLASS,
     RESULT,
@@ -285,8 +284,8 @@ class DataTable(LineTable):
         order, key = self._model.order, self._model.fields[position].key
         again, self._column = order.sort == key, position
         is_over = again and order.descending
-        order = replace(order, sort=None if is_over else key, descending=again and not is_over)
-        self._session.set_panel_state(order)
+        sort, descending = None if is_over else key, again and not is_over
+        self._session.remember(DataOrder, sort=sort, descending=descending)
 
     def show_order(self) -> None:
         order, keys = self._model.order, [field.key for field in self._model.fields]
@@ -343,8 +342,7 @@ class DataTable(LineTable):
         """Delete the selected rows that are listed, and go to the row that takes their place."""
         lines = np.flatnonzero(np.isin(self._model.rows, self._session.selection.rows))
         if len(lines):
-            rest = edits.delete_points(self._session.document, self._model.rows[lines])
-            self._session.edit(msg("Delete"), rest)
+            self._session.apply(msg("Delete"), edits.delete_points, self._model.rows[lines])
             self._go_to(min(int(lines[0]), self._model.rowCount() - 1), self._column)
 
     def _go_to(self, line: int, position: int) -> None:

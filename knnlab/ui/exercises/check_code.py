@@ -18,21 +18,9 @@ from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.exercises.export import PROGRAMS
 from knnlab.ui.state.origin import digest
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    button,
-    code_font,
-    column,
-    describe,
-    holder,
-    label,
-    row,
-    say,
-    say_or_hide,
-    show_all,
-    soon,
-    timer,
-)
+from knnlab.ui.widgets import button, code_font, describe, label, say, say_or_hide, soon, timer
 from knnlab.ui.widgets.dialog import JobDialog, ask, ask_path
+from knnlab.ui.widgets.layout import column, holder, row, show_all
 
 JOB = "check"
 _TITLE = msg("Check my code")

@@ -20,20 +20,9 @@ from knnlab.i18n import Text, joined, listing, msg, number, plural, tr
 from knnlab.ui.exercises.export import PROGRAMS, SOLUTION
 from knnlab.ui.exporting.files import ask_output
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    button,
-    column,
-    enable,
-    grid,
-    holder,
-    label,
-    row,
-    say,
-    set_tone,
-    tint,
-    tooltip,
-)
+from knnlab.ui.widgets import button, enable, label, say, set_tone, tint, tooltip
 from knnlab.ui.widgets.dialog import JobDialog, JobProgress, ask_path
+from knnlab.ui.widgets.layout import column, grid, holder, row
 from knnlab.ui.widgets.table import Selecting, Sizing, set_up_table
 
 JOB = "mark"
@@ -84,8 +73,7 @@ class ClassMarking(JobDialog):
         self._results.hide()
         self.setMinimumWidth(700)
         session.jobs.changed.connect(self._refresh)
-        session.watch(self._refresh, "document")
-        self._refresh()
+        session.follow(self._refresh, "document")
 
     def _choices(self) -> QWidget:
         solution, files = tr("Choose your solution, which will be run"), tr("The pupils’ files")

@@ -21,7 +21,8 @@ from knnlab.i18n import Message, msg, tr
 from knnlab.ui.exporting.dialog import ExportDialog, Request
 from knnlab.ui.exporting.figure import figure_view
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import combo, enable, holder, label, row, spin
+from knnlab.ui.widgets import combo, enable, label, spin
+from knnlab.ui.widgets.layout import holder, row
 
 _KINDS = {
     "html": msg("HTML page with a player"),
@@ -54,8 +55,7 @@ class AnimationDialog(ExportDialog):
         self.add_row(tr("Step size"), self.level)
         self.add_row(tr("Steps"), holder(row(self.first, label("–"), self.last, None)))
         self._run: Run | None = None
-        session.watch(self._follow_run, "drawn.run", "run_state")
-        self._follow_run()
+        session.follow(self._follow_run, "drawn.run", "run_state")
 
     def _follow_run(self) -> None:
         if self._run is None or self._run is not self._session.run:

@@ -30,20 +30,9 @@ from knnlab.export.figure.style import CM_PER_INCH, DPI_RANGE, PRESET_NAMES, PRE
 from knnlab.i18n import Text, language, msg, tr
 from knnlab.ui.exporting.files import Writer, ask_output, export_name, start_export
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    button,
-    choose,
-    column,
-    combo,
-    describe,
-    enable,
-    label,
-    row,
-    say,
-    tick_box,
-    timer,
-)
+from knnlab.ui.widgets import button, choose, combo, describe, enable, label, say, tick_box, timer
 from knnlab.ui.widgets.dialog import JobDialog
+from knnlab.ui.widgets.layout import column, row
 from knnlab.ui.widgets.typed import DecimalBox
 
 _CUSTOM = "custom"

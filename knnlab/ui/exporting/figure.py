@@ -126,8 +126,7 @@ class FigureDialog(ExportDialog):
         tip = tr("Put the picture on the clipboard.")
         self.buttons.insertWidget(0, button(tr("Copy"), tip, self._copy))
         # A run that ends while the dialog is open brings its last step.
-        session.watch(self._follow_step, "drawn.step", "drawn.run")
-        self._follow_step()
+        session.follow(self._follow_step, "drawn.step", "drawn.run")
 
     def _plots(self) -> list[Plot]:
         return self._session.display.drawn.plots if self._session.step else []

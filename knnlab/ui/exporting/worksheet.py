@@ -19,19 +19,8 @@ from knnlab.ui.exporting.dialog import PreviewDialog, TickList, draw_image
 from knnlab.ui.exporting.files import after_run, ask_output, export_name
 from knnlab.ui.state.runner import RUN_JOB
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    column,
-    combo,
-    describe,
-    enable,
-    holder,
-    label,
-    row,
-    say,
-    spin,
-    tell,
-    tick_box,
-)
+from knnlab.ui.widgets import combo, describe, enable, label, say, spin, tell, tick_box
+from knnlab.ui.widgets.layout import column, holder, row
 
 _TITLE = msg("Make a worksheet")
 _KNN_PARTS = {

@@ -184,26 +184,24 @@ class Recovery(QObject):
         self.offer()
 
     def _restore(self, left: _RecoveryCopy) -> None:
-        self._session.jobs.submit(
-            "recover",
-            partial(read_lab, left.path),
-            partial(self._restored, left),
-            failed=partial(self._not_restored, left),
-            cancelled=left.release,
-            title=READING,
-        )
+        session = self._session
 
-    def _restored(self, left: _RecoveryCopy, lab: Lab) -> None:
-        if self._session.modified:
+        def done(lab: Lab) -> None:
+            if session.modified:
+                left.release()
+                session.say(msg("This window has new work. The old is kept for the next start."))
+                return
+            # The window takes the copy over, so the work is never without one.
+            self._copy.end()
+            self._copy, self._in_use = left, True
+            path, origin = left.files()
+            session.open(lab, path, unsaved=True, origin=origin)
+
+        def failed(error: InputError) -> None:
             left.release()
-            self._session.say(msg("This window has new work. The old is kept for the next start."))
-            return
-        # The window takes the copy over, so the work is never without one.
-        self._copy.end()
-        self._copy, self._in_use = left, True
-        path, origin = left.files()
-        self._session.open(lab, path, unsaved=True, origin=origin)
+            tell(self._widget, tr("The work could not be recovered"), error.message)
 
-    def _not_restored(self, left: _RecoveryCopy, error: InputError) -> None:
-        left.release()
-        tell(self._widget, tr("The work could not be recovered"), error.message)
+        work = partial(read_lab, left.path)
+        session.jobs.submit(
+            "recover", work, done, failed=failed, cancelled=left.release, title=READING
+        )

@@ -21,8 +21,9 @@ from knnlab.models.download import DownloadFailed, download, with_size
 from knnlab.models.embedding import LOADING
 from knnlab.models.store import FOR_ENGLISH, ModelMissing
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, label, row, say, say_or_hide, timer
+from knnlab.ui.widgets import button, label, say, say_or_hide, timer
 from knnlab.ui.widgets.dialog import FormDialog, JobDialog, JobProgress, ask_path
+from knnlab.ui.widgets.layout import column, row
 
 # It is given the folder of a model, once the user has chosen one.
 Work = Callable[[str | None, Control], Any]
@@ -69,16 +70,20 @@ class ModelDialog(JobDialog):
         self._delay = timer(self, self.open, _WORTH_SHOWING_MS)
         if not is_quiet:
             self._delay.start()
-        self._run(partial(work, None))
+        self._run(None, lambda _: None)
 
     def done(self, result: int) -> None:
         self._delay.stop()
         super().done(result)
         self.deleteLater()  # it may never have shown
 
-    def _run(self, work: Callable[[Control], Any]) -> None:
+    def _run(self, folder: str | None, prepare: Callable[[Control], object]) -> None:
+        def whole(control: Control, work: Work = self._work) -> Any:
+            prepare(control)
+            return work(folder, control)
+
         self._show_state(LOADING, "", None)
-        self._session.jobs.submit(self._kind, work, self._finish, failed=self._fail)
+        self._session.jobs.submit(self._kind, whole, self._finish, failed=self._fail)
 
     def _finish(self, result: Any) -> None:
         self.accept()
@@ -90,23 +95,12 @@ class ModelDialog(JobDialog):
 
     def _download(self) -> None:
         assert self._missing is not None
-        missing, work = self._missing, self._work
-
-        def fetch(control: Control) -> Any:
-            download(missing, control)
-            return work(None, control)
-
-        self._run(fetch)
+        self._run(None, partial(download, self._missing))
 
     def take_folder(self, folder: Path) -> None:
         assert self._missing is not None
-        architecture, work = self._missing.architecture, self._work
-
-        def use(control: Control) -> Any:
-            store.chosen(folder, architecture)
-            return work(str(folder), control)
-
-        self._run(use)
+        architecture = self._missing.architecture
+        self._run(str(folder), lambda _: store.chosen(folder, architecture))
 
     def _fail(self, error: InputError) -> None:
         problem: Text = error.message

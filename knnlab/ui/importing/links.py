@@ -19,8 +19,9 @@ from knnlab.files.tables.text import excerpt
 from knnlab.i18n import joined, msg, number, plural, tr
 from knnlab.ui.importing.preview import ImportPreview
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, choose, column, combo, enable, label, row, set_tone
+from knnlab.ui.widgets import button, choose, combo, enable, label, set_tone
 from knnlab.ui.widgets.dialog import ask_path
+from knnlab.ui.widgets.layout import column, row
 from knnlab.ui.widgets.table import Sizing
 
 _SHOWN_LINKS = 100
@@ -136,5 +137,4 @@ class ImportLinks(ImportPreview):
     def accept(self) -> None:
         if self._links is not None:
             super().accept()
-            linked = replace(self._session.document, links=self._links)
-            self._session.edit(msg("Import links"), linked)
+            self._session.apply(msg("Import links"), replace, links=self._links)

@@ -14,8 +14,9 @@ from knnlab.files.tables.cells import RawTable, Row, Use
 from knnlab.files.tables.text import excerpt
 from knnlab.i18n import Text, joined, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import column, describe, enable, label, row, say, tooltip
+from knnlab.ui.widgets import describe, enable, label, say, tooltip
 from knnlab.ui.widgets.dialog import Buttons, JobDialog, JobProgress
+from knnlab.ui.widgets.layout import column, row
 from knnlab.ui.widgets.table import Index, ItemRole, Selecting, Sizing, set_up_table
 
 T = TypeVar("T")

@@ -31,8 +31,9 @@ from knnlab.files.tables.text import excerpt
 from knnlab.i18n import Text, joined, msg, plural, tr
 from knnlab.ui.importing.preview import FirstLines, FirstRows, ImportPreview
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, choose, combo, fill, holder, label, row, show_all, tick_box
+from knnlab.ui.widgets import button, choose, combo, fill, label, tick_box
 from knnlab.ui.widgets.dialog import ask_path
+from knnlab.ui.widgets.layout import holder, row, show_all
 
 _COLUMN_WIDTH = 124
 _COLUMN_OPTIONS = ("label", "features", "ignore", "name_column", "text", "pictures", "grid")
@@ -59,7 +60,7 @@ class ImportTable(ImportPreview):
         self.outcome: Opened | None = (
             None  # what Import gives; some `options` remain to be followed
         )
-        self._menus: dict[int, QComboBox] = {}
+        self.role_menus: dict[int, QComboBox] = {}
         self._make_choices(given.sheets)
         self.grid.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
         self.grid.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -154,7 +155,7 @@ class ImportTable(ImportPreview):
 
     def _show_table(self, found: tuple[RawTable, Roles]) -> None:
         table, roles = found
-        self._table, self._uses, self._menus = table, list(roles.uses), {}
+        self._table, self._uses, self.role_menus = table, list(roles.uses), {}
         self._before_words = []
         choose(self.sheet, table.sheet)
         choose(self.separator, table.separator)
@@ -183,8 +184,8 @@ class ImportTable(ImportPreview):
             return
         first = max(0, self.grid.columnAt(0))
         for at in range(max(0, first - 2), min(first + 40, len(self._uses))):
-            if at not in self._menus:
-                menu = self._menus[at] = combo(
+            if at not in self.role_menus:
+                menu = self.role_menus[at] = combo(
                     tr("Role of “{name}”", name=self._table.columns[at].name),
                     tr(
                         "Features and categories place the points, and so does a compared text. "
@@ -201,9 +202,6 @@ class ImportTable(ImportPreview):
         names = USE_NAMES | ({Use.ROLE: msg("Role")} if self._uses[at] is Use.ROLE else {})
         is_text = table.columns[at].numbers is None or self._uses[at] in _OF_TEXT
         return {use.name: name for use, name in names.items() if is_text or use not in _OF_TEXT}
-
-    def role_menu(self, column: int) -> QComboBox:
-        return self._menus[column]
 
     def _set_use(self, column: int, word: str) -> None:
         use = Use[word]
@@ -238,7 +236,7 @@ class ImportTable(ImportPreview):
         show_all(path is not None, self._labels_name, self.drop_labels)
 
     def _show_uses(self) -> None:
-        for at, menu in self._menus.items():
+        for at, menu in self.role_menus.items():
             choose(menu, self._uses[at].name)
         self.grid.viewport().update()
         measured = (at for at, use in enumerate(self._uses) if use in MEASURED)

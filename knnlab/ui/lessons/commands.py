@@ -1,6 +1,5 @@
 """The commands that take a reader or a remote through a lesson, and a teacher into writing it."""
 
-from dataclasses import replace
 from typing import Any
 
 from knnlab.document.lesson import lab_of, last_step_of_card, moved, setup_at, setup_of
@@ -58,7 +57,7 @@ def start_writing(session: Session) -> None:
 
 def stop_writing(session: Session, *, keep_lab: bool = False) -> None:
     """Close the editor, and go back to the lesson's start so that it can be tried or saved."""
-    session.set_panel_state(replace(session.panel_state(Writing), code=None))
+    session.remember(Writing, code=None)
     if session.document.lesson.cards and not keep_lab:
         turn_to(session, 0)
 

@@ -1,7 +1,6 @@
 """Writing a lesson in the strip's place, so that the lab stays at hand for the set-ups."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from textwrap import shorten
 
@@ -10,25 +9,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QPushButton, QWidget
 
 from knnlab.document import lesson as lessons
-from knnlab.document.model import Card, CardText, Document, Notes, Setup
+from knnlab.document.model import Card, CardText, Notes, Setup
 from knnlab.i18n import LANGUAGES, Text, msg, tr
 from knnlab.ui.lessons.commands import current_setup, show_setup, stop_writing
 from knnlab.ui.state.display import Writing
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    Action,
-    button,
-    choose,
-    column,
-    combo,
-    describe,
-    fill,
-    grid,
-    holder,
-    icon,
-    row,
-)
+from knnlab.ui.widgets import Action, button, choose, combo, describe, fill, icon
 from knnlab.ui.widgets.dialog import ask
+from knnlab.ui.widgets.layout import column, grid, holder, row
 
 
 class _Field(QPlainTextEdit):
@@ -76,8 +64,7 @@ class LessonEditor(QWidget):
         self._notes, self._card = self._notes_form(), self._card_form()
         self.setLayout(column(top, self._notes, self._card))
         session.watch(self._show, "document.notes", "document.lesson")
-        session.watch(self._begin_sitting, Writing)
-        self._show()
+        session.follow(self._begin_sitting, Writing)
 
     def _tool(self, icon_name: str, name: Text, slot: Callable[[], None]) -> QPushButton:
         symbol = icon(icon_name, self._session.appearance.theme.ink)
@@ -171,7 +158,7 @@ class LessonEditor(QWidget):
                 action.setEnabled(is_set)
 
     def _open_page(self, page: int) -> None:
-        self._session.set_panel_state(replace(self._session.panel_state(Writing), page=page))
+        self._session.remember(Writing, page=page)
 
     def _change_language(self, code: str) -> None:
         self._session.set_panel_state(Writing(code, self._page))
@@ -186,29 +173,22 @@ class LessonEditor(QWidget):
         changed = lessons.with_card_text(self._session.document, self._page, self._code, text)
         self._session.edit(msg("Write a card"), changed, self._gesture)
 
-    def _rearrange(self, title: Text, document: Document, page: int) -> None:
-        self._session.edit(title, document)
-        self._open_page(page)
-
     def _add(self) -> None:
         page, card = self._page, Card(setup=current_setup(self._session))
-        added = lessons.add_card(self._session.document, page, card)
-        self._rearrange(msg("Add a card"), added, page + 1)
+        self._session.apply(msg("Add a card"), lessons.add_card, page, card)
+        self._open_page(page + 1)
         self.task.setFocus()
 
     def _move(self, by: int) -> None:
-        page = self._page
-        moved = lessons.move_card(self._session.document, page, page + by)
-        self._rearrange(msg("Move a card"), moved, page + by)
+        self._session.apply(msg("Move a card"), lessons.move_card, self._page, self._page + by)
+        self._open_page(self._page + by)
 
     def _delete(self) -> None:
-        page = self._page
-        rest = lessons.delete_card(self._session.document, page)
-        self._rearrange(msg("Delete the card"), rest, min(page, len(rest.lesson.cards)))
+        self._session.apply(msg("Delete the card"), lessons.delete_card, self._page)
+        self._open_page(self._page)
 
     def _set(self, name: str, value: Setup | int | None) -> None:
-        changed = lessons.change_card(self._session.document, self._page, **{name: value})
-        self._session.edit(msg("Change a card"), changed)
+        self._session.apply(msg("Change a card"), lessons.change_card, self._page, **{name: value})
 
     def _set_right(self, place: int) -> None:
         self._set("right", None if place < 0 else place)

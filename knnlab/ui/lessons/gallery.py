@@ -22,8 +22,9 @@ from knnlab.scene.frame import widened
 from knnlab.scene.shapes import Labels, Scene
 from knnlab.ui.canvas.plot import render_scene
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import column, label, tooltip
+from knnlab.ui.widgets import label, tooltip
 from knnlab.ui.widgets.dialog import Buttons, JobDialog
+from knnlab.ui.widgets.layout import column
 from knnlab.ui.widgets.row_preview import untinted_icon
 
 THUMBNAIL = QSize(184, 116)

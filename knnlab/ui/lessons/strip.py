@@ -12,7 +12,8 @@ from knnlab.i18n import msg, tr
 from knnlab.ui.lessons.commands import reveal, start_writing, turn_to
 from knnlab.ui.state.display import Writing
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, combo, empty, holder, icon, label, row, say, scroller
+from knnlab.ui.widgets import button, combo, icon, label, say
+from knnlab.ui.widgets.layout import column, empty, holder, row, scroller
 
 _MOST_LINES = 5  # a longer text scrolls
 
@@ -38,8 +39,7 @@ class LessonStrip(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         rule = session.appearance.theme.rule
         self.setStyleSheet(f"#lesson {{ border-bottom: 1px solid {rule} }}")
-        session.watch(self._arrange, Writing)
-        self._arrange()
+        session.follow(self._arrange, Writing)
 
     def _arrange(self) -> None:
         writing = self._session.panel_state(Writing).code is not None
@@ -89,8 +89,7 @@ class CardReader(QWidget):
             watched.installEventFilter(self)
         for keys, target in (("Ctrl+Left", self.back), ("Ctrl+Right", self.next)):
             QShortcut(QKeySequence(keys), target).activated.connect(target.click)
-        session.watch(self._show, "document.notes", "document.lesson")
-        self._show()
+        session.follow(self._show, "document.notes", "document.lesson")
 
     @property
     def _lesson(self) -> Lesson:

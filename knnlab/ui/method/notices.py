@@ -10,9 +10,10 @@ from knnlab.document.defaults import Choice, stated_choices
 from knnlab.document.model import Document
 from knnlab.document.sources import Content
 from knnlab.i18n import msg
-from knnlab.ui.state.display import Fix, Notice
+from knnlab.ui.state.display import Notice
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, empty, holder, label, lazily, row
+from knnlab.ui.widgets import button, label, lazily
+from knnlab.ui.widgets.layout import column, empty, holder, row
 
 _UNREAD = ANNOTATIONS | {"links", "labels", "start", "options", "algorithm", "seed"}
 _FIX_STYLE = "QPushButton { text-align: left; padding: 2px 0; }"
@@ -56,8 +57,8 @@ class Notices(QWidget):
         return frame
 
     def _fix(self, position: int, index: int) -> None:
-        fix: Fix = self.shown[position].fixes[index]
-        self._session.edit(fix.title, fix.edit(self._session.document))
+        fix = self.shown[position].fixes[index]
+        self._session.apply(fix.title, fix.edit)
 
 
 def _words(notice: Notice) -> list[object]:
@@ -120,5 +121,6 @@ class StatedChoices(QWidget):
             compare = lazily(f"knnlab.ui.importing.comparing:{choice.other_value}")
             compare(self._session, self.window())
             return
-        document = edits.configure(self._session.document, **{choice.setting: choice.other_value})
-        self._session.edit(choice.other_title, document)
+        self._session.apply(
+            choice.other_title, edits.configure, **{choice.setting: choice.other_value}
+        )

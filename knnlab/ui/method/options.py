@@ -24,18 +24,8 @@ from knnlab.core.options import Option, Value
 from knnlab.document.model import Document
 from knnlab.i18n import Text, msg, tr
 from knnlab.scene.appearance import Theme
-from knnlab.ui.widgets import (
-    Combo,
-    choose,
-    combo,
-    describe,
-    label,
-    row,
-    soon,
-    tick_box,
-    tint,
-    tooltip,
-)
+from knnlab.ui.widgets import Combo, choose, combo, describe, label, soon, tick_box, tint, tooltip
+from knnlab.ui.widgets.layout import row
 from knnlab.ui.widgets.table import Index
 from knnlab.ui.widgets.typed import DecimalBox
 

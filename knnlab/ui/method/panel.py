@@ -20,9 +20,10 @@ from knnlab.document.model import Document
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, msg, tr
 from knnlab.ui.method.notices import StatedChoices
-from knnlab.ui.method.options import MethodPicker, OptionForm
+from knnlab.ui.method.options import MethodPicker, OptionField, OptionForm
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, empty, icon, row
+from knnlab.ui.widgets import button, icon, label
+from knnlab.ui.widgets.layout import column, empty, row
 
 _TASKS = {
     Task.CLASSIFY: (msg("Classification"), msg("Supervised: learn from points with a class.")),
@@ -83,7 +84,8 @@ class MethodPanel(QWidget):
         tip = tr("Show the other options.")
         self.more_button = button(tr("More options"), tip, self._unfold, "flat", checkable=True)
         tip = tr("Draw other starting centres.")
-        self.new_start = button(tr("New start"), tip, self._draw_new_start, "flat")
+        draw = partial(session.apply, msg("New start"), edits.new_start)
+        self.new_start = button(tr("New start"), tip, draw, "flat")
         self._main = column()
         self._main_options: dict[str, Option] = {}
         self.choices = StatedChoices(session)
@@ -94,8 +96,7 @@ class MethodPanel(QWidget):
         actions = row(self.more_button, None, self.new_start, self.run_button)
         self.setLayout(column(tasks, self.picker, self._main, self.choices, actions))
         self.picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        session.watch(self._refresh, "document", "drawn.run", "arrangement")
-        self._refresh()
+        session.follow(self._refresh, "document", "drawn.run", "arrangement")
         self.choices.refresh()
 
     def run(self) -> None:
@@ -111,11 +112,7 @@ class MethodPanel(QWidget):
         self._refresh()
 
     def _pick(self, key: str) -> None:
-        document = edits.configure(self._session.document, algorithm=key)
-        self._session.edit(msg("Change the algorithm"), document)
-
-    def _draw_new_start(self) -> None:
-        self._session.edit(msg("New start"), edits.new_start(self._session.document))
+        self._session.apply(msg("Change the algorithm"), edits.configure, algorithm=key)
 
     def _set(self, name: str, value: Value, gesture: object) -> None:
         session = self._session
@@ -164,3 +161,30 @@ class MethodPanel(QWidget):
             earlier.deleteLater()
         self.more.setWidget(self.forms[1])
         self.new_start.setVisible(algorithm.takes_start or algorithm.makes_teams)
+
+
+class KControl(QWidget):
+    """k beside the step controls, for when the side panel is hidden."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._option: Option | None = None
+        self.field: OptionField | None = None
+        self._row = row()
+        self.setLayout(self._row)
+        session.follow(self._refresh, "document.settings", "drawn.run")
+
+    def _refresh(self) -> None:
+        session, display = self._session, self._session.display
+        parameters = display.document.settings.parameters
+        option = parameters.options().get("k")
+        if option is not self._option:
+            self._option, self.field = option, None
+            empty(self._row)
+            if option is not None:
+                self.field = OptionField(option, lambda k, drag: session.set_options(drag, k=k))
+                self._row.addWidget(label("k", "heading"))
+                self._row.addWidget(self.field)
+        if self.field is not None:
+            self.field.show_value(vars(parameters)["k"], found_options(display.drawn.run).get("k"))

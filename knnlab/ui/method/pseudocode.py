@@ -11,7 +11,8 @@ from knnlab.document.model import Settings
 from knnlab.exercises import textbook_path
 from knnlab.i18n import tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, empty, holder, label, set_tone
+from knnlab.ui.widgets import button, describe, label, set_tone
+from knnlab.ui.widgets.layout import column, empty, holder
 
 if TYPE_CHECKING:
     from knnlab.ui.method.python_view import PythonView
@@ -41,8 +42,7 @@ class Pseudocode(QFrame):
         # It floats in the corner, beside a short line: a row of its own would cost room.
         self.switch.setParent(self)
         self.setAccessibleName(tr("Pseudo-code"))
-        session.watch(self._refresh, "drawn.document", "drawn.step", Notation)
-        self._refresh()
+        session.follow(self._refresh, "drawn.document", "drawn.step", Notation)
 
     def _switch(self) -> None:
         self._session.set_panel_state(Notation(not self._session.panel_state(Notation).is_python))

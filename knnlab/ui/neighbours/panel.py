@@ -25,7 +25,8 @@ from knnlab.scene.shapes import Pixels
 from knnlab.ui.neighbours.query_input import Drawing, GivenQuery, QueryInput, TypedQuery, as_point
 from knnlab.ui.neighbours.table import NO_TABLE, NeighbourTable
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import column, holder, label, row, say_or_hide, soon
+from knnlab.ui.widgets import label, say_or_hide, soon
+from knnlab.ui.widgets.layout import column, holder, row
 from knnlab.ui.widgets.row_preview import pixmap_of
 
 KIND = "neighbours"

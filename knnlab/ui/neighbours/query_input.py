@@ -23,7 +23,8 @@ from knnlab.scene.rows.drawing import drawn_values
 from knnlab.scene.rows.words import shortened
 from knnlab.ui.canvas.painter import colour, pen
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, describe, enable, literal, show_all, timer
+from knnlab.ui.widgets import button, describe, enable, literal, timer
+from knnlab.ui.widgets.layout import show_all
 from knnlab.ui.widgets.typed_row import typed_row, with_category
 
 _SIDE = 132
@@ -47,8 +48,7 @@ class DrawingPad(QWidget):
         self._pause = timer(self, self._publish, _VOTE_MILLISECONDS)
         self.setCursor(Qt.CursorShape.CrossCursor)
         describe(self, msg("Drawing pad"), msg("Draw a query. A right click clears it."))
-        session.watch(self._follow, "document", Drawing)
-        self._follow()
+        session.follow(self._follow, "document", Drawing)
 
     def _follow(self) -> None:
         if grid := self._session.document.source.grid:

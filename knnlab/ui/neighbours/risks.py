@@ -16,19 +16,8 @@ from knnlab.document.changes import ANNOTATIONS, differences
 from knnlab.document.model import Document
 from knnlab.i18n import Message, Text, msg, plural, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    button,
-    column,
-    combo,
-    enable,
-    fill,
-    grid,
-    label,
-    row,
-    say,
-    show_all,
-    spin,
-)
+from knnlab.ui.widgets import button, combo, enable, fill, label, say, spin
+from knnlab.ui.widgets.layout import column, grid, row, show_all
 from knnlab.ui.widgets.panel import Panel, Spotlight
 
 KIND = "risks"
@@ -109,7 +98,7 @@ class RisksPanel(Panel):
         return self._session.panel_state(RisksState)
 
     def _keep(self, field: str, value: object) -> None:
-        self.remember(RisksState, **{field: value})
+        self._session.remember(RisksState, **{field: value})
 
     def _percentage(self, field: str, name: Text, tip: Text, most: int = 100) -> QSpinBox:
         """The box of one of the state's shares."""

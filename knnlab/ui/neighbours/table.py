@@ -10,12 +10,10 @@ from knnlab.core.narration.exhibits import Table
 from knnlab.document.model import Document
 from knnlab.i18n import msg, number
 from knnlab.scene.rows.words import row_text, shortened
-from knnlab.ui.canvas.descriptions import point_tooltip
-from knnlab.ui.canvas.icons import class_icon
-from knnlab.ui.canvas.painter import colour
+from knnlab.ui.canvas.painter import class_icon, colour
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import describe, tooltip
-from knnlab.ui.widgets.row_preview import row_icon
+from knnlab.ui.widgets.row_preview import point_tooltip, row_icon
 from knnlab.ui.widgets.table import Index, ItemRole, Selecting, Sizing, TableModel, set_up_table
 
 NO_TABLE = Table("", (), ())

@@ -22,10 +22,11 @@ from knnlab.core.arrays import NONE
 from knnlab.core.narration.calculation import Calculation, Cell, TableLine, cell_text
 from knnlab.core.narration.exhibits import Plot
 from knnlab.i18n import msg, number
-from knnlab.ui.canvas.icons import class_icon, cluster_icon
+from knnlab.ui.canvas.painter import class_icon, cluster_icon
 from knnlab.ui.state.display import Drawn
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import column, describe, label, tint, tooltip
+from knnlab.ui.widgets import describe, label, tint, tooltip
+from knnlab.ui.widgets.layout import column
 from knnlab.ui.widgets.panel import Panel
 from knnlab.ui.widgets.table import Index, ItemRole, Selecting, Sizing, TableModel, set_up_table
 
@@ -38,16 +39,15 @@ _BOLD_WIDTH, _SMALLEST_TYPE = 1.1, 0.7  # both beside the usual type
 _ANY_HEIGHT = 2**24 - 1  # Qt's default
 
 
-def calculation_of(drawn: Drawn) -> Calculation | None:
-    exhibits = drawn.step.exhibits if drawn.step else ()
-    return next((each for each in exhibits if isinstance(each, Calculation)), None)
+def _calculation(drawn: Drawn) -> Calculation:
+    return next((each for each in drawn.exhibits if isinstance(each, Calculation)), _NOTHING)
 
 
 def table_and_plot(drawn: Drawn, room: float) -> tuple[bool, bool]:
     """Whether the table and the plot show in `room` pixels. If only one fits, it is the first."""
-    exhibits = drawn.step.exhibits if drawn.step else ()
+    exhibits = drawn.exhibits
     are_tables = [isinstance(e, Calculation) for e in exhibits if isinstance(e, Calculation | Plot)]
-    spared = _FEWEST_LINES - len((calculation_of(drawn) or _NOTHING).lines)
+    spared = _FEWEST_LINES - len(_calculation(drawn).lines)
     if room < _ROOM_FOR_BOTH - _LINE_ROOM * max(spared, 0):
         are_tables = are_tables[:1]
     return True in are_tables, False in are_tables
@@ -207,7 +207,7 @@ class CalculationTable(Panel):
 
     def refresh(self) -> None:
         drawn = self._session.display.drawn
-        table = calculation_of(drawn) or _NOTHING
+        table = _calculation(drawn)
         self.title.setText(str(table.title))
         self.view.load(table)
         # A short table leaves the rest of the room to the plot below it.

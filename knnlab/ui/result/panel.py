@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from knnlab.analysis.cluster_counts import counting_keys
 from knnlab.core.algorithm import Task
@@ -19,33 +19,18 @@ from knnlab.document import edits
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, listing, msg, plural, tr
 from knnlab.scene.appearance import translucent
+from knnlab.ui.method.pseudocode import Pseudocode
 from knnlab.ui.result.calculation import CalculationTable, table_and_plot
-from knnlab.ui.result.cluster_counts import CountStudy
 from knnlab.ui.result.step_plot import StepPlot
-from knnlab.ui.result.studies import ProfileStudy, SilhouetteStudy
-from knnlab.ui.result.summary import OriginNote, ScoreTiles, TeamLists
+from knnlab.ui.result.studies import CountStudy, ProfileStudy, SilhouetteStudy
+from knnlab.ui.result.summary import OriginNote, ResultState, ScoreTiles, TeamLists
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    button,
-    column,
-    describe,
-    holder,
-    icon,
-    label,
-    row,
-    say,
-    scroller,
-    timer,
-)
+from knnlab.ui.widgets import button, describe, icon, label, say, timer
+from knnlab.ui.widgets.layout import column, holder, row, scroller
 from knnlab.ui.widgets.panel import Panel
 
 _MOST_ROWS_AT_ONCE = 5000
-
-
-@dataclass(frozen=True)
-class ResultState:
-    notes_unfolded: bool = False
-    swapped: bool = False  # of a table and a plot that do not both fit, the second is shown
+_TABLE_TEXT = 13
 
 
 @dataclass(frozen=True)
@@ -191,10 +176,12 @@ class ResultPanel(Panel):
         return table, plot
 
     def _swap(self) -> None:
-        self.remember(ResultState, swapped=not self._session.panel_state(ResultState).swapped)
+        self._session.remember(
+            ResultState, swapped=not self._session.panel_state(ResultState).swapped
+        )
 
     def _unfold(self) -> None:
-        self.remember(ResultState, notes_unfolded=self.unfold.isChecked())
+        self._session.remember(ResultState, notes_unfolded=self.unfold.isChecked())
 
     def _take_suggestion(self) -> None:
         session = self._session
@@ -210,3 +197,31 @@ def _coarseness(run: Run) -> list[Text]:
     if run.trace.finest:
         return [msg("To save memory, this run keeps only its larger steps.")]
     return []
+
+
+class Board(Panel):
+    """Beside the canvas when presenting: the step's table and plot, or else the pseudo-code."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "drawn.step")
+        self.table = CalculationTable(session)
+        view = self.table.view
+        view.setStyleSheet(f"font-size: {round(_TABLE_TEXT * session.appearance.zoom)}px")
+        view.ensurePolished()
+        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 3)
+        self.plot = StepPlot(session)
+        self.code = scroller(holder(column(Pseudocode(session), None)))
+        parts = {self.table: 3, self.plot: 2, self.code: 1}
+        self.setLayout(column(*parts, margin=8, stretch=parts))
+        # Its size never depends on what it shows.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh_if_shown()
+
+    def refresh(self) -> None:
+        room = self.height() / self._session.appearance.zoom
+        has_table, has_plot = table_and_plot(self._session.display.drawn, room)
+        self.table.setVisible(has_table)
+        self.plot.setVisible(has_plot)
+        self.code.setHidden(has_table or has_plot)

@@ -18,7 +18,8 @@ from knnlab.scene.plots.dendrogram import DendrogramLayout
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import column, combo, describe, fill
+from knnlab.ui.widgets import combo, describe, fill
+from knnlab.ui.widgets.layout import column
 from knnlab.ui.widgets.panel import Panel, Spotlight
 
 REACH = 7  # pixels
@@ -149,7 +150,12 @@ class StepPlot(Panel):
         self.view.setMinimumHeight(130)
         self._dendrogram = DendrogramGestures(session, self.view, roomy, self.refresh)
         self.view.clicked.connect(self._click)
-        self.picker = combo(tr("Plot"), tr("Which plot to show."), {}, self._prefer)
+        self.picker = combo(
+            tr("Plot"),
+            tr("Which plot to show."),
+            {},
+            lambda kind: session.set_panel_state(PlotState(kind)),
+        )
         self.setLayout(column(self.picker, self.view))
         session.watch(self._follow_step, "drawn.step", PlotState)
 
@@ -157,9 +163,6 @@ class StepPlot(Panel):
     def _plot(self) -> Plot | None:
         plots, state = self._session.display.drawn.plots, self._session.panel_state(PlotState)
         return min(plots, key=lambda plot: _kind(plot) != state.preferred, default=None)
-
-    def _prefer(self, kind: str) -> None:
-        self._session.set_panel_state(PlotState(kind))
 
     def _follow_step(self) -> None:
         self._cell = None
@@ -188,8 +191,7 @@ class StepPlot(Panel):
         if session.run is None:
             return
         if isinstance(plot, Curve) and plot.sets and plot.series and len(xs := plot.series[0].x):
-            nearest = {plot.sets: xs[np.abs(xs - x).argmin()].item()}
-            session.edit(msg("Change an option"), edits.set_options(session.document, **nearest))
+            session.set_options(**{plot.sets: xs[np.abs(xs - x).argmin()].item()})
         elif isinstance(plot, Matrix) and plot.cell_of_point is not None:
             cell = round(-y), round(x)
             if all(0 <= place < size for place, size in zip(cell, plot.values.shape, strict=True)):

@@ -18,7 +18,8 @@ from knnlab.core.scores import Scores, score_clustering
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, listing, msg, number, tr
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, column, describe, label, narrow, say, say_or_hide, show_all
+from knnlab.ui.widgets import button, describe, label, say, say_or_hide
+from knnlab.ui.widgets.layout import column, narrow, show_all
 from knnlab.ui.widgets.panel import Panel, Spotlight
 
 _FOLDED = ("silhouette", "ari", "nmi")
@@ -37,8 +38,10 @@ _TILES: dict[str, tuple[Text, Text]] = {
 
 
 @dataclass(frozen=True)
-class ScoreState:
-    unfolded: bool = False
+class ResultState:
+    scores_unfolded: bool = False
+    notes_unfolded: bool = False
+    swapped: bool = False  # of a table and a plot that do not both fit, the second is shown
 
 
 def _score(run: Run, control: Control) -> tuple[Run, Scores]:
@@ -73,14 +76,14 @@ class ScoreTiles(QWidget):
         self.review = button(tr("Select broken"), tip, self._review, "flat", styleSheet=_FLAT)
         grid.addWidget(self.more, 0, 3)
         grid.addWidget(self.review, 4, 0, 1, 4, Qt.AlignmentFlag.AlignLeft)
-        session.watch(self._arrange, ScoreState)
+        session.watch(self._arrange, ResultState)
 
     def _unfold(self) -> None:
-        unfolded = self._session.panel_state(ScoreState).unfolded
-        self._session.set_panel_state(ScoreState(not unfolded))
+        unfolded = self._session.panel_state(ResultState).scores_unfolded
+        self._session.remember(ResultState, scores_unfolded=not unfolded)
 
     def _arrange(self) -> None:
-        run, unfolded = self._run, self._session.panel_state(ScoreState).unfolded
+        run, unfolded = self._run, self._session.panel_state(ResultState).scores_unfolded
         if run is None:
             return
         self.more.setText(tr("Fewer scores") if unfolded else tr("More scores"))

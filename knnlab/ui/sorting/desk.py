@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -217,7 +217,7 @@ class Desk(QObject):
             self.show(self.browsed, self.start_after(pages))
 
     def _remember(self, **changes: object) -> None:
-        self._session.set_panel_state(replace(self.state, **changes))  # type: ignore[arg-type]
+        self._session.remember(DeskState, **changes)
         self.changed.emit()
 
     # Moves, which wait for their page to be accepted

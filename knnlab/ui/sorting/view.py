@@ -15,21 +15,9 @@ from knnlab.ui.sorting.names import NameList, digit_keys
 from knnlab.ui.sorting.tiles import Tiles
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import (
-    Action,
-    button,
-    column,
-    describe,
-    enable,
-    holder,
-    icon,
-    label,
-    lazily,
-    row,
-    say,
-    show_all,
-)
+from knnlab.ui.widgets import Action, button, describe, enable, icon, label, lazily, say
 from knnlab.ui.widgets.dialog import Popup
+from knnlab.ui.widgets.layout import column, holder, row, show_all
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 _ENTER = (Key.Key_Return, Key.Key_Enter)

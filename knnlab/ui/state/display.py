@@ -2,13 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from knnlab.core.algorithm import Task
-from knnlab.core.arrays import NONE, Floats
+from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.links import Links
 from knnlab.core.methods import DEFAULT_KEYS
-from knnlab.core.narration.exhibits import Overlay, Plot
+from knnlab.core.narration.exhibits import Overlay, Pairs, Plot, Stroke
 from knnlab.core.narration.steps import Step
 from knnlab.document.changes import ANNOTATIONS
 from knnlab.document.defaults import ASKING_METHOD
@@ -19,11 +24,53 @@ from knnlab.i18n import Text
 from knnlab.scene.projections.projection import Projection
 from knnlab.ui.state.player import Playback
 from knnlab.ui.state.runner import RunState
-from knnlab.ui.state.selection import Implied, Items
 
 CLUSTERING_TOOLS = ("must", "cannot", "centre")
 # Through a change of these, notices stay until they are checked again: a drag must not flicker.
 _KEEPS_NOTICES = ANNOTATIONS | {"values", "start", "labels", "classes", "names"}
+
+
+_NOTHING: Ints = np.empty(0, dtype=int)
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """Some points, and some links by their position in `document.links`."""
+
+    rows: Ints = field(default_factory=_NOTHING.copy)
+    links: Ints = field(default_factory=_NOTHING.copy)
+
+    @classmethod
+    def of(cls, rows: ArrayLike, links: ArrayLike) -> "Items":
+        return cls(np.asarray(rows, dtype=int), np.asarray(links, dtype=int))
+
+    def __bool__(self) -> bool:
+        return bool(len(self.rows) or len(self.links))
+
+    def carried(self, before: Document, after: Document) -> "Items":
+        """The same items after an edit: points by their id, links while no link has moved."""
+        rows, links = self.rows, self.links
+        if len(rows) and after.ids is not before.ids:
+            rows = np.flatnonzero(np.isin(after.ids, before.ids[rows]))
+        if len(links) and not np.array_equal(before.links.pairs, after.links.pairs):
+            links = _NOTHING
+        return self if rows is self.rows and links is self.links else Items(rows, links)
+
+
+@dataclass(frozen=True, eq=False)
+class Implied:
+    """Links that follow from the given ones."""
+
+    links: Links
+    # For one of them, on the GUI thread: a sentence, and the given links that imply it.
+    explain: Callable[[int], tuple[Text, Ints]]
+
+    @cached_property
+    def overlays(self) -> tuple[Pairs, Pairs]:
+        return (
+            Pairs(self.links.must_pairs, Stroke.IMPLIED_MUST),
+            Pairs(self.links.cannot_pairs, Stroke.IMPLIED_CANNOT),
+        )
 
 
 @dataclass(frozen=True)
@@ -59,9 +106,12 @@ class Drawn:
     step: Step | None
 
     @property
+    def exhibits(self) -> Sequence[object]:
+        return self.step.exhibits if self.step else ()
+
+    @property
     def plots(self) -> list[Plot]:
-        exhibits = self.step.exhibits if self.step else ()
-        return [each for each in exhibits if isinstance(each, Plot)]
+        return [each for each in self.exhibits if isinstance(each, Plot)]
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,33 @@
 """The commands on the selection and the classes that menus, keys and panels share."""
 
+from collections.abc import Callable
+
+from knnlab.core.algorithm import Task
 from knnlab.core.problem import Clustering
 from knnlab.document import edits
-from knnlab.i18n import Message, msg
+from knnlab.i18n import Text, msg
 from knnlab.ui.state.session import Session
 
-
-def needs_points(session: Session) -> Message | None:
-    """Why a command on points cannot be used now, or None if it can."""
-    return None if len(session.selection.rows) else msg("Select some points first.")
+Obstacle = Callable[[Session], Text | None]  # why a command cannot be used now, or None if it can
 
 
-def needs_any_link(session: Session) -> Message | None:
-    return None if len(session.document.links) else msg("There are no links yet.")
+def needs(test: Callable[[Session], object], reason: Text) -> Obstacle:
+    return lambda session: None if test(session) else reason
 
 
-def needs_clusters(session: Session) -> Message | None:
-    found = session.run is not None and isinstance(session.run.result, Clustering)
-    return None if found else msg("Run a clustering method first.")
+needs_points = needs(lambda s: len(s.selection.rows), msg("Select some points first."))
+needs_links = needs(lambda s: len(s.selection.links), msg("Select some links first."))
+needs_any_link = needs(lambda s: len(s.document.links), msg("There are no links yet."))
+needs_cluster_task = needs(
+    lambda s: s.document.settings.task is Task.CLUSTER, msg("Switch to Clustering first.")
+)
+needs_clusters = needs(
+    lambda s: s.run and isinstance(s.run.result, Clustering), msg("Run a clustering method first.")
+)
 
 
 def add_class(session: Session) -> None:
-    session.edit(msg("Add a class"), edits.add_class(session.document))
+    session.apply(msg("Add a class"), edits.add_class)
     session.choose_class(len(session.document.classes) - 1)
 
 
@@ -36,5 +42,4 @@ def choose_class(session: Session, label: int) -> None:
 
 
 def relabel_selection(session: Session, label: int) -> None:
-    document = edits.relabel(session.document, session.selection.rows, label)
-    session.edit(msg("Change the class of points"), document)
+    session.apply(msg("Change the class of points"), edits.relabel, session.selection.rows, label)

@@ -1,5 +1,6 @@
 """A cursor over the steps of a run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -116,8 +117,7 @@ class Player(QObject):
     @property
     def has_questions(self) -> bool:
         """Whether a step of this size, other than a point step, settles a label."""
-        steps = (entry for entry in self._trace.entries if isinstance(entry, Step))
-        return any(step.decides is not None and step.level >= self.level for step in steps)
+        return any(step.decides is not None and step.level >= self.level for step in self._steps())
 
     @property
     def interval(self) -> int:
@@ -185,6 +185,9 @@ class Player(QObject):
             self.verdict = GuessOutcome(guess, bool(asked.labels[asked.decides] == guess))
             self.changed.emit()
 
+    def _steps(self) -> Iterator[Step]:
+        return (entry for entry in self._trace.entries if isinstance(entry, Step))
+
     def _advance(self) -> None:
         if not self.at_end and not (self.quiz and self._ask_after(self.index)):
             self._go(self.index + 1)
@@ -198,10 +201,8 @@ class Player(QObject):
         if following.decides is None:
             # Several steps about one point, such as a query's distances and votes, lead to it.
             subjects = _subjects(self.timeline[index]) & _subjects(following)
-            steps = (entry for entry in self._trace.entries if isinstance(entry, Step))
-            ends = (
-                s for s in steps if s.decides in subjects and s.iteration == following.iteration
-            )
+            iteration = following.iteration
+            ends = (s for s in self._steps() if s.decides in subjects and s.iteration == iteration)
             asked = self.timeline.like(end) if subjects and (end := next(ends, None)) else index
         if asked <= index or asked in self._answered or self.timeline[asked].decides is None:
             return False

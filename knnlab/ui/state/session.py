@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,13 +27,11 @@ from knnlab.files.limits import most_words
 from knnlab.i18n import Text, msg
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.projections.projection import fitted_bounds
-from knnlab.ui.state.display import CLUSTERING_TOOLS, Display, Drawn, Notice
+from knnlab.ui.state.display import CLUSTERING_TOOLS, Display, Drawn, Implied, Items, Notice
 from knnlab.ui.state.jobs import Jobs
 from knnlab.ui.state.origin import Origin
 from knnlab.ui.state.player import Player
-from knnlab.ui.state.projector import Projector
-from knnlab.ui.state.runner import RUN_JOB, Runner, RunState
-from knnlab.ui.state.selection import Implied, Items
+from knnlab.ui.state.runner import RUN_JOB, Projector, Runner, RunState
 
 T = TypeVar("T")
 
@@ -59,7 +58,7 @@ class Session(QObject):
         self._runner.changed.connect(self._publish)
         self.player.changed.connect(self._publish)
         self._projector.finished.connect(self._keep_places)
-        self._projector.abandoned.connect(self._show_columns)
+        self._projector.abandoned.connect(partial(self.set_view, axes=(0, 1), bounds=None))
 
     # Publishing
 
@@ -75,6 +74,11 @@ class Session(QObject):
             return [*(get(self.display) for get in getters), *map(self.display.panels.get, kinds)]
 
         self.published.connect(_Watcher(read, slot).check)
+
+    def follow(self, slot: Callable[[], object], *parts: str | type) -> None:
+        """Like `watch`, and call it now too."""
+        self.watch(slot, *parts)
+        slot()
 
     def _publish(self, **changes: Any) -> None:
         view = changes.pop("view", self.view)
@@ -221,6 +225,13 @@ class Session(QObject):
             self.history.push(carry_start(self.document, document, self.run), title, gesture)
             self._follow_history()
 
+    def apply(self, title: Text, edit: Callable[..., Document], *args: Any, **named: Any) -> None:
+        """Edit the document with a function that takes it first, as those of `edits` do."""
+        self.edit(title, edit(self.document, *args, **named))
+
+    def set_options(self, gesture: object = None, /, **options: Any) -> None:
+        self.edit(msg("Change an option"), edits.set_options(self.document, **options), gesture)
+
     def set_up(self, title: Text, lab: Lab) -> None:
         """Put a lab in place of the work as one undo, at the step that its view names."""
         self.history.push(lab.document, title)
@@ -297,9 +308,6 @@ class Session(QObject):
     def _keep_places(self, places: Places | None) -> None:
         self._publish(view=replace(self.view, places=places or self.view.places))
 
-    def _show_columns(self) -> None:
-        self.set_view(axes=(0, 1), bounds=None)
-
     def take_tool(self, tool: str) -> None:
         if tool in CLUSTERING_TOOLS:
             self.switch_task(Task.CLUSTER)
@@ -307,8 +315,8 @@ class Session(QObject):
 
     def switch_task(self, task: Task) -> None:
         if task is not self.document.settings.task:
-            document = edits.switch_task(self.document, self.display.last_methods[task])
-            self.edit(msg("Change the algorithm"), document)
+            method = self.display.last_methods[task]
+            self.apply(msg("Change the algorithm"), edits.switch_task, method)
 
     def choose_class(self, label: int) -> None:
         self._publish(chosen_class=label)
@@ -323,6 +331,10 @@ class Session(QObject):
 
     def set_panel_state(self, state: object) -> None:
         self._publish(panels={**self.display.panels, type(state): state})
+
+    def remember(self, kind: type, **changes: Any) -> None:
+        """Change some fields of a panel's state."""
+        self.set_panel_state(replace(self.panel_state(kind), **changes))
 
     def select(self, rows: ArrayLike = (), links: ArrayLike = ()) -> None:
         self._publish(selection=Items.of(rows, links))

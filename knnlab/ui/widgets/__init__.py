@@ -1,15 +1,15 @@
 """Small widgets, made the same way everywhere: plain text, a tooltip, an accessible name.
 
 Their makers take any further Qt `properties` by name, as Qt's constructors do.
-The modules hold the larger parts that features share: panels, dialogs, tables, typed values.
+The modules hold what else features share: layouts, panels, dialogs, tables, typed values.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from html import escape
 from importlib import import_module
-from typing import Any, TypedDict, TypeVar, Unpack
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import (
@@ -26,20 +26,13 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QGridLayout,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QMessageBox,
     QProgressBar,
     QPushButton,
-    QScrollArea,
-    QSizePolicy,
     QSpinBox,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -112,14 +105,6 @@ def label(text: Text = "", tone: str = "", *, wrap: bool = False, **properties: 
     return widget
 
 
-def narrow(widget: W) -> W:
-    """Keep a widget from widening its panel, however long one of its words is."""
-    policy = widget.sizePolicy()
-    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
-    widget.setSizePolicy(policy)
-    return widget
-
-
 def say(widget: QLabel | QAbstractButton, text: Text, tone: str | None = None) -> None:
     """Set a label's or a button's text and, if one is given, its tone."""
     widget.setText(str(text) if isinstance(widget, QLabel) else literal(text))
@@ -131,11 +116,6 @@ def say_or_hide(widget: QLabel | QAbstractButton, text: Text, tone: str | None =
     """Like `say`, but a widget with nothing to say takes no room."""
     say(widget, text, tone)
     widget.setVisible(bool(widget.text()))
-
-
-def show_all(is_shown: object, *widgets: QWidget) -> None:
-    for widget in widgets:
-        widget.setVisible(bool(is_shown))
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
@@ -221,79 +201,6 @@ def show_progress(bar: QProgressBar, share: float | None) -> None:
     bar.setValue(round(1000 * (share or 0)))
 
 
-Part = QWidget | QLayout
-
-
-class _Spacing(TypedDict, total=False):
-    margin: int | tuple[int, int, int, int]  # all round, or left, top, right and bottom
-    spacing: int
-    stretch: Mapping[Any, int]  # how the items share the spare room
-
-
-def _filled(box: QBoxLayout, items: tuple[Part | None, ...], options: _Spacing) -> QBoxLayout:
-    margin = options.get("margin", 0)
-    box.setContentsMargins(*((margin,) * 4 if isinstance(margin, int) else margin))
-    box.setSpacing(options.get("spacing", 6))
-    stretch = options.get("stretch", {})
-    for item in items:
-        if item is None:
-            box.addStretch()
-        elif isinstance(item, QLayout):
-            box.addLayout(item, stretch.get(item, 0))
-        else:
-            box.addWidget(item, stretch.get(item, 0))
-    return box
-
-
-def row(*items: Part | None, **options: Unpack[_Spacing]) -> QBoxLayout:
-    """The items side by side; None is an empty stretch."""
-    return _filled(QHBoxLayout(), items, options)
-
-
-def column(*items: Part | None, **options: Unpack[_Spacing]) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, options)
-
-
-def grid(*lines: Sequence[QWidget], stretch: Sequence[int]) -> QGridLayout:
-    """Lines of widgets, whose columns share the spare width as `stretch` says."""
-    layout = QGridLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(6)
-    for down, line in enumerate(lines):
-        for across, widget in enumerate(line):
-            layout.addWidget(widget, down, across)
-            layout.setColumnStretch(across, stretch[across])
-    return layout
-
-
-def scroller(content: QWidget) -> QScrollArea:
-    """An area that scrolls up and down, and leaves the arrow keys to the player."""
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(content)
-    return area
-
-
-def holder(layout: QLayout, name: str = "") -> QWidget:
-    """A widget round a layout; the style sheet knows it by `name`."""
-    widget = QWidget()
-    widget.setObjectName(name)
-    widget.setLayout(layout)
-    return widget
-
-
-def empty(layout: QLayout) -> None:
-    """Delete everything that a layout holds."""
-    while (item := layout.takeAt(0)) is not None:
-        if (widget := item.widget()) is not None:
-            widget.hide()
-            widget.deleteLater()
-        elif (inner := item.layout()) is not None:
-            empty(inner)
-            inner.deleteLater()
-
-
 def tint(colour: Colour, opacity: float) -> QColor:
     made = QColor(colour)
     made.setAlphaF(opacity)
@@ -338,11 +245,19 @@ def icon(name: str, colour: Colour = "#000000") -> QIcon:
     return QIcon(without_engine(pixmap))
 
 
+def message_box(
+    parent: QWidget | None, sign: QMessageBox.Icon, title: Text, text: Text
+) -> QMessageBox:
+    box = QMessageBox(
+        sign, str(title), str(text), parent=parent, textFormat=Qt.TextFormat.PlainText
+    )
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
 def tell(parent: QWidget | None, title: Text, message: Text, details: str = "") -> QMessageBox:
     """Report a failure that is not about the data, such as a missing file, without blocking."""
-    box = QMessageBox(QMessageBox.Icon.Warning, str(title), str(message), parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
+    box = message_box(parent, QMessageBox.Icon.Warning, title, message)
     box.setDetailedText(details)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
     return box

@@ -25,7 +25,8 @@ from knnlab.core.errors import InputError
 from knnlab.i18n import Text, msg, tr
 from knnlab.ui.state.preferences import remember_folder, starting_folder
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import Action, column, label, literal, show_progress, timer, tooltip
+from knnlab.ui.widgets import Action, label, literal, message_box, show_progress, timer, tooltip
+from knnlab.ui.widgets.layout import column
 
 Buttons = QDialogButtonBox.StandardButton
 _CANCEL = msg("Cancel")
@@ -161,9 +162,7 @@ def ask(
     is_risky: bool = False,
 ) -> None:
     """Ask a question. Escape refuses, and Enter gives the first answer unless it `is_risky`."""
-    box = QMessageBox(QMessageBox.Icon.Question, str(title), str(question), parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box = message_box(parent, QMessageBox.Icon.Question, title, question)
     roles, actions = QMessageBox.ButtonRole, dict[QAbstractButton, Action]()
     for role, offered in ((roles.AcceptRole, answers), (roles.DestructiveRole, destructive or {})):
         for text, action in offered.items():

@@ -1,8 +1,6 @@
 """What the tabs of the side panel and their pages share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from knnlab.core.narration.exhibits import Overlay
-from knnlab.ui.state.selection import Items
+from knnlab.ui.state.display import Items
 from knnlab.ui.state.session import Session
 
 
@@ -34,10 +32,6 @@ class Panel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
-
-    def remember(self, kind: type, **changes: Any) -> None:
-        """Change some fields of a state that the session keeps for the panel."""
-        self._session.set_panel_state(replace(self._session.panel_state(kind), **changes))
 
 
 class Spotlight:

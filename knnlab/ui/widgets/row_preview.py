@@ -6,15 +6,24 @@ from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from knnlab.core.algorithm import Task
+from knnlab.core.problem import Role
+from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document
+from knnlab.i18n import tr
 from knnlab.scene.rows.pictures import CRISP_UP_TO, row_pixels
 from knnlab.scene.rows.words import row_text, shortened, value_lines
 from knnlab.scene.shapes import Pixels
-from knnlab.ui.widgets import column, label, narrow, say_or_hide, set_tone, tooltip
+from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import label, say_or_hide, set_tone, tooltip
+from knnlab.ui.widgets.layout import column, narrow
 
 _LONGEST_TEXT = 280
 _SMALLEST_SIDE = 64
 _LONG_WORD = re.compile(r"[!-~]{19,}")
+_MOST_FEATURES = 8
+_LONGEST_TIP = 400
+_TIP_SIDE = 96
 
 
 def pixmap_of(pixels: Pixels, side: int, ratio: float = 2.0) -> QPixmap:
@@ -103,3 +112,40 @@ class RowPreview(QWidget):
         set_tone(self.name, "heading" if pixels is None and not text else "muted")
         self.setAccessibleName(text or document.name(row))
         self.setToolTip(tooltip(shortened(text, 2000)))
+
+
+def _describe_point(session: Session, row: int) -> str:
+    document, run, step = session.display.seen(session.document), session.run, session.step
+    lines = [document.name(row)]
+    if (label := document.labels[row]) >= 0:
+        lines.append(tr("Class: {name}", name=document.classes[label].name))
+    if document.roles[row] == Role.VALIDATION:
+        lines.append(tr("Kept out of the training set, to test on"))
+    if run is not None and step is not None and step.labels is not None:
+        place = run.prepared.problem_rows[row]
+        found = int(step.labels[place]) if place >= 0 else -1
+        if found >= 0 and document.settings.task is Task.CLUSTER:
+            labels = run.prepared.by_document_row(step.labels)
+            name = cluster_names(document, labels, numbered=True)[found]
+            lines.append(tr("Cluster: {name}", name=name))
+        elif found >= 0:
+            lines.append(tr("Predicted class: {name}", name=document.classes[found].name))
+    return "\n".join([*lines, *value_lines(document, row, _MOST_FEATURES)])
+
+
+def point_tooltip(session: Session, row: int) -> str:
+    """The markup of a row's tooltip: its picture and text, then its name, class and values."""
+    pixels, text = row_pixels(session.document, row), row_text(session.document, row)
+    parts = [tooltip(_describe_point(session, row))]
+    if text:
+        parts.insert(0, f"<b>{tooltip(shortened(text, _LONGEST_TIP))}</b>")
+    if pixels is not None:
+        parts.insert(0, picture_markup(pixels, round(_TIP_SIDE * session.appearance.zoom)))
+    return "".join(parts)
+
+
+def describe_link(document: Document, link: int) -> str:
+    first, second = map(document.name, document.links.pairs[link])
+    if document.links.must[link]:
+        return tr("{first} and {second} must be in the same cluster.", first=first, second=second)
+    return tr("{first} and {second} cannot be in the same cluster.", first=first, second=second)

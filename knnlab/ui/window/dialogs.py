@@ -1,19 +1,23 @@
-"""Two small forms: that of a class, and that of the ranges of the axes."""
+"""Small forms: those of a class, of the ranges of the axes, and of a new point."""
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from knnlab.core.errors import InputError
+from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import PointClass
-from knnlab.i18n import msg, number, tr
+from knnlab.i18n import listing, msg, number, tr
 from knnlab.scene.appearance import class_symbol
-from knnlab.ui.canvas.icons import marker_icon
+from knnlab.ui.canvas.painter import marker_icon
 from knnlab.ui.canvas.scene_view import SceneView
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button
+from knnlab.ui.widgets import button, combo
 from knnlab.ui.widgets.dialog import FormDialog
 from knnlab.ui.widgets.typed import typed_number
+from knnlab.ui.widgets.typed_row import typed_row
+
+_QUERY = -2
 
 
 def edit_class(session: Session, index: int, parent: QWidget) -> FormDialog:
@@ -42,15 +46,13 @@ def edit_class(session: Session, index: int, parent: QWidget) -> FormDialog:
         session.edit(msg("Delete the class"), edits.delete_class(session.document, index))
         dialog.reject()
 
-    swatch = button(tr("Choose…"), tr("Choose this class’s colour."), ask_colour)
-    swatch.setIcon(marker_icon(class_symbol(index), first_colour))
-    dialog = FormDialog(
-        parent, tr("Change a class"), {tr("Name"): name, tr("Colour"): swatch}, apply
-    )
+    marker = marker_icon(class_symbol(index), first_colour)
+    swatch = button(tr("Choose…"), tr("Choose this class’s colour."), ask_colour, icon=marker)
+    fields = {tr("Name"): name, tr("Colour"): swatch}
+    dialog = FormDialog(parent, tr("Change a class"), fields, apply)
     remove = button(tr("Delete the class"), tr("Its points stay, without a class."), delete)
     dialog.buttons.addButton(remove, QDialogButtonBox.ButtonRole.ResetRole)
-    dialog.open()
-    return dialog
+    return dialog.opened()
 
 
 def ask_axis_ranges(canvas: SceneView, parent: QWidget) -> FormDialog:
@@ -63,6 +65,24 @@ def ask_axis_ranges(canvas: SceneView, parent: QWidget) -> FormDialog:
             raise InputError(msg("Left must be less than right, and bottom less than top."))
         canvas.look_at((left, right, bottom, top))
 
-    dialog = FormDialog(parent, tr("Axis ranges"), dict(zip(titles, fields, strict=True)), apply)
-    dialog.open()
-    return dialog
+    return FormDialog(
+        parent, tr("Axis ranges"), dict(zip(titles, fields, strict=True)), apply
+    ).opened()
+
+
+def add_point(session: Session, parent: QWidget) -> FormDialog:
+    document = session.document
+    coordinates = QLineEdit(placeholderText=str(listing(document.features)))
+    kinds = {**dict(enumerate(document.class_names)), -1: tr("No class"), _QUERY: tr("Query")}
+    chosen = _QUERY if session.display.tool == "query" else session.display.label
+    kind = combo(tr("Class"), "", kinds, chosen=chosen)
+
+    def apply() -> None:
+        widened, values = typed_row(coordinates.text(), session.document)
+        role = Role.QUERY if kind.currentData() == _QUERY else Role.DATA
+        added = edits.add_points(widened, values, kind.currentData(), role)
+        session.edit(msg("Add a point"), added)
+        session.select([len(added) - 1])
+
+    fields = {tr("Coordinates"): coordinates, tr("Class"): kind}
+    return FormDialog(parent, tr("Add a point"), fields, apply).opened()

@@ -10,7 +10,8 @@ from shiboken6 import delete, isValid
 
 from knnlab.i18n import language, tr
 from knnlab.locations import MANUAL
-from knnlab.ui.widgets import button, column, icon, row
+from knnlab.ui.widgets import button, icon
+from knnlab.ui.widgets.layout import column, row
 
 _USUAL_SIZE = QSize(740, 900)
 _MARGIN, _GAP = 20, 10  # pixels

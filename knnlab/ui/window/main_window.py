@@ -19,12 +19,11 @@ from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import application, icon, lazily, soon, tell
-from knnlab.ui.window.base_window import BaseWindow
+from knnlab.ui.window.base_window import BaseWindow, apply_appearance
 from knnlab.ui.window.commands import menus
 from knnlab.ui.window.commands.edit import selection_commands
 from knnlab.ui.window.menus import Menus
 from knnlab.ui.window.status import StatusBar
-from knnlab.ui.window.theme import apply_appearance
 from knnlab.ui.window.toolbar import Toolbar
 from knnlab.ui.window.workspace import Workspace
 
@@ -61,7 +60,8 @@ class Window(BaseWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         session.watch(self._show_title, "document", "path", "modified", "lab_number")
         session.watch(self._place_bars, "arrangement.controls", "is_sorting")
-        self.restyled.connect(self._rebuild_soon)
+        # Not at once: the menu that asked for it is still handling its click.
+        self.restyled.connect(lambda: soon(self, self._rebuild))
         session.open_requested.connect(self._open_when_safe)
         session.jobs.refused.connect(self._show_refusal)
 
@@ -105,10 +105,6 @@ class Window(BaseWindow):
             surface = self.workspace.canvas.viewport()
             surface.setUpdatesEnabled(False)
             soon(surface, lambda: surface.setUpdatesEnabled(True), 10)
-
-    def _rebuild_soon(self) -> None:
-        # The menu that asked for it is still handling its click.
-        soon(self, self._rebuild)
 
     def _rebuild(self) -> None:
         self.removeToolBar(self.toolbar)

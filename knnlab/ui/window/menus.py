@@ -25,7 +25,7 @@ class Command:
     title: Text
     run: Callable[[], object]
     keys: tuple[str, ...] = ()
-    unless: Callable[[Session], Text | None] | None = None  # why it cannot be used now
+    unless: editing.Obstacle | None = None
     checked: Callable[[], bool] | None = None
     tip: Text = ""
     name: str = ""  # of its icon, for those that the toolbar shows
@@ -62,8 +62,7 @@ class Menus(QMenuBar):
         for menu in menus:
             self._fill(self.addMenu(str(menu.title)), menu)
         self._add_class_keys()
-        self.refresh()
-        self._session.watch(self.refresh, "document", "selection", "drawn.run", "tool")
+        session.follow(self.refresh, "document", "selection", "drawn.run", "tool")
 
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         widget.setToolTipsVisible(True)
@@ -120,23 +119,17 @@ class Menus(QMenuBar):
 
     def refresh(self) -> None:
         for action, command in self._commands.items():
-            if command.unless is not None or command.checked is not None:
-                self._refresh_action(action, command)
+            if command.checked is not None:
+                action.setChecked(command.checked())
+            if command.unless is not None:
+                reason = command.unless(self._session)
+                if action.isEnabled() != (reason is None):
+                    action.setEnabled(reason is None)
+                    action.setToolTip(tooltip(reason or _tip(action, command)))
         undo, redo = self._session.history.undo_title, self._session.history.redo_title
-        self.actions_by_name["undo"].setText(
-            literal(tr("Undo: {edit}", edit=undo) if undo else tr("Undo"))
-        )
-        self.actions_by_name["redo"].setText(
-            literal(tr("Redo: {edit}", edit=redo) if redo else tr("Redo"))
-        )
-
-    def _refresh_action(self, action: QAction, command: Command) -> None:
-        if command.checked is not None:
-            action.setChecked(command.checked())
-        reason = command.unless(self._session) if command.unless else None
-        if action.isEnabled() != (reason is None):
-            action.setEnabled(reason is None)
-            action.setToolTip(tooltip(reason or _tip(action, command)))
+        actions = self.actions_by_name
+        actions["undo"].setText(literal(tr("Undo: {edit}", edit=undo) if undo else tr("Undo")))
+        actions["redo"].setText(literal(tr("Redo: {edit}", edit=redo) if redo else tr("Redo")))
 
     def show_selection_menu(self) -> None:
         if not hasattr(self, "_popup"):

@@ -13,7 +13,8 @@ from knnlab.ui.method.notices import Notices
 from knnlab.ui.method.panel import MethodPanel
 from knnlab.ui.method.pseudocode import Pseudocode
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import column, lazily, literal, soon
+from knnlab.ui.widgets import lazily, literal, soon
+from knnlab.ui.widgets.layout import column
 
 
 def _clusters(method: Algorithm) -> bool:
@@ -94,13 +95,9 @@ class SidePanel(QWidget):
         parts = method, method.more, self.notices, self.tabs, self.pseudocode, self._stack
         self.setLayout(column(*parts, margin=(10, 8, 10, 6), stretch={self._stack: 1}))
         self.setMinimumWidth(340)
-        self.tabs.currentChanged.connect(self._open_tab)
-        session.watch(self._arrange, "arrangement", "notices", "document")
+        self.tabs.currentChanged.connect(lambda position: session.arrange(tab=list(TABS)[position]))
         self.notices.refresh()
-        self._arrange()
-
-    def _open_tab(self, position: int) -> None:
-        self._session.arrange(tab=list(TABS)[position])
+        session.follow(self._arrange, "arrangement", "notices", "document")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fit_more()
@@ -130,6 +127,5 @@ class SidePanel(QWidget):
         blocked = any(notice.blocking for notice in display.notices.values())
         studying = current == "result" and bool(display.arrangement.study) and _clusters(method)
         needs_room = studying or (current == "probe" and display.document.shows_content)
-        self.pseudocode.setHidden(
-            more or blocked or needs_room or not TABS[current].under_pseudocode
-        )
+        has_room = TABS[current].under_pseudocode and not (more or blocked or needs_room)
+        self.pseudocode.setVisible(has_room)

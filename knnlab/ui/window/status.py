@@ -1,7 +1,7 @@
 """The status bar: the tool's hint, passing remarks, long jobs, and what the document holds."""
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
@@ -10,7 +10,8 @@ from knnlab.i18n import Text, plural, tr
 from knnlab.ui.canvas.tools import TOOLS
 from knnlab.ui.state.jobs import Job
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, label, set_tone, show_progress, tooltip
+from knnlab.ui.widgets import button, label, set_tone, show_progress, timer, tooltip
+from knnlab.ui.widgets.layout import show_all
 
 _REMARK_MILLISECONDS = 7000
 _WORTH_SHOWING_SECONDS = 0.25
@@ -34,16 +35,14 @@ class StatusBar(QStatusBar):
         self.remark.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._activity, self._progress = label(), QProgressBar(textVisible=False)
         self._progress.setFixedWidth(120)
-        self._cancel = button(tr("Cancel"), tr("Stop this work."), self._cancel_job, "flat")
-        self._cancel.setStyleSheet("padding: 0 4px;")
+        tip, style = tr("Stop this work."), "padding: 0 4px;"
+        self._cancel = button(tr("Cancel"), tip, self._cancel_job, "flat", styleSheet=style)
         self.setContentsMargins(8, 0, 8, 0)
         self.addWidget(self.remark, 1)
         for widget in (self._activity, self._progress, self._cancel, self._counts):
             self.addPermanentWidget(widget)
-        self._expiry = QTimer(self, singleShot=True, interval=_REMARK_MILLISECONDS)
-        self._expiry.timeout.connect(self._show_hint)
-        self._poll = QTimer(self, interval=100)
-        self._poll.timeout.connect(self._show_job)
+        self._expiry = timer(self, self._show_hint, _REMARK_MILLISECONDS)
+        self._poll = timer(self, self._show_job, 100, repeats=True)
         session.watch(self._show_hint, "tool", "chosen_class", "lab_number", "is_sorting")
         session.said.connect(self._show_remark)
         session.watch(self._show_counts, "document", "selection")
@@ -87,8 +86,7 @@ class StatusBar(QStatusBar):
         elif not self._poll.isActive():
             self._poll.start()
         is_shown = job is not None and job.control.age > _WORTH_SHOWING_SECONDS
-        for widget in (self._activity, self._progress, self._cancel):
-            widget.setVisible(is_shown)
+        show_all(is_shown, self._activity, self._progress, self._cancel)
         if job is not None:
             self._activity.setText(str(job.title))
             show_progress(self._progress, job.control.share)

@@ -11,12 +11,13 @@ from knnlab.core.algorithm import Task
 from knnlab.core.arrays import NONE
 from knnlab.document.model import PointClass
 from knnlab.i18n import tr
-from knnlab.ui.canvas.icons import class_icon
+from knnlab.ui.canvas.painter import class_icon
 from knnlab.ui.canvas.tools import TOOLS
 from knnlab.ui.state import editing
 from knnlab.ui.state.display import CLUSTERING_TOOLS
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import describe, empty, holder, icon, literal, on_click, row, set_tone
+from knnlab.ui.widgets import describe, icon, literal, on_click, set_tone
+from knnlab.ui.widgets.layout import empty, holder, row
 
 _MOST_BUTTONS = 12
 _LONGEST_NAME = 110  # pixels
@@ -49,8 +50,7 @@ class ClassBar(QWidget):
         self.add_button.setAccessibleName(add.iconText())
         self.setLayout(row(self._row, self._more, self.add_button, None, spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        session.watch(self._refresh, "document.classes", "label")
-        self._refresh()
+        session.follow(self._refresh, "document.classes", "label")
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, self.add_button.sizeHint().height())
@@ -86,9 +86,8 @@ class ClassBar(QWidget):
 
     def _button(self, label: int) -> QToolButton:
         name, session = self._name(label), self._session
-        button = QToolButton()
+        button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.setCheckable(True)
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
         button.setText(literal(" ".join(short.split())))
         button.setIcon(class_icon(session.appearance, session.document.classes, label))
@@ -131,12 +130,10 @@ class Toolbar(QToolBar):
         self.classes = ClassBar(session, actions["add"])
         self.addWidget(self.classes)
         self.addSeparator()
-        self._others = holder(
-            row(*(self._button(actions[n]) for n in ("undo", "redo", "fit", "export")))
-        )
+        others = (self._button(actions[name]) for name in ("undo", "redo", "fit", "export"))
+        self._others = holder(row(*others))
         self.addWidget(self._others)
-        session.watch(self._arrange, "document.settings.task", "document.classes")
-        self._arrange()
+        session.follow(self._arrange, "document.settings.task", "document.classes")
 
     def _button(self, action: QAction) -> QToolButton:
         button = QToolButton()
@@ -160,10 +157,8 @@ class Toolbar(QToolBar):
             for button in self.tools.values():
                 button.setToolButtonStyle(style)
                 set_tone(button, "small" if is_under else "")
-            if (
-                sum(each.sizeHint().width() + 2 for each in self.tools.values())
-                <= room - for_classes
-            ):
+            needed = sum(each.sizeHint().width() + 2 for each in self.tools.values())
+            if needed <= room - for_classes:
                 break
             for_classes = self.classes.minimumSizeHint().width()
 

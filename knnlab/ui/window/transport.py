@@ -1,10 +1,9 @@
-"""Under the canvas: the step's sentence, and the controls that move through the steps."""
+"""Under the canvas: the step's sentence or the quiz, and the controls that move through steps."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt, QTimer
-from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QIcon, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -19,27 +18,97 @@ from PySide6.QtWidgets import (
 from knnlab.core.algorithm import Task
 from knnlab.core.errors import TooFewPointsError
 from knnlab.core.narration.steps import LEVEL_NAMES, Level
+from knnlab.core.problem import cluster_name
 from knnlab.i18n import number, tr
+from knnlab.ui.canvas.painter import class_icon, marker_icon
 from knnlab.ui.state.player import SPEEDS
 from knnlab.ui.state.runner import RUN_JOB, RunState
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
+    Action,
     button,
     choose,
-    column,
     combo,
     describe,
     enable,
-    holder,
     icon,
     label,
     on_click,
-    row,
     set_tone,
     show_progress,
+    timer,
     tooltip,
 )
-from knnlab.ui.window.quiz import QuizButtons, quiz_sentence
+from knnlab.ui.widgets.layout import column, empty, holder, row, show_all
+
+_MOST_BUTTONS = 6
+
+
+def _is_clustering(session: Session) -> bool:
+    return session.display.drawn.document.settings.task is Task.CLUSTER
+
+
+def _answer_name(session: Session, label: int) -> str:
+    classes = session.display.drawn.document.classes
+    return cluster_name(label) if _is_clustering(session) else classes[label].name
+
+
+def quiz_sentence(session: Session) -> tuple[str, str] | None:
+    """The words and their tone, if the quiz has something to say."""
+    drawn, playback = session.display.drawn, session.display.playback
+    run, step = drawn.run, drawn.step
+    if run is None or step is None:
+        return None
+    if playback.question is not None and playback.question.decides is not None:
+        name = run.prepared.problem.name(playback.question.decides)
+        if _is_clustering(session):
+            return tr("Which cluster will {name} join?", name=name), "heading"
+        return tr("Which class will {name} get?", name=name), "heading"
+    if playback.verdict is None:
+        return None
+    if playback.verdict.right:
+        return tr("Right! {reason}", reason=step.message), "good"
+    guess = _answer_name(session, playback.verdict.guess)
+    return tr("No, not {guess}. {reason}", guess=guess, reason=step.message), "bad"
+
+
+class QuizButtons(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._row = row()
+        self.setLayout(self._row)
+        session.follow(self._refresh, "playback.question")
+
+    def _refresh(self) -> None:
+        session, asked = self._session, self._session.display.playback.question
+        empty(self._row)
+        self.setVisible(asked is not None)
+        if asked is None:
+            return
+        classes = session.display.drawn.document.classes
+        count = len(classes if asked.centres is None else asked.centres)
+        names = {label: _answer_name(session, label) for label in range(count)}
+        tip = tr("Predict this, and see what happens.")
+        if count > _MOST_BUTTONS:
+            choices = combo(tr("Your prediction"), tip, names, session.player.answer, chosen=None)
+            choices.setPlaceholderText(tr("Your prediction"))
+            self._row.addWidget(choices, 1)
+        else:
+            for each, name in names.items():
+                answer = partial(session.player.answer, each)
+                self._row.addWidget(button(name, tip, answer, icon=self._icon(each)))
+        self._row.addStretch(2)
+
+    def _icon(self, label: int) -> QIcon:
+        session = self._session
+        if _is_clustering(session):
+            return marker_icon("plus", session.appearance.cluster_colour(label))
+        return class_icon(session.appearance, session.display.drawn.document.classes, label)
+
+
+def _in_iteration(iteration: int, position: str) -> str:
+    return tr("Iteration {iteration} · {position}", iteration=iteration, position=position)
 
 
 class Caption(QLabel):
@@ -83,18 +152,13 @@ class Transport(QFrame):
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(tr("Progress"))
         self.cancel = button(tr("Cancel"), tr("Stop this work."), session.cancel_run, "flat")
-        self._poll = QTimer(self, singleShot=True, interval=100)
-        self._poll.timeout.connect(self._refresh)
-        self.buttons = {
-            name: self._button(name, title, slot)
-            for name, title, slot in (
-                ("first", tr("First step"), player.first),
-                ("back", tr("Step back"), player.back),
-                ("play", tr("Play or pause"), session.play_or_pause),
-                ("forward", tr("Step forward"), player.forward),
-                ("last", tr("Last step"), player.last),
-            )
-        }
+        self._poll = timer(self, self._refresh, 100)
+        self.buttons: dict[str, QToolButton] = {}
+        self._add_button("first", tr("First step"), player.first)
+        self._add_button("back", tr("Step back"), player.back)
+        self._add_button("play", tr("Play or pause"), session.play_or_pause)
+        self._add_button("forward", tr("Step forward"), player.forward)
+        self._add_button("last", tr("Last step"), player.last)
         self.buttons["play"].setProperty("tone", "primary")
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -102,22 +166,16 @@ class Transport(QFrame):
         self.scrubber.valueChanged.connect(player.seek)
         self.scrubber.sliderReleased.connect(self._refresh)  # a quiz may have held it back
         describe(self.scrubber, tr("Step"), tr("Drag to move through the steps."))
-        self.position = label(tone="muted")
-        self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        widest = tr("Iteration {iteration} · {position}", iteration=8, position="88/888")
-        self._position_width = self.fontMetrics().horizontalAdvance(widest)
+        self.position = label(tone="muted", alignment=Qt.AlignmentFlag.AlignCenter)
+        self._position_width = self.fontMetrics().horizontalAdvance(_in_iteration(8, "88/888"))
         speeds = {speed: f"{self.locale().toString(float(speed))}×" for speed in SPEEDS}
-        speed = combo(tr("Speed"), tr("How fast the steps play."), speeds, player.set_speed)
-        choose(speed, session.display.playback.speed)
-        self.level = combo(
-            tr("Step size"),
-            tr("How much one step shows: one point, one phase, or a whole iteration."),
-            {int(level): name for level, name in LEVEL_NAMES.items()},
-            lambda level: session.set_view(level=Level(level)),
-        )
-        for box in (speed, self.level):
+        tip = tr("How fast the steps play.")
+        self._speed = combo(tr("Speed"), tip, speeds, player.set_speed, player.speed, letters=0)
+        levels = {int(level): name for level, name in LEVEL_NAMES.items()}
+        tip = tr("How much one step shows: one point, one phase, or a whole iteration.")
+        self.level = combo(tr("Step size"), tip, levels, self._set_level, letters=0)
+        for box in (self._speed, self.level):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            box.setMinimumContentsLength(0)
         self.quiz = QToolButton()
         self.quiz.setText(tr("Quiz"))
         self.quiz.setCheckable(True)
@@ -125,23 +183,22 @@ class Transport(QFrame):
         on_click(self.quiz, lambda: session.set_quiz(self.quiz.isChecked()))
         self._words = holder(row(column(self.caption, self.answers, self._progress), self.cancel))
         self.k: QWidget | None = None
-        self._speed = speed
-        show_all = partial(session.arrange, controls=True)
-        self._more = button(
-            tr("Controls (F4)"), tr("Show the toolbar and the panels."), show_all, "flat"
+        unfold, tip = (
+            partial(session.arrange, controls=True),
+            tr("Show the toolbar and the panels."),
         )
+        self._more = button(tr("Controls (F4)"), tip, unfold, "flat")
         stepping = row(*self.buttons.values(), spacing=0), self.scrubber, self.position
-        self._controls = row(*stepping, speed, self.level, self.quiz, self._more)
+        self._controls = row(*stepping, self._speed, self.level, self.quiz, self._more)
         self.setLayout(column(self._words, self._controls, margin=(12, 6, 10, 6), spacing=3))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         drawn = "drawn.document", "drawn.run", "drawn.step"
-        session.watch(self._refresh, "playback", "run_state", "view.level", *drawn)
-        self._refresh()
+        session.follow(self._refresh, "playback", "run_state", "view.level", *drawn)
 
     def set_bare(self, bare: bool) -> None:
         """Suit a window without its side panel: show k, and give the sentence fewer lines."""
         if bare and self.k is None:
-            from knnlab.ui.window.k_control import KControl
+            from knnlab.ui.method.panel import KControl
 
             self.k = KControl(self._session)
             self._controls.insertWidget(3, self.k)
@@ -150,14 +207,15 @@ class Transport(QFrame):
         self._speed.setHidden(bare)
         self._words.setFixedHeight(round((44 if bare else 58) * self._session.appearance.zoom))
 
-    def _button(self, name: str, title: str, slot: Callable[[], None]) -> QToolButton:
-        widget = QToolButton()
+    def _add_button(self, name: str, title: str, slot: Action) -> None:
+        self.buttons[name] = widget = describe(QToolButton(), title)
         widget.setAutoRepeat(name in ("back", "forward"))
         widget.setIcon(icon(name, self._session.appearance.theme.ink))
         widget.setIconSize(QSize(20, 20))
-        describe(widget, title)
         on_click(widget, slot)
-        return widget
+
+    def _set_level(self, level: int) -> None:
+        self._session.set_view(level=Level(level))
 
     def _refresh(self) -> None:
         session, playback = self._session, self._session.display.playback
@@ -179,9 +237,7 @@ class Transport(QFrame):
             self.scrubber.setValue(playback.index)
         position = f"{number(playback.index + 1)}/{number(count)}" if count else ""
         if step is not None and step.iteration and session.document.settings.task is Task.CLUSTER:
-            position = tr(
-                "Iteration {iteration} · {position}", iteration=step.iteration, position=position
-            )
+            position = _in_iteration(step.iteration, position)
         self.position.setText(position)
         self.position.setMinimumWidth(max(self._position_width, self.position.sizeHint().width()))
         choose(self.level, int(session.view.level))
@@ -189,8 +245,7 @@ class Transport(QFrame):
     def _show_progress(self) -> None:
         control = self._session.jobs.control(RUN_JOB)
         running = self._session.display.run_state is RunState.RUNNING
-        self._progress.setVisible(running)
-        self.cancel.setVisible(running)
+        show_all(running, self._progress, self.cancel)
         if running and control is not None:
             show_progress(self._progress, control.share)
             self.caption.say(f"{tr('Running…')} {control.activity}".strip(), "muted")

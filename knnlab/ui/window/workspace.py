@@ -1,6 +1,5 @@
 """The middle of the window: the notes above the canvas and the player, and the side panel."""
 
-from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -21,11 +20,12 @@ from knnlab.ui.canvas.mouse import Canvas
 from knnlab.ui.state.display import Writing
 from knnlab.ui.state.runner import RunState
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import application, column, holder, row
+from knnlab.ui.widgets import Action, application
+from knnlab.ui.widgets.layout import column, holder, row
 from knnlab.ui.window.transport import Transport
 
 if TYPE_CHECKING:
-    from knnlab.ui.window.board import Board
+    from knnlab.ui.result.panel import Board
     from knnlab.ui.window.side_panel import SidePanel
 
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -56,15 +56,11 @@ class Workspace(QSplitter):
         self.setStretchFactor(0, 1)
         self.setSizes([1, round(_PANEL_WIDTH * (1 + (session.appearance.zoom - 1) / 4))])
         session.watch(self._focus_canvas, "lab_number")
-        session.watch(self._place_notes, "arrangement.notes")
-        session.watch(self._place_controls, "arrangement.controls")
-        session.watch(self._place_plot, "arrangement.plot_enlarged", "drawn.step")
-        session.watch(self._place_board, "arrangement", "run_state", "document.lesson")
+        session.follow(self._place_notes, "arrangement.notes")
+        session.follow(self._place_controls, "arrangement.controls")
+        session.follow(self._place_plot, "arrangement.plot_enlarged", "drawn.step")
+        session.follow(self._place_board, "arrangement", "run_state", "document.lesson")
         application().focusChanged.connect(self._follow_focus)
-        self._place_notes()
-        self._place_controls()
-        self._place_plot()
-        self._place_board()
 
     @cached_property
     def panel(self) -> "SidePanel":
@@ -99,7 +95,7 @@ class Workspace(QSplitter):
         has_steps = display.run_state is not RunState.NOT_RUN and not is_predicting
         shown = self.is_bare and has_steps and not display.arrangement.plot_enlarged
         if self.board is None and shown:
-            from knnlab.ui.window.board import Board
+            from knnlab.ui.result.panel import Board
 
             self.board = Board(self._session)
             self._scenery.addWidget(self.board, 3)
@@ -137,9 +133,8 @@ class Workspace(QSplitter):
             self._notes.setVisible(shown)
 
     def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
-        if isinstance(
-            focused, QAbstractSpinBox | QComboBox | QAbstractSlider
-        ) and self.isAncestorOf(focused):
+        kinds = QAbstractSpinBox | QComboBox | QAbstractSlider
+        if isinstance(focused, kinds) and self.isAncestorOf(focused):
             focused.installEventFilter(self)
 
     def eventFilter(self, box: QObject, event: QEvent) -> bool:
@@ -149,10 +144,8 @@ class Workspace(QSplitter):
             self._focus_canvas()
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        if (
-            event.key() in (_NOT_FOR_TYPING if is_typed else _REMOTE)
-            and not event.modifiers() & _SHIFT
-        ):
+        taken = _NOT_FOR_TYPING if is_typed else _REMOTE
+        if event.key() in taken and not event.modifiers() & _SHIFT:
             self._focus_canvas()
             self.keyPressEvent(event)
             return True
@@ -161,7 +154,7 @@ class Workspace(QSplitter):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Drive the player. As shortcuts, these keys would be lost to a focused slider or table."""
         player = self._session.player
-        keys: dict[Qt.Key, Callable[[], None]] = {
+        keys: dict[int, Action] = {
             Qt.Key.Key_Space: self._session.play_or_pause,
             Qt.Key.Key_Left: player.back,
             Qt.Key.Key_Right: player.forward,
@@ -170,14 +163,13 @@ class Workspace(QSplitter):
             Qt.Key.Key_PageUp: partial(self._page, forward=False, is_held=event.isAutoRepeat()),
             Qt.Key.Key_PageDown: partial(self._page, forward=True, is_held=event.isAutoRepeat()),
         }
-        action = next((slot for key, slot in keys.items() if key == event.key()), None)
         entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if entered and isinstance(self.focusWidget(), QAbstractSpinBox):
             self._focus_canvas()
-        elif action is None:
-            super().keyPressEvent(event)
+        elif event.key() in keys:
+            keys[event.key()]()
         else:
-            action()
+            super().keyPressEvent(event)
 
     def _page(self, *, forward: bool, is_held: bool) -> None:
 

@@ -11,7 +11,7 @@ from knnlab.files.opening import open_data
 from knnlab.files.tables.options import ReadOptions
 from knnlab.scene.shapes import Labels
 from knnlab.ui.ask import loop as questions
-from knnlab.ui.canvas.descriptions import point_tooltip
+from knnlab.ui.widgets.row_preview import point_tooltip
 
 
 def write_picture(path, kind, number):

@@ -96,14 +96,14 @@ def test_the_preview_shows_the_guess_and_takes_corrections(
     (path := tmp_path / "t.csv").write_text(TABLE)
     file_controller.open_path(path)
     dialog = user.sees(ImportTable)
-    roles = [dialog.role_menu(at).currentText() for at in range(5)]
+    roles = [dialog.role_menus[at].currentText() for at in range(5)]
     assert roles == ["Name", "Feature", "Feature", "Ignored", "Label"]
     assert (dialog.separator.currentData(), dialog.decimal.currentData()) == (";", ",")
     user.picks(dialog.decimal, "decimal point")
     assert "Line 2: “1,5”" in dialog.summary.text() and not dialog.confirm.isEnabled()
     user.picks(dialog.decimal, "decimal comma")
-    user.picks(dialog.role_menu(3), "Label")
-    assert dialog.role_menu(4).currentText() == "Ignored"
+    user.picks(dialog.role_menus[3], "Label")
+    assert dialog.role_menus[4].currentText() == "Ignored"
     user.clicks(dialog.confirm)
     assert session.document.class_names == ("u", "v")
     assert session.path is None  # Save must never write over the table

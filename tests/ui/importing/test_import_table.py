@@ -49,7 +49,7 @@ def test_classes_from_a_file_replace_the_label(session, user, preview, tmp_path)
     user.clicks(dialog.choose_labels)
     user.types(short)
     assert "the table has 3 rows" in dialog.summary.text() and not dialog.confirm.isEnabled()
-    user.picks(dialog.role_menu(2), "Label")
+    user.picks(dialog.role_menus[2], "Label")
     assert dialog.confirm.isEnabled() and not dialog.drop_labels.isVisible()
     user.clicks(dialog.choose_labels)
     user.types(whole)
@@ -64,8 +64,8 @@ def test_declared_categories_are_ticked_and_the_others_offered(session, user, pr
     user.clicks(preview(arff + b"1.5,1,a\n2,2,b\n4,1,a\n3,2,b").confirm)
     assert session.document.categories == {"g": ("1", "2")}
     dialog = preview(PEOPLE.encode(), ignore=["member"])
-    assert dialog.role_menu(1).currentText() == "Ignored"
-    user.picks(dialog.role_menu(1), "Feature")
+    assert dialog.role_menus[1].currentText() == "Ignored"
+    user.picks(dialog.role_menus[1], "Feature")
     user.clicks(dialog.confirm)
     assert (session.document.features, *session.document.categories) == (("age", "sex"), "sex")
 

@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from knnlab.core.algorithm import Task
 from knnlab.document import edits
 from knnlab.document.view import Lab
 from knnlab.i18n import Text, msg
-from knnlab.ui.state.session import Session
+from knnlab.ui.state.editing import needs_cluster_task
 from knnlab.ui.widgets import lazily
 from knnlab.ui.window.base_window import BaseWindow
-from knnlab.ui.window.commands.edit import edit_commands
-from knnlab.ui.window.commands.file import file_commands
-from knnlab.ui.window.commands.teaching import teaching_commands
-from knnlab.ui.window.commands.view import view_commands
+from knnlab.ui.window.commands.edit import edit_commands, view_commands
+from knnlab.ui.window.commands.file import file_commands, teaching_commands
 from knnlab.ui.window.menus import Command, Item, Menu
 
 
@@ -28,11 +25,6 @@ def menus(window: BaseWindow) -> list[Menu]:
         Menu(msg("&Teaching"), teaching_commands(window)),
         Menu(msg("&Help"), _help(window)),
     ]
-
-
-def _needs_clustering(session: Session) -> Text | None:
-    is_clustering = session.document.settings.task is Task.CLUSTER
-    return None if is_clustering else msg("Switch to Clustering first.")
 
 
 def _data(window: BaseWindow) -> list[Item]:
@@ -61,11 +53,9 @@ def _run(window: BaseWindow) -> list[Item]:
         # Shown beside the title only: the workspace handles these keys.
         return Command(f"{title}\t{key}", run)
 
-    def new_start() -> None:
-        session.edit(msg("New start"), edits.new_start(session.document))
-
+    new_start = partial(session.apply, msg("New start"), edits.new_start)
     questions = lazily("knnlab.ui.state.cluster_edits:start_questions", session)
-    compare = lazily("knnlab.ui.compare.dialog:show_compare", session, window)
+    compare = window.command("compare.dialog:show_compare")
     return [
         Command(msg("Run"), lambda: window.workspace.panel.method.run(), ("Ctrl+R",)),
         Command(msg("Cancel the gesture or the run"), window.escape, ("Esc",)),
@@ -78,7 +68,7 @@ def _run(window: BaseWindow) -> list[Item]:
         stepping(msg("Last step"), msg("End"), player.last),
         None,
         Command(msg("Sort by answering questions"), questions),
-        Command(msg("Compare methods…"), compare, unless=_needs_clustering),
+        Command(msg("Compare methods…"), compare, unless=needs_cluster_task),
     ]
 
 
@@ -86,7 +76,7 @@ def _examples(window: BaseWindow) -> list[Item]:
     from knnlab.examples.link_examples import EXAMPLES
     from knnlab.examples.samples import course_example
 
-    gallery = lazily("knnlab.ui.lessons.gallery:show_gallery", window.session, window)
+    gallery = window.command("lessons.gallery:show_gallery")
 
     def example(title: Text, make: Callable[[], Lab], tip: Text = "") -> Command:
         return Command(title, lambda: window.session.request_open(make()), tip=tip)

@@ -1,41 +1,32 @@
-"""The Edit menu."""
+"""The Edit and View menus."""
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
 from knnlab.core.arrays import NONE
 from knnlab.core.problem import Role
 from knnlab.document import edits
-from knnlab.i18n import Text, msg, tr
+from knnlab.i18n import LANGUAGES, Text, language, msg, tr
 from knnlab.ui.canvas.tools import TOOLS
 from knnlab.ui.state import editing
+from knnlab.ui.state.editing import needs
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import lazily
 from knnlab.ui.window.base_window import BaseWindow
 from knnlab.ui.window.menus import Command, Item, Menu
 
-
-def _needs_two_points(session: Session) -> Text | None:
-    return None if len(session.selection.rows) == 2 else msg("Select two points first.")
-
-
-def _needs_links(session: Session) -> Text | None:
-    return None if len(session.selection.links) else msg("Select some links first.")
-
-
-def _needs_selection(session: Session) -> Text | None:
-    return None if session.selection else msg("Select some points or links first.")
-
-
-def _needs_content(session: Session) -> Text | None:
-    has_some = session.document.pictures is not None or session.document.text_column is not None
-    return None if has_some else msg("Open a folder of pictures or texts first.")
-
-
-def _needs_rows(session: Session) -> Text | None:
-    return None if len(session.document) else msg("Open a table or a folder first.")
+_needs_two_points = needs(lambda s: len(s.selection.rows) == 2, msg("Select two points first."))
+_needs_selection = needs(lambda s: s.selection, msg("Select some points or links first."))
+_needs_rows = needs(lambda s: len(s.document), msg("Open a table or a folder first."))
+_needs_content = needs(
+    lambda s: s.document.pictures is not None or s.document.text_column is not None,
+    msg("Open a folder of pictures or texts first."),
+)
+_needs_undo = needs(lambda s: s.history.undo_title, msg("There is nothing to undo."))
+_needs_redo = needs(lambda s: s.history.redo_title, msg("There is nothing to redo."))
 
 
 def selection_commands(session: Session) -> list[Item]:
@@ -67,8 +58,8 @@ def selection_commands(session: Session) -> list[Item]:
         session.edit(msg("Delete"), edits.delete_points(document, session.selection.rows))
 
     def give(role: Role) -> None:
-        document = edits.set_role(session.document, session.selection.rows, role)
-        session.edit(msg("Change the role of points"), document)
+        title = msg("Change the role of points")
+        session.apply(title, edits.set_role, session.selection.rows, role)
 
     def link(must: bool) -> None:
         title = msg("Add a must-link") if must else msg("Add a cannot-link")
@@ -86,13 +77,14 @@ def selection_commands(session: Session) -> list[Item]:
         Menu(msg("Turn into"), [on_points(text, partial(give, r)) for r, text in roles.items()]),
         Command(msg("Must-link the two points"), must, ("Shift+M",), _needs_two_points),
         Command(msg("Cannot-link the two points"), cannot, ("Shift+C",), _needs_two_points),
-        Command(msg("Flip links"), flip, ("X",), _needs_links),
+        Command(msg("Flip links"), flip, ("X",), editing.needs_links),
     ]
 
 
 def edit_commands(window: BaseWindow) -> list[Item]:
     session = window.session
-    add_point = lazily("knnlab.ui.data.new_point:add_point", session, window)
+    add_point = window.command("window.dialogs:add_point")
+    clear = partial(session.apply, msg("Clear the canvas"), edits.clear)
 
     def select_all() -> None:
         """Select the lines of a table that has the keys or is filtered, or else every point."""
@@ -108,11 +100,8 @@ def edit_commands(window: BaseWindow) -> list[Item]:
         every_link = np.arange(len(session.document.links))
         session.edit(msg("Delete all links"), edits.delete_links(session.document, every_link))
 
-    def clear() -> None:
-        session.edit(msg("Clear the canvas"), edits.clear(session.document))
-
     def compare(title: Text, function: str) -> Command:
-        run = lazily(f"knnlab.ui.importing.comparing:{function}", session, window)
+        run = window.command(f"importing.comparing:{function}")
         return Command(title, run, unless=_needs_rows if "vectors" in function else _needs_content)
 
     def tool(name: str) -> Command:
@@ -125,38 +114,100 @@ def edit_commands(window: BaseWindow) -> list[Item]:
             name=name,
         )
 
+    comparisons = [
+        compare(msg("Meaning"), "by_meaning"),
+        compare(msg("Meaning, with another model…"), "by_another_model"),
+        compare(msg("Words or pixels"), "by_words_or_pixels"),
+        compare(msg("Vectors from a file…"), "by_vectors"),
+    ]
     return [
-        Command(
-            msg("Undo"),
-            session.undo,
-            ("Ctrl+Z",),
-            lambda s: None if s.history.undo_title else msg("There is nothing to undo."),
-            name="undo",
-        ),
-        Command(
-            msg("Redo"),
-            session.redo,
-            ("Ctrl+Shift+Z", "Ctrl+Y"),
-            lambda s: None if s.history.redo_title else msg("There is nothing to redo."),
-            name="redo",
-        ),
+        Command(msg("Undo"), session.undo, ("Ctrl+Z",), _needs_undo, name="undo"),
+        Command(msg("Redo"), session.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), _needs_redo, name="redo"),
         None,
         Menu(msg("Tool"), [tool(name) for name in TOOLS]),
         Command(msg("Add a point…"), add_point, ("Ins", "Ctrl+I")),
         Command(msg("Add a class"), partial(editing.add_class, session), name="add"),
-        Menu(
-            msg("Compare by"),
-            [
-                compare(msg("Meaning"), "by_meaning"),
-                compare(msg("Meaning, with another model…"), "by_another_model"),
-                compare(msg("Words or pixels"), "by_words_or_pixels"),
-                compare(msg("Vectors from a file…"), "by_vectors"),
-            ],
-        ),
+        Menu(msg("Compare by"), comparisons),
         Command(msg("Select all"), select_all, ("Ctrl+A",)),
         None,
         *selection_commands(session),
         None,
         Command(msg("Delete all links"), delete_links, unless=editing.needs_any_link),
         Command(msg("Clear the canvas"), clear),
+    ]
+
+
+def view_commands(window: BaseWindow) -> list[Item]:
+    session, canvas = window.session, window.workspace.canvas
+
+    def toggle(
+        title: Text, is_on: Callable[[], bool], turn: Callable[[bool], object], *keys: str
+    ) -> Command:
+        return Command(title, lambda: turn(not is_on()), keys, checked=is_on)
+
+    def switch(title: Text, field: str, **also: None) -> Command:
+        """A command that turns a field of the `View` on or off."""
+        is_on = partial(attrgetter(f"view.{field}"), session)
+        return toggle(title, is_on, lambda on: session.set_view(**{field: on}, **also))
+
+    def part(title: Text, field: str, key: str) -> Command:
+        """A command that opens or closes a part of the window's `Arrangement`."""
+        is_open = partial(attrgetter(f"display.arrangement.{field}"), session)
+        return toggle(title, is_open, lambda on: session.arrange(**{field: on}), key)
+
+    def among(
+        choices: dict[object, Text], current: Callable[[], object], pick: Callable[[object], None]
+    ) -> list[Item]:
+        return [
+            Command(text, partial(pick, key), checked=partial(lambda key: current() == key, key))
+            for key, text in choices.items()
+        ]
+
+    def fill_screen(is_full: bool) -> None:
+        (window.showFullScreen if is_full else window.showNormal)()
+
+    def glide(motion: bool) -> None:
+        window.prefer(motion=motion)
+
+    axis_ranges = lazily("knnlab.ui.window.dialogs:ask_axis_ranges", canvas, window)
+    layers: list[Item] = [
+        switch(msg("Decision map"), "show_map"),
+        switch(msg("Shade the map by vote share"), "shade_map"),
+        None,
+        switch(msg("Links"), "show_links"),
+        switch(msg("Implied links"), "show_implied"),
+        switch(msg("Trails of the centres"), "show_trails"),
+        None,
+        switch(msg("Pictures and texts"), "show_pictures"),
+    ]
+    names = among(
+        {None: msg("When they are few"), True: msg("Always"), False: msg("Never")},
+        lambda: session.view.show_names,
+        lambda shown: session.set_view(show_names=shown),
+    )
+    themes = among(
+        {"": msg("As the system"), "light": msg("Light"), "dark": msg("Dark")},
+        lambda: window.preferences.theme,
+        lambda theme: window.prefer(theme=theme),
+    )
+    languages = among(dict(LANGUAGES.items()), language, lambda code: window.prefer(language=code))
+    return [
+        Command(msg("Fit the points"), lambda: session.set_view(bounds=None), ("F",), name="fit"),
+        Command(msg("Zoom in"), partial(canvas.zoom, 1.25), ("Ctrl++", "Ctrl+=")),
+        Command(msg("Zoom out"), partial(canvas.zoom, 0.8), ("Ctrl+-",)),
+        Command(msg("Axis ranges…"), axis_ranges),
+        switch(msg("Stretch to fit"), "stretch", bounds=None),
+        switch(msg("Snap to a grid"), "snap"),
+        None,
+        Menu(msg("Show"), layers),
+        Menu(msg("Point names"), names),
+        part(msg("Enlarge the plot"), "plot_enlarged", "F6"),
+        part(msg("Lesson"), "notes", "F9"),
+        None,
+        toggle(msg("Presentation mode"), lambda: window.presenting, window.present, "F5"),
+        part(msg("Controls while presenting"), "controls", "F4"),
+        toggle(msg("Full screen"), window.isFullScreen, fill_screen, "F11"),
+        toggle(msg("Gliding motion"), lambda: window.preferences.motion, glide),
+        Menu(msg("Theme"), themes),
+        Menu("Language · Langue", languages),
     ]

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QMessageBox, QWidget
 
 import knnlab
 from knnlab.i18n import tr
-from knnlab.ui.widgets import column, icon, label
+from knnlab.ui.widgets import icon, label
+from knnlab.ui.widgets.dialog import Buttons, Dialog
+from knnlab.ui.widgets.layout import column
 from knnlab.ui.window.menus import Item, Menu
 
 _COLUMNS = 3  # of the list of shortcuts
@@ -27,7 +29,7 @@ def _shortcuts(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
                 yield key, title.rstrip("…")
 
 
-def show_shortcuts(menus: Sequence[Menu], window: QWidget) -> QDialog:
+def show_shortcuts(menus: Sequence[Menu], window: QWidget) -> Dialog:
     lines = [
         *_shortcuts(menus),
         ("1 – 9", tr("Choose a class")),
@@ -44,14 +46,9 @@ def show_shortcuts(menus: Sequence[Menu], window: QWidget) -> QDialog:
         across, down = divmod(position, height)
         grid.addWidget(label(key, "heading"), down, 2 * across, Qt.AlignmentFlag.AlignRight)
         grid.addWidget(label(title + "    "), down, 2 * across + 1)
-    dialog = QDialog(window)
-    dialog.setWindowTitle(tr("Keyboard and mouse"))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
-    dialog.setLayout(column(grid, buttons, margin=18))
-    dialog.open()
-    return dialog
+    dialog = Dialog(window, tr("Keyboard and mouse"))
+    dialog.setLayout(column(grid, dialog.standard_buttons(Buttons.Close), margin=18))
+    return dialog.opened()
 
 
 def show_about(window: QWidget) -> QMessageBox:
