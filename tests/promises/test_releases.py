@@ -5,6 +5,7 @@ import pickle
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import knnlab
@@ -105,11 +106,11 @@ def assert_saved_as(lab, then, folder):
     """Saved again, the lab has all that the keys `then` of an earlier format said."""
     save_lab(lab, again := folder / "again.knnlab")
     now = json.loads(again.read_text(encoding="utf-8"))
-    source = now["source"]
+    source, values = now["source"], np.asarray(lab.document.values).tolist()
     now |= {
         "word_weights": source.get("weights"),
         "grid": source if source["kind"] == "pixels" else None,
         "cluster_names": [{"id": int(k), "name": v} for k, v in now["cluster_names"].items()],
-        "points": [{"names": None, "cells": []} | block for block in now["points"]],
+        "points": [{"names": None, "cells": [], "values": values} | each for each in now["points"]],
     }
     assert_holds(now, then, free={"version"})

@@ -27,6 +27,7 @@ _IDEOGRAPHS = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323a
 # Thai, Lao, Burmese, Khmer and kana are written without spaces too.
 _UNSPACED = _IDEOGRAPHS + "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff"
 _IDEOGRAPH = re.compile(f"[{_IDEOGRAPHS}]")
+_PLAIN_WORD = re.compile(r"\w\w+")
 TRAIT_WORDS = 6
 
 
@@ -54,6 +55,10 @@ def words_in(text: str) -> Iterator[str]:
             yield from map(str.__add__, letters, letters[1:])
 
 
+def _plain_words_in(text: str) -> list[str]:
+    return _PLAIN_WORD.findall(unicodedata.normalize("NFC", text).lower())
+
+
 def vocabulary(texts: Collection[str], most: int) -> dict[str, float]:
     """The `most` commonest words, in order, each with its inverse document frequency."""
     uses, holders = Counter[str](), Counter[str]()
@@ -67,22 +72,25 @@ def vocabulary(texts: Collection[str], most: int) -> dict[str, float]:
     return {word: 1 + math.log((1 + size) / (1 + holders[word])) for word in sorted(kept)}
 
 
-def weigh(texts: Collection[str], words: Sequence[str], weights: Floats) -> Floats:
+def weigh(
+    texts: Collection[str], words: Sequence[str], weights: Floats, plain: bool = False
+) -> Floats:
     """(texts, words) tf-idf rows of length 1, which are sparse unless they are few.
 
     A count goes by its logarithm, or what a long text repeats would drown its subject.
     A text without any of the words has `NO_WORDS`, or zeros if that is not among them.
     """
     place = {word: at for at, word in enumerate(words)}
+    split = _plain_words_in if plain else words_in
     if_wordless = [place[NO_WORDS]] if NO_WORDS in place else []
     sizes, columns, counts = list[int](), list[int](), list[int]()
     for text in texts:
-        uses = Counter([place[word] for word in words_in(text) if word in place] or if_wordless)
+        uses = Counter([place[word] for word in split(text) if word in place] or if_wordless)
         sizes.append(len(uses))
         columns += (used := sorted(uses))
         counts += (uses[column] for column in used)
     rows = np.repeat(np.arange(len(texts)), sizes)
-    cells = (1 + np.log2(counts)) * weights[columns]
+    cells = (counts if plain else 1 + np.log2(counts)) * weights[columns]
     lengths = np.sqrt(np.bincount(rows, cells**2))
     cells /= np.where(lengths > 0, lengths, 1)[rows]
     return from_cells(rows, np.array(columns, dtype=int), cells, (len(texts), len(words)))
@@ -93,6 +101,9 @@ class Words(Source):
     """A bag of words, weighted by tf-idf. Each feature is named after its word."""
 
     weights: tuple[float, ...]  # the inverse document frequency of each feature
+    # In a lab of format 2, a word is a run of letters and every use counts in full. New texts must
+    # be weighed as its rows were, until an edit of their texts has the words found again.
+    plain: bool = False
 
     key = "words"
     reads = Content.TEXT
@@ -119,7 +130,7 @@ class Words(Source):
     def encode(
         self, rows: Rows, contents: Contents, control: Control
     ) -> tuple[Floats, list[Message]]:
-        values = weigh(contents, rows.features, np.array(self.weights))
+        values = weigh(contents, rows.features, np.array(self.weights), self.plain)
         return values, _wordless_note(values, rows.features)
 
     def encode_sentence(self, rows: Rows, sentence: str) -> Floats:
@@ -130,12 +141,12 @@ class Words(Source):
 
     def complete(self, rows: Rows) -> Features | None:
         """Texts without any of the words get a feature of their own, far from all other texts."""
-        if not (wordless := ~rows.values.any(axis=1)).any():
+        if self.plain or not (wordless := ~rows.values.any(axis=1)).any():
             return None
         known = dict(zip(rows.features, self.weights, strict=True)) | {NO_WORDS: 1.0}
         if is_sparse(rows.values):
             return _weighed(rows.texts, known)
-        # The other rows are kept, since an earlier release may have weighed them otherwise.
+        # The other rows are kept, since one may have been moved.
         values = np.pad(rows.values, ((0, 0), (0, len(known) - len(rows.features))))
         values[wordless, list(known).index(NO_WORDS)] = 1
         return Features(Words(tuple(known.values())), tuple(known), values)

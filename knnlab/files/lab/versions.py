@@ -5,7 +5,9 @@ from typing import Any
 
 from knnlab.core.algorithm import Task
 from knnlab.core.errors import InputError
+from knnlab.core.links import Links
 from knnlab.core.methods import KEYS
+from knnlab.files.lab.blocks import read_links
 from knnlab.files.lab.changes import StoredLesson
 from knnlab.files.lab.typed import Json, require, require_keys, typed
 from knnlab.i18n import msg
@@ -32,6 +34,8 @@ _VIEW_NEW_IN_2 = {
     "snap": False,
 }
 _NEW_IN_3: Json = {"spellings": [], "file_marks": []}
+# Version 2 counted steps about the links even when there were none. By method, their numbers.
+_IDLE_STEPS_IN_2 = {"cop": [0], "fixed": [1], "spectral": [2, 3]}
 _OPTIONAL: Json = {"spot_check": None}  # in any version
 
 
@@ -83,12 +87,27 @@ def _from_version_2(keys: Json) -> Json:
         if places := typed(lab.get("view", {}), Json, "view").get("places"):
             xy = typed(typed(places, Json, "view.places").get("xy"), list[Any], "view.places")
             places["xy"] = [xy[at : at + 2] for at in range(0, len(xy), 2)]
+    _renumber_steps(keys)
     return keys | _NEW_IN_3
+
+
+def _renumber_steps(keys: Json) -> None:
+    """Keep the lab and its cards on the step that they showed: the next may give an answer away."""
+    whole: Json = {"settings": {}, "view": {}, "links": []}
+    for lab in _labs(keys):
+        whole |= lab
+        view, method = whole["view"], str(whole["settings"].get("algorithm"))
+        if not (step := typed(view.get("step"), int | None, "view.step")):
+            continue
+        if method in _IDLE_STEPS_IN_2 and not read_links(whole["links"], Links.of()).active.any():
+            is_hidden = (method, view.get("level")) == ("fixed", "iteration")  # it was a phase
+            step -= 0 if is_hidden else sum(idle < step for idle in _IDLE_STEPS_IN_2[method])
+        lab["view"] = view | {"step": step}
 
 
 def _source(weights: list[float] | None, grid: Json | None) -> Json:
     if weights is not None:
-        return {"kind": "words", "weights": weights}
+        return {"kind": "words", "weights": weights, "plain": True}
     return {"kind": "columns"} if grid is None else grid | {"kind": "pixels"}
 
 

@@ -85,7 +85,7 @@ _WITHOUT_LESSON = Lab(
         categories={"weight": ("light", "heavy")},
         text_column="team",
         pictures=np.array([b"\x89PNG\0", b"", b"\xff\xd8", b""], dtype=object),
-        source=Words((1.0, 1.5, 2.25)),
+        source=Words((1.0, 1.5, 2.25), plain=True),
         cluster_names={2: "Forwards"},
         skipped=((0, 3),),
         column_order=("id", "player", "team", "height", "weight", "âge", "position"),
