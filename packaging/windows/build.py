@@ -40,6 +40,8 @@ UNUSED = (
         for name in (
             *("bin", "share", "setuptools*", "_distutils_hack", "distutils-precedence.pth"),
             *("pyqtgraph/examples", "matplotlib/mpl-data/sample_data", "numpy/_core/include"),
+            *("onnxruntime/transformers", "onnxruntime/quantization", "onnxruntime/tools"),
+            "onnxruntime/capi/onnxruntime.dll",  # for C programs; the Python module holds a copy
         )
     ),
 )

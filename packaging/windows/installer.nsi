@@ -101,6 +101,8 @@ Section Uninstall
   RMDir "$LOCALAPPDATA\knnlab\knnlab\recovery"
   RMDir "$LOCALAPPDATA\knnlab\knnlab"
   RMDir "$LOCALAPPDATA\knnlab"
+  ; The vectors of the user's texts and pictures. The models stay, since other programs share them.
+  RMDir /r "$PROFILE\.cache\huggingface\assets\knnlab"
   DeleteRegKey HKCU "${CLASSES}\.knnlab"
   DeleteRegKey HKCU "${CLASSES}\knnlab.lab"
   DeleteRegKey HKCU "${ENTRY}"
