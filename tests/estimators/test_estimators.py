@@ -37,7 +37,8 @@ def test_the_public_names_load_without_qt_and_only_when_used():
         "BalancedKMeans "
         "COPKMeans ConstrainedAgglomerative ConstrainedKMedoids ConstrainedSpectral FixedKMeans "
         "InfeasibleError KNNClassifier MPCKMeans PCKMeans Questioner SearchKMeans "
-        "SpreadClustering UndecidedError check_constraints choose_clusters choose_k load"
+        "SpreadClustering UndecidedError check_constraints choose_clusters choose_k "
+        "learning_curve load"
     )
     assert not hasattr(knnlab, "KMeans")
 
