@@ -18,23 +18,30 @@ from PySide6.QtWidgets import (
 from knnlab.core.methods import KEYS
 from knnlab.core.narration.dendrogram import Dendrogram
 from knnlab.document.clusters import Partition
+from knnlab.document.placing import placed_rows
 from knnlab.document.run import run_document
+from knnlab.i18n import tr
 from knnlab.scene.plots.dendrogram import DendrogramLayout
 from knnlab.scene.projections import REDUCTIONS
 from knnlab.ui.canvas.axes import AxesBar
 from knnlab.ui.canvas.plot import PlotView
+from knnlab.ui.compare.dialog import CompareDialog
 from knnlab.ui.lessons.strip import CardReader
 from knnlab.ui.result.studies import CountState
+from knnlab.ui.sorting.view import SortingView
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.runner import RunState
+from knnlab.ui.window.guide import Guide, Page
 from tests.ui.driver import LEFT, RIGHT
 
 TOOL_KEYS = [*"VPPBEQMMCCK", *"01234"]
 OTHER_KEYS = [
     *["Ctrl+R", "Space", "Right", "Right", "Left", "Ctrl+Z"] * 2,
     *["Home", "End", "Esc", "Del", "X", "N", "F", "Ctrl+Shift+Z", "Shift+M", "Shift+C", "F9", "F6"],
-    "F4",
+    *["F4", "PgDown", "PgUp"],
 ]
+PAGE_KEYS = ["Right", "Down", "Space", "Del", "Backspace", "F2", "Esc", "PgDown", "Ctrl+A", "Tab"]
+NAMES = ["a", "ab", "<b>&", "7", "C1"]
 CONTROLS = (QAbstractButton, QComboBox, QSlider, QAbstractSpinBox, QTabBar, QAbstractItemView)
 
 
@@ -68,6 +75,16 @@ class Pupil:
             self.sort_and_filter: 0.7,
             self.follow_the_lesson: 1.5,
             self.read_the_python: 0.5,
+            self.sort_by_pages: 0.4,
+            self.make_teams: 0.4,
+            self.use_the_remote: 0.1,
+            self.snap_a_point: 0.4,
+            self.unfold_the_methods: 0.3,
+            self.hold_out_a_share: 0.3,
+            self.undo_a_default: 0.5,
+            self.compare_methods: 0.15,
+            self.compare_rows_otherwise: 0.3,
+            self.read_the_guide: 0.15,
             self.undo_far_back: 0.4,
             self.thin_out: 1,
             self.change_the_appearance: 0.15,
@@ -167,6 +184,19 @@ class Pupil:
             QApplication.processEvents()
         QTest.mouseRelease(widget, LEFT, pos=end)
 
+    def _click_in(self, view):
+        QTest.mouseClick(view.viewport(), LEFT, pos=self.spot_in(view.viewport()))
+
+    def _tick(self, box):
+        QTest.mouseClick(box, LEFT, pos=QPoint(8, box.height() // 2))
+
+    def _field(self, option):
+        self.session.arrange(more_options=True)
+        return next(f.fields[option] for f in self.user.panel.method.forms if option in f.fields)
+
+    def _shown(self, kind):
+        return next(w for w in QApplication.topLevelWidgets() if type(w) is kind and w.isVisible())
+
     def _note(self, deed, happened):
         if happened:
             self.done.add(deed)
@@ -208,7 +238,7 @@ class Pupil:
                 self.user.push(panel.openers[key])
                 self.user.settle()
                 for plot in panel.studies[key].findChildren(PlotView):
-                    QTest.mouseClick(plot.viewport(), LEFT, pos=self.spot_in(plot))
+                    self._click_in(plot)
                 self.user.settle()
                 self.done.add(str(key))
         if self.rng.random() < 0.8:
@@ -240,10 +270,12 @@ class Pupil:
     def change_a_role(self):
         panel, before = self.user.show_tab("data"), self.session.document
         self.user.settle()
-        fields = [each for each in panel.model.fields if each.column is not None]
-        if fields and panel.isVisible():
-            panel.roles.fill(panel.role_menu, self.one_of(fields))
-            self.one_of([a for a in panel.role_menu.actions() if not a.isChecked()]).trigger()
+        header = panel.table.horizontalHeader()
+        if panel.isVisible():
+            header.customContextMenuRequested.emit(self.spot_in(header))
+        if panel.role_menu.isVisible():
+            others = [a for a in panel.role_menu.actions() if a.text() and not a.isChecked()]
+            self.one_of(others).trigger()
             self.user.settle()
             self._note("role", self.session.document is not before)
 
@@ -273,6 +305,187 @@ class Pupil:
         self.user.push((code := self.user.panel.pseudocode).switch)
         self.user.keys("Left", "Left")
         self._note("python", code.python is not None and code.python.isVisible())
+
+    def sort_by_pages(self):
+        """A few moves at the desk. Now and then the pages stay open for the next actions."""
+        cluster_edits.start_questions(self.session)
+        self.user.push(self.user.show_tab("ask").pages)
+        view = self.user.window.findChild(SortingView)
+        moves = [self._name_rows, self._move_a_row, self._accept_the_page] * 2
+        moves += [self._check_the_spot, self._undo_at_the_desk, self._fumble, self._fumble]
+        for move in [self._name_rows, self._accept_the_page, *self.rng.permutation(moves)[:6]]:
+            if self.rng.random() < 0.8:
+                self.user.settle()
+            if view.isVisible():
+                move(view)
+        if view.isVisible() and self.rng.random() < 0.9:
+            self.user.push(self.one_of([view.leave, view.leave, view.pairs]))
+            self._note("leave", self.user.canvas.isVisible())
+
+    def _pick_a_tile(self, view):
+        tiles = view.tiles
+        tiles.setFocus()
+        if tiles.rows:
+            tiles.scrollToItem(item := tiles.item(int(self.rng.integers(len(tiles.rows)))))
+            QTest.mouseClick(tiles.viewport(), LEFT, pos=tiles.visualItemRect(item).center())
+        self._note("pick", bool(tiles.picked))
+
+    def _name_rows(self, view):
+        before = view.desk.moves
+        for name in self.rng.choice(NAMES, 2, replace=False):
+            self._pick_a_tile(view)
+            for letter in name:
+                QTest.keyClick(QApplication.focusWidget() or view, letter)
+            self.user.keys("Return")
+        self._note("name", bool(set(view.desk.moves.values()) - set(before.values())))
+
+    def _move_a_row(self, view):
+        self._pick_a_tile(view)
+        before, names = view.desk.moves, view.names
+        if count := names.topLevelItemCount():
+            item = names.topLevelItem(int(self.rng.integers(count)))
+            QTest.mouseClick(names.viewport(), LEFT, pos=names.visualItemRect(item).center())
+        self._note("move", view.desk.moves != before)
+
+    def _accept_the_page(self, view):
+        before = self.session.document
+        for _ in range(4):  # it first shows the rest of the page
+            if self.session.document is before:
+                self.user.push(view.accept)
+        self._note("accept", placed_rows(self.session.document).sum() > placed_rows(before).sum())
+
+    def _check_the_spot(self, view):
+        before = self.session.document.spot_check
+        self.user.push(view.check)
+        self._note("check", self.session.document.spot_check != before)
+
+    def _undo_at_the_desk(self, view):
+        document, moves = self.session.document, view.desk.moves
+        view.tiles.setFocus()
+        self.user.keys("Ctrl+Z")
+        self._note("take back", self.session.document is document and view.desk.moves != moves)
+
+    def _fumble(self, view):
+        self._click_in(self.one_of([view.tiles, view.names]))
+        self.user.keys(*self.rng.choice([*PAGE_KEYS, "Return", "1", "2"], 4))
+
+    def make_teams(self):
+        self._pick("balanced")
+        self._field(self.one_of(["min_size", "max_size"])).spin.setValue(self.one_of([1, 4, 16]))
+        self._tick(self._field("mix").check)
+        teams = self._run("balanced").teams
+        if not (partition := Partition.of(self.session.run)):
+            return
+        asked = self.session.document.settings.parameters
+        sizes = np.bincount(self.session.run.result.labels)
+        assert (asked.min_size or 0) <= sizes.min() <= sizes.max() <= (asked.max_size or np.inf)
+        self._note("mixed" if asked.mix else "teams", teams.isVisible())
+        run = self.session.run
+        self.user.push(self.user.panel.method.new_start)
+        self.wait_and_check()
+        self._note("another draw", self.session.run not in (None, run))
+        if (partition := Partition.of(self.session.run)) and len(partition.representatives) > 1:
+            own, other = self.rng.permutation(sorted(partition.representatives))[:2].tolist()
+            row, mate = partition.representatives[own], partition.representatives[other]
+            cluster_edits.put_into(self.session, partition, np.array([row]), other)
+            self.wait_and_check()
+            after = Partition.of(self.session.run)
+            self._note("teammate", after and after.labels[row] == after.labels[mate])
+
+    def use_the_remote(self):
+        self._run(self.one_of(["knn", "kmeans", "cop"]))
+        window, player = self.user.window, self.session.player
+        if not window.presenting:
+            self.user.keys("F5")
+            self.user.settle()
+        for key in self.rng.choice(["PgUp", "PgDown"], 6):
+            before = player.index, self.session.document.lesson
+            self.user.keys(key)
+            QApplication.processEvents()
+            moved = before != (player.index, self.session.document.lesson)
+            self._note("remote", window.presenting and moved)
+        self.user.keys(self.one_of(["F5", "F5", "Esc", "F4"]))
+        self.user.settle()
+
+    def snap_a_point(self):
+        if not self.session.view.snap:
+            self.user.choose(tr("Snap to a grid"))
+        self.user.canvas.setFocus()
+        self.user.keys("P")
+        count = len(self.session.document)
+        self.user.click(self.spot(on_point=0))
+        added = self.session.document.values[count:]
+        self._note("snap", len(added) == 1 and (added == added.round()).all())
+
+    def unfold_the_methods(self):
+        method = self.user.panel.method
+        self.user.push(method.tasks[KEYS["kmeans"]])
+        picker, listed = method.picker, method.picker.view()
+        folded = [line for line in range(picker.count() - 1) if listed.isRowHidden(line)]
+        if folded and picker.isVisible():
+            key = picker.itemData(line := self.one_of(folded))
+            picker.showPopup()
+            for chosen in (picker.count() - 1, line):  # “More methods…” opens the list again
+                listed.setCurrentIndex(listed.model().index(chosen, 0))
+                QTest.keyClick(listed, Qt.Key.Key_Return)
+                self.user.settle()
+            self._note("unfold", self.session.document.settings.algorithm == key)
+
+    def hold_out_a_share(self):
+        self._pick("choose_k")
+        ways = self._field("method").choices
+        ways.activated.emit(ways.findData("holdout"))
+        self._field("test_share").spin.setValue(share := self.one_of([0.05, 0.4, 0.5, 0.9]))
+        self._run("choose_k")
+        run = self.session.run
+        if run is not None and run.trace.confusion is not None:
+            self._note("confusion", run.document.settings.parameters.test_share == share)
+
+    def undo_a_default(self):
+        choices = self.user.panel.method.choices
+        if settings := [each for each in choices.shown if each.setting != "source"]:
+            choice = self.one_of(settings)
+            self.user.push(choices.undoings[choice.setting])
+            assert getattr(self.session.document.settings, choice.setting) == choice.other_value
+            self.done.add("default")
+
+    def compare_methods(self):
+        self._pick("cop")
+        self.user.choose(tr("Compare methods…"))
+        dialog = self._shown(CompareDialog)
+        self._note("compare", len(dialog.outcomes) > 1)
+        self._tick(self.one_of(list(dialog.boxes.values())))
+        bar, curve = dialog.tabs.tabBar(), dialog.curve
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(1).center())
+        curve.questions.setValue(2)
+        curve.seeds.setValue(1)
+        self._tick(self.one_of(list(curve.boxes.values())))
+        self.user.push(curve.start)
+        if self.rng.random() < 0.3:
+            self.session.undo()  # the window stays usable meanwhile
+        if self.rng.random() < 0.7 or "curve" not in self.done:
+            self.user.settle()
+        self._note("curve", bool(curve.outcome and curve.plot.shown.legend))
+
+    def compare_rows_otherwise(self):
+        """By meaning, or by words or pixels. The pupil never agrees to a download."""
+        before = self.session.document.source.family
+        if undoing := self.user.panel.method.choices.undoings.get("source"):
+            self.user.push(undoing)
+            self.user.settle()
+            after = self.session.document.source.family
+            self._note(after, after != before)
+
+    def read_the_guide(self):
+        self.user.keys("F1")
+        QApplication.processEvents()
+        page = self._shown(Guide).findChild(Page)
+        page.setOpenExternalLinks(False)  # no browser opens
+        for _ in range(2):
+            before = page.source()
+            for key in [Qt.Key.Key_Tab] * int(self.rng.integers(1, 6)) + [Qt.Key.Key_Return]:
+                QTest.keyClick(page, key)
+            self._note("guide", page.source() != before and not page.document().isEmpty())
 
     def edit_clusters(self):
         self.user.settle()
@@ -320,7 +533,7 @@ class Pupil:
 
     def _dismiss_dialogs(self):
         for widget in QApplication.topLevelWidgets():
-            if widget.isVisible() and isinstance(widget, QDialog | QMenu):
+            if widget.isVisible() and isinstance(widget, QDialog | QMenu | Guide):
                 widget.close()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if not self.user.window.isActiveWindow():

@@ -10,6 +10,8 @@ from knnlab.document.model import Column
 from knnlab.document.view import Lab
 from knnlab.examples.lessons import lessons
 from knnlab.examples.samples import make_sample
+from knnlab.files.opening import open_data
+from knnlab.files.tables.options import ReadOptions
 from knnlab.ui.state.session import blank_lab
 from tests.document.sources.tools import with_words
 from tests.ui.pupil import Pupil
@@ -37,45 +39,73 @@ def sentences():
     return Lab(with_words(document, 100))
 
 
-# For each lab, the deeds that the pupil begins with, so that none is left to chance.
+def measurements(folder):
+    """A raw table, which is scaled and filled in unasked."""
+    rng = np.random.default_rng(0)
+    rows = [f"{n % 3 + rng.normal(0, 0.1):.2f},{rng.normal(4000, 500):.1f}\n" for n in range(60)]
+    (path := folder / "a.csv").write_text("length,mass\n" + "".join(rows) + ",4000.5\n")
+    return open_data(path).lab
+
+
+def by_meaning(request):
+    models = request.getfixturevalue("tiny_defaults")
+    return open_data(models.texts, ReadOptions(model=models.bert)).lab
+
+
 LABS = {
-    "blank": (blank_lab, []),
-    "blobs": (partial(few_rows, "blobs"), ["cut", "counts", "python", "links", "answer"]),
-    "passengers": (passengers, ["pca", "typed", "order", "role"]),
-    "digits": (partial(few_rows, "digits"), ["tsne", "drawing"]),
-    "sentences": (sentences, ["typed", "members"]),
-    "lesson": (
-        lambda: next(each for each in lessons().values() if each.document.lesson.cards),
-        ["card"],
-    ),
+    "blank": lambda _: blank_lab(),
+    "blobs": lambda _: few_rows("blobs"),
+    "passengers": lambda _: passengers(),
+    "digits": lambda _: few_rows("digits"),
+    "sentences": lambda _: sentences(),
+    "lesson": lambda _: next(each for each in lessons().values() if each.document.lesson.cards),
+    "measurements": lambda request: measurements(request.getfixturevalue("tmp_path")),
+    "meaning": by_meaning,
+}
+# For each lab, the actions that the pupil begins with, and the deeds that each must achieve.
+FIRST = {
+    "blank": {Pupil.snap_a_point: {"snap"}, Pupil.read_the_guide: {"guide"}},
+    "blobs": {
+        Pupil.hold_out_a_share: {"confusion"},
+        Pupil.cut_the_tree: {"cut"},
+        Pupil.study_the_clusters: {"counts"},
+        Pupil.read_the_python: {"python"},
+        Pupil.compare_methods: {"compare", "curve"},
+        Pupil.link_two_points: {"links"},
+        Pupil.answer_questions: {"answer"},
+    },
+    "passengers": {
+        partial(Pupil.reduce_the_columns, key="pca"): {"pca"},
+        Pupil.give_a_query: {"typed"},
+        Pupil.sort_and_filter: {"order"},
+        Pupil.change_a_role: {"role"},
+        Pupil.make_teams: {"teams", "mixed", "another draw", "teammate"},
+    },
+    "digits": {
+        partial(Pupil.reduce_the_columns, key="tsne"): {"tsne"},
+        Pupil.give_a_query: {"drawing"},
+    },
+    "sentences": {Pupil.give_a_query: {"typed"}, Pupil.study_the_clusters: {"members"}},
+    "lesson": {Pupil.follow_the_lesson: {"card"}, Pupil.use_the_remote: {"remote"}},
+    "measurements": {
+        Pupil.undo_a_default: {"default"},
+        Pupil.unfold_the_methods: {"unfold"},
+        Pupil.sort_by_pages: {"pick", "name", "move", "accept", "check", "take back", "leave"},
+    },
+    "meaning": {Pupil.compare_rows_otherwise: {"words", "meaning"}},
 }
 
 
-def play(user, lab, seed, actions):
-    session, (make, deeds) = user.session, LABS[lab]
-    session.open(make())
+def play(user, request, lab, seed, actions):
+    session = user.session
+    session.open(LABS[lab](request))
     user.settle()
     pupil = Pupil(user, seed)
-    ways = {
-        "links": pupil.link_two_points,
-        "cut": pupil.cut_the_tree,
-        "counts": pupil.study_the_clusters,
-        "members": pupil.study_the_clusters,
-        "python": pupil.read_the_python,
-        "answer": pupil.answer_questions,
-        "pca": partial(pupil.reduce_the_columns, "pca"),
-        "tsne": partial(pupil.reduce_the_columns, "tsne"),
-        "typed": pupil.give_a_query,
-        "drawing": pupil.give_a_query,
-        "order": pupil.sort_and_filter,
-        "role": pupil.change_a_role,
-        "card": pupil.follow_the_lesson,
-    }
-    for deed in deeds:
+    for action, deeds in FIRST[lab].items():
         for _ in range(10):
-            if deed not in pupil.done:
-                pupil.do(ways[deed])
-        assert deed in pupil.done
+            if deeds - pupil.done:
+                pupil.do(partial(action, pupil))
+        assert not deeds - pupil.done
     pupil.act(actions)
     while session.history.undo_title is not None:
         session.undo()
@@ -92,6 +122,6 @@ def _reads_at_once(monkeypatch):
 
 
 @pytest.mark.parametrize("lab", LABS)
-def test_random_actions_break_nothing_and_undo_back_to_the_start(user, lab):
-    pupil = play(user, lab, list(LABS).index(lab), 100 if lab in ("blank", "blobs") else 35)
+def test_random_actions_break_nothing_and_undo_back_to_the_start(user, request, lab):
+    pupil = play(user, request, lab, list(LABS).index(lab), 40 if lab == "blank" else 12)
     assert lab != "blobs" or len(pupil.algorithms_seen) >= 2
