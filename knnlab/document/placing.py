@@ -35,14 +35,6 @@ def place(document: Document, rows: Sequence[int], names: Sequence[str]) -> Docu
     return _holding(document, placings_of(document).placed([int(row) for row in rows], names))
 
 
-def unplace(document: Document, rows: Sequence[int]) -> Document:
-    """Take back what was said of these rows. A cluster goes with its last row."""
-    placings = placings_of(document)
-    for row in rows:
-        placings = placings.without(int(row))
-    return _holding(document, placings)
-
-
 def rename(document: Document, old: str, new: str) -> Document:
     """Give a named cluster another name. The name of another cluster joins the two."""
     renamed = _holding(document, placings_of(document).renamed(old, new))

@@ -74,11 +74,8 @@ def test_placing_follows_a_plain_dictionary_through_moves_joins_and_deletions():
     for _ in range(200):
         row, name, other = int(rng.integers(len(document))), *map(str, rng.choice(list("abcde"), 2))
         action, id = rng.random(), int(document.ids[row])
-        if action < 0.75:
+        if action < 0.9:
             document, said[id] = placing.place(document, [row], [name]), name
-        elif action < 0.9:
-            document = placing.unplace(document, [row])
-            said.pop(id, None)
         elif action < 0.95:
             document = edits.delete_points(document, [row])
             said.pop(id, None)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from knnlab.core.control import Control
+from knnlab.core.methods import DEFAULT_KEYS
 from knnlab.document import edits
+from knnlab.document.defaults import follow_defaults, with_defaults
 from knnlab.document.view import Lab, first_view
 from knnlab.examples.samples import SAMPLES, make_sample
 from knnlab.examples.translation import translated
@@ -16,14 +18,24 @@ from knnlab.ui.widgets.dialog import FormDialog
 
 
 def open_sample(session: Session, name: str, size: int | None = None, seed: int = 0) -> None:
-    """Open a sample under the algorithm in use, which can so be tried on one after another."""
+    """Open a sample under the algorithm in use, which can so be tried on one after another.
+
+    A real table gets the defaults of a file, and its method too unless the user has chosen one.
+    """
     settings, level = session.document.settings, session.view.level
+    is_plain = settings.algorithm == DEFAULT_KEYS[settings.task] and not len(session.document.links)
 
     def make(_: Control) -> Lab:
         document = translated(make_sample(name, size, seed))
-        document = edits.configure(document, algorithm=settings.algorithm)
+        if SAMPLES[name].real:
+            document = with_defaults(document)
+        if is_plain or settings.is_method_automatic:
+            document = edits.switch_task(document, settings.algorithm)
+        else:
+            document = edits.configure(document, algorithm=settings.algorithm)
         if getattr(settings.parameters, "k", 0) is None:  # the sample's k would give the answer
             document = edits.set_options(document, k=None)
+        document = follow_defaults(document, document)
         return Lab(document, replace(first_view(document), level=level))
 
     session.jobs.submit("sample", make, session.request_open, title=msg("Making the sample"))
