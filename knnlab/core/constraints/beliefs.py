@@ -101,7 +101,7 @@ def likely_clusters(
     # The chance that a sender leaves each cluster free. Noise parts clusters that start alike.
     room = 1 - rng.random((count, k), np.float32) / k
     # It is not fitted again: as beliefs soften it would grow, until all the clouds were one.
-    variance = OVERLAP * _variance(places, sizes, centres) + 1e-20
+    variance = OVERLAP * _variance(places, groups.sizes, centres) + 1e-20
     beliefs = np.zeros((groups.count, k), np.float32)
     for _ in range(ROUNDS):
         control.report(None, activity)
@@ -123,7 +123,7 @@ def likely_clusters(
     return beliefs.argmax(axis=1), centres * unit + origin
 
 
-def _variance(places: Floats, sizes: Floats, centres: Floats) -> float:
+def _variance(places: Floats, sizes: Ints, centres: Floats) -> float:
     """The variance of a row about its nearest centre, in the directions in which centres differ.
 
     No other bears on the choice, and among correlated columns those hold far more than the average.

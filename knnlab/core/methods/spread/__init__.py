@@ -1,7 +1,6 @@
 """The links travel along the graph of nearest neighbours, by Gaussian-process regression on it.
 
 graph        the neighbours, and the kernel G that says how well two points are connected
-islands      its small, far pieces
 grouping     the must-link groups, once contradictions are overruled
 placement    a cluster for each group: around anchors, or from `embedding`, with `separation`
 regression   from the placed points to a score for every point

@@ -1,5 +1,6 @@
 """For scattered links: k-means among the kernel's leading eigenvectors, with rivals kept apart."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -7,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
-from knnlab.core.constraints.beliefs import MANY_LINKS, likely_clusters, mergers
+from knnlab.core.constraints.beliefs import MANY_LINKS, likely_clusters, mergers, weighted_means
 from knnlab.core.constraints.groups import Groups
 from knnlab.core.constraints.heuristics import conflict_of
 from knnlab.core.control import Control
@@ -15,7 +16,6 @@ from knnlab.core.methods.spread.graph import NeighbourGraph
 from knnlab.core.methods.spread.grouping import LinkedGroups
 from knnlab.core.methods.spread.separation import part_rivals, separate
 from knnlab.core.numerics.centres import (
-    cluster_means,
     nearest_centres,
     squared_distances,
     starting_centres,
@@ -112,15 +112,15 @@ class Embedding:
     def _sse(self, found: ItemClusters) -> float:
         """The SSE of the nodes, each measured to the nearest mean."""
         places, clusters = self.graph.unwhitened, self._of_nodes(found)
-        masses, k = self.graph.masses, clusters.max() + 1
-        means = cluster_means(places * masses[:, None], clusters, k)
-        means /= cluster_means(masses[:, None], clusters, k)
-        return float(masses @ np.nanmin(squared_distances(places, means), axis=1))
+        means = weighted_means(places, self.graph.masses, clusters)
+        return float(self.graph.masses @ squared_distances(places, means).min(axis=1))
 
-    def _parted(self, found: ItemClusters, control: Control) -> ItemClusters:
+    def _parted(
+        self, found: ItemClusters, control: Control, part: Callable[..., Ints] = separate
+    ) -> ItemClusters:
         count, clusters = self.groups.count, found.clusters.copy()
         costs = found.gaps[:count] * self.weights[:count, None]
-        clusters[:count] = separate(self.groups.apart, costs, clusters[:count], control)
+        clusters[:count] = part(self.groups.apart, costs, clusters[:count], control)
         return _filled(replace(found, clusters=clusters))
 
     def choose_partition(self, fewest: int, most: int, control: Control) -> ItemClusters | None:
@@ -156,11 +156,9 @@ class Embedding:
                 break
             found = _filled(self._believed(k, control))
             if best is None or self._are_told_apart(found):
-                count, clusters = self.groups.count, found.clusters
-                costs = found.gaps[:count] * self.weights[:count, None]
-                clusters[:count] = part_rivals(self.groups.apart, costs, clusters[:count], control)
+                found = self._parted(found, control, part_rivals)
                 if not self._conflict(found):
-                    best, last_gain = _filled(found), k
+                    best, last_gain = found, k
         return best
 
     def _are_told_apart(self, found: ItemClusters) -> bool:
@@ -201,8 +199,8 @@ class Embedding:
 
         ends = clusters[self._items.apart]
         shares = np.bincount(ends.ravel()) / ends.size
-        chance = min(shares @ shares, 1)
-        met = min((ends[:, 0] == ends[:, 1]).mean(), chance)
+        chance = min(float(shares @ shares), 1.0)
+        met = min(float(np.mean(ends[:, 0] == ends[:, 1])), chance)
         return len(ends) * float(rel_entr([met, 1 - met], [chance, 1 - chance]).sum())
 
     def _best_start(self, k: int, starts: int, control: Control) -> ItemClusters:
@@ -262,9 +260,7 @@ class Embedding:
         own = self.islands == np.arange(self.set_aside)[:, None]
         gaps = np.concatenate([np.where(aside, 4, gaps), np.where(own, 0, 4)])
         clusters = np.where(aside, k + self.islands, shares.argmax(axis=0))
-        costs = (gaps * self.weights).T[:count]
-        clusters[:count] = part_rivals(groups.apart, costs, clusters[:count], control)
-        return _filled(ItemClusters(clusters, gaps.T))
+        return self._parted(ItemClusters(clusters, gaps.T), control, part_rivals)
 
 
 def is_mostly_linked(graph: NeighbourGraph, groups: LinkedGroups) -> bool:

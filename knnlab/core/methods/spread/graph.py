@@ -10,12 +10,18 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import NDArray
 
-from knnlab.core.arrays import Floats, Ints
+from knnlab.core.arrays import NONE, Floats, Ints
+from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Control
-from knnlab.core.methods.spread.islands import find_islands
+from knnlab.core.links import Links
 from knnlab.core.neighbours.search import PointIndex, nearest_others
 from knnlab.core.numerics.blocks import row_blocks
-from knnlab.core.numerics.centres import nearest_centres, squared_distances, squared_gaps
+from knnlab.core.numerics.centres import (
+    cluster_means,
+    nearest_centres,
+    squared_distances,
+    squared_gaps,
+)
 from knnlab.core.numerics.pca import principal_axes
 from knnlab.core.numerics.sparse import fingerprints, is_sparse
 from knnlab.core.numerics.wild_cells import tamed
@@ -27,6 +33,10 @@ NEIGHBOURS = 15
 SHARPNESS = 4.0  # an edge as long as its ends' reach has a weight of exp(−SHARPNESS)
 LEAK = 0.01  # the share of a colour that is lost at each edge
 SHRINKAGE = 0.1  # of the neighbours' covariance, towards a sphere
+SLIGHT_EDGE = 1e-3  # a weight that joins nothing
+FEWEST_ROWS = 3  # of an island: fewer are strays
+RARE = 1 / 3  # an island has at most this share of the rows of the largest piece
+FAR = 2.0  # its gap to every other node, in root-mean-square radii of the pieces
 _ATTACHMENTS = 5  # the nodes from which a row outside the sample takes its scores
 _LONGEST_GAP = 20  # times the median: a longer one leads out of a cluster
 _PILOTS = 64  # sampled rows, from which the others' distances are measured
@@ -81,8 +91,27 @@ class NeighbourGraph:
 
     @cached_property
     def islands(self) -> Ints:
-        """(m,) The rare, far cluster of each node, or NONE."""
-        return find_islands(self.unwhitened, self.masses, self.neighbours, self.weights)
+        """(m,) The island of each node, or NONE: a piece of the graph that is small and far.
+
+        They weigh too little to get one of the kernel's leading eigenvectors. They are numbered
+        from the one that would add most to the SSE of another cluster.
+        """
+        places, masses = self.unwhitened, self.masses
+        first, rank = np.nonzero(self.weights > SLIGHT_EDGE)
+        edges = Links.of(np.column_stack([first, self.neighbours[first, rank]]))
+        pieces = Groups.of(len(places), edges)
+        count, piece_of = pieces.count, pieces.of_point
+        rows = np.bincount(piece_of, masses)
+        radii = squared_gaps(places, piece_of, cluster_means(places, piece_of, count))
+        least_gap, worth = FAR**2 * np.average(radii, weights=masses), {}
+        for piece in np.flatnonzero((rows >= FEWEST_ROWS) & (rows < RARE * rows.max())):
+            inside = piece_of == piece
+            if (gap := squared_distances(places[inside], places[~inside]).min()) > least_gap:
+                worth[piece] = rows[piece] * gap
+        numbers = np.full(count, NONE)
+        numbers[sorted(worth, key=worth.__getitem__, reverse=True)] = np.arange(len(worth))
+        islands: Ints = numbers[piece_of]
+        return islands
 
     def eigenvectors(self, k: int) -> Floats:
         """(m, r) Enough leading eigenvectors of G for k clusters, each times √eigenvalue."""
