@@ -1,5 +1,6 @@
 """Work off the GUI thread: a QThread for each kind of job, so no kind waits for another."""
 
+import ctypes
 import gc
 import sys
 import time
@@ -7,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from queue import SimpleQueue
+from threading import Thread
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
@@ -204,6 +206,8 @@ class Jobs(QObject):
         generations = [generation for generation, (count, limit) in enumerate(due) if count > limit]
         if generations:
             gc.collect(max(generations))
+            if max(generations) > 0:
+                _return_free_memory()
 
     def _deliver(self) -> None:
         worker = self.sender()
@@ -231,6 +235,12 @@ class Jobs(QObject):
             _call(job.failed or self.refused.emit, error)
         else:
             _call(job.done, job.result)
+
+
+def _return_free_memory() -> None:
+    """Have glibc give back what was freed: it would keep the most that each thread ever used."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        Thread(target=trim, args=(ctypes.c_size_t(0),)).start()
 
 
 def _call(callback: Callable[..., None] | None, *arguments: object) -> None:
