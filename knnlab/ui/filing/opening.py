@@ -115,8 +115,9 @@ class FileController(QObject):
 
         def take(lab_file: Path | None, lab: Lab, notes: Sequence[Message] = ()) -> None:
             def replace_work() -> None:
-                remember_file(path)
                 self._session.open(lab, lab_file, origin=origin)
+                # The settings are written to the disk, which would add to the opening's stall.
+                self._session.jobs.submit("recent", lambda _: remember_file(path), essential=True)
                 if notes:
                     self._session.say(joined(notes))
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from knnlab.core.algorithm import Algorithm, Task
@@ -24,6 +25,7 @@ from knnlab.ui.method.options import MethodPicker, OptionField, OptionForm
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, icon, label
 from knnlab.ui.widgets.layout import column, empty, row
+from knnlab.ui.widgets.panel import AfterCanvas
 
 _TASKS = {
     Task.CLASSIFY: (msg("Classification"), msg("Supervised: learn from points with a class.")),
@@ -88,6 +90,8 @@ class MethodPanel(QWidget):
         self.new_start = button(tr("New start"), tip, draw, "flat")
         self._main = column()
         self._main_options: dict[str, Option] = {}
+        self._other_options: dict[str, Option] = {}
+        self.forms: list[OptionForm] = []  # the main one, then the other once it is unfolded
         self.choices = StatedChoices(session)
         # The side panel shows this in the place of the pseudo-code.
         self.more = QScrollArea(widgetResizable=True)
@@ -96,8 +100,13 @@ class MethodPanel(QWidget):
         actions = row(self.more_button, None, self.new_start, self.run_button)
         self.setLayout(column(tasks, self.picker, self._main, self.choices, actions))
         self.picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        session.follow(self._refresh, "document", "drawn.run", "arrangement")
+        later = AfterCanvas(session, self, self._refresh, 120)
+        session.watch(later.refresh, "document", "drawn.run")
+        session.follow(self._refresh, "arrangement.more_options")
         self.choices.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
 
     def run(self) -> None:
         self.run_pressed.emit()  # the focus leaves a box being typed in, which commits it
@@ -135,10 +144,16 @@ class MethodPanel(QWidget):
         values = vars(settings.parameters) | {name: getattr(settings, name) for name in _SETTINGS}
         values["group"] = settings.group or ""
         found = found_options(display.drawn.run)
+        is_unfolded = display.arrangement.more_options
+        if is_unfolded and len(self.forms) == 1:
+            self.forms.append(OptionForm(self._other_options, self._set))
+            self.more.setWidget(self.forms[1])
         for form in self.forms:
             form.show_values(values, found)
-        self.more_button.setChecked(display.arrangement.more_options)
-        arrow = "arrow-up" if self.more_button.isChecked() else "arrow-down"
+        if is_unfolded:
+            self.more.setFixedHeight(min(self.forms[1].heightForWidth(self.width()), 260))
+        self.more_button.setChecked(is_unfolded)
+        arrow = "arrow-up" if is_unfolded else "arrow-down"
         self.more_button.setIcon(icon(arrow))
 
     def _build_forms(self, algorithm: Algorithm) -> None:
@@ -151,15 +166,14 @@ class MethodPanel(QWidget):
             choices: dict[str, Text] = {"": msg("No groups"), **{n: n for n in self._groups}}
             options["group"] = replace(_GROUP, choices=cast(Mapping[str, Message], choices))
         main = {name: option for name, option in options.items() if option.main}
-        others = {name: option for name, option in options.items() if name not in main}
+        self._other_options = {name: option for name, option in options.items() if name not in main}
         if main != self._main_options:
             empty(self._main)
             self._main_options, self._main_form = main, OptionForm(main, self._set)
             self._main.addWidget(self._main_form)
-        self.forms = self._main_form, OptionForm(others, self._set)
+        self.forms = [self._main_form]
         if (earlier := self.more.takeWidget()) is not None:
             earlier.deleteLater()
-        self.more.setWidget(self.forms[1])
         self.new_start.setVisible(algorithm.takes_start or algorithm.makes_teams)
 
 

@@ -13,6 +13,7 @@ from knnlab.i18n import tr
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, describe, label, set_tone
 from knnlab.ui.widgets.layout import column, empty, holder
+from knnlab.ui.widgets.panel import AfterCanvas
 
 if TYPE_CHECKING:
     from knnlab.ui.method.python_view import PythonView
@@ -42,7 +43,9 @@ class Pseudocode(QFrame):
         # It floats in the corner, beside a short line: a row of its own would cost room.
         self.switch.setParent(self)
         self.setAccessibleName(tr("Pseudo-code"))
-        session.follow(self._refresh, "drawn.document", "drawn.step", Notation)
+        later = AfterCanvas(session, self, self._refresh, 80)
+        session.watch(later.refresh, "drawn.document", "drawn.step")
+        session.follow(self._refresh, Notation)
 
     def _switch(self) -> None:
         self._session.set_panel_state(Notation(not self._session.panel_state(Notation).is_python))
@@ -71,6 +74,7 @@ class Pseudocode(QFrame):
 
     def _show_algorithm(self, algorithm: Algorithm) -> None:
         self._algorithm, self._has_python = algorithm, textbook_path(algorithm.key).is_file()
+        self._words.hide()  # or each new line would lay the whole window out again
         empty(self._column)
         self.lines = {}
         for key, line in algorithm.pseudocode.items():

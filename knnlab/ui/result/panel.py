@@ -25,11 +25,10 @@ from knnlab.ui.result.step_plot import StepPlot
 from knnlab.ui.result.studies import CountStudy, ProfileStudy, SilhouetteStudy
 from knnlab.ui.result.summary import OriginNote, ResultState, ScoreTiles, TeamLists
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, describe, icon, label, say, timer
+from knnlab.ui.widgets import button, describe, icon, label, say
 from knnlab.ui.widgets.layout import column, holder, row, scroller
-from knnlab.ui.widgets.panel import Panel
+from knnlab.ui.widgets.panel import AfterCanvas, Panel
 
-_MOST_ROWS_AT_ONCE = 5000
 _TABLE_TEXT = 13
 
 
@@ -86,15 +85,8 @@ class ResultPanel(Panel):
         self.scroller = scroller(holder(self._pages))
         # At the foot, the buttons stay under the pointer when a study hides the pseudo-code.
         self.setLayout(column(self.scroller, self._openers, spacing=2))
-        session.watch(self._follow_drawn, "drawn.document", "drawn.run", "drawn.step")
-        self._later = timer(self, self.refresh_if_shown, 30)
-
-    def _follow_drawn(self) -> None:
-        """Refresh, but after the canvas if the table is large: both at once would stall."""
-        if len(self._session.document) <= _MOST_ROWS_AT_ONCE:
-            self.refresh_if_shown()
-        elif not self._later.isActive():
-            self._later.start()
+        self._later = AfterCanvas(session, self, self.refresh_if_shown, 40)
+        session.watch(self._later.refresh, "drawn.document", "drawn.run", "drawn.step")
 
     def _opener(self, key: str) -> QPushButton:
         tint = translucent(self._session.appearance.theme.accent, 0.15)
@@ -126,7 +118,7 @@ class ResultPanel(Panel):
             page.setVisible(key == chosen)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh_if_shown()
+        self._later.refresh()
 
     def refresh(self) -> None:
         session, drawn = self._session, self._session.display.drawn

@@ -1,15 +1,21 @@
 """What the tabs of the side panel and their pages share."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from knnlab.core.narration.exhibits import Overlay
 from knnlab.ui.state.display import Items
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import soon
+
+_MOST_ROWS_AT_ONCE = 5000
+_LONG_SECONDS = 0.008
 
 
 class Panel(QWidget):
@@ -32,6 +38,48 @@ class Panel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+
+class AfterCanvas(QTimer):
+    """Puts off a widget's refresh if the table is large: with the canvas's, it would stall."""
+
+    def __init__(
+        self, session: Session, widget: QWidget, refresh: Callable[[], None], milliseconds: int
+    ) -> None:
+        super().__init__(widget, singleShot=True, interval=milliseconds)
+        self._session, self._widget = session, widget
+        self.timeout.connect(self._refresh_late)
+        self._refresh = refresh
+
+    def refresh(self) -> None:
+        if len(self._session.document) <= _MOST_ROWS_AT_ONCE:
+            self._refresh()
+        elif not self.isActive():
+            self.start()
+
+    def _refresh_late(self) -> None:
+        start = time.monotonic()
+        self._refresh()
+        if time.monotonic() - start > _LONG_SECONDS:
+            PaintingHeld(self._widget.window())
+
+
+class PaintingHeld(QObject):
+    """Puts off a window's painting a little, so that input gets a turn after long work."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        window.installEventFilter(self)
+        soon(self, self._release, 10)
+
+    def eventFilter(self, window: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.UpdateRequest
+
+    def _release(self) -> None:
+        self._window.removeEventFilter(self)
+        QApplication.postEvent(self._window, QEvent(QEvent.Type.UpdateRequest))
+        self.deleteLater()
 
 
 class Spotlight:

@@ -19,6 +19,7 @@ from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import application, icon, lazily, soon, tell
+from knnlab.ui.widgets.panel import PaintingHeld
 from knnlab.ui.window.base_window import BaseWindow, apply_appearance
 from knnlab.ui.window.commands import menus
 from knnlab.ui.window.commands.edit import selection_commands
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from knnlab.ui.filing.recovery import Recovery
 
 _USUAL_SIZE = QSize(1280, 780)
-_OPENING_SECONDS = 0.15  # enough to show a large table before the work on it begins
+_OPENING_SECONDS = 0.2  # enough to show a large table before the work on it begins
 
 
 class Window(BaseWindow):
@@ -51,6 +52,7 @@ class Window(BaseWindow):
         self.setWindowIcon(icon("knnlab"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         session.watch(self._give_way_to_painting, "lab_number")  # before any widget's slot
+        session.watch(self._paint_apart, "lab_number", "drawn.run")
         self._build()
         room = self.screen().availableSize()
         self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
@@ -101,10 +103,11 @@ class Window(BaseWindow):
         """Hold the workers back for a moment when a large table opens."""
         if len(self.session.document) > MARKER_LIMIT:
             self.session.jobs.pause(_OPENING_SECONDS)
-            # Opening and painting in one turn of the event loop would be one long stall.
-            surface = self.workspace.canvas.viewport()
-            surface.setUpdatesEnabled(False)
-            soon(surface, lambda: surface.setUpdatesEnabled(True), 10)
+
+    def _paint_apart(self) -> None:
+        """To take in a large table or its result, and paint it too, would be one long stall."""
+        if len(self.session.document) > MARKER_LIMIT:
+            PaintingHeld(self)
 
     def _rebuild(self) -> None:
         self.removeToolBar(self.toolbar)

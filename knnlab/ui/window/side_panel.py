@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPaintEvent, QShowEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from knnlab.core.algorithm import Algorithm, Task
@@ -99,13 +99,6 @@ class SidePanel(QWidget):
         self.notices.refresh()
         session.follow(self._arrange, "arrangement", "notices", "document")
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._fit_more()
-
-    def _fit_more(self) -> None:
-        needed = self.method.forms[1].heightForWidth(self.method.width())
-        self.method.more.setFixedHeight(min(needed, 260))
-
     def _arrange(self) -> None:
         display = self._session.display
         method, more = display.document.settings.method, display.arrangement.more_options
@@ -122,8 +115,6 @@ class SidePanel(QWidget):
             self.tabs.setCurrentIndex(list(TABS).index(current))
         self._stack.setCurrentWidget(self.pages[current])
         self.method.more.setVisible(more)
-        if more:
-            self._fit_more()
         blocked = any(notice.blocking for notice in display.notices.values())
         studying = current == "result" and bool(display.arrangement.study) and _clusters(method)
         needs_room = studying or (current == "probe" and display.document.shows_content)

@@ -197,8 +197,6 @@ def test_centres_are_placed_and_dragged_by_hand(user):
 
 
 def colour_at(user, xy):
-    while not user.canvas.viewport().updatesEnabled():  # a large table is painted a turn later
-        user.settle()
     return user.canvas.grab().toImage().pixelColor(user.spot(xy)).name()
 
 

@@ -59,6 +59,7 @@ def test_an_automatic_k_shows_the_number_found(user, monkeypatch):
 
 def test_a_column_can_keep_rows_in_one_fold(user):
     user.open(POINTS, [0, 0, 0, 1, 1, 1, 1], algorithm="choose_k")
+    user.push(user.panel.method.more_button)
     assert "group" not in user.panel.method.forms[1].fields
     video = Column("video", np.array(list("aabbccd"), dtype=object))
     user.session.edit("", replace(user.document, other_columns=(video,)))
