@@ -105,8 +105,9 @@ class Clusterer(ClusterMixin, Estimator):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> Ints:
         """The cluster of the nearest row of `fit`."""
-        # A pickle of 1.1 kept no rows.
-        check_is_fitted(self, "_rows", msg="This %(name)s holds no rows: call fit first.")
+        check_is_fitted(self)
+        why = "This %(name)s was pickled before knnlab 1.2, without its rows: fit it again first."
+        check_is_fitted(self, "_rows", msg=why)
         points = validate_data(self, X, dtype=np.float64, reset=False)
         return nearest_labels(self._rows, self.labels_, points)
 

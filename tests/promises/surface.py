@@ -8,16 +8,27 @@ import contextlib
 import inspect
 import io
 import json
+import os
 import pickle
 import shutil
 import sys
+import tempfile
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+
+import numpy as np
+from PIL import Image
 
 import knnlab
 from knnlab.cli import COMMANDS, main
 from knnlab.cli.parser import Parser
+from knnlab.core.asking.spot_check import SpotCheck
+from knnlab.document.placing import place
+from knnlab.files.lab import read_lab, save_lab
 from knnlab.locations import RESOURCES
+from tests.models import tiny
+from tests.models.fixtures import TEXTS
 
 ENTRANCES = (
     "__init__",
@@ -28,9 +39,13 @@ ENTRANCES = (
     "next_pair",
     "answer",
     "skip",
+    "next_page",
+    "place",
+    "spot_check",
 )
 TABLE = "flowers.csv"
 LINKS = "links.csv"
+MODELS = "../models"  # too large to be recorded: the fixture `models` makes them again
 
 
 def signature(function):
@@ -51,6 +66,39 @@ def signatures():
             if hasattr(public, method):
                 found[f"{name}.{method}"] = signature(getattr(public, method))
     return found
+
+
+def _public(value):
+    return [name for name in dir(value) if name[0] != "_"]
+
+
+def _fitted(kind, data):
+    if hasattr(kind, "kneighbors"):
+        return kind(3, ties="last").fit(data.X, data.y)
+    return kind(3).fit(data.X, must_link=data.must_link, cannot_link=data.cannot_link)
+
+
+def _estimators():
+    return {name: kind for name in knnlab.__all__ if hasattr(kind := getattr(knnlab, name), "fit")}
+
+
+def names():
+    """The attributes or keys of what the library returns, for the table of the current folder."""
+    data = knnlab.load(TABLE, constraints=LINKS)
+    questioner = knnlab.Questioner(data.X)
+    return {
+        "load": _public(data),
+        "Questioner": _public(questioner),
+        "Questioner.next_page": _public(questioner.next_page()),
+        "choose_k": sorted(knnlab.choose_k(data, k_max=3)),
+        "choose_clusters": sorted(knnlab.choose_clusters(data, k_max=3)),
+        "check_constraints": sorted(knnlab.check_constraints(data, 3)),
+        "learning_curve": sorted(knnlab.learning_curve(data, questions=2)),
+        **{
+            name: [each for each in _public(_fitted(kind, data)) if each.endswith("_")]
+            for name, kind in _estimators().items()
+        },
+    }
 
 
 def flags():
@@ -100,42 +148,78 @@ def _command_lines():
         f"curve {TABLE} --questions 3",
         f"exercise {TABLE} -k 3 --solved --out a.py",
         f"exercise {TABLE} -k 3 --check a.py",
+        f"cluster {TABLE} --algorithm balanced --max-size 8 --mix --save mixed.knnlab",
+        f"curve {TABLE} -k 3 --questions 2 --algorithm spread --algorithm pck",
+        f"figure {TABLE} -k 3 --algorithm kmeans --algorithm cop --out a.svg",
+        "exercise --reference teacher.py --out b.py",
+        "mark teacher.py --reference teacher.py",
+        "inspect texts.csv --text text --words",
+        "classify texts.csv --text text --words -k 1 --point xyz --save words.knnlab",
+        f"classify texts.csv --model {MODELS}/bert -k 1 --point xyz --save text_meaning.knnlab",
+        "cluster photos --pixels --grid 3 2 -k 2 --save pixels.knnlab",
+        "cluster photos --vectors vectors.npy -k 2 --save vectors.knnlab",
+        f"cluster photos --model {MODELS}/dinov2 -k 2 --save picture_meaning.knnlab",
     ]
 
 
 def _pickle_estimators():
     data = knnlab.load(TABLE, constraints=LINKS)
     answers = {}
-    for name in knnlab.__all__:
-        kind = getattr(knnlab, name)
-        if not hasattr(kind, "fit"):
-            continue
-        if hasattr(kind, "kneighbors"):
-            model = kind(3, ties="last").fit(data.X, data.y)
-        else:
-            model = kind(3).fit(data.X, must_link=data.must_link, cannot_link=data.cannot_link)
+    for name, kind in _estimators().items():
+        model = _fitted(kind, data)
         # Pickled after use, so with whatever it has cached.
-        labels = model.predict(data.X + 0.3) if hasattr(model, "predict") else model.labels_
-        answers[name] = labels.tolist()
+        answers[name] = model.predict(data.X + 0.3).tolist()
         Path(f"{name}.pickle").write_bytes(pickle.dumps(model))
     return answers
 
 
+def _write_inputs():
+    printed(f"sample iris --n 30 --out {TABLE}")
+    Path(LINKS).write_text("i,j,kind,weight\n0,1,ML,1\n12,25,CL,2\n15,29,ML,1\n3,20,CL,1\n")
+    Path("texts.csv").write_text("\n".join(["text,class", *map(",".join, TEXTS.items())]) + "\n")
+    Path("teacher.py").write_text("def half(x):\n    return x / 2\n\n\nprint(half(3))\n")
+    rng = np.random.default_rng(0)
+    Path("photos").mkdir()
+    for at in range(4):
+        Image.fromarray(rng.integers(0, 256, (4, 6, 3), np.uint8)).save(f"photos/{at}.png")
+    np.save("vectors.npy", rng.normal(size=(4, 16)).astype(np.float32))
+    tiny.write_bert(Path(MODELS, "bert"))
+    tiny.write_dinov2(Path(MODELS, "dinov2"))
+
+
+def _save_sorting():
+    """A lab as sorting by pages leaves it, which no command makes."""
+    lab = read_lab("picture_meaning.knnlab")
+    placed = place(lab.document, [0, 1], ["hats", "écharpes"])
+    check = SpotCheck.drawn(np.array([2, 3]), ["hats", None], 4, 1, [0])
+    document = replace(placed, spot_check=check, skipped=((2, 3),))
+    save_lab(replace(lab, document=document), "sorting.knnlab")
+
+
+def features_of(lab):
+    """The sum of each row's features, which a lab of words does not hold."""
+    return np.nansum(knnlab.load(lab).X, axis=1).round(6).tolist()
+
+
 def record(folder):
-    folder.mkdir(parents=True)
-    with contextlib.chdir(folder):
-        printed(f"sample iris --n 30 --out {TABLE}")
-        Path(LINKS).write_text("i,j,kind,weight\n0,1,ML,1\n12,25,CL,2\n15,29,ML,1\n3,20,CL,1\n")
-        release = {
-            "signatures": signatures(),
-            "flags": flags(),
-            "printed": {line: sorted(printed(line)) for line in _command_lines()},
-            "predictions": _pickle_estimators(),
-        }
-        Path("release.json").write_text(json.dumps(release) + "\n")
-        for scrap in ("moons.csv", "a.svg", "a.html", "a-data.csv"):
-            Path(scrap).unlink()
-        shutil.copy(sorted((RESOURCES / "lessons").glob("*links.knnlab"))[0], "lesson.knnlab")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["HF_HOME"] = scratch  # where the tiny models' vectors are kept
+        (made := Path(scratch, "release")).mkdir()
+        with contextlib.chdir(made):
+            _write_inputs()
+            release = {
+                "signatures": signatures(),
+                "names": names(),
+                "flags": flags(),
+                "printed": {line: sorted(printed(line)) for line in _command_lines()},
+                "predictions": _pickle_estimators(),
+                "features": {"words.knnlab": features_of("words.knnlab")},
+            }
+            _save_sorting()
+        (made / "release.json").write_text(json.dumps(release) + "\n")
+        shutil.copy(min((RESOURCES / "lessons").glob("*links.knnlab")), made / "lesson.knnlab")
+        scraps = shutil.ignore_patterns("moons.csv", "a.svg", "a.html", "a-data.csv", "b.py")
+        shutil.copytree(made, folder, ignore=scraps)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def each_recorded(part):
     return [
         pytest.param(folder, name, value, id=f"{folder.name}: {name}")
         for folder, record in sorted(RECORDS.items())
-        for name, value in record[part].items()
+        for name, value in record.get(part, {}).items()
     ]
 
 
@@ -54,6 +54,16 @@ def test_a_python_call_keeps_its_meaning(folder, name, then):
     ]
 
 
+@pytest.mark.parametrize(
+    "folder", [folder for folder in RECORDS if "names" in RECORDS[folder]], ids=lambda f: f.name
+)
+def test_a_python_result_keeps_its_attributes_and_keys(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    now = surface.names()
+    for name, then in RECORDS[folder]["names"].items():
+        assert set(then) <= set(now[name]), name
+
+
 @pytest.mark.parametrize(("folder", "command", "then"), each_recorded("flags"))
 def test_a_command_keeps_its_flags(folder, command, then):
     now = surface.flags()[command]
@@ -65,7 +75,9 @@ def test_a_command_keeps_its_flags(folder, command, then):
 
 
 @pytest.mark.parametrize(("folder", "line", "then"), each_recorded("printed"))
-def test_a_command_prints_the_same_keys(folder, line, then, tmp_path, monkeypatch):
+def test_a_command_prints_the_same_keys(folder, line, then, tmp_path, monkeypatch, request):
+    if surface.MODELS in line:
+        request.getfixturevalue("models")
     monkeypatch.chdir(shutil.copytree(folder, tmp_path / "release"))
     assert set(then) <= surface.printed(line).keys()
 
@@ -76,10 +88,18 @@ def test_a_pickled_estimator_loads_and_predicts(folder, name, then):
     data = knnlab.load(folder / surface.TABLE)
     could_predict = hasattr(model, "cluster_centers_") or hasattr(model, "kneighbors")
     labels = model.predict(data.X + 0.3) if could_predict else model.labels_
+    if not could_predict:
+        with pytest.raises(ValueError, match=r"pickled before knnlab 1\.2.* fit it again"):
+            model.predict(data.X)
     assert labels.tolist() == then
     # Arguments added since then have their defaults, so it can be fitted again.
     assert model.get_params().keys() == getattr(knnlab, name)().get_params().keys()
-    model.fit(data.X, data.y)
+    assert len(model.fit(data.X, data.y).predict(data.X)) == len(data.X)
+
+
+@pytest.mark.parametrize(("folder", "name", "then"), each_recorded("features"))
+def test_features_that_a_lab_leaves_out_are_made_again_the_same(folder, name, then):
+    assert surface.features_of(folder / name) == pytest.approx(then, abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -87,6 +107,10 @@ def test_a_pickled_estimator_loads_and_predicts(folder, name, then):
 )
 def test_a_lab_file_opens_whole(path, tmp_path):
     then, lab = json.loads(path.read_text(encoding="utf-8")), read_lab(path)
+    if then["version"] == 3:
+        save_lab(lab, again := tmp_path / "again.knnlab")
+        assert_holds(json.loads(again.read_text(encoding="utf-8")), then, free={"version"})
+        return
     lesson = then.pop("lesson", None) or {"cards": []}
     cards = lesson.pop("cards")
     assert_holds(vars(lab.document.lesson), lesson)
@@ -103,7 +127,7 @@ def test_a_lab_file_opens_whole(path, tmp_path):
 
 
 def assert_saved_as(lab, then, folder):
-    """Saved again, the lab has all that the keys `then` of an earlier format said."""
+    """Saved again, the lab has all that the keys `then` of format 1 or 2 said."""
     save_lab(lab, again := folder / "again.knnlab")
     now = json.loads(again.read_text(encoding="utf-8"))
     source, values = now["source"], np.asarray(lab.document.values).tolist()
