@@ -454,9 +454,12 @@ class Pupil:
         self.user.choose(tr("Compare methods…"))
         dialog = self._shown(CompareDialog)
         self._note("compare", len(dialog.outcomes) > 1)
-        self._tick(self.one_of(list(dialog.boxes.values())))
         bar, curve = dialog.tabs.tabBar(), dialog.curve
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(1).center())
+        wanted = "cop", self.one_of(list(dialog.boxes))  # keeps the curves short
+        for key, box in dialog.boxes.items():
+            if box.isChecked() != (key in wanted):
+                self._tick(box)
         curve.questions.setValue(2)
         curve.seeds.setValue(1)
         self._tick(self.one_of(list(curve.boxes.values())))
