@@ -1,5 +1,6 @@
 """What the tabs of the side panel and their pages share."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 
@@ -47,18 +48,23 @@ class AfterCanvas(QTimer):
         self, session: Session, widget: QWidget, refresh: Callable[[], None], milliseconds: int
     ) -> None:
         super().__init__(widget, singleShot=True, interval=milliseconds)
-        self._session, self._widget = session, widget
+        self._session, self._widget, self._refresh = session, widget, refresh
+        self._due = math.inf
         self.timeout.connect(self._refresh_late)
-        self._refresh = refresh
 
     def refresh(self) -> None:
         if len(self._session.document) <= _MOST_ROWS_AT_ONCE:
             self._refresh()
         elif not self.isActive():
+            self._due = time.monotonic() + self.interval() / 1000
             self.start()
 
     def _refresh_late(self) -> None:
         start = time.monotonic()
+        if start - self._due > _LONG_SECONDS:  # other long work has just ended: wait once more
+            self._due = math.inf
+            self.start()
+            return
         self._refresh()
         if time.monotonic() - start > _LONG_SECONDS:
             PaintingHeld(self._widget.window())
