@@ -37,7 +37,10 @@ def test(arguments: list[str]) -> int:
 def _in_parallel() -> list[str]:
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    return ["-n", "auto", "--maxprocesses", str(MOST_TEST_PROCESSES)]
+    # Without bytecode, every program that a test starts would compile knnlab again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # The slow tests of the window come last: a process that is done takes some from the others.
+    return ["-n", "auto", "--maxprocesses", str(MOST_TEST_PROCESSES), "--dist", "worksteal"]
 
 
 def check(arguments: list[str]) -> int:

@@ -52,7 +52,10 @@ class CancelledAfter(Control):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_it_agrees_with_exhaustive_search(seed):
+def test_it_agrees_with_exhaustive_search(seed, monkeypatch):
+    if seed % 4:  # the same kernels, compiled as for a large table
+        monkeypatch.setattr(multistart, "FEW_GROUPS", 0)
+        monkeypatch.setattr(multistart, "FEW_PLACES", 0)
     rng = np.random.default_rng(seed)
     k = 2 + seed % 3
     n, count = {2: 13, 3: 10, 4: 8}[k], rng.integers(4 * k)
