@@ -1,10 +1,10 @@
 """The strip above the canvas: a lab's notes, then its cards one at a time."""
 
-from functools import partial
+from functools import lru_cache, partial
 from html import escape
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
 from knnlab.document.model import Card, Lesson, Notes
@@ -22,6 +22,13 @@ def _paragraph(text: str, lead: str = "", colour: str = "") -> str:
     """Rich text: an optional lead in bold, then the text. Both are escaped."""
     lead = lead and f'<b style="color: {colour}">{escape(lead)}</b> '
     return f'<p style="white-space: pre-wrap">{lead}{escape(text.strip())}</p>'
+
+
+@lru_cache(maxsize=256)  # each turn of a card asks again for those of the whole lesson
+def _height(paragraph: str, font: QFont, width: int) -> int:
+    ruler = QLabel(paragraph, wordWrap=True, textFormat=Qt.TextFormat.RichText)
+    ruler.setFont(font)
+    return ruler.heightForWidth(width)
 
 
 class LessonStrip(QWidget):
@@ -127,13 +134,9 @@ class CardReader(QWidget):
         for card in self._lesson.cards:
             guesses = {None, card.right, -1}  # each has its own opening words
             texts += [_paragraph(card.text.task), *(self._answer(card, each) for each in guesses)]
-        ruler = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
-        ruler.setFont(self.text.font())
-        heights = []
-        for text in [*texts, _paragraph("\n".join("x" * _MOST_LINES))]:
-            ruler.setText(text)
-            heights.append(ruler.heightForWidth(self._scroller.width()))
-        self._scroller.setFixedHeight(min(max(heights[:-1]), heights[-1]))
+        height = partial(_height, font=QFont(self.text.font()), width=self._scroller.width())
+        most = height(_paragraph("\n".join("x" * _MOST_LINES)))
+        self._scroller.setFixedHeight(min(max(map(height, texts)), most))
         # Whichever of them show: their heights differ by a pixel or two in some fonts.
         self._controls.setFixedHeight(self.back.sizeHint().height() + 2)
 

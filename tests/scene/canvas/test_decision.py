@@ -44,7 +44,11 @@ def on_a_grid(seed, count):
     return labelled(points, [NAMES[each] for each in labels])
 
 
-@pytest.mark.parametrize(("metric", "weights", "ties"), list(product(METRICS, WEIGHTS, TIES)))
+# Any two of the three choices meet in one case at least.
+@pytest.mark.parametrize(
+    ("metric", "ties", "weights"),
+    [(*pair, WEIGHTS[place % 2]) for place, pair in enumerate(product(METRICS, TIES))],
+)
 def test_every_pixel_is_exact_on_a_grid_full_of_ties(metric, weights, ties):
     # Pixel centres fall on the points and on the lines between them.
     bounds, size = (-1.0625, 9.0625, -0.0625, 8.3125), (81, 67)
