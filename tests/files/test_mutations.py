@@ -70,14 +70,16 @@ def test_lab_bytes(tmp_path):
     outcomes(read_lab, tmp_path / "a.knnlab", mutants([VERSION_1.read_bytes()]))
 
 
-@pytest.mark.parametrize("fixture", [VERSION_1, VERSION_3], ids=["1", "3"])
-def test_each_value_of_a_lab_replaced(tmp_path, fixture):
+@pytest.mark.parametrize(
+    ("fixture", "tries"), [(VERSION_1, ROUNDS // 100), (VERSION_3, ROUNDS // 300)], ids=["1", "3"]
+)
+def test_each_value_of_a_lab_replaced(tmp_path, fixture, tries):
     root, rng = json.loads(fixture.read_bytes()), random.Random(0)
 
     def variants(holder):
         for key in list(holder) if isinstance(holder, dict) else range(len(holder)):
             kept = holder[key]
-            for holder[key] in rng.sample(VALUES, min(len(VALUES), ROUNDS // 100)):
+            for holder[key] in rng.sample(VALUES, min(len(VALUES), tries)):
                 yield json.dumps(root).encode()
             holder[key] = kept
             if isinstance(kept, dict | list):

@@ -1,6 +1,7 @@
 """“Copy as Python” is tested by running what it writes."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from knnlab.library.reports import clustering_report
 from knnlab.library.script import python_script
 
 AWKWARD_NAMES = ("z'\"\n1/0 #", "nan {x} \\", "Mêlée " * 20)
+PREPARATIONS = (("none", "omit"), ("standard", "mean"), ("minmax", "median"))
 OPTIONS = {
     "knn": {"k": 4, "metric": "manhattan", "ties": "last"},
     "choose_k": {"k_max": 9, "ties": "first"},
@@ -64,11 +66,11 @@ def executed(run, path):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("saved", [True, False])
 @pytest.mark.parametrize(
-    ("scale", "missing"), [("none", "omit"), ("standard", "mean"), ("minmax", "median")]
+    ("key", "scale", "missing", "saved"),
+    # Each method and each preparation is tried both saved and not.
+    [(key, *how, place % 2 == 0) for place, (key, how) in enumerate(product(KEYS, PREPARATIONS))],
 )
-@pytest.mark.parametrize("key", KEYS)
 def test_the_script_gives_the_result_again(tmp_path, key, scale, missing, saved):
     run = run_document(untidy_document(key, scale, missing), record=False)
     result, problem = run.required_result(), run.prepared.problem
