@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knnlab.core.algorithm import Algorithm, LinkUse, Task
-from knnlab.core.arrays import Ints
+from knnlab.core.arrays import NONE, Ints
+from knnlab.core.clustering import cluster_count
 from knnlab.core.control import Control
 from knnlab.core.links import Links
 from knnlab.core.methods import algorithms
@@ -38,13 +39,33 @@ def comparable_methods() -> list[Algorithm]:
     return [method for method in algorithms(Task.CLUSTER) if method.gives_labels]
 
 
-def with_method(document: Document, key: str) -> Document:
+def _with_method(document: Document, key: str) -> Document:
     return follow_defaults(document, edits.configure(document, algorithm=key))
+
+
+def told_classes(document: Document, key: str) -> Document:
+    """With this method. If it needs a k that was left automatic, that is the number of classes."""
+    changed, count = _with_method(document, key), len(np.setdiff1d(document.labels, NONE))
+    k_before, k = (cluster_count(each.settings.parameters) for each in (document, changed))
+    return edits.set_options(changed, k=count) if count and k and not k_before else changed
+
+
+def _with_found_k(document: Document, baseline: Outcome | None, control: Control) -> Document:
+    """If the method in use finds the number of clusters by itself, set k to what it finds."""
+    settings = document.settings
+    if settings.method not in comparable_methods() or cluster_count(settings.parameters):
+        return document
+    run = run_document(document, control, record=False) if baseline is None else baseline.run
+    if run.result is None:
+        return document
+    return edits.set_options(document, k=int(run.result.labels.max()) + 1)
 
 
 def outcome_of(document: Document, key: str, baseline: Outcome | None, control: Control) -> Outcome:
     """Run one method as the window would, and number its clusters like those of `baseline`."""
-    run = run_document(with_method(document, key), control, record=False)
+    if key != document.settings.algorithm:
+        document = _with_found_k(document, baseline, control)
+    run = run_document(_with_method(document, key), control, record=False)
     result = run.result
     if not isinstance(result, Clustering):
         return Outcome(run)

@@ -1,16 +1,23 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
 
-from knnlab.analysis.compare import BASELINE, comparable_methods, outcome_of, renumbered
+from knnlab.analysis.compare import (
+    BASELINE,
+    comparable_methods,
+    outcome_of,
+    renumbered,
+    told_classes,
+)
 from knnlab.core.algorithm import Task
 from knnlab.core.control import Control
 from knnlab.core.errors import InfeasibleError
 from knnlab.core.links import Links
 from knnlab.core.narration.exhibits import Mark
 from knnlab.document import edits
-from knnlab.document.model import Settings, new_document
+from knnlab.document.model import PointClass, Settings, new_document
 from knnlab.document.run import run_document
 
 
@@ -27,6 +34,24 @@ def document():
 def outcomes(document, *keys):
     baseline = outcome_of(document, BASELINE, None, Control())
     return baseline, *(outcome_of(document, key, baseline, Control()) for key in keys)
+
+
+def test_methods_that_need_k_get_the_one_that_the_method_in_use_finds():
+    centres = np.repeat([[0, 0], [9, 0], [0, 12], [9, 12]], 12, axis=0)
+    values = centres + np.random.default_rng(0).normal(scale=0.4, size=centres.shape)
+    apart = Links.of(list(combinations(range(0, 48, 12), 2)), False)
+    document = new_document(values, links=apart, settings=Settings("spread"))
+    for outcome in outcomes(document, "cop", "spectral", "spread"):
+        assert np.bincount(outcome.step.labels).tolist() == [12] * 4
+
+
+def test_for_a_curve_only_a_missing_k_is_the_number_of_classes():
+    classes = tuple(map(PointClass, "ABCDEF"))
+    document = new_document(np.eye(6), classes=classes, settings=Settings("spread"))
+    document = edits.relabel(document, np.arange(5), np.arange(5))
+    assert told_classes(document, "cop").settings.parameters.k == 5
+    assert told_classes(document, "spread").settings.parameters.k is None
+    assert told_classes(edits.set_options(document, k=2), "cop").settings.parameters.k == 2
 
 
 def test_the_points_that_the_links_move_are_marked(document):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
 
-from knnlab.analysis.compare import with_method
+from knnlab.analysis.compare import told_classes
 from knnlab.analysis.learning import interview_methods
 from knnlab.core.asking.curve import Interview, curve_table, learning_curve
 from knnlab.core.asking.strategies import STRATEGIES
@@ -39,7 +39,7 @@ def _interview(
     questions: int,
     control: Control,
 ) -> list[Interview]:
-    methods = [Prepared.of(with_method(document, key)) for key in keys]
+    methods = [Prepared.of(told_classes(document, key)) for key in keys]
     return interview_methods(methods, strategies, seeds, questions, control)
 
 

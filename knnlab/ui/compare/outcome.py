@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from knnlab.analysis.compare import Outcome
 from knnlab.core.algorithm import Algorithm
@@ -17,11 +17,12 @@ from knnlab.scene.shapes import Axis, Scene
 from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.state.display import Display
 from knnlab.ui.widgets import describe, label, say, say_or_hide
-from knnlab.ui.widgets.layout import column, empty, row
+from knnlab.ui.widgets.layout import column, empty, narrow, row
 
 _BARE = Axis(ticks=())
 _BLANK = Scene(shapes=(), bounds=(0, 1, 0, 1), x_axis=_BARE, y_axis=_BARE)
 _SMALL = 0.65  # the size of markers and lines, against the canvas's
+_SCORES_ACROSS = 4
 
 
 def outcome_scene(
@@ -44,12 +45,12 @@ class OutcomeView(QWidget):
         """The scores go beside the plot or, if the view is `upright`, under it."""
         super().__init__()
         self._upright, self._method = upright, method
-        self.title = label(tone="heading")
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.title = narrow(label(tone="heading"))
         self.plot = PlotView(appearance)
         self.plot.setMinimumSize(150, 150)
         self.scores = QGridLayout()
-        self.scores.setSpacing(4)
+        self.scores.setHorizontalSpacing(10)
+        self.scores.setVerticalSpacing(2)
         # The same room in every view, so that the plots have the same scale.
         for side, digits in enumerate((8, 6)):
             if upright:
@@ -57,7 +58,7 @@ class OutcomeView(QWidget):
             else:
                 width = self.fontMetrics().horizontalAdvance("0") * digits
                 self.scores.setColumnMinimumWidth(side, width)
-        self.notes = label(wrap=True)
+        self.notes = narrow(label(wrap=True))
         if upright:
             middle: QLayout = column(self.plot, self.scores, stretch={self.plot: 1})
         else:
@@ -82,7 +83,8 @@ class OutcomeView(QWidget):
         for place, (name, value) in enumerate(shown_scores(outcome)):
             for side, widget in enumerate((label(name, "muted"), label(value, "heading"))):
                 if self._upright:
-                    self.scores.addWidget(widget, side, place)
+                    line, across = divmod(place, _SCORES_ACROSS)
+                    self.scores.addWidget(widget, 2 * line + side, across)
                 else:
                     edge = Qt.AlignmentFlag.AlignRight if side else Qt.AlignmentFlag.AlignLeft
                     self.scores.addWidget(widget, place, side, edge)
