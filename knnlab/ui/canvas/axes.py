@@ -36,6 +36,7 @@ class AxesBar(QFrame):
         self.setLayout(row(*parts, margin=(12, 6, 10, 0)))
         for box in (self.across, self.up):
             box.setMinimumWidth(60)
+            box.setPlaceholderText(tr("Pick a column"))
         session.follow(self._refresh, "document.features", "view.axes", "view.reduction")
 
     def resizeEvent(self, event: QResizeEvent) -> None:

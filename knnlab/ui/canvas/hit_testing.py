@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError
+from knnlab.core.problem import Role
 from knnlab.i18n import msg
 from knnlab.scene.projections import REDUCTIONS
 from knnlab.scene.raster import PixelGrid
@@ -131,17 +132,24 @@ class PickableView(SceneView):
         near = _rows_near(rivals, self.area, pixel, 1.3 * _REACH * self._reach_scale)
         return int(near[0]) if len(near) and near[0] < len(markers.xy) else None
 
-    def feature_shift(self, shift: Floats) -> Floats:
-        """A move on the canvas as a move of every feature; refused if the view has no inverse."""
-        axes = self.session.view.axes
+    def feature_shift(self, shift: Floats, *, of_queries: bool = False) -> Floats:
+        """A move on the canvas as a move of every feature; refused if the view has no inverse.
+
+        Queries may move in the principal plane too, since it is not fitted on them.
+        """
+        axes, projection = self.session.view.axes, self.session.display.projection
+        scaler = projection.space.scaler
         if self.embedded:
             raise InputError(msg("Points cannot be placed or moved while the embedding shows."))
         if axes is None:
+            are_numbers = self.session.document.source.is_readable and not scaler.categories
+            if of_queries and are_numbers and projection.linear and not scaler.to_unit:
+                return shift @ projection.basis.T * scaler.spread
             view = REDUCTIONS[self.session.view.reduction].title
             raise InputError(
                 msg("To place or move points, show two columns instead of {view}.", view=view)
             )
-        if self.session.display.projection.space.scaler.to_unit:
+        if scaler.to_unit:
             raise InputError(
                 msg(
                     "To place or move points, choose another scaling: "
@@ -161,10 +169,13 @@ class PickableView(SceneView):
         values: Floats = np.asarray(space.values[[row]])[0]
         return values
 
-    def new_values(self, pixels: Floats, *, fine: bool = False) -> Floats:
+    def new_values(self, pixels: Floats, *, fine: bool = False, of_queries: bool = False) -> Floats:
         """The features of new points. Those that the canvas does not show take their mean."""
-        document = self.session.document
-        values = self.feature_shift(self.area.units(pixels))
+        document, projection = self.session.document, self.session.display.projection
+        values = self.feature_shift(self.area.units(pixels), of_queries=of_queries)
+        if self.session.view.axes is None:  # the principal axes cross at the mean of the data
+            is_fitted = projection.space.usable & (document.roles == Role.DATA)
+            return self.rounded(values + projection.space.values[is_fitted].mean(axis=0))
         if len(document.features) > 2:
             present = ~np.isnan(document.values)
             means = document.values.sum(axis=0, where=present) / np.maximum(present.sum(axis=0), 1)
@@ -181,6 +192,10 @@ class PickableView(SceneView):
         """The values with the columns on show rounded as suits the zoom, or to the view's grid."""
         display, area, values = self.session.display, self.area, values.copy()
         spans = area.size.min() / np.abs(area.scale)  # of a square, so that equal axes round alike
+        if display.view.axes is None:
+            known = display.projection.space.values[display.projection.space.usable]
+            for column, span in enumerate(np.ptp(known, axis=0)):
+                values[..., column] = _rounded(values[..., column], (span or 1) / _FINE_STEPS)
         for column, span in zip(display.projection.columns or (), spans, strict=False):
             if display.view.snap:
                 least = 10.0 ** math.floor(math.log10(span / _FEWEST_GRID_STEPS))

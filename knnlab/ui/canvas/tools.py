@@ -6,6 +6,7 @@ True after a move, and False once the button is released.
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -115,9 +116,11 @@ def _in_formation(canvas: PickableView, values: Floats, moved: Floats) -> Floats
 def _move_points(canvas: PickableView, pointer: Pointer, rows: Ints) -> Gesture:
     session, area = canvas.session, canvas.area
     values = session.document.values[rows]
+    of_queries = bool((session.document.roles[rows] == Role.QUERY).all())
 
     def move() -> None:
-        moved = values + canvas.feature_shift((pointer.pixel - pointer.origin) / area.scale)
+        shift = (pointer.pixel - pointer.origin) / area.scale
+        moved = values + canvas.feature_shift(shift, of_queries=of_queries)
         moved = canvas.snapped(moved) if len(rows) == 1 else _in_formation(canvas, values, moved)
         session.edit(msg("Move points"), edits.set_values(session.document, rows, moved), pointer)
 
@@ -172,9 +175,10 @@ def _placing(title: Message, role: Role) -> Callable[[PickableView, Pointer], Ge
         if (centre := canvas.centre_at(pointer.origin)) is not None:
             yield from _move_centre(canvas, pointer, centre)
         elif not (yield from _becomes_a_drag(pointer)):
-            values = canvas.new_values(pointer.origin)
+            values_here = partial(canvas.new_values, pointer.origin, of_queries=role is Role.QUERY)
+            values = values_here()
             if row is None and canvas.is_taken(values):  # a click beside a point must not hide it
-                values = canvas.new_values(pointer.origin, fine=True)
+                values = values_here(fine=True)
             session.select()
             session.apply(title, edits.add_points, values, session.display.label, role)
         elif row is not None:

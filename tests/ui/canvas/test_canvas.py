@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLineEdit
 
 from knnlab.core.problem import Role
+from knnlab.document import edits
 from knnlab.document.view import View
 from tests.ui.driver import RIGHT
 
@@ -166,6 +167,21 @@ def test_pan_zoom_and_fit_keep_circles_round(user):
     assert side.x() == pytest.approx(side.y(), abs=1)
     assert 0.8 < side.y() / user.canvas.area.height < 1
     assert not user.session.modified
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+def test_a_query_is_placed_and_moved_in_the_principal_plane(user, scale):
+    rows = np.random.default_rng(0).normal(size=(30, 4)) * (1, 2, 3, 4) + (5, -20, 300, 0)
+    user.open(rows, [0, 1] * 15, view=View(axes=None))
+    user.session.edit("", edits.configure(user.document, scale=scale))
+    user.settle()
+    before = user.canvas.xy
+    user.keys("Q")
+    for gesture, path in ((user.click, [(2, -1)]), (user.drag, [(2, -1), (-1, 1)])):
+        gesture(*path)
+        user.settle()
+        assert user.canvas.xy[30] == pytest.approx(path[-1], abs=0.15)
+        assert user.canvas.xy[:30] == pytest.approx(before)
 
 
 def test_points_move_in_a_column_view_only_but_links_work_in_any(user):
