@@ -176,8 +176,9 @@ class _CalculationView(QTableView):
         style = ""  # the window's style sheet would override a font
         if sum(widths) > room:
             padding = _PADDING * sum(map(bool, widths))
-            scale = max((room - padding) / (sum(widths) - padding) / _BOLD_WIDTH, _SMALLEST_TYPE)
-            style = f"font-size: {int(QFontInfo(font).pixelSize() * scale)}px;"
+            scale = (room - padding) / (sum(widths) - padding) / _BOLD_WIDTH
+            least = self.window().fontInfo().pixelSize() * _SMALLEST_TYPE
+            style = f"font-size: {int(max(QFontInfo(font).pixelSize() * scale, least))}px;"
         if style != self.styleSheet():
             self.setStyleSheet(style)
         for place, each in enumerate(widths):

@@ -198,7 +198,8 @@ class Board(Panel):
         super().__init__(session, "drawn.step")
         self.table = CalculationTable(session)
         view = self.table.view
-        view.setStyleSheet(f"font-size: {round(_TABLE_TEXT * session.appearance.zoom)}px")
+        # On the view's parent: the view's own style sheet makes its type smaller when it must.
+        self.table.setStyleSheet(f"font-size: {round(_TABLE_TEXT * session.appearance.zoom)}px")
         view.ensurePolished()
         view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 3)
         self.plot = StepPlot(session)

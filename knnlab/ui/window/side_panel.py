@@ -97,7 +97,8 @@ class SidePanel(QWidget):
         self.setMinimumWidth(340)
         self.tabs.currentChanged.connect(lambda position: session.arrange(tab=list(TABS)[position]))
         self.notices.refresh()
-        session.follow(self._arrange, "arrangement", "notices", "document")
+        playback = "playback.count", "playback.at_end"
+        session.follow(self._arrange, "arrangement", "notices", "document", *playback)
 
     def _arrange(self) -> None:
         display = self._session.display
@@ -117,6 +118,8 @@ class SidePanel(QWidget):
         self.method.more.setVisible(more)
         blocked = any(notice.blocking for notice in display.notices.values())
         studying = current == "result" and bool(display.arrangement.study) and _clusters(method)
-        needs_room = studying or (current == "probe" and display.document.shows_content)
+        has_ended = display.playback.count > 0 and display.playback.at_end
+        listing = current == "result" and method.makes_teams and has_ended
+        needs_room = studying or listing or (current == "probe" and display.document.shows_content)
         has_room = TABS[current].under_pseudocode and not (more or blocked or needs_room)
         self.pseudocode.setVisible(has_room)

@@ -21,7 +21,6 @@ from knnlab.core.narration.steps import LEVEL_NAMES, Level
 from knnlab.core.problem import cluster_name
 from knnlab.i18n import number, tr
 from knnlab.ui.canvas.painter import class_icon, marker_icon
-from knnlab.ui.state.player import SPEEDS
 from knnlab.ui.state.runner import RUN_JOB, RunState
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import (
@@ -168,14 +167,10 @@ class Transport(QFrame):
         describe(self.scrubber, tr("Step"), tr("Drag to move through the steps."))
         self.position = label(tone="muted", alignment=Qt.AlignmentFlag.AlignCenter)
         self._position_width = self.fontMetrics().horizontalAdvance(_in_iteration(8, "88/888"))
-        speeds = {speed: f"{self.locale().toString(float(speed))}×" for speed in SPEEDS}
-        tip = tr("How fast the steps play.")
-        self._speed = combo(tr("Speed"), tip, speeds, player.set_speed, player.speed, letters=0)
         levels = {int(level): name for level, name in LEVEL_NAMES.items()}
         tip = tr("How much one step shows: one point, one phase, or a whole iteration.")
         self.level = combo(tr("Step size"), tip, levels, self._set_level, letters=0)
-        for box in (self._speed, self.level):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.level.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.quiz = QToolButton()
         self.quiz.setText(tr("Quiz"))
         self.quiz.setCheckable(True)
@@ -183,13 +178,20 @@ class Transport(QFrame):
         on_click(self.quiz, lambda: session.set_quiz(self.quiz.isChecked()))
         self._words = holder(row(column(self.caption, self.answers, self._progress), self.cancel))
         self.k: QWidget | None = None
+        self._is_bare = False
         unfold, tip = (
             partial(session.arrange, controls=True),
             tr("Show the toolbar and the panels."),
         )
         self._more = button(tr("Controls (F4)"), tip, unfold, "flat")
         stepping = row(*self.buttons.values(), spacing=0), self.scrubber, self.position
-        self._controls = row(*stepping, self._speed, self.level, self.quiz, self._more)
+        self._controls = row(*stepping, self.level, self.quiz, self._more)
+        # These come with the first run. Their room is kept, or Play would leave the pointer.
+        steppers = (each for name, each in self.buttons.items() if name != "play")
+        self._for_steps = *steppers, self.scrubber, self.level
+        for widget in self._for_steps:
+            (policy := widget.sizePolicy()).setRetainSizeWhenHidden(True)
+            widget.setSizePolicy(policy)
         self.setLayout(column(self._words, self._controls, margin=(12, 6, 10, 6), spacing=3))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         drawn = "drawn.document", "drawn.run", "drawn.step"
@@ -204,8 +206,9 @@ class Transport(QFrame):
             self._controls.insertWidget(3, self.k)
         for widget in filter(None, (self.k, self._more)):
             widget.setHidden(not bare)
-        self._speed.setHidden(bare)
         self._words.setFixedHeight(round((44 if bare else 58) * self._session.appearance.zoom))
+        self._is_bare = bare
+        self._refresh()
 
     def _add_button(self, name: str, title: str, slot: Action) -> None:
         self.buttons[name] = widget = describe(QToolButton(), title)
@@ -223,6 +226,8 @@ class Transport(QFrame):
         self.quiz.setChecked(playback.quiz)
         self.caption.say(*self._sentence())
         self._show_progress()
+        has_run = session.display.run_state is not RunState.NOT_RUN
+        show_all(has_run or self._is_bare, *self._for_steps)
         not_run = None if count else tr("Run an algorithm first.")
         at_start = tr("This is the first step.") if playback.index == 0 else None
         at_end = tr("This is the last step.") if playback.at_end else None

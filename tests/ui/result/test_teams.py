@@ -13,9 +13,11 @@ def lists(panel):
 def test_the_groups_are_listed_mixed_and_changed_by_hand(user):
     user.open(POINTS, algorithm="balanced", max_size=2)
     panel = user.show_tab("result")
+    assert user.panel.pseudocode.isVisible()
     user.run_to_end()
     user.settle()
     assert panel.teams.isVisible() and "X5, X6" in lists(panel)
+    assert not user.panel.pseudocode.isVisible()  # the lists have its room
     assert user.panel.method.new_start.isVisible()
 
     partition = Partition.of(user.session.run)

@@ -86,6 +86,17 @@ def test_presentation_gives_the_screen_to_the_plot(pupil):
     assert_fits(pupil, "presenting")
 
 
+def test_the_step_controls_come_with_the_first_run_and_play_stays_put(user):
+    user.open(POINTS, algorithm="cop", k=2)
+    play, forward = user.transport.buttons["play"], user.transport.buttons["forward"]
+    place = play.pos()
+    assert not forward.isVisible()
+    user.choose("4×")
+    user.push(play)
+    user.settle()
+    assert forward.isVisible() and play.pos() == place and user.session.player.speed == 4
+
+
 def test_the_box_of_k_leaves_the_stepping_keys_to_the_player(user):
     user.open(POINTS, LABELS, k=3)
     user.session.edit("", edits.add_points(user.document, [[2, 2]], role=Role.QUERY))

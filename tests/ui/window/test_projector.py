@@ -145,6 +145,17 @@ def test_a_teachers_card_keeps_the_map_for_its_answer(teacher):
     assert has_map(teacher)
 
 
+def test_the_table_beside_the_canvas_keeps_its_large_type(teacher):
+    teacher.open([(1, 1), (2, 1), (8, 8)], [0, 0, 1], k=1)
+    teacher.keys("Q")
+    teacher.click((3, 3))
+    teacher.run_to_end()
+    teacher.keys("Home", "Right", "Right")
+    teacher.settle()
+    view = teacher.window.workspace.board.table.view
+    assert view.isVisible() and view.font().pixelSize() > teacher.window.fontInfo().pixelSize()
+
+
 def test_no_distance_is_cut_in_the_table_beside_the_canvas(teacher):
     points = [(1, 7.5), (2, 6.5), (2.5, 7.5), (7.5, 3), (8.5, 2.5), (8, 4.5)]
     teacher.open(points, algorithm="kmeans", k=3)

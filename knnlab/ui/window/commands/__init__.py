@@ -5,11 +5,12 @@ from functools import partial
 
 from knnlab.document import edits
 from knnlab.document.view import Lab
-from knnlab.i18n import Text, msg
+from knnlab.i18n import Text, msg, number
 from knnlab.ui.state.editing import needs_cluster_task
+from knnlab.ui.state.player import SPEEDS
 from knnlab.ui.widgets import lazily
 from knnlab.ui.window.base_window import BaseWindow
-from knnlab.ui.window.commands.edit import edit_commands, view_commands
+from knnlab.ui.window.commands.edit import among, edit_commands, view_commands
 from knnlab.ui.window.commands.file import file_commands, teaching_commands
 from knnlab.ui.window.menus import Command, Item, Menu
 
@@ -53,6 +54,17 @@ def _run(window: BaseWindow) -> list[Item]:
         # Shown beside the title only: the workspace handles these keys.
         return Command(f"{title}\t{key}", run)
 
+    def speeds() -> list[Item]:
+        titles = {speed: f"{number(speed)}×" for speed in SPEEDS}
+        return among(titles, lambda: player.speed, player.set_speed)
+
+    steps = [
+        stepping(msg("Play or pause"), msg("Space"), session.play_or_pause),
+        stepping(msg("Step back"), "←", player.back),
+        stepping(msg("Step forward"), "→", player.forward),
+        stepping(msg("First step"), msg("Home"), player.first),
+        stepping(msg("Last step"), msg("End"), player.last),
+    ]
     new_start = partial(session.apply, msg("New start"), edits.new_start)
     questions = lazily("knnlab.ui.state.cluster_edits:start_questions", session)
     compare = window.command("compare.dialog:show_compare")
@@ -60,12 +72,8 @@ def _run(window: BaseWindow) -> list[Item]:
         Command(msg("Run"), lambda: window.workspace.panel.method.run(), ("Ctrl+R",)),
         Command(msg("Cancel the gesture or the run"), window.escape, ("Esc",)),
         Command(msg("New start"), new_start, ("N",)),
-        None,
-        stepping(msg("Play or pause"), msg("Space"), session.play_or_pause),
-        stepping(msg("Step back"), "←", player.back),
-        stepping(msg("Step forward"), "→", player.forward),
-        stepping(msg("First step"), msg("Home"), player.first),
-        stepping(msg("Last step"), msg("End"), player.last),
+        Menu(msg("Steps"), steps),
+        Menu(msg("Speed"), speeds),
         None,
         Command(msg("Sort by answering questions"), questions),
         Command(msg("Compare methods…"), compare, unless=needs_cluster_task),
@@ -81,12 +89,11 @@ def _examples(window: BaseWindow) -> list[Item]:
     def example(title: Text, make: Callable[[], Lab], tip: Text = "") -> Command:
         return Command(title, lambda: window.session.request_open(make()), tip=tip)
 
+    of_links = [example(each.title, each.make, each.summary) for each in EXAMPLES.values()]
     return [
         Command(msg("Gallery of lessons…"), gallery),
-        None,
         example(msg("Choosing k on three regions"), course_example),
-        None,
-        *(example(each.title, each.make, each.summary) for each in EXAMPLES.values()),
+        Menu(msg("Clustering with links"), of_links),
     ]
 
 

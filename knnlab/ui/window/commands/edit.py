@@ -1,8 +1,9 @@
 """The Edit and View menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,16 @@ _needs_content = needs(
 )
 _needs_undo = needs(lambda s: s.history.undo_title, msg("There is nothing to undo."))
 _needs_redo = needs(lambda s: s.history.redo_title, msg("There is nothing to redo."))
+
+
+def among(
+    choices: Mapping[Any, Text], current: Callable[[], object], pick: Callable[[Any], None]
+) -> list[Item]:
+    """A command for each choice, with a tick beside the current one."""
+    return [
+        Command(text, partial(pick, key), checked=partial(lambda key: current() == key, key))
+        for key, text in choices.items()
+    ]
 
 
 def selection_commands(session: Session) -> list[Item]:
@@ -128,10 +139,9 @@ def edit_commands(window: BaseWindow) -> list[Item]:
         Command(msg("Add a point…"), add_point, ("Ins", "Ctrl+I")),
         Command(msg("Add a class"), partial(editing.add_class, session), name="add"),
         Menu(msg("Compare by"), comparisons),
+        None,
         Command(msg("Select all"), select_all, ("Ctrl+A",)),
-        None,
-        *selection_commands(session),
-        None,
+        Menu(msg("Selection"), selection_commands(session)),
         Command(msg("Delete all links"), delete_links, unless=editing.needs_any_link),
         Command(msg("Clear the canvas"), clear),
     ]
@@ -155,14 +165,6 @@ def view_commands(window: BaseWindow) -> list[Item]:
         is_open = partial(attrgetter(f"display.arrangement.{field}"), session)
         return toggle(title, is_open, lambda on: session.arrange(**{field: on}), key)
 
-    def among(
-        choices: dict[object, Text], current: Callable[[], object], pick: Callable[[object], None]
-    ) -> list[Item]:
-        return [
-            Command(text, partial(pick, key), checked=partial(lambda key: current() == key, key))
-            for key, text in choices.items()
-        ]
-
     def fill_screen(is_full: bool) -> None:
         (window.showFullScreen if is_full else window.showNormal)()
 
@@ -179,6 +181,7 @@ def view_commands(window: BaseWindow) -> list[Item]:
         switch(msg("Trails of the centres"), "show_trails"),
         None,
         switch(msg("Pictures and texts"), "show_pictures"),
+        toggle(msg("Gliding motion"), lambda: window.preferences.motion, glide),
     ]
     names = among(
         {None: msg("When they are few"), True: msg("Always"), False: msg("Never")},
@@ -190,15 +193,17 @@ def view_commands(window: BaseWindow) -> list[Item]:
         lambda: window.preferences.theme,
         lambda theme: window.prefer(theme=theme),
     )
-    languages = among(dict(LANGUAGES.items()), language, lambda code: window.prefer(language=code))
-    return [
-        Command(msg("Fit the points"), lambda: session.set_view(bounds=None), ("F",), name="fit"),
+    languages = among(LANGUAGES, language, lambda code: window.prefer(language=code))
+    axes = [
         Command(msg("Zoom in"), partial(canvas.zoom, 1.25), ("Ctrl++", "Ctrl+=")),
         Command(msg("Zoom out"), partial(canvas.zoom, 0.8), ("Ctrl+-",)),
         Command(msg("Axis ranges…"), axis_ranges),
         switch(msg("Stretch to fit"), "stretch", bounds=None),
         switch(msg("Snap to a grid"), "snap"),
-        None,
+    ]
+    return [
+        Command(msg("Fit the points"), lambda: session.set_view(bounds=None), ("F",), name="fit"),
+        Menu(msg("Zoom and axes"), axes),
         Menu(msg("Show"), layers),
         Menu(msg("Point names"), names),
         part(msg("Enlarge the plot"), "plot_enlarged", "F6"),
@@ -207,7 +212,6 @@ def view_commands(window: BaseWindow) -> list[Item]:
         toggle(msg("Presentation mode"), lambda: window.presenting, window.present, "F5"),
         part(msg("Controls while presenting"), "controls", "F4"),
         toggle(msg("Full screen"), window.isFullScreen, fill_screen, "F11"),
-        toggle(msg("Gliding motion"), lambda: window.preferences.motion, glide),
         Menu(msg("Theme"), themes),
         Menu("Language · Langue", languages),
     ]
