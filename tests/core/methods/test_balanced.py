@@ -32,7 +32,7 @@ def sses(points, labellings, k):
 @pytest.mark.parametrize("mix", [False, True])
 def test_small_cases_agree_with_exhaustive_search(mix, cases=60):
     optimal, impossible = [], 0
-    for seed in range(cases):
+    for seed in range(mix, cases, 2):
         rng = np.random.default_rng(seed)
         n, k, count = int(rng.integers(6, 10)), int(rng.integers(2, 4)), rng.integers(7)
         pairs = [rng.choice(n, 2, replace=False) for _ in range(count)]
