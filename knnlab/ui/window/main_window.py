@@ -52,7 +52,7 @@ class Window(BaseWindow):
         self.setWindowIcon(icon("knnlab"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         session.watch(self._give_way_to_painting, "lab_number")  # before any widget's slot
-        session.watch(self._paint_apart, "lab_number", "drawn.run")
+        session.watch(self._paint_apart, "lab_number", "drawn.run", "drawn.projection")
         self._build()
         room = self.screen().availableSize()
         self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
