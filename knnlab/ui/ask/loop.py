@@ -49,14 +49,20 @@ class QuestionLoop(QObject):
         self._session = session
         self.question: Question | None = None  # about the document as it is now
         self.pause: Pause | None = Pause("")
-        # It may be a few answers behind the document, but has the same rows.
-        self.progress: AnswerProgress | None = None
+        self._progress: AnswerProgress | None = None
         self._active = False
         self._sought_for: Document | None = None
         self._shown_at = 0.0
         self._patience = timer(self, self._wait, _PATIENCE_MILLISECONDS)
         session.watch(self._begin, "lab_number")
         session.watch(self._follow, "document", "drawn.run", "run_state")
+
+    @property
+    def progress(self) -> AnswerProgress | None:
+        """The stock of answers. It may be a few behind the document, but has the same rows."""
+        known = self._progress
+        fits = known is not None and differ_only_in_answers(known.document, self._session.document)
+        return known if fits else None
 
     @property
     def strategy(self) -> str:
@@ -103,7 +109,7 @@ class QuestionLoop(QObject):
         self._session.apply(msg("Ask the skipped pairs again"), replace, skipped=())
 
     def _begin(self) -> None:
-        self.progress = None
+        self._progress = None
         self.set_active(self._active)
 
     def _withdraw(self) -> None:
@@ -122,13 +128,11 @@ class QuestionLoop(QObject):
         self.changed.emit()
 
     def _take_stock(self) -> None:
-        session, progress = self._session, self.progress
         # Between two quick answers the run on show is already out of date, but is the best yet.
-        run = session.display.drawn.run
+        run, progress = self._session.display.drawn.run, self._progress
         if run is not None and (progress is None or progress.document is not run.document):
-            progress = AnswerProgress.of(run, progress)
-        fits = progress is not None and differ_only_in_answers(progress.document, session.document)
-        self.progress = progress if fits else None
+            self._progress = AnswerProgress.of(run, progress)
+        self._progress = self.progress
 
     def _seek(self) -> None:
         """Start the search for a question, or the run that it needs, or say why there is none."""

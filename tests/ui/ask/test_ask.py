@@ -352,3 +352,15 @@ def test_the_curve_can_be_cancelled(qtbot, settle, dialog):
 def test_a_lab_that_was_being_sorted_opens_on_its_questions(session, algorithm, tab):
     session.open(Lab(edits.add_links(document(algorithm), Links.of([(1, 2)]))))
     assert session.display.arrangement.tab == tab
+
+
+def test_rows_deleted_while_it_is_hidden_leave_no_cluster_behind(qtbot, session, panel, settle):
+    session.open(Lab(sorted_blobs()))
+    settle()
+    click(qtbot, panel.page_buttons["clusters"])
+    assert panel.clusters.table.rowCount() == 3
+    panel.hide()
+    session.edit("Delete", edits.delete_points(session.document, np.arange(5, len(session.document))))
+    assert panel.loop.progress is None
+    panel.show()
+    assert panel.clusters.table.rowCount() == 0
