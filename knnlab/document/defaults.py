@@ -18,7 +18,7 @@ from knnlab.core.options import Value
 from knnlab.document import edits
 from knnlab.document.model import AUTOMATIC, Document
 from knnlab.document.sources import Content
-from knnlab.document.space import data_values, per_table, wild_cells_of
+from knnlab.document.space import data_values, incomplete_rows, per_table, wild_cells_of
 from knnlab.i18n import Message, listing, msg, plural
 
 UNEVEN_DEVIATIONS = 3  # the largest standard deviation, over the median of the others
@@ -107,17 +107,11 @@ def _why_scale(document: Document) -> Message | None:
     return msg("Scaled, or “{name}” would decide.", name=name)
 
 
-@per_table
-def _incomplete_rows(document: Document) -> Ints:
-    gaps = np.isnan(document.values)
-    return np.flatnonzero(gaps.any(axis=1) if gaps.any() else [])
-
-
 def _missing_rule(document: Document) -> str:
     """Leave out the rows with gaps if they are few and unlinked; otherwise fill them in."""
     if len(wild_cells_of(document)):
         return "median"
-    incomplete, links = _incomplete_rows(document), document.links
+    incomplete, links = incomplete_rows(document), document.links
     are_few = len(incomplete) <= MOST_OMITTED * len(document)
     # A picture that could not be read has no feature to go by.
     are_blank = document.pictures is not None and document.source.reads is Content.PICTURE
@@ -173,7 +167,7 @@ def stated_choices(document: Document) -> list[Choice]:
     if "scale" in settings.automatic and settings.scale != "none":
         why = _why_scale(document) or _EVERY_COLUMN
         choices.append(Choice("scale", why, "none", msg("Do not scale")))
-    if "missing" in settings.automatic and len(rows := _incomplete_rows(document)):
+    if "missing" in settings.automatic and len(rows := incomplete_rows(document)):
         if settings.missing == "omit":
             choices.append(Choice("missing", left_out(document, rows), "median", msg("Fill in")))
         else:

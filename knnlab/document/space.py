@@ -49,7 +49,7 @@ class Space:
             values = values.copy()
             values[*wild.T] = np.nan
         usable = np.ones(len(values), dtype=bool)
-        if np.isnan(values).any():
+        if len(wild) or len(incomplete_rows(document)):
             if settings.missing != "omit":
                 typical = _typical(values[training], settings.missing, categories)
                 values = np.where(np.isnan(values), typical, values)
@@ -88,6 +88,12 @@ def per_table(scan: Callable[[Document], T]) -> Callable[[Document], T]:
         return result
 
     return recall
+
+
+@per_table
+def incomplete_rows(document: Document) -> Ints:
+    gaps = np.isnan(document.values)
+    return np.flatnonzero(gaps.any(axis=1) if gaps.any() else [])
 
 
 def data_values(document: Document) -> Floats:

@@ -17,6 +17,7 @@ from knnlab.core.narration.steps import Step
 from knnlab.core.problem import Role
 from knnlab.document.clusters import cluster_names
 from knnlab.document.model import Document, PointClass
+from knnlab.document.space import incomplete_rows
 from knnlab.i18n import Text, msg, plural
 from knnlab.scene.appearance import Appearance, channels, class_symbol, translucent
 from knnlab.scene.canvas.layers import FEW_POINTS, FEW_SUBJECTS, Canvas, Key, Layer, point_size
@@ -309,10 +310,9 @@ def _cluster_keys(
 @cached_by_identity(key=lambda document, *others: (document.values, *others))
 def missing_values(document: Document, projection: Projection, appearance: Appearance) -> Layer:
     """A small badge on each row that lacks a value: full once it is filled in, hollow if not."""
-    gaps = np.isnan(document.values)
-    if not gaps.any():
+    if not len(rows := incomplete_rows(document)):
         return Layer()
-    rows = np.flatnonzero(gaps.any(axis=1) & ~np.isnan(projection.xy[:, 0]))
+    rows = rows[~np.isnan(projection.xy[rows, 0])]
     size, theme = point_size(len(document), appearance), appearance.theme
     is_filled = projection.space.usable[rows]
     if len(rows) > FEW_POINTS and is_filled.all():  # so many badges would hide the points

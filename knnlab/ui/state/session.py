@@ -27,11 +27,15 @@ from knnlab.files.limits import most_words
 from knnlab.i18n import Text, msg
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.projections.projection import fitted_bounds
+from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.ui.state.display import CLUSTERING_TOOLS, Display, Drawn, Implied, Items, Notice
 from knnlab.ui.state.jobs import Jobs
 from knnlab.ui.state.origin import Origin
 from knnlab.ui.state.player import Player
 from knnlab.ui.state.runner import RUN_JOB, Projector, Runner, RunState
+
+_OPENING_SECONDS = 0.2  # enough to show a large table before the work on it begins
+_MANY_CELLS = 250_000
 
 T = TypeVar("T")
 
@@ -130,6 +134,12 @@ class Session(QObject):
         return self.history.document
 
     @property
+    def is_large(self) -> bool:
+        """Whether the table is slow to take in, by its rows or by its width."""
+        rows, width = self.document.values.shape
+        return rows > MARKER_LIMIT or rows * width > _MANY_CELLS
+
+    @property
     def view(self) -> View:
         return self.display.view
 
@@ -197,6 +207,8 @@ class Session(QObject):
         return Display(lab_number=0, path=path, tool=tool, modified=unsaved, **derived)
 
     def _reset_workers(self, lab: Lab) -> None:
+        if self.is_large:
+            self.jobs.pause(_OPENING_SECONDS)
         self.player.reset(lab.view.level, lab.view.step)
         self._runner.reset(lab.document, live=lab.view.has_run)
         self._projector.forget()

@@ -15,7 +15,6 @@ from knnlab.core.errors import InputError
 from knnlab.core.methods import algorithms
 from knnlab.document.view import Lab
 from knnlab.i18n import language, number, tr
-from knnlab.scene.raster import MARKER_LIMIT
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import application, icon, lazily, soon, tell
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
     from knnlab.ui.filing.recovery import Recovery
 
 _USUAL_SIZE = QSize(1280, 780)
-_OPENING_SECONDS = 0.2  # enough to show a large table before the work on it begins
 
 
 class Window(BaseWindow):
@@ -51,7 +49,6 @@ class Window(BaseWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("knnlab"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        session.watch(self._give_way_to_painting, "lab_number")  # before any widget's slot
         session.watch(self._paint_apart, "lab_number", "drawn.run", "drawn.projection")
         self._build()
         room = self.screen().availableSize()
@@ -99,14 +96,9 @@ class Window(BaseWindow):
 
         self.session.jobs.submit("libraries", load)
 
-    def _give_way_to_painting(self) -> None:
-        """Hold the workers back for a moment when a large table opens."""
-        if len(self.session.document) > MARKER_LIMIT:
-            self.session.jobs.pause(_OPENING_SECONDS)
-
     def _paint_apart(self) -> None:
         """To take in a large table or its result, and paint it too, would be one long stall."""
-        if len(self.session.document) > MARKER_LIMIT:
+        if self.session.is_large:
             PaintingHeld(self)
 
     def _rebuild(self) -> None:

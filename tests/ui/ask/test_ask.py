@@ -360,7 +360,9 @@ def test_rows_deleted_while_it_is_hidden_leave_no_cluster_behind(qtbot, session,
     click(qtbot, panel.page_buttons["clusters"])
     assert panel.clusters.table.rowCount() == 3
     panel.hide()
-    session.edit("Delete", edits.delete_points(session.document, np.arange(5, len(session.document))))
+    session.edit(
+        "Delete", edits.delete_points(session.document, np.arange(5, len(session.document)))
+    )
     assert panel.loop.progress is None
     panel.show()
     assert panel.clusters.table.rowCount() == 0
