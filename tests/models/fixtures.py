@@ -67,6 +67,8 @@ def hub(tiny_defaults, monkeypatch):
     """Serves each folder of `models` as tiny/NAME, and lists the `requests` that it gets."""
     from huggingface_hub import constants
 
+    # The environment may ask for a longer wait than a socket of Windows can hold.
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 180)
     state = SimpleNamespace(requests=[], is_down=False)
 
     class Handler(BaseHTTPRequestHandler):
