@@ -136,7 +136,7 @@ class Session(QObject):
     @property
     def is_large(self) -> bool:
         """Whether the table is slow to take in, by its rows or by its width."""
-        rows, width = self.document.values.shape
+        rows, width = len(self.document), len(self.document.features)
         return rows > MARKER_LIMIT or rows * width > _MANY_CELLS
 
     @property
