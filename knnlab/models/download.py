@@ -44,6 +44,8 @@ def download(missing: ModelMissing, control: Control) -> None:
 
     # The other transport, Xet, cannot be cancelled.
     constants.HF_HUB_DISABLE_XET = constants.HF_HUB_DISABLE_TELEMETRY = True
+    # Users copy a model's folder to computers without internet, where links would lead nowhere.
+    constants.HF_HUB_DISABLE_SYMLINKS = True
     constants.DOWNLOAD_CHUNK_SIZE = _PIECE_BYTES
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     model, architecture = missing.model, missing.architecture

@@ -87,6 +87,15 @@ def test_the_default_is_fetched_once_and_said_or_else_refused(hub, models, comma
     assert hub.requests == []
 
 
+def test_a_downloaded_model_serves_from_a_copy_of_its_folder(hub, models, tmp_path):
+    expected = load(models.texts).X
+    folder = store.find(store.FOR_TEXTS, Bert)[1]
+    copy = shutil.copytree(folder, tmp_path / "usb key", symlinks=True)
+    shutil.rmtree(models.cache)
+    hub.is_down = True
+    assert np.array_equal(load(models.texts, model=copy).X, expected)
+
+
 def test_offline_there_is_no_silent_fall_back(models):
     with pytest.raises(InputError, match=r"out of reach.*--model.*--words"):
         load(models.texts)
