@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from knnlab.core.constraints.random_links import random_links
 from knnlab.core.methods import KEYS
 from knnlab.document import edits
 from knnlab.document.run import run_document
@@ -24,6 +25,10 @@ def load_libraries(folder: Path) -> None:
     iris = make_sample("iris")
     for key in KEYS:
         run_document(edits.configure(iris, algorithm=key))
+    # A table as small as iris does without Numba, but the pupil can ask for more effort or rows.
+    for key in ("search", "balanced"):
+        blobs = edits.configure(make_sample("blobs", 2000), algorithm=key)
+        run_document(edits.add_links(blobs, random_links(blobs.labels, 200, seed=0)))
     save_step_figure(iris, View(), folder / "figure.png")
 
 

@@ -123,9 +123,9 @@ class Projection:
         """The bounds of the points, with a margin."""
         left, right, bottom, top = EMPTY_BOUNDS
         if self.hidden_count < len(self.xy):
-            (left, right), (bottom, top) = (
-                (float(np.nanmin(column)), float(np.nanmax(column))) for column in self.xy.T
-            )
+            # `nanmin` can take twenty times as long.
+            drawn = self.xy[~np.isnan(self.xy[:, 0])] if self.hidden_count else self.xy
+            (left, right), (bottom, top) = ((float(c.min()), float(c.max())) for c in drawn.T)
             # A flat side borrows its room from the other, and a lone point gets the empty view's.
             across, up, ratio = right - left, top - bottom, self.aspect or 1.0
             lone = max(EMPTY_BOUNDS[1] / 2, 1e-6 * max(abs(left), abs(bottom)))

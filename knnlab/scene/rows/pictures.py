@@ -64,7 +64,9 @@ def _decoded(thumbnail: bytes) -> Pixels:
         image = Image.open(BytesIO(thumbnail), formats=("PNG", "JPEG"))
         if max(image.size) > LARGEST_THUMBNAIL:
             return PLACEHOLDER
-        paper = Image.new("RGBA", image.size, "white")
-        return np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB"))
+        if image.has_transparency_data:
+            paper = Image.new("RGBA", image.size, "white")
+            return np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB"))
+        return np.asarray(image.convert("RGB"))
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return PLACEHOLDER

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
@@ -10,7 +10,7 @@ from knnlab.document.view import ReductionKey
 from knnlab.i18n import plural, tr
 from knnlab.scene.projections import REDUCTIONS
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import choose, combo, fill, label, say, tick_box
+from knnlab.ui.widgets import combo, label, say, tick_box
 from knnlab.ui.widgets.layout import row
 
 
@@ -34,7 +34,9 @@ class AxesBar(QFrame):
         columns = label("x"), self.across, label("y"), self.up
         parts = *columns, *self.reductions.values(), None, self._remark
         self.setLayout(row(*parts, margin=(12, 6, 10, 0)))
+        self._names = QStringListModel(self)  # takes thousands of columns at once
         for box in (self.across, self.up):
+            box.setModel(self._names)
             box.setMinimumWidth(60)
             box.setPlaceholderText(tr("Pick a column"))
         session.follow(self._refresh, "document.features", "view.axes", "view.reduction")
@@ -66,10 +68,10 @@ class AxesBar(QFrame):
             self.hide()
             return
         self._columns = axes or (self._columns if features == self._features else (0, 1))
-        for side, box in enumerate((self.across, self.up)):
-            if features != self._features:
-                fill(box, dict(enumerate(features)))
-            choose(box, None if axes is None else axes[side])
+        if features != self._features:
+            self._names.setStringList(features)
+        for box, column in zip((self.across, self.up), axes or (-1, -1), strict=True):
+            box.setCurrentIndex(column)
         self._features = features
         for key, check in self.reductions.items():
             check.setChecked(axes is None and key == self._session.view.reduction)

@@ -242,13 +242,17 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._cached = None
         self._layer.update()
 
-    def _paint_plot(self, painter: QPainter) -> None:
+    def _picture(self) -> tuple[QPixmap, Viewport]:
+        """The shapes as last drawn, and for which area. They are drawn now if that is due."""
         area = self.area
         if self._cached is None or (self._cached[1] != area and not self._rest.isActive()):
             began = time.thread_time()
             self._cached = self._draw_scene(), area
             self._slow = time.thread_time() - began > _QUICK_SECONDS
-        pixmap, drawn_for = self._cached
+        return self._cached
+
+    def _paint_plot(self, painter: QPainter) -> None:
+        area, (pixmap, drawn_for) = self.area, self._picture()
         if drawn_for == area:
             painter.drawPixmap(0, 0, pixmap)
         else:

@@ -29,6 +29,7 @@ from knnlab.ui.state.display import Drawn, Writing
 from knnlab.ui.state.runner import HOLD_MILLISECONDS
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import pixel_font, soon, timer
+from knnlab.ui.widgets.panel import PaintingHeld
 
 KIND = "map"
 _COARSE_PIXELS = 12_000
@@ -147,8 +148,10 @@ class SceneView(PlotView):
         self._names_timer = timer(self, self._place_names, 150)
         self._map = DecisionLayer(session, self)
         self._map.changed.connect(self.redraw)
+        self._map.changed.connect(self._paint_apart)
         self.viewport_changed.connect(self._follow_viewport)
         session.watch(self._begin_afresh, "lab_number")
+        session.watch(self._paint_apart, "lab_number", "drawn.run", "drawn.projection")
         extras = "panel_overlays", "implied", "playback", "arrangement", Writing
         session.watch(self.redraw, "document", "drawn", *extras)
 
@@ -222,6 +225,12 @@ class SceneView(PlotView):
             legs.insert(0, self.shown)
         self._go_through(legs)
         self.scene_changed.emit()
+
+    def _paint_apart(self) -> None:
+        """To take in a large table or its result, draw it and paint the window would be one long
+        stall, so each has its own turn."""
+        if self.session.is_large and self.isVisible():
+            PaintingHeld(self, self._picture)
 
     def _foresee(self, drawn: Drawn, scene_at: Callable[..., Scene]) -> None:
         """Give the margins the room that any step will need. Not at each rerun of a drag."""

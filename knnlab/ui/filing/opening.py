@@ -6,6 +6,7 @@ The readers and their dialogs are imported on first use, so that the window open
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,8 @@ if TYPE_CHECKING:
     from knnlab.files.opening import Opened
 
 
-_finish_opening = lazily("knnlab.ui.importing.comparing:finish_opening")
+_COMPARING = "knnlab.ui.importing.comparing"
+_finish_opening = lazily(f"{_COMPARING}:finish_opening")
 _ADDING = {
     Role.DATA: msg("Add rows"),
     Role.QUERY: msg("Import queries"),
@@ -57,6 +59,7 @@ def _load(
     from knnlab.files.opening import open_plainly
     from knnlab.files.tables.read import sheets_or_arrays
 
+    import_module(_COMPARING)  # here, or it would add to the opening's stall
     with about_file(path):
         if path.is_dir() or path.suffix.lower() in PICTURE_SUFFIXES:
             return open_plainly(path, options, control)

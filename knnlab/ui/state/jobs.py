@@ -24,6 +24,8 @@ T = TypeVar("T")
 _GRACE_SECONDS = 0.1
 _LIBRARY_MODULES = 20  # more new modules than this mean that a library is being loaded
 _STACK_BYTES = 16 * 2**20  # LAPACK overflows the default stack of macOS
+# Has glibc give back what was freed: it would keep the most that each thread ever used.
+_MALLOC_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 
 
 class JobControl(Control):
@@ -206,8 +208,8 @@ class Jobs(QObject):
         generations = [generation for generation, (count, limit) in enumerate(due) if count > limit]
         if generations:
             gc.collect(max(generations))
-            if max(generations) > 0:
-                _return_free_memory()
+            if max(generations) > 0 and _MALLOC_TRIM:
+                Thread(target=_MALLOC_TRIM, args=(ctypes.c_size_t(0),)).start()  # it can take long
 
     def _deliver(self) -> None:
         worker = self.sender()
@@ -235,12 +237,6 @@ class Jobs(QObject):
             _call(job.failed or self.refused.emit, error)
         else:
             _call(job.done, job.result)
-
-
-def _return_free_memory() -> None:
-    """Have glibc give back what was freed: it would keep the most that each thread ever used."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        Thread(target=trim, args=(ctypes.c_size_t(0),)).start()
 
 
 def _call(callback: Callable[..., None] | None, *arguments: object) -> None:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +18,7 @@ from knnlab.ui.widgets import soon
 
 _MOST_ROWS_AT_ONCE = 5000
 _LONG_SECONDS = 0.008
+_TURN_MILLISECONDS = 6
 
 
 class Panel(QWidget):
@@ -67,17 +69,24 @@ class AfterCanvas(QTimer):
             return
         self._refresh()
         if time.monotonic() - start > _LONG_SECONDS:
-            PaintingHeld(self._widget.window())
+            PaintingHeld(self._widget)
 
 
 class PaintingHeld(QObject):
-    """Puts off a window's painting a little, so that input gets a turn after long work."""
+    """Puts off the painting of a widget's window, so that input gets a turn after long work.
 
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self._window = window
-        window.installEventFilter(self)
-        soon(self, self._release, 10)
+    What there is to `prepare` for the painting gets a turn of its own too.
+    """
+
+    def __init__(self, widget: QWidget, prepare: Callable[[], object] = lambda: None) -> None:
+        super().__init__(widget)
+        self._window = widget.window()
+        self._window.installEventFilter(self)
+        soon(self, partial(self._prepare, prepare), _TURN_MILLISECONDS)
+
+    def _prepare(self, prepare: Callable[[], object]) -> None:
+        soon(self, self._release, _TURN_MILLISECONDS)
+        prepare()
 
     def eventFilter(self, window: QObject, event: QEvent) -> bool:
         return event.type() == QEvent.Type.UpdateRequest

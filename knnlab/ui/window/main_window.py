@@ -18,7 +18,6 @@ from knnlab.i18n import language, number, tr
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import application, icon, lazily, soon, tell
-from knnlab.ui.widgets.panel import PaintingHeld
 from knnlab.ui.window.base_window import BaseWindow, apply_appearance
 from knnlab.ui.window.commands import menus
 from knnlab.ui.window.commands.edit import selection_commands
@@ -49,7 +48,6 @@ class Window(BaseWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("knnlab"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        session.watch(self._paint_apart, "lab_number", "drawn.run", "drawn.projection")
         self._build()
         room = self.screen().availableSize()
         self.resize(_USUAL_SIZE.boundedTo(room * 0.92))
@@ -95,11 +93,6 @@ class Window(BaseWindow):
             import scipy.spatial  # noqa: F401
 
         self.session.jobs.submit("libraries", load)
-
-    def _paint_apart(self) -> None:
-        """To take in a large table or its result, and paint it too, would be one long stall."""
-        if self.session.is_large:
-            PaintingHeld(self)
 
     def _rebuild(self) -> None:
         self.removeToolBar(self.toolbar)
