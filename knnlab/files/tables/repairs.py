@@ -6,14 +6,16 @@ from itertools import compress
 
 import numpy as np
 
+from knnlab.files.tables import titles
 from knnlab.files.tables.cells import Cells, Heading, RawTable, TableColumn, Use
 from knnlab.files.tables.formats.kinds import are_picture_paths
-from knnlab.files.tables.text import unused_name
+from knnlab.files.tables.text import folded, unused_name
 from knnlab.i18n import msg
 
 ROUNDING = 0.005  # published figures are rounded, so their total is a little off
 _COLUMNS_TRIED = 50
 _BY_CHANCE = 12  # small whole numbers often add up to one another
+_SURE_DIGITS = 4
 
 
 def without_total(table: RawTable) -> RawTable:
@@ -34,17 +36,24 @@ def without_total(table: RawTable) -> RawTable:
 def _total_row(table: RawTable) -> int | None:
     """The row that adds up the others, whatever it is called.
 
-    It is the sum in half of the columns if it has a name of its own, and otherwise in all.
+    It is the sum in half of the columns if it has a name of its own, and otherwise in all. One
+    column may add up by chance, so alone it needs a name that says so, or many exact digits.
     """
     columns = [c.numbers.values for c in table.columns if c.numbers][:_COLUMNS_TRIED]
-    votes: Counter[int] = Counter()
+    votes, exact = Counter[int](), set[int]()
     for column in columns:
         is_sound = -1e150 < column.min() <= column.max() < 1e150
         values = column if is_sound else np.where(abs(column) < 1e150, column, 0)
         row = int(values.argmax())  # a total is the largest value, and equals the sum of the rest
         total = values[row]
-        is_sum = np.isclose(values.sum() - total, total, rtol=ROUNDING, atol=0)
-        if is_sum and (values > 0).sum() > 3 and (total > _BY_CHANCE or (values % 1).any()):
+        error = abs(values.sum() - 2 * total)
+        if error < 1e-9 * total and len(f"{total:.9g}".replace(".", "").strip("0")) >= _SURE_DIGITS:
+            exact.add(row)
+        if (
+            error <= ROUNDING * total
+            and (values > 0).sum() > 3
+            and (total > _BY_CHANCE or (values % 1).any())
+        ):
             votes[row] += 1
     if not votes:
         return None
@@ -55,7 +64,10 @@ def _total_row(table: RawTable) -> int | None:
     present = sum(not np.isnan(column[row]) for column in columns)
     if not texts:
         return row if count == present > 1 else None
-    return row if 2 * count >= present and (count > 1 or row in (0, len(table) - 1)) else None
+    words = folded(" ".join(cells[row] for cells in texts)).split()
+    is_sure = row in exact or not words or not set(words).isdisjoint(titles.WHOLE)
+    is_total = count > 1 or (is_sure and row in (0, len(table) - 1))
+    return row if is_total and 2 * count >= present else None
 
 
 def _without(column: TableColumn, row: int) -> TableColumn:

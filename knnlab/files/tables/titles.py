@@ -21,3 +21,4 @@ COORDINATE = ("x", "y", "z", "x0", "x1", "x2")
 TOTAL = (
     "total", "totals", "totaux", "grand total", "sum", "somme", "mean", "average", "moyenne",
 )  # fmt: skip
+WHOLE = (*TOTAL, "all", "overall", "tous", "toutes", "ensemble")  # if the numbers agree

@@ -138,6 +138,22 @@ def test_a_sum_by_chance_stays(read, text):
 
 
 @pytest.mark.parametrize(
+    ("sizes", "name", "rows"),
+    [
+        ((12, 15, 40, 67), "Ouest", 4),
+        ((1200, 1500, 4000, 6700), "Ouest", 4),
+        ((1213, 1547, 4021, 6770), "Ouest", 4),
+        ((1213, 1547, 4021, 6781), "Pays", 3),
+        ((12, 15, 40, 67), "Ensemble du pays", 3),
+        ((12, 15, 40, 67), "", 3),
+    ],
+)
+def test_one_column_that_adds_up_is_not_enough_to_lose_a_row(read, sizes, name, rows):
+    lines = zip(("Nord", "Sud", "Est", name), sizes, (30, 28, 11, 19), strict=True)
+    assert len(read("Zone;Size;Rate\n" + "\n".join(f"{a};{b};{c}" for a, b, c in lines))) == rows
+
+
+@pytest.mark.parametrize(
     ("cells", "values"),
     [
         ([1.921, "1,85", 2.741], [1.921, 1.85, 2.741]),
