@@ -11,6 +11,7 @@ import numpy as np
 
 from knnlab.core.algorithm import LinkUse, Task
 from knnlab.core.arrays import Ints
+from knnlab.core.clustering import MAX_CLUSTERS, cluster_count
 from knnlab.core.methods import DEFAULT_KEYS, KEYS, find
 from knnlab.core.numerics.scaling import varying_columns
 from knnlab.core.numerics.wild_cells import tamed, wild_notes
@@ -65,6 +66,31 @@ def ready_for_answers(document: Document) -> Document:
     if not document.settings.is_method_automatic:
         return document
     return edits.configure(document, algorithm=ASKING_METHOD)
+
+
+def with_method(document: Document, key: str, found_k: float | None) -> Document:
+    """Choose a method. One that must be told k takes the one that the last method found."""
+    chosen = edits.configure(document, algorithm=key)
+    if found_k and _finds_k(document) and cluster_count(chosen.settings.parameters):
+        return edits.set_options(chosen, k=min(int(found_k), MAX_CLUSTERS))
+    return chosen
+
+
+def with_method_of(earlier: Document, sample: Document) -> Document:
+    """A sample under the method in use. An automatic method stays so, unless the user chose one."""
+    settings = earlier.settings
+    is_plain = settings.algorithm == DEFAULT_KEYS[settings.task] and not len(earlier.links)
+    if is_plain or settings.is_method_automatic:
+        sample = edits.switch_task(sample, settings.algorithm)
+    else:
+        sample = edits.configure(sample, algorithm=settings.algorithm)
+    if _finds_k(earlier):  # the sample's k would give the answer
+        sample = edits.set_options(sample, k=None)
+    return follow_defaults(sample, sample)
+
+
+def _finds_k(document: Document) -> bool:
+    return getattr(document.settings.parameters, "k", 0) is None
 
 
 def _what_scaling_follows(document: Document) -> tuple[object, ...]:

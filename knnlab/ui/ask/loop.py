@@ -132,7 +132,8 @@ class QuestionLoop(QObject):
         run, progress = self._session.display.drawn.run, self._progress
         if run is not None and (progress is None or progress.document is not run.document):
             self._progress = AnswerProgress.of(run, progress)
-        self._progress = self.progress
+        if self.progress is None:  # it is of other rows, so the next must not build on it
+            self._progress = None
 
     def _seek(self) -> None:
         """Start the search for a question, or the run that it needs, or say why there is none."""

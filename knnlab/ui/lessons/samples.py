@@ -5,9 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from knnlab.core.control import Control
-from knnlab.core.methods import DEFAULT_KEYS
-from knnlab.document import edits
-from knnlab.document.defaults import follow_defaults, with_defaults
+from knnlab.document.defaults import with_defaults, with_method_of
 from knnlab.document.view import Lab, first_view
 from knnlab.examples.samples import SAMPLES, make_sample
 from knnlab.examples.translation import translated
@@ -22,20 +20,13 @@ def open_sample(session: Session, name: str, size: int | None = None, seed: int 
 
     A real table gets the defaults of a file, and its method too unless the user has chosen one.
     """
-    settings, level = session.document.settings, session.view.level
-    is_plain = settings.algorithm == DEFAULT_KEYS[settings.task] and not len(session.document.links)
+    earlier, level = session.document, session.view.level
 
     def make(_: Control) -> Lab:
         document = translated(make_sample(name, size, seed))
-        if SAMPLES[name].real:
-            document = with_defaults(document)
-        if is_plain or settings.is_method_automatic:
-            document = edits.switch_task(document, settings.algorithm)
-        else:
-            document = edits.configure(document, algorithm=settings.algorithm)
-        if getattr(settings.parameters, "k", 0) is None:  # the sample's k would give the answer
-            document = edits.set_options(document, k=None)
-        document = follow_defaults(document, document)
+        document = with_method_of(
+            earlier, with_defaults(document) if SAMPLES[name].real else document
+        )
         return Lab(document, replace(first_view(document), level=level))
 
     session.jobs.submit("sample", make, session.request_open, title=msg("Making the sample"))

@@ -17,6 +17,7 @@ from knnlab.core.numerics.scaling import SCALES
 from knnlab.core.options import Option, Value
 from knnlab.core.problem import Clustering
 from knnlab.document import edits
+from knnlab.document.defaults import with_method
 from knnlab.document.model import Document
 from knnlab.document.run import Run
 from knnlab.i18n import Message, Text, msg, tr
@@ -121,7 +122,8 @@ class MethodPanel(QWidget):
         self._refresh()
 
     def _pick(self, key: str) -> None:
-        self._session.apply(msg("Change the algorithm"), edits.configure, algorithm=key)
+        found = found_options(self._session.display.drawn.run).get("k")
+        self._session.apply(msg("Change the algorithm"), with_method, key, found)
 
     def _set(self, name: str, value: Value, gesture: object) -> None:
         session = self._session

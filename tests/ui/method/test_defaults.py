@@ -44,6 +44,19 @@ def test_the_method_follows_k_and_the_links_until_one_is_picked(user, table):
     assert panel.picker.currentData() == "cop"
 
 
+@pytest.mark.parametrize(("options", "k"), [({}, 5), ({"k": 2}, 2)])
+def test_a_method_that_needs_k_starts_from_the_one_on_show(user, options, k):
+    centres = np.repeat([(0, 0), (9, 0), (0, 9), (9, 9), (20, 5)], 25, axis=0)
+    points = np.random.default_rng(0).normal(centres, 0.3)
+    user.open(points, algorithm="spread", **options)
+    user.run_to_end()
+    picker = user.panel.method.picker
+    picker.activated.emit(picker.findData("cop"))
+    assert user.document.settings.parameters.k == k
+    user.keys("Ctrl+Z")
+    assert user.document.settings.parameters.k == options.get("k")
+
+
 def test_ask_me_takes_a_method_that_can_ask(user, table):
     user.panel.method.forms[0].fields["k"].spin.setValue(3)
     panel = user.show_tab("ask")
