@@ -223,6 +223,10 @@ def name_layer(canvas: Canvas) -> Layer:
     over = [*labels(strong, layout.gap(strong=True), "")]
     over += labels(stars, _STAR_GAP * appearance.zoom, "queries")
     if few_centres is not None and _names_centres(len(few_centres), canvas):
+        if not wants_all and len(document) <= _MOST_POINTS_TO_STACK:  # or they are taken already
+            taken = taken.plus(
+                layout.pixels(projection.xy), point_size(len(document), appearance) / 2
+            )
         over += _centre_names(few_centres, layout.pixels(few_centres), taken, appearance)
     remarks = (msg("Zoom in to see the names: there are too many points in view."),)
     return Layer(under, tuple(over), (), remarks * (everyone is None))
@@ -254,18 +258,19 @@ def _names_centres(count: int, canvas: Canvas) -> bool:
 def _centre_names(
     centres: Floats, pixels: Floats, taken: Boxes, appearance: Appearance
 ) -> Iterator[Labels]:
-    """The name of each centre, between the two arms of its cross where it covers least."""
-    corners = SIDES[[2, 3, 0, 1]]  # the lower ones first
-    gap, half = 8 * appearance.zoom, np.array([11, 7]) * appearance.zoom
+    """The name of each centre, on the side of its cross where it covers least."""
+    sides = SIDES[[2, 3, 0, 1, 4, 5, 7, 6]]  # the lower corners first
+    gaps, half = name_offset(sides, 12 * appearance.zoom), np.array([11, 7]) * appearance.zoom
     for index, place in enumerate(pixels):
-        cover = taken.cover(place + corners * (gap + half), half)
-        right, up = corners[(cover + 10 * np.arange(4)).argmin()].tolist()
+        middles = place + gaps + sides * half
+        best = (taken.cover(middles, half) + 5 * np.arange(len(sides))).argmin()
+        (right, up), taken = sides[best].tolist(), taken.plus(middles[best, None], half)
         yield Labels(
             centres[index, None],
             (cluster_name(index),),
             appearance.theme.ink,
             13.5 * appearance.zoom,
-            offset=(right * gap, up * gap),
+            offset=tuple(gaps[best]),
             anchor=((1 - right) / 2, (1 - up) / 2),
             bold=True,
             halo=appearance.theme.paper,

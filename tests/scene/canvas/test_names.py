@@ -51,6 +51,13 @@ def test_a_name_makes_way_for_a_centre():
     assert (moved["X2"] == usual["X2"]).all() and (moved["X1"] != usual["X1"]).any()
 
 
+def test_the_name_of_a_centre_keeps_off_the_points_of_a_crowd():
+    points = np.random.default_rng(0).uniform((3, 3), (7, 5), (300, 2))
+    [(_, low, high)] = rectangles(labelled(points, "A" * 300), centres=np.array([(5.0, 5.0)]))
+    pixels = points * SIZE / 10
+    assert not ((low < pixels) & (pixels < high)).all(axis=1).any()
+
+
 @pytest.mark.parametrize("subjects", [(), (0, 1)])
 def test_a_name_is_nearer_to_its_own_point_than_to_the_next(subjects):
     points = np.array([(5, 5), (5.6, 5)])
