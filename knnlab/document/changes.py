@@ -5,7 +5,7 @@ Callers name the parts that they can ignore, never those that they need, so a ne
 """
 
 from collections.abc import Collection, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from knnlab.core.numerics.sparse import ARRAYS
 from knnlab.document.model import Document, Settings
@@ -90,6 +90,12 @@ class History:
         self._done.append(_Entry(document, title, gesture, _new_bytes(document, self.document)))
         while len(self._done) > 2 and sum(e.nbytes for e in self._done[1:]) > self._budget:
             del self._done[0]
+
+    def amend(self, document: Document) -> None:
+        """Put a document in place of the current one, leaving undo and redo as they are."""
+        last = self._done[-1]
+        nbytes = max(last.nbytes, _new_bytes(document, last.document))
+        self._done[-1] = replace(last, document=document, nbytes=nbytes)
 
     def abandon(self, gesture: object) -> None:
         """Take back what a gesture has done so far, leaving nothing to redo."""

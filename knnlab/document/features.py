@@ -12,6 +12,7 @@ from knnlab.document import edits
 from knnlab.document.columns import coded
 from knnlab.document.model import Column, Document
 from knnlab.document.sources.base import Content, Features
+from knnlab.document.sources.words import data_texts
 
 
 def with_features(document: Document, made: Features) -> Document:
@@ -19,11 +20,16 @@ def with_features(document: Document, made: Features) -> Document:
     return completed(replace(_holding(document, made), categories={}, start=None))
 
 
+def is_outdated(before: Document, after: Document) -> bool:
+    """Whether an edit has changed the texts that the source learnt from."""
+    if before.source.key != after.source.key or after.source.reads is not Content.TEXT:
+        return False
+    return not np.array_equal(data_texts(before), data_texts(after))
+
+
 def follow_rows(before: Document, after: Document, most: int) -> Document:
     """`after`, with the features that it would have if its rows had been there from the start."""
-    if before.source.key != after.source.key:
-        return after
-    made = after.source.refit(before, after, most)
+    made = after.source.refit(after, most) if is_outdated(before, after) else None
     return after if made is None else with_features(after, made)
 
 

@@ -136,8 +136,8 @@ class Source:
         values: Floats = self.encode(rows, np.array([sentence], dtype=object), Control())[0][0]
         return values
 
-    def refit(self, before: Rows, after: Rows, most: int) -> "Features | None":
-        """New features, if an edit has changed what it learnt from."""
+    def refit(self, rows: Rows, most: int) -> "Features | None":
+        """New features, if it learns from the texts of the data rows: an edit has changed them."""
         return None
 
     def complete(self, rows: Rows) -> "Features | None":

@@ -143,11 +143,9 @@ class TextMeaning(Meaning):
         source = cls(model, tuple(centre.round(7).tolist()), ())
         return source._with_words(rows, source._centred(vectors), most)
 
-    def refit(self, before: Rows, after: Rows, most: int) -> Features | None:
+    def refit(self, rows: Rows, most: int) -> Features | None:
         """The words follow the data rows. The vectors stay, so the model is not needed."""
-        if np.array_equal(data_texts(before), data_texts(after)):
-            return None
-        return self._with_words(after, after.values[:, : len(self.centre)], most)
+        return self._with_words(rows, rows.values[:, : len(self.centre)], most)
 
     def encode(
         self, rows: Rows, contents: Contents, control: Control

@@ -122,10 +122,9 @@ class Words(Source):
         said = [msg("Only the {n} commonest words are kept.", n=most)] if len(known) == most else []
         return replace(_weighed(rows.texts, known), choices=said)
 
-    def refit(self, before: Rows, after: Rows, most: int) -> Features | None:
-        if np.array_equal(data_texts(before), texts := data_texts(after)):
-            return None
-        return _weighed(after.texts, known) if (known := vocabulary(texts, most)) else None
+    def refit(self, rows: Rows, most: int) -> Features | None:
+        known = vocabulary(data_texts(rows), most)
+        return _weighed(rows.texts, known) if known else None
 
     def encode(
         self, rows: Rows, contents: Contents, control: Control

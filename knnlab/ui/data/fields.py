@@ -17,9 +17,9 @@ from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.clusters import cluster_names
 from knnlab.document.columns import coded, is_missing
-from knnlab.document.features import follow_rows, set_text
+from knnlab.document.features import set_text
 from knnlab.document.model import Document, PointClass
-from knnlab.files.limits import check_classes, most_words
+from knnlab.files.limits import check_classes
 from knnlab.i18n import msg, tr
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets.typed import TEXT_JOB, typed_number
@@ -122,18 +122,18 @@ class TypedTexts:
 
 
 def retype(session: Session, texts: Mapping[int, str]) -> None:
-    """Change some rows' texts on a worker: it may load a model, and it weighs every text again."""
+    """Change some rows' texts on a worker, since it may load a model."""
     before, origin = session.document, session.origin
 
     def work(_: Control) -> Document:
         after = before
         for row in np.flatnonzero(np.isin(before.ids, list(texts))).tolist():
             after = set_text(after, row, texts[before.ids[row]])
-        return follow_rows(before, after, most_words(after))
+        return after
 
     def done(after: Document) -> None:
         if session.document is before:
-            session.edit(msg("Edit a cell"), after, is_fitted=True)
+            session.edit(msg("Edit a cell"), after)
             session.set_panel_state(TypedTexts())
         elif session.origin is origin:  # edited meanwhile
             retype(session, texts)

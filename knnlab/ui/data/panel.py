@@ -23,8 +23,9 @@ from knnlab.files.tables.options import GUESS
 from knnlab.i18n import Message, Text, msg, plural, tr
 from knnlab.scene.rows.words import shortened
 from knnlab.ui.data.fields import CLASS, RESULT, DataField
+from knnlab.ui.data.model import DataModel
 from knnlab.ui.data.order import DataOrder
-from knnlab.ui.data.table import DataModel, DataTable
+from knnlab.ui.data.table import DataTable
 from knnlab.ui.importing.comparing import finish_opening
 from knnlab.ui.state import editing
 from knnlab.ui.state.session import Session

@@ -1,6 +1,6 @@
 """Choosing a file to write, and writing an export. Every output of the window passes here."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -116,12 +116,12 @@ def ask_csv(
     ask_output(session, parent, title, {".csv": "CSV"}, suggestion, then, keeps_suffix)
 
 
-def after_job(session: Session, kind: str, then: Action) -> None:
-    """Wait for the job of this kind, if one is under way. Opening another lab ends the wait."""
+def after_jobs(session: Session, kinds: Collection[str], then: Action) -> None:
+    """Wait for any jobs of these kinds that are under way. Opening another lab ends the wait."""
     origin = session.origin
 
     def follow() -> None:
-        if session.jobs.control(kind) is None:
+        if not any(map(session.jobs.control, kinds)):
             session.jobs.changed.disconnect(follow)
             if session.origin is origin:
                 then()
@@ -137,4 +137,4 @@ def after_run(session: Session, then: Action) -> None:
         session.start_run(play=False)  # the pages themselves need none
     if session.jobs.control(RUN_JOB) is not None:
         session.say(msg("Waiting for the run to finish."))
-    after_job(session, RUN_JOB, then)
+    after_jobs(session, [RUN_JOB], then)

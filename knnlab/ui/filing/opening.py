@@ -4,7 +4,6 @@ The readers and their dialogs are imported on first use, so that the window open
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -17,7 +16,6 @@ from PySide6.QtWidgets import QWidget
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.problem import Role
-from knnlab.document.features import follow_rows
 from knnlab.document.model import Document
 from knnlab.document.sources import Content
 from knnlab.document.view import Lab
@@ -191,7 +189,7 @@ class FileController(QObject):
         def done(opened: "Opened") -> None:
             if self._session.document is document:
                 origin.inputs.append(path)
-                self._session.edit(_ADDING[role], opened.lab.document, is_fitted=True)
+                self._session.edit(_ADDING[role], opened.lab.document)
                 count = len(opened.lab.document) - len(document)
                 if count == 1:  # so that Neighbours shows it
                     self._session.select([len(document)])
@@ -200,11 +198,7 @@ class FileController(QObject):
             elif self._session.origin is origin:  # edited meanwhile
                 self._append(role, path)
 
-        def work(control: Control) -> "Opened":
-            opened = append_table(document, path, role, GUESS, control)
-            whole = opened.lab.document
-            return replace(opened, lab=Lab(follow_rows(document, whole, limits.most_words(whole))))
-
+        work = partial(append_table, document, path, role, GUESS)
         if document.source.family == "meaning":
             ModelDialog(self._session, self._widget, lambda _, control: work(control), done)
         else:

@@ -15,17 +15,18 @@ from knnlab.document.view import Lab
 from knnlab.files.lab import SUFFIX, save_lab
 from knnlab.files.outputs import with_sources
 from knnlab.i18n import msg, tr
-from knnlab.ui.exporting.files import EXPORT_JOB, after_job, ask_output
+from knnlab.ui.exporting.files import EXPORT_JOB, after_jobs, ask_output
 from knnlab.ui.state.jobs import Job
 from knnlab.ui.state.origin import work_name
 from knnlab.ui.state.preferences import remember_file
-from knnlab.ui.state.session import Session
+from knnlab.ui.state.session import REFIT_JOB, Session
 from knnlab.ui.widgets import Action, soon, tell, timer
 from knnlab.ui.widgets.dialog import ask
 from knnlab.ui.widgets.typed import TEXT_JOB, commit_editors
 
 SAVE_JOB = "save"
 AfterSave = Action | None
+_EDITING_JOBS = TEXT_JOB, REFIT_JOB
 
 
 class LabSaver(QObject):
@@ -47,8 +48,8 @@ class LabSaver(QObject):
     def when_safe(self, then: Action) -> None:
         """Call `then` once the work is saved or given up, and never if the user cancels."""
         commit_editors(self._window)
-        if self._session.jobs.control(TEXT_JOB) is not None:
-            after_job(self._session, TEXT_JOB, partial(self.when_safe, then))
+        if any(map(self._session.jobs.control, _EDITING_JOBS)):
+            after_jobs(self._session, _EDITING_JOBS, partial(self.when_safe, then))
             return
         if not self.at_risk():
             then()
@@ -76,7 +77,7 @@ class LabSaver(QObject):
         ask_output(self._session, self._window, tr("Save as"), formats, suggestion, write)
 
     def _save_to(self, then: AfterSave, path: Path) -> None:
-        after_job(self._session, TEXT_JOB, partial(self._write, then, path))
+        after_jobs(self._session, _EDITING_JOBS, partial(self._write, then, path))
 
     def _write(self, then: AfterSave, path: Path, *, overwrite: bool = False) -> None:
         session = self._session
@@ -171,7 +172,7 @@ class Closing(QObject):
             manager.cancel()
 
     def _writing(self) -> list[Job]:
-        kinds = SAVE_JOB, EXPORT_JOB, TEXT_JOB
+        kinds = SAVE_JOB, EXPORT_JOB, *_EDITING_JOBS
         return [job for job in self._session.jobs.active() if job.kind in kinds]
 
     def _asking(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,7 +14,7 @@ from knnlab.core.narration.steps import Level, Step
 from knnlab.document import edits
 from knnlab.document.changes import ANNOTATIONS, METHOD, History, differences
 from knnlab.document.defaults import follow_defaults, ready_for_answers
-from knnlab.document.features import follow_rows
+from knnlab.document.features import follow_rows, is_outdated
 from knnlab.document.lesson import only_followed
 from knnlab.document.model import Document, PointClass, new_document
 from knnlab.document.run import Run, carry_start
@@ -30,6 +31,7 @@ from knnlab.ui.state.player import Player
 from knnlab.ui.state.publisher import Publisher
 from knnlab.ui.state.runner import RUN_JOB, Projector, Runner, RunState
 
+REFIT_JOB = "refit"
 _OPENING_SECONDS = 0.2  # enough to show a large table before the work on it begins
 _MANY_CELLS = 250_000
 
@@ -50,6 +52,8 @@ class Session(Publisher):
         self.player = Player(self)
         self._runner = Runner(self.jobs, self)
         self._projector = Projector(self.jobs, self)
+        # For each document whose features have yet to follow its rows, the last one whose did.
+        self._fitted = WeakKeyDictionary[Document, Document]()
         self.display = self._first_display(blank_lab(), None, unsaved=False, origin=None)
         self._runner.changed.connect(self._publish)
         self.player.changed.connect(self._publish)
@@ -174,21 +178,29 @@ class Session(Publisher):
         self.saved = document
         self._publish(path=path)
 
-    def edit(
-        self, title: Text, document: Document, gesture: object = None, *, is_fitted: bool = False
-    ) -> None:
-        """Change the document; there is no other way. Edits that share a `gesture` are one undo.
-
-        It `is_fitted` if a worker has already made its features follow its rows.
-        """
+    def edit(self, title: Text, document: Document, gesture: object = None) -> None:
+        """Change the document; there is no other way. Edits that share a `gesture` are one undo."""
         if document is not self.document:
             if self.display.arrangement.tab == "ask":
                 document = ready_for_answers(document)
-            if not is_fitted:
-                document = follow_rows(self.document, document, most_words(document))
             document = follow_defaults(self.document, document)
-            self.history.push(carry_start(self.document, document, self.run), title, gesture)
+            document = carry_start(self.document, document, self.run)
+            if is_outdated(fitted := self._fitted.get(self.document, self.document), document):
+                self._fitted[document] = fitted
+            self.history.push(document, title, gesture)
             self._follow_history()
+
+    def _refit(self, outdated: Document, fitted: Document) -> None:
+        """Have a worker weigh the words again. The edit is on show meanwhile, with the old ones."""
+
+        def done(document: Document) -> None:
+            if self.document is outdated:
+                del self._fitted[outdated]
+                self.history.amend(document)
+                self._follow_history()
+
+        most = most_words(outdated)
+        self.jobs.submit(REFIT_JOB, lambda _: follow_rows(fitted, outdated, most), done)
 
     def apply(self, title: Text, edit: Callable[..., Document], *args: Any, **named: Any) -> None:
         """Edit the document with a function that takes it first, as those of `edits` do."""
@@ -230,6 +242,8 @@ class Session(Publisher):
         display, before, after = self.display, self.display.document, self.document
         if after is before:
             return
+        if (fitted := self._fitted.get(after)) is not None:
+            self._refit(after, fitted)
         changed = differences(before, after)
         fields = display.after_edit(after, changed)
         self.player.stop()

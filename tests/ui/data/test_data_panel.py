@@ -298,9 +298,30 @@ def test_typed_texts_are_weighed_on_a_worker_and_saving_waits_for_them(
     assert threading.main_thread() not in threads
     saved = read_lab(path).document
     assert (saved.texts.tolist(), saved.settings.parameters.k) == (["owl", "elk"], 1)
-    assert session.document.features == ("elk", "owl")
+    assert saved.features == ("elk", "owl") and not session.modified
     session.undo()
     assert cells(panel, 0) == ["red fox", "blue jay"]
+
+
+def test_deleted_texts_go_at_once_and_their_words_follow_within_the_same_undo(
+    panel, session, settle
+):
+    options = ReadOptions(text="text", words=True)
+    session.open(open_text("class,text\na,red fox\nb,blue jay\na,red owl", options).lab)
+    whole = session.document
+    session.apply("Delete", edits.delete_points, [0])
+    session.apply("Delete", edits.delete_points, [0])
+    session.set_options(k=1)
+    assert cells(panel, 0) == ["red owl"] and session.document.features == whole.features
+    settle()
+    assert session.document.features == ("owl", "red")
+    for kept in (("owl", "red"), ("blue", "jay", "owl", "red"), whole.features):
+        session.undo()
+        settle()
+        assert session.document.features == kept
+    assert session.document is whole and not session.modified
+    session.redo()
+    assert session.document.features == ("blue", "jay", "owl", "red")
 
 
 def test_a_column_is_deleted_from_its_menu_and_comes_back(qtbot, panel, session, click, settle):
