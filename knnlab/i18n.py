@@ -2,10 +2,14 @@
 
 The English text is the key to a gettext catalogue in `resources/locale/`. A `Message` is put
 into words only when shown, so a recorded run follows a change of language.
+
+A message says what to do in words that suit everyone, and how in brackets: “(--flag)” is left out
+in the window, and “(Menu › Command)” anywhere else.
 """
 
 import gettext
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -16,6 +20,8 @@ from knnlab.locations import RESOURCES
 
 LANGUAGES = {"en": "English", "fr": "Français"}
 _language = "en"
+_in_window = False
+_FLAGS, _CLICKS = re.compile(r" \(--[^)]*\)"), re.compile(r" \([^()]*›[^)]*\)")
 
 
 def language() -> str:
@@ -26,6 +32,11 @@ def set_language(code: str) -> None:
     """Choose the language from a code such as `fr` or `fr_CA`; unknown ones give English."""
     global _language
     _language = code[:2].lower() if code[:2].lower() in LANGUAGES else "en"
+
+
+def set_in_window(in_window: bool) -> None:
+    global _in_window
+    _in_window = in_window
 
 
 @cache
@@ -73,7 +84,8 @@ class Message:
     plural_text: str | None = None
 
     def __str__(self) -> str:
-        return _ReaderFormatter().vformat(self._template(), (), self.values)
+        template = (_FLAGS if _in_window else _CLICKS).sub("", self._template())
+        return _ReaderFormatter().vformat(template, (), self.values)
 
     def _template(self) -> str:
         if self.plural_text is None:

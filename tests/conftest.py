@@ -60,3 +60,4 @@ def _in_english():
     i18n.set_language("en")
     yield
     i18n.set_language("en")
+    i18n.set_in_window(False)

@@ -99,9 +99,9 @@ def meaning_choice(document: Document) -> Message:
     source = document.source
     assert isinstance(source, Meaning)
     return msg(
-        "Compared by meaning, with the model “{name}” ({flag}, --model).",
+        "Compared by meaning, with the model “{name}” (--{flag}, --model) (Edit › Compare by).",
         name=source.model.name,
-        flag="--words" if source.reads is Content.TEXT else "--pixels",
+        flag="words" if source.reads is Content.TEXT else "pixels",
     )
 
 
@@ -110,7 +110,10 @@ def plain_choice(document: Document) -> list[Message]:
     if isinstance(document.source, Words):
         return [msg("Compared by their words, as these texts are too many for a model.")]
     if isinstance(document.source, Pixels):
-        return [msg("Compared by their pixels, as these are small signs (--meaning).")]
+        said = msg(
+            "Compared by their pixels, as these are small signs (--meaning) (Edit › Compare by)."
+        )
+        return [said]
     return []
 
 
@@ -155,7 +158,9 @@ def by_meaning(
         if model is None or store.find(model, kind.architecture)[0].digest == source.model.digest:
             return document, None
     if _are_too_many(document):
-        raise InputError(msg("There are too many texts to compare by meaning. Use --words."))
+        raise InputError(
+            msg("There are too many texts to compare by meaning. Use their words (--words).")
+        )
     document = _set_aside(document)
     made = kind.fit(document, limits.most_words(document), control, model)
     limits.check_shape(*made.values.shape)

@@ -36,8 +36,8 @@ NO_FEATURES = msg(
     "or choose the features (--features, or --text for texts)."
 )
 NEEDS_PICTURES = msg(
-    "Pixels come from pictures: say which column names them, with --pictures. "
-    "If the columns are pixels, give their layout with --grid."
+    "Pixels come from pictures: say which column names them (--pictures). "
+    "If the columns are pixels, give their layout (--grid)."
 )
 ONE_PICTURE = msg("One picture is not a table. Open the folder that holds the pictures.")
 

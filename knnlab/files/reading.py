@@ -73,7 +73,7 @@ def decoded(content: bytes, encoding: str | None = None) -> tuple[str, str]:
         raise InputError(
             msg(
                 "This is not text, nor a known kind of file. If it is text, choose its encoding "
-                "in the preview or with --encoding."
+                "(--encoding)."
             )
         )
     return text, codecs.lookup(encoding).name

@@ -23,10 +23,10 @@ class DownloadFailed(InputError):
         super().__init__(
             msg(
                 "The model “{name}” could not be downloaded. {why} "
-                "Give a folder that holds it with --model, or do without it with {flag}.",
+                "Give a folder that holds it (--model), or do without it (--{flag}).",
                 name=missing.model.name,
                 why=cause,
-                flag="--words" if missing.architecture is Bert else "--pixels",
+                flag="words" if missing.architecture is Bert else "pixels",
             )
         )
         self.cause = cause

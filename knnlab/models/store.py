@@ -61,7 +61,7 @@ class ModelMissing(InputError):
         super().__init__(
             msg(
                 "The model “{name}” is needed, and is not on this computer. "
-                "Give its name or its folder with --model.",
+                "Give its name or its folder (--model).",
                 name=model.name,
             )
         )

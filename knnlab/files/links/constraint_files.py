@@ -29,7 +29,7 @@ BASE_IS_A_GUESS = msg(
 )
 KIND_IS_UNSAID = msg(
     "Nothing but 1s gives the kind of these links, which could be must-links or cannot-links. "
-    "Choose their kind in the preview, or give the file with --must-link or --cannot-link."
+    "Choose their kind (--must-link or --cannot-link)."
 )
 
 
@@ -119,7 +119,7 @@ def _of_kind(listed: FileLinks, must: bool | None) -> FileLinks:
             fault = msg("{place} is a cannot-link, in a file given as must-links.", place=place)
         else:
             fault = msg("{place} is a must-link, in a file given as cannot-links.", place=place)
-        advice = msg("Let the file give the kinds (in a command, with --constraints).")
+        advice = msg("Let the file give the kinds (--constraints).")
         raise InputError(joined([fault, advice]))
     return listed
 

@@ -22,8 +22,7 @@ _KIND_HEADERS = {"kind", "type", "link", "lien", "constraint", "contrainte"}
 _WEIGHT_HEADERS = {"weight", "poids", "w", "confidence", "confiance", "proba", "probability"}
 _MUST_WORD, _CANNOT_WORD = 2, -2
 ASK_FOR_KIND = msg(
-    "If the file holds links of one kind, choose that kind (in a command, with --must-link or "
-    "--cannot-link)."
+    "If the file holds links of one kind, choose that kind (--must-link or --cannot-link)."
 )
 _INDEX = re.compile(r"-?\d{1,15}(?:[.,]0*)?|\d(?:[.,]\d{1,20})?[eE]\+?(0?\d)")
 

@@ -149,8 +149,8 @@ def _refuse_matrix(table: RawTable) -> None:
             raise InputError(
                 msg(
                     "This is a matrix of distances or similarities between the rows, and knnlab "
-                    "needs each row’s own measurements. If these columns are measurements, name "
-                    "them with --features, or give one its role in the preview."
+                    "needs each row’s own measurements. If these columns are measurements, give "
+                    "them their role (--features)."
                 )
             )
 

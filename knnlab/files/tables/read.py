@@ -150,8 +150,8 @@ def _table(source: FileRows, options: ReadOptions, control: Control) -> RawTable
         cautions.append(said)
     if stack.others and line is None:
         said = msg(
-            "There are {count} tables, and the one at line {line} is read. For another, click its "
-            "header in the preview, or use --header-line {other}.",
+            "There are {count} tables, and the one at line {line} is read. For another, choose "
+            "its header, such as line {other} (--header-line {other}).",
             count=len(stack.others) + 1,
             line=str(layout.header_line or lines[0]),
             other=str(stack.others[0][0]),

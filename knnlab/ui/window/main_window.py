@@ -14,7 +14,7 @@ from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.methods import algorithms
 from knnlab.document.view import Lab
-from knnlab.i18n import language, number, tr
+from knnlab.i18n import language, number, set_in_window, tr
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import application, icon, lazily, soon, tell
@@ -38,6 +38,7 @@ class Window(BaseWindow):
     def __init__(
         self, preferences: Preferences, session: Session | None = None, path: Path | None = None
     ) -> None:
+        set_in_window(True)
         super().__init__(preferences, session)
         session = self.session
         self._path = path

@@ -165,7 +165,7 @@ def test_the_kind_given_never_overrules_the_file(file_of, text):
 
 @pytest.mark.parametrize("text", ["0 3 1\n1 4 1", "i,j,type\n0,3,1"])
 def test_nothing_but_ones_does_not_give_the_kind(file_of, text):
-    with pytest.raises(InputError, match=r"Nothing but 1s .* --must-link or --cannot-link"):
+    with pytest.raises(InputError, match=r"Nothing but 1s .*--must-link or --cannot-link"):
         read_constraints(file_of(text), FIVE)
 
 

@@ -127,7 +127,7 @@ def test_the_number_of_words_is_limited_and_said(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
-        (PEOPLE, {"words": True}, "with --text"),
+        (PEOPLE, {"words": True}, "holds it .--text"),
         (TEXTS, WORDS | {"grid": (2, 2)}, "cannot be the pixels"),
         ("x\n1.5\n2", {"grid": (2, 2)}, "needs 4 features, or 12 in colour, but there are 1"),
         (PEOPLE, {"grid": (0, 2)}, "whole numbers from 1"),

@@ -60,8 +60,8 @@ def agglomerate(
             msg(
                 "Hierarchical clustering measures every pair of points, so it takes at most "
                 "{limit} points, and there are {count}. COP k-means and local search "
-                "keep the links of much larger tables: choose one in the list of methods, or "
-                "with --algorithm cop or --algorithm search.",
+                "keep the links of much larger tables: choose one as the method "
+                "(--algorithm cop or --algorithm search).",
                 limit=MOST_POINTS,
                 count=len(problem.points),
             )

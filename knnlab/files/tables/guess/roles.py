@@ -20,9 +20,9 @@ from knnlab.files.tables.options import ReadOptions
 from knnlab.files.tables.text import folded, quoted
 from knnlab.i18n import Message, msg
 
-NEEDS_TEXT = msg("Words come from a text: also say which column holds it, with --text.")
+NEEDS_TEXT = msg("Words come from a text: also say which column holds it (--text).")
 NEEDS_CONTENT = msg(
-    "Meaning comes from texts or pictures: say which column holds them, with --text or --pictures."
+    "Meaning comes from texts or pictures: say which column holds them (--text or --pictures)."
 )
 
 
