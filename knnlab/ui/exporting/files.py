@@ -13,7 +13,7 @@ from knnlab.files.outputs import check_output, check_table_name
 from knnlab.i18n import Message, Text, joined, msg, tr
 from knnlab.ui.state.origin import work_name
 from knnlab.ui.state.runner import RUN_JOB, RunState
-from knnlab.ui.state.session import Session
+from knnlab.ui.state.session import REFIT_JOB, Session
 from knnlab.ui.widgets import Action, tell
 from knnlab.ui.widgets.dialog import ask, ask_path
 
@@ -137,4 +137,4 @@ def after_run(session: Session, then: Action) -> None:
         session.start_run(play=False)  # the pages themselves need none
     if session.jobs.control(RUN_JOB) is not None:
         session.say(msg("Waiting for the run to finish."))
-    after_jobs(session, [RUN_JOB], then)
+    after_jobs(session, [REFIT_JOB, RUN_JOB], then)

@@ -22,7 +22,7 @@ from knnlab.files.lab import SUFFIX, read_lab, save_lab
 from knnlab.files.reading import READING
 from knnlab.i18n import language, msg, tr
 from knnlab.ui.state.origin import Origin, work_name
-from knnlab.ui.state.session import Session
+from knnlab.ui.state.session import REFIT_JOB, Session
 from knnlab.ui.widgets import application, tell, timer
 from knnlab.ui.widgets.dialog import ask
 from knnlab.ui.widgets.typed import commit_editors
@@ -131,7 +131,7 @@ class Recovery(QObject):
             self._timer.start(_DELAY_MS + min(size // _VALUES_PER_MS, 60_000))
 
     def _autosave(self) -> None:
-        if self._session.jobs.control(_KIND) is None:
+        if not any(map(self._session.jobs.control, (_KIND, REFIT_JOB))):
             self._session.jobs.submit(_KIND, self._copying(), failed=self._warn)
         else:
             self._timer.start()

@@ -130,7 +130,10 @@ class Session(Publisher):
     def lab(self) -> Lab:
         """What a save would write now, with the step on show."""
         step = None if self.player.at_end else self.player.index
-        return Lab(self.document, replace(self.view, has_run=self._runner.live, step=step))
+        document = self.document
+        if (fitted := self._fitted.get(document)) is not None:  # no file may keep the old weights
+            document = follow_rows(fitted, document, most_words(document))
+        return Lab(document, replace(self.view, has_run=self._runner.live, step=step))
 
     # The document
 

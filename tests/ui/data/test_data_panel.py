@@ -313,6 +313,7 @@ def test_deleted_texts_go_at_once_and_their_words_follow_within_the_same_undo(
     session.apply("Delete", edits.delete_points, [0])
     session.set_options(k=1)
     assert cells(panel, 0) == ["red owl"] and session.document.features == whole.features
+    assert session.lab.document.features == ("owl", "red")
     settle()
     assert session.document.features == ("owl", "red")
     for kept in (("owl", "red"), ("blue", "jay", "owl", "red"), whole.features):
