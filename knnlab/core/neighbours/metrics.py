@@ -91,7 +91,8 @@ def _cosine(first: Floats, second: Floats) -> Floats:
 
 
 def _hamming(first: Floats, second: Floats) -> Floats:
-    return np.asarray(np.count_nonzero(first != second, axis=-1), dtype=float)
+    # `count_nonzero` would widen each truth value to 64 bits, which is slower.
+    return np.asarray((first != second).sum(axis=-1, dtype=np.uint32), dtype=float)
 
 
 def _around(shape: Floats, centre: Floats, radius: float, _reach: float) -> Floats:
