@@ -1,15 +1,18 @@
-"""Sharing NumPy's work between threads."""
+"""Threads: to share NumPy's work out, and to stay cancellable while a library works."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from itertools import pairwise
 from threading import Lock
 from typing import Any, TypeVar
 
+from knnlab.core.control import Control
+
 T = TypeVar("T")
 _FEWEST_PARTS = 4  # for a thread
 _lock = Lock()
+_one_at_a_time = Lock()  # or abandoned calls would pile up while a slider is dragged
 
 
 @cache
@@ -35,3 +38,19 @@ def shared_out(work: Callable[[Sequence[slice]], T], parts: Sequence[slice]) -> 
     ends = [len(parts) * share // count for share in range(count + 1)]
     with limit, ThreadPoolExecutor(count) as pool:
         return list(pool.map(work, [parts[start:stop] for start, stop in pairwise(ends)]))
+
+
+def cancellable(call: Callable[[], T], control: Control) -> T:
+    """The result of a call that nothing can interrupt. Cancel leaves it to end in its thread."""
+
+    def in_turn() -> T:
+        with _one_at_a_time:
+            control.check()
+            return call()
+
+    thread = ThreadPoolExecutor(1)
+    future = thread.submit(in_turn)
+    thread.shutdown(wait=False)
+    while not wait([future], timeout=0.05).done:
+        control.check()
+    return future.result()

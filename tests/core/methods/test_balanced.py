@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 from itertools import product
 
 import numpy as np
@@ -9,12 +10,14 @@ import pytest
 from scipy.optimize import linprog
 
 from knnlab import BalancedKMeans
+from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InfeasibleError
 from knnlab.core.links import Links
 from knnlab.core.methods.balanced.placement import share_out
 from knnlab.core.methods.balanced.solver import traits_of
+from knnlab.core.narration.steps import finish
 from knnlab.core.problem import Problem
-from tests.core.clustering_tools import on_a_line, planted, record, sentences, solve
+from tests.core.clustering_tools import on_a_line, planted, record, sentences, solve, steps_of
 
 
 def valid_labellings(n, k, low, high, links):
@@ -110,6 +113,22 @@ def test_the_sizes_and_links_give_k(options, cannot, k):
 def test_a_refusal_gives_its_reason(options, must, reason):
     with pytest.raises(InfeasibleError, match=reason):
         solve("balanced", on_a_line(range(10), must), **options)
+
+
+def test_cancel_does_not_wait_for_the_integer_program(monkeypatch):
+    control, released, ended = Control(), threading.Event(), threading.Event()
+
+    def endless_program(*_, **__):
+        control.cancel()
+        released.wait(60)
+        ended.set()
+
+    monkeypatch.setattr("scipy.optimize.milp", endless_program)
+    five_pairs = on_a_line(range(10), np.arange(10).reshape(5, 2))
+    with pytest.raises(Cancelled):
+        finish(steps_of("balanced", five_pairs, control, k=2))
+    assert not ended.is_set()
+    released.set()
 
 
 def test_mixed_groups_share_means_spreads_and_categories():

@@ -1,16 +1,17 @@
 """A cluster for each linked group, then the cheapest way to share out the free points."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.constraints.groups import Groups
-from knnlab.core.control import OutOfWork
+from knnlab.core.control import Control, OutOfWork
+from knnlab.core.numerics.threads import cancellable
 
 _MOST_NODES = 5000
-_MOST_SECONDS = 20  # the integer program cannot be cancelled
+_MOST_SECONDS = 20
 _INFEASIBLE = 2  # SciPy's status
 MOST_UNCOMPILED = 300  # points
 
@@ -78,7 +79,7 @@ class Room:
                 return None
         return np.array(placement, dtype=int)
 
-    def place_exactly(self, costs: Floats | None = None) -> Ints | None:
+    def place_exactly(self, control: Control, costs: Floats | None = None) -> Ints | None:
         """A cheap placement, by an integer program. None proves that there is none.
 
         Raises `OutOfWork` if it cannot tell.
@@ -102,7 +103,8 @@ class Room:
         if costs is None:  # clusters are then interchangeable: the nth group needs only the first n
             ranks = np.lexsort((-self._graph.degrees, -self.weights)).argsort()
             largest[:-k] = (np.arange(k) <= ranks[:, None]).ravel()
-        answer = milp(
+        program = partial(
+            milp,
             np.append(np.zeros(count * k) if costs is None else costs, np.zeros(k)),
             integrality=np.ones(len(largest)),
             bounds=Bounds(0, largest),
@@ -111,19 +113,20 @@ class Room:
             ),
             options={"node_limit": _MOST_NODES, "time_limit": _MOST_SECONDS, "mip_rel_gap": 0.05},
         )
+        answer = cancellable(program, control)
         if answer.status == _INFEASIBLE:
             return None
         if answer.x is None:
             raise OutOfWork
         return np.asarray(answer.x[:-k].reshape(count, k).argmax(axis=1))
 
-    def place_anyhow(self) -> Ints | None:
+    def place_anyhow(self, control: Control) -> Ints | None:
         """Any placement, or None if there is proved to be none. Raises `OutOfWork`."""
         rng = np.random.default_rng(0)
         for _ in range(10):
             if (found := self.place_greedily(rng.random((len(self.linked), self.k)))) is not None:
                 return found
-        return self.place_exactly()
+        return self.place_exactly(control)
 
 
 def share_out(costs: Floats, low: Ints, high: Ints, prices: Floats) -> Ints:

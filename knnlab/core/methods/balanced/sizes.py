@@ -126,7 +126,7 @@ def _placed(problem: Problem, room: Room, control: Control) -> Ints | None:
     if answer.colours is not None and room.holds(answer.colours[rows]):
         return answer.colours[rows]
     try:
-        return room.place_anyhow()
+        return room.place_anyhow(control)
     except OutOfWork:
         raise UndecidedError(
             msg(
@@ -157,7 +157,7 @@ def _why_not(problem: Problem, room: Room, control: Control) -> InfeasibleError:
         needed[link] = False
         looser = Room(Groups.of(len(problem.points), links[needed]), room.k, room.low, room.high)
         try:
-            needed[link] = looser.place_anyhow() is not None
+            needed[link] = looser.place_anyhow(control) is not None
         except OutOfWork:
             needed[link] = True
             break

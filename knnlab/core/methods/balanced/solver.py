@@ -49,7 +49,7 @@ class Record:
 
 
 def best_start(problem: Problem, plan: Plan, mix: bool, starts: int, control: Control) -> Record:
-    solver = _Solver(problem, _evened(plan) if mix else plan, mix, control)
+    solver = _Solver(problem, _evened(plan, control) if mix else plan, mix, control)
     starts *= max(1, _FEW_GROUPS // plan.room.groups.count)
     if mix and len(problem.points) > _MOST_MIXED_AGAIN:
         starts = 1
@@ -173,7 +173,7 @@ class _Solver:
         if found is None and costs.size <= _MOST_CHOICES:
             costs = costs - costs.min(axis=1, keepdims=True)
             with suppress(OutOfWork):
-                found = self.room.place_exactly(costs / (costs.max() or 1))
+                found = self.room.place_exactly(self.control, costs / (costs.max() or 1))
         if found is None:
             from scipy.optimize import linear_sum_assignment
 
@@ -217,13 +217,13 @@ def traits_of(problem: Problem) -> tuple[Floats, Ints]:
     return traits - traits.mean(axis=0), kinds.ravel()
 
 
-def _evened(plan: Plan) -> Plan:
+def _evened(plan: Plan, control: Control) -> Plan:
     """The plan with sizes that differ by 1 at most, if the links allow: copies are of one size."""
     room = plan.room
     even = Room(room.groups, room.k, *even_sizes(len(room.groups.of_point), room.k))
     if even.holds(plan.placement):
         return Plan(even, plan.placement)
     with suppress(OutOfWork):
-        if (placement := even.place_anyhow()) is not None:
+        if (placement := even.place_anyhow(control)) is not None:
             return Plan(even, placement)
     return plan
