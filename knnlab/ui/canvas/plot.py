@@ -19,8 +19,7 @@ from PySide6.QtGui import (
     QShowEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QFrame, QSizePolicy
-from shiboken6 import delete, isValid
+from PySide6.QtWidgets import QSizePolicy
 
 from knnlab.core.arrays import Floats
 from knnlab.document.view import Bounds
@@ -89,7 +88,7 @@ class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
         self._draw(painter)
 
 
-class PlotView(pg.PlotWidget):  # type: ignore[misc]
+class PlotView(pg.GraphicsView):  # type: ignore[misc]
     """A plot of a `Scene`. pyqtgraph lays out the axes; the shapes go into a cached pixmap."""
 
     clicked = Signal(float, float)  # in the plot's units
@@ -99,7 +98,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         """A `steady` plot's margins only grow, so that it does not shake from step to step."""
         bare = Axis(ticks=())
         self.shown = Scene(shapes=(), bounds=(0, 1, 0, 1), x_axis=bare, y_axis=bare, grid=False)
-        super().__init__(background=colour(appearance.theme.paper), enableMenu=False)
+        super().__init__(background=colour(appearance.theme.paper))
         self.appearance = appearance
         self._steady = steady
         self._heading_room = 20 * appearance.zoom
@@ -112,34 +111,34 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._cached: tuple[QPixmap, Viewport] | None = None
         self._slow = False
         self._rest = timer(self, self._redraw, _REST_MILLISECONDS)
-        self._box = self.plotItem.getViewBox()
-        self._layer = _Layer(self._box, self._paint_plot)
-        self._heading_layer = _Layer(self.plotItem, lambda painter: self._heading.draw(painter))
-        self._remark_layer = _Layer(self.plotItem, self._paint_remark)
+        frame = self.centralWidget
+        self._layer = _Layer(frame, self._paint_plot)
+        self._heading_layer = _Layer(frame, lambda painter: self._heading.draw(painter))
+        self._remark_layer = _Layer(frame, self._paint_remark)
+        self._axes = {side: pg.AxisItem(side, parent=frame) for side in ("left", "bottom")}
         self._font = pixel_font(11 * appearance.zoom)
         self._axis_state: dict[str, tuple[str, list[tuple[float, str]]]] = {}
         self._set_up_pyqtgraph()
         self._lay_out()
-        self._box.sigResized.connect(self._lay_out)
+        self._layer.geometryChanged.connect(self._lay_out)
 
     def _set_up_pyqtgraph(self) -> None:
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        """Not a `PlotWidget`, which builds fifty controls for a menu that is never shown."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.plotItem.hideButtons()
-        # Never shown, and it would outlive the plot. As a child, Qt would style its many widgets.
-        menu = self.plotItem.ctrlMenu
-        self.destroyed.connect(lambda: delete(menu) if isValid(menu) else None)
-        self._box.disableAutoRange()
-        self._box.setMouseEnabled(False, False)
-        for side in ("left", "bottom"):
-            axis = self.plotItem.getAxis(side)
+        self._layer.setFlag(self._layer.GraphicsItemFlag.ItemClipsToShape)
+        self._layer.setSizePolicy(self.sizePolicy())
+        self.centralLayout.setSpacing(0)
+        self.centralLayout.addItem(self._axes["left"], 0, 0)
+        self.centralLayout.addItem(self._layer, 0, 1)
+        self.centralLayout.addItem(self._axes["bottom"], 1, 1)
+        for axis in self._axes.values():
+            axis.enableAutoSIPrefix(False)
             axis.setPen(pen(self.appearance.theme.rule))
             axis.setTextPen(pen(self.appearance.theme.muted))
             axis.setStyle(tickFont=self._font, tickLength=3, textFillLimits=[(0, 0.95)])
             axis.setStyle(hideOverlappingLabels=False)
-            axis.enableAutoSIPrefix(False)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 160)
@@ -160,7 +159,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     def tighten(self) -> None:
         """Give back the margins that earlier scenes needed."""
         self._heading_room, self._remark_room = 20 * self.appearance.zoom, 0
-        self.plotItem.getAxis("left").setWidth(1)
+        self._axes["left"].setWidth(1)
         self._lay_out()
 
     def set_foreground(self, shapes: tuple[Shape, ...]) -> None:
@@ -171,12 +170,12 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def pixel_of(self, position: QPointF) -> Floats:
         """From this widget's coordinates to those of `area`."""
-        corner = self._box.scenePos()
+        corner = self._layer.scenePos()
         return np.array([position.x() - corner.x(), position.y() - corner.y()])
 
     def position_of(self, xy: Floats) -> QPointF:
         """From the plot's units to this widget's coordinates."""
-        position: QPointF = self._box.scenePos() + QPointF(*self.area.pixels(xy))
+        position: QPointF = self._layer.scenePos() + QPointF(*self.area.pixels(xy))
         return position
 
     def _lay_out(self) -> None:
@@ -194,15 +193,15 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._remark_room = below = max(needed, self._remark_room if self._steady else 0)
         self._remark_layer.setGeometry(QRectF(10, self.height() - below - 2, room.width(), below))
         self._remark_layer.update()
-        self.plotItem.layout.setContentsMargins(2, top, 10, 2 + below)
+        self.centralLayout.setContentsMargins(2, top, 10, 2 + below)
         self._heading_layer.setGeometry(QRectF(10, 3, self.width(), top))
-        width, height = max(self._box.width(), 1), max(self._box.height(), 1)
+        width, height = max(self._layer.width(), 1), max(self._layer.height(), 1)
         bounds = widened(self._bounds, scene.aspect, width, height)
         earlier = self.area
         self.area = Viewport(bounds, width, height, self.devicePixelRatioF())
-        self._layer.setGeometry(QRectF(0, 0, width, height))
         if self.area != earlier:
-            self._box.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
+            self._axes["bottom"].setRange(*bounds[:2])
+            self._axes["left"].setRange(*bounds[2:])
         self._ticks = (
             ticks(scene.x_axis, *bounds[:2], round(width / (60 * zoom))),
             ticks(scene.y_axis, *bounds[2:], round(height / ((60 if scene.aspect else 32) * zoom))),
@@ -217,7 +216,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             self.viewport_changed.emit()
 
     def _set_axis(self, side: str, title: str, marks: list[tuple[float, str]]) -> None:
-        axis, metrics = self.plotItem.getAxis(side), QFontMetrics(self._font)
+        axis, metrics = self._axes[side], QFontMetrics(self._font)
         earlier_title, earlier_marks = self._axis_state.get(side, (None, None))
         self._axis_state[side] = title, marks
         if marks != earlier_marks:
