@@ -237,6 +237,11 @@ class Document:
         return next(c.cells for c in self.other_columns if c.name == self.text_column)
 
     @property
+    def is_drawn(self) -> bool:
+        """Whether these are plain points of the plane, and not someone's table."""
+        return self.features == ("x", "y") and not self.settings.automatic
+
+    @property
     def has_pictures(self) -> bool:
         """Whether its rows can be shown as pictures: thumbnails, or else their own features."""
         return self.pictures is not None or self.source.grid is not None

@@ -28,6 +28,7 @@ from knnlab.ui.canvas.plot import PlotView
 from knnlab.ui.compare.dialog import CompareDialog
 from knnlab.ui.lessons.strip import CardReader
 from knnlab.ui.result.studies import CountState
+from knnlab.ui.result.summary import ResultState
 from knnlab.ui.sorting.view import SortingView
 from knnlab.ui.state import cluster_edits
 from knnlab.ui.state.runner import RunState
@@ -233,6 +234,7 @@ class Pupil:
     def study_the_clusters(self):
         panel = self._run(self.one_of(["kmeans", "cop", "hierarchical"]))
         self.session.set_panel_state(CountState(k_max=4))  # keeps the scans short
+        self.session.remember(ResultState, scores_unfolded=True)
         for key in self.rng.permutation(list(panel.openers)):
             if panel.openers[key].isVisible():
                 self.user.push(panel.openers[key])

@@ -96,6 +96,21 @@ def test_the_picker_shows_a_few_methods_and_unfolds_the_rest(user):
     assert user.document.settings.algorithm == "cop"
 
 
+def test_drawn_points_are_clustered_with_few_controls_and_the_rest_unfolds(user):
+    user.open(POINTS, algorithm="cop", k=2)
+    user.run_to_end()
+    result, method, bar = user.show_tab("result"), user.panel.method, user.window.toolbar.classes
+    result.refresh()
+    assert [label for label, each in bar.buttons.items() if each.isVisible()] == [0]
+    assert list(method.forms[0].fields) == ["k"] and result.openers["members"].isHidden()
+    user.push(result.scores.more)
+    assert result.openers["members"].isVisible()
+    user.push(method.more_button)
+    assert "scale" in method.forms[1].fields
+    user.push(method.tasks["classify"])
+    assert all(each.isVisible() for each in (*bar.buttons.values(), bar.add_button))
+
+
 def test_a_folded_method_is_listed_while_it_is_in_use(user):
     user.open(POINTS, algorithm="mpck")
     assert "mpck" in listed(user.panel.method.picker).values()

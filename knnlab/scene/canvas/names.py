@@ -263,7 +263,7 @@ def _centre_names(
     gaps, half = name_offset(sides, 12 * appearance.zoom), np.array([11, 7]) * appearance.zoom
     for index, place in enumerate(pixels):
         middles = place + gaps + sides * half
-        best = (taken.cover(middles, half) + 5 * np.arange(len(sides))).argmin()
+        best = (taken.cover(middles, half + _HALO) + 5 * np.arange(len(sides))).argmin()
         (right, up), taken = sides[best].tolist(), taken.plus(middles[best, None], half)
         yield Labels(
             centres[index, None],

@@ -39,7 +39,6 @@ _SETTINGS = {
         msg("Scaling"),
         msg("Bring the columns to comparable scales before measuring distances."),
         choices=SCALES,
-        main=True,
     ),
     "seed": Option(0, msg("Seed"), msg("The same seed gives the same random draws.")),
 }
@@ -75,9 +74,7 @@ class MethodPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._algorithm: Algorithm | None = None
-        self._is_automatic = False
-        self._groups: tuple[str, ...] = ()
+        self._built_for: tuple[object, ...] = ()
         self.tasks = {
             task: button(*words, partial(self._switch, task), checkable=True)
             for task, words in _TASKS.items()
@@ -134,15 +131,15 @@ class MethodPanel(QWidget):
 
     def _refresh(self) -> None:
         display = self._session.display
-        settings, groups = display.document.settings, _groups(display.document)
+        document, settings = display.document, display.document.settings
         algorithm = settings.method
         for task, widget in self.tasks.items():
             widget.setChecked(task is algorithm.task)
-        self.picker.show_methods(display.document)
-        is_automatic = settings.is_method_automatic
-        if (algorithm, groups, is_automatic) != (self._algorithm, self._groups, self._is_automatic):
-            self._algorithm, self._groups, self._is_automatic = algorithm, groups, is_automatic
-            self._build_forms(algorithm)
+        self.picker.show_methods(document)
+        needs = algorithm, _groups(document), settings.is_method_automatic, document.is_drawn
+        if needs != self._built_for:
+            self._built_for = needs
+            self._build_forms(*needs)
         values = vars(settings.parameters) | {name: getattr(settings, name) for name in _SETTINGS}
         values["group"] = settings.group or ""
         found = found_options(display.drawn.run)
@@ -158,14 +155,17 @@ class MethodPanel(QWidget):
         arrow = "arrow-up" if is_unfolded else "arrow-down"
         self.more_button.setIcon(icon(arrow))
 
-    def _build_forms(self, algorithm: Algorithm) -> None:
+    def _build_forms(
+        self, algorithm: Algorithm, groups: tuple[str, ...], is_automatic: bool, is_drawn: bool
+    ) -> None:
         options = algorithm.parameters.options() | _SETTINGS
-        if self._is_automatic:
+        options["scale"] = replace(options["scale"], main=not is_drawn)  # x and y share a unit
+        if is_automatic:
             # A change of k may change the method, and its control must stay under the hand.
             options = {name: replace(each, main=name == "scale") for name, each in options.items()}
             options["k"] = OptionalKParameters.options()["k"]
-        if self._groups:
-            choices: dict[str, Text] = {"": msg("No groups"), **{n: n for n in self._groups}}
+        if groups:
+            choices: dict[str, Text] = {"": msg("No groups"), **{n: n for n in groups}}
             options["group"] = replace(_GROUP, choices=cast(Mapping[str, Message], choices))
         main = {name: option for name, option in options.items() if option.main}
         self._other_options = {name: option for name, option in options.items() if name not in main}

@@ -104,8 +104,10 @@ class ResultPanel(Panel):
         clusters = settings.task is Task.CLUSTER
         chosen = chosen if clusters else ""
         can_count = len(document) > 2 and settings.algorithm in counting_keys()
+        wants_more = chosen or self._session.panel_state(ResultState).scores_unfolded
+        can_study = has_clusters and bool(wants_more or not document.is_drawn)
         for key, opener in self.openers.items():
-            is_ready = has_clusters if STUDIES[key].needs_result else can_count
+            is_ready = can_study if STUDIES[key].needs_result else can_count
             opener.setVisible(is_ready or key == chosen)
             opener.setChecked(key == chosen)
         self.swap.setHidden(self.swap.isHidden() or bool(chosen))

@@ -50,7 +50,7 @@ class ClassBar(QWidget):
         self.add_button.setAccessibleName(add.iconText())
         self.setLayout(row(self._row, self._more, self.add_button, None, spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        session.follow(self._refresh, "document.classes", "label")
+        session.follow(self._refresh, "document.classes", "label", "document.settings.task")
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, self.add_button.sizeHint().height())
@@ -76,7 +76,9 @@ class ClassBar(QWidget):
             labels = sorted({*range(min(len(classes), _MOST_BUTTONS)), current} - {NONE})
             self.buttons = {label: self._button(label) for label in (*labels, NONE)}
         # The current class always shows; the others, as far as there is room.
-        room = self.width() - 2 * self.add_button.sizeHint().width()
+        is_folded = self._session.document.settings.task is Task.CLUSTER  # it needs no classes
+        self.add_button.setHidden(is_folded)
+        room = 0 if is_folded else self.width() - 2 * self.add_button.sizeHint().width()
         room -= self.buttons[current].sizeHint().width()
         for label, button in self.buttons.items():
             room -= 0 if label == current else button.sizeHint().width() + 2
@@ -104,6 +106,7 @@ class ClassBar(QWidget):
         for label in (*range(len(session.document.classes)), NONE):
             marker = class_icon(session.appearance, session.document.classes, label)
             menu.addAction(marker, literal(self._name(label)), partial(self._pick, label))
+        menu.addAction(self.add_button.defaultAction())
 
     def _pick(self, label: int) -> None:
         session = self._session
@@ -130,7 +133,7 @@ class Toolbar(QToolBar):
         self.classes = ClassBar(session, actions["add"])
         self.addWidget(self.classes)
         self.addSeparator()
-        others = (self._button(actions[name]) for name in ("undo", "redo", "fit", "export"))
+        others = (self._button(actions[name]) for name in ("undo", "redo", "fit"))
         self._others = holder(row(*others))
         self.addWidget(self._others)
         session.follow(self._arrange, "document.settings.task", "document.classes")

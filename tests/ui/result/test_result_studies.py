@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 
 from knnlab.core.links import Links
 from knnlab.document import edits
+from knnlab.ui.result.summary import ResultState
 
 THREE_GROUPS = [(x + dx, y + dy) for x, y in [(1, 1), (8, 2), (4, 8)] for dx, dy in np.eye(3, 2)]
 
@@ -15,6 +16,7 @@ THREE_GROUPS = [(x + dx, y + dy) for x, y in [(1, 1), (8, 2), (4, 8)] for dx, dy
 @pytest.fixture
 def panel(user):
     user.open(THREE_GROUPS, algorithm="cop", k=5)
+    user.session.remember(ResultState, scores_unfolded=True)
     return user.show_tab("result")
 
 

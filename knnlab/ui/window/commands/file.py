@@ -103,7 +103,7 @@ def _export_commands(window: BaseWindow) -> list[Item]:
         export(msg("Export the confusion table…"), "commands:export_confusion", _needs_confusion),
     ]
     return [
-        Command(msg("Export a figure…"), figure, ("Ctrl+E",), name="export"),
+        Command(msg("Export a figure…"), figure, ("Ctrl+E",)),
         Command(msg("Export an animation…"), animation, ("Ctrl+Shift+E",), unless=_needs_step),
         Menu(msg("Other exports"), others),
         Command(msg("Copy the figure"), copy_figure, ("Ctrl+Shift+C",)),
