@@ -16,11 +16,11 @@ THREE_GROUPS = [(x + dx, y + dy) for x, y in [(1, 1), (8, 2), (4, 8)] for dx, dy
 @pytest.fixture
 def panel(user):
     user.open(THREE_GROUPS, algorithm="cop", k=5)
-    user.session.remember(ResultState, scores_unfolded=True)
     return user.show_tab("result")
 
 
 def opened(user, panel, key):
+    user.session.remember(ResultState, scores_unfolded=True)
     user.push(panel.openers[key])
     user.settle()
     return panel.studies[key]
