@@ -13,7 +13,7 @@ from knnlab.core.arrays import NONE, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
 from knnlab.core.numerics.folds import TEST_SHARE, stratified_share
-from knnlab.core.predictor import TrainingSet, labels_of, rows_with
+from knnlab.core.predictor import TrainingSet
 from knnlab.core.problem import Role
 from knnlab.document import edits
 from knnlab.document.model import Document
@@ -92,11 +92,11 @@ def mark_test_sample(document: Document, control: Control | None = None) -> Test
     prepared = Prepared.of(document)
     prepared.check()
     problem, settings = prepared.problem, document.settings
-    tested = rows_with(problem, Role.VALIDATION)
+    tested = problem.rows_with(Role.VALIDATION)
     if not len(tested):
         raise InputError(msg("Set a test sample aside first."))
     predictor = settings.method.trained(TrainingSet.of(problem), settings.parameters)
-    given, count = labels_of(problem)[tested], len(document.classes)
+    given, count = problem.classes[tested], len(document.classes)
     is_right = predictor.predict(problem.points[tested], control or Control()) == given
     return TestScores(
         np.bincount(given[is_right], minlength=count), np.bincount(given, minlength=count)

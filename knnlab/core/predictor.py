@@ -18,17 +18,6 @@ from knnlab.i18n import Message, msg
 Grid = tuple[Floats, Floats]
 
 
-def labels_of(problem: Problem) -> Ints:
-    assert problem.labels is not None, "a classification problem has labels"
-    return problem.labels
-
-
-def rows_with(problem: Problem, role: Role) -> Ints:
-    """The rows that have this role. Without `roles`, every row is a training row."""
-    roles = np.full(len(problem.points), Role.DATA) if problem.roles is None else problem.roles
-    return np.flatnonzero(roles == role)
-
-
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     """The labelled points to learn from. It stays the same object while only options change."""
@@ -47,8 +36,8 @@ class TrainingSet:
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
-        rows = rows_with(problem, Role.DATA)
-        points, labels = problem.points[rows], labels_of(problem)[rows]
+        rows = problem.rows_with(Role.DATA)
+        points, labels = problem.points[rows], problem.classes[rows]
         return cls(points, labels, problem.class_names, rows, tuple(problem.categories))
 
 

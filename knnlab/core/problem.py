@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+import numpy as np
+
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.links import Links
 from knnlab.core.narration.exhibits import Overlay
@@ -57,6 +59,17 @@ class Problem:
     def column_names(self) -> tuple[str, ...]:
         """`feature_names`, or x1, x2, … without any."""
         return self.feature_names or tuple(f"x{n + 1}" for n in range(self.points.shape[1]))
+
+    @property
+    def classes(self) -> Ints:
+        """The `labels` of a classification problem, which always has them."""
+        assert self.labels is not None
+        return self.labels
+
+    def rows_with(self, role: Role) -> Ints:
+        """The rows that have this role. Without `roles`, every row is a training row."""
+        roles = np.full(len(self.points), Role.DATA) if self.roles is None else self.roles
+        return np.flatnonzero(roles == role)
 
     def names(self, rows: Ints | Sequence[int], limit: int = 6) -> Message:
         """The rows named for a sentence: “X1, X4 and X9”."""

@@ -9,10 +9,10 @@ import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.errors import InputError
+from knnlab.core.neighbours.answers import require_angles
 from knnlab.core.neighbours.metrics import METRICS, require_measurable
 from knnlab.core.neighbours.parameters import KNNParameters
-from knnlab.core.numerics.scaling import refuse_categories, require_directions
-from knnlab.core.predictor import TrainingSet, labels_of
+from knnlab.core.predictor import TrainingSet
 from knnlab.core.problem import Problem, Role
 from knnlab.document import edits
 from knnlab.document.run import Prepared
@@ -100,7 +100,7 @@ def knn_exercise(prepared: Prepared) -> Exercise:
     points, columns = _as_numbers(problem, problem.points, metric)
     classes = [""] * len(points)
     for row in known:
-        classes[row] = problem.class_names[labels_of(problem)[row]]
+        classes[row] = problem.class_names[problem.classes[row]]
     examples = [(points[row].tolist(), classes[row]) for row in known]
     k, queries = min(parameters.k, len(known)), points[asked].tolist()
 
@@ -147,9 +147,7 @@ def _require_textbook_case(problem: Problem, parameters: KNNParameters) -> None:
         raise InputError(
             msg("In the exercise each neighbour has one vote. Set “Votes” to “One each”.")
         )
-    if METRICS[parameters.metric].is_angle:
-        refuse_categories([problem.feature_names[column] for column in problem.categories])
-        require_directions(problem.points, problem.name)
+    require_angles(problem, parameters)
 
 
 def _mixtures(prepared: Prepared, count: int, seed: int) -> Floats:

@@ -98,7 +98,7 @@ def classification_report(run: Run, queries: Ints) -> Report:
 def choice_report(run: Run) -> Report:
     result = run.required_result()
     assert isinstance(result, ChosenK)
-    rates = zip(result.confusion.names, result.confusion.rates.tolist(), strict=True)
+    rates = zip(run.prepared.problem.class_names, result.confusion.rates.tolist(), strict=True)
     return {
         "best_k": result.best_k,
         "accuracy": dict(result.accuracy),

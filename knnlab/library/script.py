@@ -17,7 +17,6 @@ from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.numerics.scaling import varying_columns
 from knnlab.core.numerics.wild_cells import wild_cells
 from knnlab.core.options import Parameters
-from knnlab.core.predictor import labels_of, rows_with
 from knnlab.core.problem import Role
 from knnlab.document.run import Prepared, Run
 from knnlab.document.space import categories_by_position
@@ -50,7 +49,7 @@ def _clusters(prepared: Prepared) -> bool:
 
 
 def _has_test_rows(prepared: Prepared) -> bool:
-    return len(rows_with(prepared.problem, Role.VALIDATION)) > 0
+    return len(prepared.problem.rows_with(Role.VALIDATION)) > 0
 
 
 def _loaded_data(prepared: Prepared, path: Path) -> Iterator[str]:
@@ -89,10 +88,10 @@ def _inline_data(prepared: Prepared) -> Iterator[str]:
             yield _listed(name, pairs_of(problem.links, name == "must_link"))
         return
     names = [*map(repr, problem.class_names), "None"]
-    classes = (names[each] for each in labels_of(problem))
+    classes = (names[each] for each in problem.classes)
     yield _wrapped("y = np.array([", classes, "], dtype=object)")
     if _has_test_rows(prepared):
-        tested = map(str, rows_with(problem, Role.VALIDATION))
+        tested = map(str, problem.rows_with(Role.VALIDATION))
         yield _wrapped("test = np.isin(np.arange(len(X)), [", tested, "])")
 
 

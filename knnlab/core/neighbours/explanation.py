@@ -1,15 +1,18 @@
 """How one query gets its class, in sentences and exhibits, for the steps and the Neighbours tab."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from knnlab.core.arrays import Floats, Ints
+from knnlab.core.arrays import TIE_TOLERANCE, Floats, Ints
+from knnlab.core.control import Control
 from knnlab.core.narration.exhibits import Ball, Bars, Mark, Marks, Overlay, Segments, Stroke, Table
 from knnlab.core.neighbours.classifier import Classifier
 from knnlab.core.neighbours.parameters import KNNParameters
-from knnlab.core.neighbours.ties import distance_tie
-from knnlab.core.neighbours.votes import vote_strengths
+from knnlab.core.neighbours.scan import distances_to_all
+from knnlab.core.neighbours.search import Neighbours
+from knnlab.core.neighbours.votes import Ballot, vote_strengths
 from knnlab.i18n import Message, Text, joined, listing, msg, plural
 
 # More neighbours than this are counted in the vote, but neither listed nor drawn.
@@ -17,6 +20,8 @@ MOST_SHOWN = 200
 
 
 class Explanation:
+    """One query's neighbours and their vote, ready to be told and drawn."""
+
     def __init__(
         self, classifier: Classifier, query: Floats, rule: KNNParameters, name: Callable[[int], str]
     ) -> None:
@@ -114,10 +119,8 @@ class Explanation:
     def about_tied_vote(self) -> Message | None:
         if len(self._leaders) < 2:
             return None
-        quoted = self._quoted(self._leaders)
-        return joined(
-            [msg("The vote is tied between {classes}.", classes=quoted), self._tiebreak()]
-        )
+        tied = msg("The vote is tied between {classes}.", classes=self._quoted(self._leaders))
+        return joined([tied, self._tiebreak()])
 
     def _tiebreak(self) -> Message:
         if self._rule.ties == "last":
@@ -134,9 +137,9 @@ class Explanation:
             )
         return msg("They are equally near, so “{label}” wins by its earlier row, {name}.", **values)
 
-    def about_equal_distances(self) -> Message | None:
+    def about_equal_distances(self) -> list[Message]:
         if self.tie is None:
-            return None
+            return []
         sentences = [
             plural(
                 "{names} are equally far and tie for {count} place.",
@@ -151,16 +154,16 @@ class Explanation:
             sentences.append(msg("Another choice would give {classes}.", classes=others))
         else:
             sentences.append(msg("Any choice gives the same class."))
-        return joined(sentences)
+        return sentences
 
     def about_deciding_ties(self) -> list[Message]:
         """The tied vote or, failing that, a tie of distances that could change the answer."""
-        matters = self.tie is not None and self.tie.other_answers
-        told = self.about_tied_vote() or (self.about_equal_distances() if matters else None)
-        return [told] if told else []
+        if tied := self.about_tied_vote():
+            return [tied]
+        return self.about_equal_distances() if self.tie and self.tie.other_answers else []
 
     def about_ties(self) -> list[Message]:
-        return [each for each in (self.about_equal_distances(), self.about_tied_vote()) if each]
+        return [*self.about_equal_distances(), *filter(None, [self.about_tied_vote()])]
 
     def _names(self, rows: Ints, limit: int) -> Message:
         return listing([self._name(int(row)) for row in rows[:limit]], len(rows))
@@ -168,3 +171,55 @@ class Explanation:
     def _quoted(self, classes: Ints) -> Message:
         names = [msg("“{label}”", label=self._class_names[each]) for each in classes[:4]]
         return listing(names, len(classes))
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceTie:
+    """Equal distances across the k-th place, and the answers that another choice would give."""
+
+    rows: Ints  # the points that are equally far, in the caller's numbering
+    places: int  # how many of them are among the k
+    exact: bool  # False if only the rounding of the last digits sets them apart
+    other_answers: tuple[int, ...]  # the classes that another choice among them would elect
+
+
+def distance_tie(
+    classifier: Classifier, query: Floats, neighbours: Neighbours, rule: KNNParameters
+) -> DistanceTie | None:
+    """The tie across the k-th place among one query's `neighbours`, if there is one."""
+    if not neighbours.equidistant[0]:
+        return None
+    index, radius = classifier.index, neighbours.distances[0, -1]
+    distances = distances_to_all(index.points, query[None], index.metric(rule.metric), Control())[0]
+    is_tied = np.maximum(distances, radius) <= np.minimum(distances, radius) * (1 + TIE_TOLERANCE)
+    nearer = neighbours.rows[0, ~is_tied[neighbours.rows[0]]]
+    ballot = Ballot(classifier.class_names, rule.ties)
+    seats = np.append(distances[nearer], np.full(rule.k - len(nearer), radius))
+    strengths = vote_strengths(seats[None], rule.weights)[0]
+    seated = classifier.labels[nearer]
+    standing = np.bincount(classifier.labels[is_tied], minlength=len(ballot.class_names))
+    answer = classifier.vote(neighbours, rule).winners[0]
+    others = tuple(
+        int(rival)
+        for rival in np.union1d(seated, np.flatnonzero(standing))
+        if rival != answer and _can_win(rival, seated, standing, strengths, ballot)
+    )
+    exact = bool((distances[is_tied] == radius).all())
+    return DistanceTie(classifier.rows[is_tied], rule.k - len(nearer), exact, others)
+
+
+def _can_win(rival: int, seated: Ints, standing: Ints, strengths: Floats, ballot: Ballot) -> bool:
+    """Hold the vote with the last places filled as best suits `rival`.
+
+    Its own points go first; then each place goes to the class that it leaves the weakest.
+    `seated` are the classes of the nearer neighbours, and `standing` counts the tied by class.
+    """
+    places = len(strengths) - len(seated)
+    offered = np.minimum(standing, places)
+    classes = np.repeat(np.arange(len(offered)), offered)
+    taken = np.arange(len(classes)) - np.searchsorted(classes, classes) + 1
+    totals = np.bincount(seated, strengths[: len(seated)], len(offered))
+    total_after = totals[classes] + taken * strengths[-1]
+    precedence = ballot.precedence(seated[None])[0, classes]
+    chosen = classes[np.lexsort((-precedence, total_after, classes != rival))[:places]]
+    return bool(ballot.hold(np.append(seated, chosen)[None], strengths[None]).winners[0] == rival)

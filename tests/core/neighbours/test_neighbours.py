@@ -6,9 +6,9 @@ import pytest
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
 from knnlab.core.neighbours.classifier import Classifier
+from knnlab.core.neighbours.explanation import distance_tie
 from knnlab.core.neighbours.parameters import KNNParameters
 from knnlab.core.neighbours.search import PointIndex
-from knnlab.core.neighbours.ties import distance_tie
 from tests.core.neighbours.oracle import METRICS, NAMES, TIES, WEIGHTS, ranked, vote
 
 

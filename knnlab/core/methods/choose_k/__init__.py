@@ -3,7 +3,7 @@
 from knnlab.core.algorithm import Algorithm, Line, Task
 from knnlab.core.methods.choose_k.narration import steps
 from knnlab.core.methods.choose_k.solver import ChooseKParameters
-from knnlab.core.neighbours.predictor import NeighbourPredictor
+from knnlab.core.methods.knn import NeighbourPredictor
 from knnlab.i18n import msg
 
 ALGORITHM = Algorithm(

@@ -9,15 +9,8 @@ import numpy as np
 from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
-from knnlab.core.methods.choose_k.folds import (
-    fold_notes,
-    groups_of,
-    held_out_rows,
-    training_size,
-    uses_given_set,
-)
-from knnlab.core.neighbours.answers import Classification
-from knnlab.core.neighbours.assessment import Confusion
+from knnlab.core.methods.choose_k.folds import Split
+from knnlab.core.neighbours.answers import Classification, Confusion
 from knnlab.core.neighbours.parameters import MAX_K, KNNParameters
 from knnlab.core.neighbours.search import Neighbours, PointIndex
 from knnlab.core.neighbours.votes import Ballot, vote_strengths
@@ -25,8 +18,7 @@ from knnlab.core.numerics.blocks import blocks
 from knnlab.core.numerics.folds import TEST_SHARE, rows_by_group
 from knnlab.core.numerics.scaling import FITTED_SCALES, Scaler
 from knnlab.core.options import option
-from knnlab.core.predictor import labels_of, rows_with
-from knnlab.core.problem import Problem, Role
+from knnlab.core.problem import Problem
 from knnlab.i18n import Message, msg
 
 _MOST_PREDICTIONS = 500_000_000
@@ -75,6 +67,9 @@ class ChooseKParameters(KNNParameters):
 
 @dataclass(frozen=True, eq=False)
 class KScores:
+    """What every k predicted for the tested points."""
+
+    split: Split
     ks: Ints  # consecutive
     rows: Ints  # the points that were tested, fold after fold
     folds: tuple[slice, ...]  # of `rows`; just one for a hold-out and for leave-one-out
@@ -102,55 +97,57 @@ class KScores:
     def best_k(self) -> int:
         return int(self.best_ks[-1])
 
+    def confusion(self, k: int, part: slice = slice(None)) -> Confusion:
+        """What one of the `ks` made of a part of the `rows`."""
+        return Confusion(self.split.problem, self.rows[part], self.predicted[k - self.ks[0], part])
+
 
 def score_ks(problem: Problem, rule: ChooseKParameters, control: Control | None = None) -> KScores:
     """Validate every k. Each tested point's neighbours are searched once, and serve them all."""
-    data = rows_with(problem, Role.DATA)
-    held_out = held_out_rows(problem, rule.method, rule.test_share)
-    rows, notes = np.concatenate(held_out), fold_notes(problem, rule.method)
-    ks = _range_of_k(rule, training_size(problem, rule.method, max(map(len, held_out))), len(rows))
+    split = Split(problem, rule.method, rule.test_share)
+    held_out, rows, notes = split.held_out, split.rows, list(split.notes())
+    ks = _range_of_k(rule, split.training_size, len(rows))
     if ks[-1] < rule.k_max:
         notes.append(msg("k stops at {k}, the size of the smallest training set.", k=ks[-1]))
 
     tester = _Tester(problem, rule, ks, len(rows), control or Control())
-    in_turn = held_out if rule.method != "loo" else _left_out_in_turn(problem, data)
+    in_turn = held_out if rule.method != "loo" else _left_out_in_turn(split)
     if in_turn is not None:
         for fold in in_turn:
-            tester.test(fold, np.setdiff1d(data, fold, assume_unique=True))
+            tester.test(fold, np.setdiff1d(split.data, fold, assume_unique=True))
     else:
-        tester.test_each_without_its_group(rows)
+        tester.test_each_without_its_group(split)
         if problem.scale in FITTED_SCALES:
             notes.append(msg("With so many points, the scaling is fitted once, on them all."))
 
     ends = np.cumsum([len(fold) for fold in held_out])
     folds = tuple(slice(end - len(fold), end) for fold, end in zip(held_out, ends, strict=True))
-    is_right = tester.predicted == labels_of(problem)[rows]
+    is_right = tester.predicted == problem.classes[rows]
     right = np.array([np.count_nonzero(is_right[:, fold], axis=1) for fold in folds])
-    return KScores(ks, rows, folds, tester.predicted, right, tester.tied, tuple(notes))
+    return KScores(split, ks, rows, folds, tester.predicted, right, tester.tied, tuple(notes))
 
 
-def _left_out_in_turn(problem: Problem, data: Ints) -> list[Ints] | None:
+def _left_out_in_turn(split: Split) -> list[Ints] | None:
     """The folds of leave-one-out, or None if one search among all the points is to serve."""
-    is_rescaled = problem.scale in FITTED_SCALES and len(data) <= _MOST_POINTS_RESCALED
-    if (groups := groups_of(problem, data)) is None:
-        return list(data[:, None]) if is_rescaled else None
-    folds = [data[places] for places in rows_by_group(groups)]
+    is_rescaled = split.problem.scale in FITTED_SCALES and len(split.data) <= _MOST_POINTS_RESCALED
+    if split.groups is None:
+        return list(split.data[:, None]) if is_rescaled else None
+    folds = [split.data[places] for places in rows_by_group(split.groups)]
     return folds if is_rescaled or len(folds) <= _FEW_GROUPS else None
 
 
-def training_error(problem: Problem, rule: ChooseKParameters, ks: Ints, control: Control) -> Floats:
+def training_error(split: Split, rule: ChooseKParameters, ks: Ints, control: Control) -> Floats:
     """For each k, the error on the training points themselves, each being its own neighbour.
 
     It is measured on at most `TRAINING_SAMPLE` of them.
     """
-    training = rows_with(problem, Role.DATA)
-    if rule.method == "holdout" and not uses_given_set(problem, rule.method):
-        (hidden,) = held_out_rows(problem, rule.method, rule.test_share)
-        training = np.setdiff1d(training, hidden, assume_unique=True)
+    problem, training = split.problem, split.data
+    if rule.method == "holdout":
+        training = np.setdiff1d(training, split.rows, assume_unique=True)
     tested = np.random.default_rng(problem.seed).permutation(training)[:TRAINING_SAMPLE]
     tester = _Tester(problem, rule, ks, len(tested), control)
     tester.test(tested, training)
-    errors: Floats = (tester.predicted != labels_of(problem)[tested]).mean(axis=1)
+    errors: Floats = (tester.predicted != problem.classes[tested]).mean(axis=1)
     return errors
 
 
@@ -195,19 +192,18 @@ class _Tester:
         known = values[training]
         scaler = Scaler.fit(problem.scale, known, problem.categories)
         index = PointIndex(scaler.apply(known), tuple(problem.categories))
-        labels = labels_of(problem)[training]
+        labels = problem.classes[training]
         for block in self._blocks(len(tested), 0):
             queries = scaler.apply(values[tested[block]])
             found = self._nearest(index, queries, self._last_k)
             self._record(labels[found.rows], found.distances)
 
-    def test_each_without_its_group(self, tested: Ints) -> None:
+    def test_each_without_its_group(self, split: Split) -> None:
         """Leave one group out, or one point, by a single wider search among all the points."""
-        problem, rows = self._problem, np.sort(tested)
+        problem, rows = self._problem, split.data
         index = PointIndex(problem.points[rows], tuple(problem.categories))
-        labels = labels_of(problem)[rows]
-        places, groups = np.searchsorted(rows, tested), groups_of(problem, rows)
-        groups = np.arange(len(rows)) if groups is None else groups
+        labels, places = problem.classes[rows], np.searchsorted(rows, split.rows)
+        groups = np.arange(len(rows)) if split.groups is None else split.groups
         sizes = np.bincount(groups)[groups]
         for block in self._blocks(len(rows), int(sizes.max())):
             own, k = places[block], self._last_k
@@ -215,9 +211,8 @@ class _Tester:
             found = self._nearest(index, index.points[own], width)
             is_other = groups[found.rows] != groups[own, None]
             kept = is_other & (is_other.cumsum(axis=1) <= k)
-            self._record(
-                labels[found.rows[kept]].reshape(-1, k), found.distances[kept].reshape(-1, k)
-            )
+            others, distances = (each[kept].reshape(-1, k) for each in found[:2])
+            self._record(labels[others], distances)
 
     def _nearest(self, index: PointIndex, queries: Floats, k: int) -> Neighbours:
         tolerance = 0 if self._rule.weighs_distances else np.inf

@@ -1,32 +1,21 @@
 """The steps of k nearest neighbours, narrated from answers that are already computed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from knnlab.core.arrays import Ints
+from knnlab.core.arrays import Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.methods.knn.tables import DistanceTables
 from knnlab.core.narration.calculation import Part, WorksheetQuestion
-from knnlab.core.narration.exhibits import Exhibit, Mark, Marks, Segments, Stroke, marked
+from knnlab.core.narration.exhibits import Exhibit, Mark, Segments, Stroke, marked
 from knnlab.core.narration.steps import Level, Step, Steps, Sweep
-from knnlab.core.neighbours.answers import Answers, Classification, require_angles
-from knnlab.core.neighbours.assessment import (
-    about_queries,
-    about_query,
-    about_test,
-    about_tie_rule,
-    answer_notes,
-    confusion,
-    verdicts,
-)
+from knnlab.core.neighbours.answers import Answers, Classification, Confusion, require_angles
 from knnlab.core.neighbours.classifier import Classifier, too_large_k
-from knnlab.core.neighbours.explanation import Explanation
 from knnlab.core.neighbours.metrics import METRICS
 from knnlab.core.neighbours.parameters import KNNParameters
-from knnlab.core.predictor import TrainingSet, labels_of
+from knnlab.core.predictor import TrainingSet
 from knnlab.core.problem import Problem
 from knnlab.i18n import Message, joined, listing, msg, plural
 
@@ -42,160 +31,152 @@ _TIE_RULES = {
 def steps(problem: Problem, options: KNNParameters, control: Control) -> Steps[Classification]:
     require_angles(problem, options)
     classifier = Classifier.of(TrainingSet.of(problem))
-    yield Step("learn", _about_learning(len(classifier)), Level.ITERATION)
+    learning = plural(
+        "Learning phase: the {count} labelled point is stored. Nothing is computed yet.",
+        "Learning phase: the {count} labelled points are stored. Nothing is computed yet.",
+        len(classifier),
+    )
+    yield Step("learn", learning, Level.ITERATION)
 
     answers = Answers.of(problem, classifier, classifier.capped(options), control)
     for number in range(min(len(answers.queries), DETAILED_QUERIES)):
         control.check()
-        yield from _use(answers, number)
+        yield from _Query(answers, number).use_phase()
     if len(answers.queries) > DETAILED_QUERIES:
         yield from _use_briefly(answers)
 
-    notes = answer_notes(answers)
+    notes, labels = list(answers.notes()), answers.labels
     if options.k > len(classifier):
         notes.insert(0, joined([too_large_k(options.k, len(classifier)), msg("They all vote.")]))
-    labels = answers.labels
     yield _summary(answers, labels)
-    about = lru_cache(1)(partial(_last_step_about, answers, labels))
+
+    @lru_cache(1)
+    def about(row: int) -> Step | None:
+        numbers = np.flatnonzero(answers.queries == row)
+        return _Query(answers, int(numbers[0])).last_step(labels) if len(numbers) else None
+
     return Classification(labels=labels, notes=tuple(notes), answers=answers, last_step_about=about)
 
 
-def _about_learning(count: int) -> Message:
-    return plural(
-        "Learning phase: the {count} labelled point is stored. Nothing is computed yet.",
-        "Learning phase: the {count} labelled points are stored. Nothing is computed yet.",
-        count,
-    )
+class _Query:
+    """The steps about one query. Its `number` is its position among the queries."""
 
+    def __init__(self, answers: Answers, number: int) -> None:
+        self.answers, self.problem, self.number = answers, answers.problem, number
+        self.row = int(answers.queries[number])
+        self.name, self.why = self.problem.name(self.row), answers.explain(number)
+        self.tables = DistanceTables(answers, self.row)
 
-def _use(answers: Answers, number: int) -> Iterator[Step | Sweep]:
-    """The use phase for one query."""
-    problem, rule, training = answers.problem, answers.rule, answers.classifier.rows
-    row = int(answers.queries[number])
-    name, query, why = problem.name(row), problem.points[row], answers.explain(number)
-    before, tables = answers.labels_after(number), DistanceTables(answers, row)
+    def use_phase(self) -> Steps[None]:
+        name, why, tables, rule = self.name, self.why, self.tables, self.answers.rule
+        asking = msg("Use phase: which class should {query} get?", query=name)
+        yield self._step("each", asking, tables.filled_to(None))
+        yield Sweep(len(self.answers.classifier), self._distance_step, (self._before,))
 
-    def step(line: str, message: Message, level: Level, *exhibits: Exhibit) -> Step:
-        return Step(line, message, level, number + 1, before, exhibits=(*exhibits, marked(row)))
+        training = self.answers.classifier.rows
+        drawn = self.problem.points[training[:: -(-len(training) // _MOST_SEGMENTS)]]
+        lengths = self.answers.classifier.index.metric(rule.metric).between(why.query, drawn)
+        fan, by_hand = Segments(why.query, drawn, Stroke.MEASURE, lengths), tables.question()
+        yield self._step("measure", self._about_distances(drawn), fan, tables.filled(), *by_hand)
 
-    def measure(place: int) -> Step:
-        other = training[place, None]
+        ordered = msg(
+            "The points are sorted by their distance to {query}. "
+            "The nearest is {name}, at {distance}.",
+            query=name,
+            name=self.problem.name(int(why.rows[0])),
+            distance=why.distances[0],
+        )
+        yield self._step("sort", ordered, fan, tables.ranked(cut=False))
+
+        which, votes, verdict = self._questions() if by_hand else ((), (), ())
+        shown = (*why.overlays, why.table, tables.ranked(cut=True))
+        nearest = joined([why.about_neighbours(name), *why.about_equal_distances()])
+        yield self._step("nearest", nearest, *shown, *which)
+        yield self._step("vote", why.about_votes(), why.bars(name, decided=False), *shown, *votes)
+        yield self.decision(Level.ITERATION, *verdict)
+
+    def decision(self, level: Level, *asked: Exhibit) -> Step:
+        verdict = msg("So {query} gets class “{label}”.", query=self.name, label=self.why.answer)
+        return Step(
+            "decide",
+            joined([self.why.about_winner(), verdict]),
+            level,
+            min(self.number, DETAILED_QUERIES) + 1,
+            self.answers.labels_after(self.number + 1),
+            exhibits=(*self.reasons, marked(self.row), *asked),
+            decides=self.row,
+        )
+
+    def last_step(self, labels: Ints) -> Step:
+        """The end of the run, as it is told while this query is selected."""
+        reasons = self.why.about_deciding_ties() or [self.why.about_winner()]
+        told = joined([self.answers.about_query(self.number), *reasons])
+        return Step("done", told, Level.ITERATION, self.number + 1, labels, exhibits=self.reasons)
+
+    @property
+    def reasons(self) -> tuple[Exhibit, ...]:
+        bars = self.why.bars(self.name, decided=True)
+        return (*self.why.overlays, self.why.table, bars, self.tables.ranked(cut=True))
+
+    @cached_property
+    def _before(self) -> Ints:
+        return self.answers.labels_after(self.number)
+
+    def _step(self, line: str, told: Message, *shown: Exhibit, level: Level = Level.PHASE) -> Step:
+        exhibits = (*shown, marked(self.row))
+        return Step(line, told, level, self.number + 1, self._before, exhibits=exhibits)
+
+    def _distance_step(self, place: int) -> Step:
+        problem, tables, other = self.problem, self.tables, int(self.answers.classifier.rows[place])
         message = msg(
             "The distance from {query} to {name}, of class “{label}”, is {distance}.",
-            query=name,
-            name=problem.name(int(other[0])),
-            label=problem.class_names[labels_of(problem)[other[0]]],
+            query=self.name,
+            name=problem.name(other),
+            label=problem.class_names[problem.classes[other]],
             distance=tables.working(place),
         )
         length = np.array([tables.distance(place)])
-        segment = Segments(query, problem.points[other], Stroke.MEASURE, length)
-        shown = segment, Marks(other, Mark.RELATED), tables.filled_to(place)
-        return step("measure", joined([message, *tables.caveats]), Level.POINT, *shown)
+        segment = Segments(self.why.query, problem.points[[other]], Stroke.MEASURE, length)
+        shown = segment, marked(other, Mark.RELATED), tables.filled_to(place)
+        return self._step("measure", joined([message, *tables.caveats]), *shown, level=Level.POINT)
 
-    asking = msg("Use phase: which class should {query} get?", query=name)
-    yield step("each", asking, Level.PHASE, tables.filled_to(None))
-    yield Sweep(len(training), measure, (before,))
-
-    drawn = problem.points[training[:: -(-len(training) // _MOST_SEGMENTS)]]
-    lengths = answers.classifier.index.metric(rule.metric).between(query, drawn)
-    fan, by_hand = Segments(query, drawn, Stroke.MEASURE, lengths), tables.question()
-    measured = _about_distances(answers, name, tables, len(drawn))
-    yield step("measure", measured, Level.PHASE, fan, tables.filled(), *by_hand)
-
-    ordered = msg(
-        "The points are sorted by their distance to {query}. The nearest is {name}, at {distance}.",
-        query=name,
-        name=problem.name(int(why.rows[0])),
-        distance=why.distances[0],
-    )
-    yield step("sort", ordered, Level.PHASE, fan, tables.ranked(cut=False))
-
-    def ask(
-        part: Part, text: Message, answer: Message | None = None
-    ) -> tuple[WorksheetQuestion, ...]:
-        return (WorksheetQuestion(part, text, answer=answer),) if by_hand else ()
-
-    shown = (*why.overlays, why.table, tables.ranked(cut=True))
-    nearest = joined(filter(None, [why.about_neighbours(name), why.about_equal_distances()]))
-    which = ask(
-        Part.NEIGHBOURS,
-        msg("With k = {k}, which points are the neighbours of {query}?", k=rule.k, query=name),
-        _every_neighbour(problem, why) if by_hand else None,
-    )
-    yield step("nearest", nearest, Level.PHASE, *shown, *which)
-    votes = msg("Count their votes for each class.")
-    if rule.weighs_distances:
-        votes = msg(
-            "Each neighbour’s vote is 1 divided by its distance. Add up each class’s votes."
+    def _about_distances(self, drawn: Floats) -> Message:
+        training, tables = self.answers.classifier.rows, self.tables
+        message = plural(
+            "The {metric} from {query} to the {count} training point is measured.",
+            "The {metric} from {query} to each of the {count} training points is measured.",
+            len(training),
+            metric=METRICS[self.answers.rule.metric].phrase,
+            query=self.name,
         )
-    yield step(
-        "vote",
-        why.about_votes(),
-        Level.PHASE,
-        why.bars(name, decided=False),
-        *shown,
-        *ask(Part.VOTES, votes),
-    )
-    decision = _decision(answers, number, why, Level.ITERATION)
-    tie_rule = [_TIE_RULES[rule.ties]] if why.about_tied_vote() else []
-    question = ask(
-        Part.CLASS, joined([msg("Which class does {query} get?", query=name), *tie_rule])
-    )
-    yield replace(decision, exhibits=(*decision.exhibits, *question))
+        first = self.problem.name(int(training[0]))
+        example = msg("For {name}: {formula}.", name=first, formula=tables.working(0))
+        thinned = [] if len(drawn) == len(training) else [msg("Only some of them are drawn.")]
+        # With caveats, the example would be too long to read at a glance.
+        return joined([message, *([] if tables.caveats else [example]), *thinned])
+
+    def _questions(self) -> Iterator[tuple[WorksheetQuestion]]:
+        """What a worksheet asks about the neighbours, then their votes, then the class."""
+        name, why, rule = self.name, self.why, self.answers.rule
+        names = listing(map(self.problem.name, why.rows.tolist()), limit=len(why.rows))
+        answer = joined([msg("Nearest first: {names}.", names=names), *why.about_equal_distances()])
+        ask = msg("With k = {k}, which points are the neighbours of {query}?", k=rule.k, query=name)
+        yield (WorksheetQuestion(Part.NEIGHBOURS, ask, answer=answer),)
+        ask = msg("Count their votes for each class.")
+        if rule.weighs_distances:
+            ask = msg(
+                "Each neighbour’s vote is 1 divided by its distance. Add up each class’s votes."
+            )
+        yield (WorksheetQuestion(Part.VOTES, ask),)
+        tie_rule = [_TIE_RULES[rule.ties]] if why.about_tied_vote() else []
+        ask = joined([msg("Which class does {query} get?", query=name), *tie_rule])
+        yield (WorksheetQuestion(Part.CLASS, ask),)
 
 
-def _every_neighbour(problem: Problem, why: Explanation) -> Message:
-    names = listing(map(problem.name, why.rows.tolist()), limit=len(why.rows))
-    nearest = msg("Nearest first: {names}.", names=names)
-    return joined(filter(None, [nearest, why.about_equal_distances()]))
-
-
-def _about_distances(answers: Answers, name: str, tables: DistanceTables, drawn: int) -> Message:
-    training = answers.classifier.rows
-    message = plural(
-        "The {metric} from {query} to the {count} training point is measured.",
-        "The {metric} from {query} to each of the {count} training points is measured.",
-        len(training),
-        metric=METRICS[answers.rule.metric].phrase,
-        query=name,
-    )
-    first = answers.problem.name(int(training[0]))
-    example = msg("For {name}: {formula}.", name=first, formula=tables.working(0))
-    thinned = [] if drawn == len(training) else [msg("Only some of them are drawn.")]
-    # With caveats, the example would be too long to read at a glance.
-    return joined([message, *([] if tables.caveats else [example]), *thinned])
-
-
-def _reasons(answers: Answers, row: int, why: Explanation) -> tuple[Exhibit, ...]:
-    bars = why.bars(answers.problem.name(row), decided=True)
-    return (*why.overlays, why.table, bars, DistanceTables(answers, row).ranked(cut=True))
-
-
-def _decision(answers: Answers, number: int, why: Explanation, level: Level) -> Step:
-    row = int(answers.queries[number])
-    verdict = msg(
-        "So {query} gets class “{label}”.", query=answers.problem.name(row), label=why.answer
-    )
-    return Step(
-        "decide",
-        joined([why.about_winner(), verdict]),
-        level,
-        min(number, DETAILED_QUERIES) + 1,
-        answers.labels_after(number + 1),
-        exhibits=(*_reasons(answers, row, why), marked(row)),
-        decides=row,
-    )
-
-
-def _use_briefly(answers: Answers) -> Iterator[Step | Sweep]:
+def _use_briefly(answers: Answers) -> Steps[None]:
     """The remaining queries, in one point step each."""
     remaining = len(answers.queries) - DETAILED_QUERIES
-
-    def decide(offset: int) -> Step:
-        number = DETAILED_QUERIES + offset
-        return _decision(answers, number, answers.explain(number), Level.POINT)
-
-    yield Sweep(remaining, decide)
+    yield Sweep(remaining, lambda at: _Query(answers, DETAILED_QUERIES + at).decision(Level.POINT))
     message = plural(
         "Only the first {first} queries are shown phase by phase. The last one is classified "
         "in the same way: the step size “Point” shows it.",
@@ -209,30 +190,16 @@ def _use_briefly(answers: Answers) -> Iterator[Step | Sweep]:
 
 
 def _summary(answers: Answers, labels: Ints) -> Step:
-    problem, tested, count = answers.problem, answers.tested, len(answers.queries)
-    sentences = [about_queries(answers), *about_tie_rule(answers)] if count else []
+    count = len(answers.queries)
+    sentences = [answers.about_queries(), *answers.about_tie_rule()] if count else []
     exhibits: tuple[Exhibit, ...] = ()
-    if len(tested):
-        sentences.append(about_test(answers))
-        exhibits = (
-            *verdicts(problem, tested, labels[tested]),
-            *confusion(problem, tested, labels[tested], answers.rule.k),
-        )
+    if len(answers.tested):
+        sentences.append(answers.about_test())
+        confusion = Confusion(answers.problem, answers.tested, answers.tested_labels)
+        exhibits = (*confusion.marks, *confusion.matrix(answers.rule.k))
     elif 0 < count <= DETAILED_QUERIES:
         # The newest query's reasons stay on show, so that they follow it when it is dragged.
-        exhibits = _reasons(answers, int(answers.queries[-1]), answers.explain(count - 1))
+        exhibits = _Query(answers, count - 1).reasons
     if not count:
         sentences.append(msg("There is no point to classify: place one with the Query tool (Q)."))
     return Step("done", joined(sentences), Level.ITERATION, labels=labels, exhibits=exhibits)
-
-
-def _last_step_about(answers: Answers, labels: Ints, row: int) -> Step | None:
-    if row not in answers.queries:
-        return None
-    number = int(np.searchsorted(answers.queries, row))
-    why = answers.explain(number)
-    verdict = about_query(answers, row, why.answer)
-    message = joined([verdict, *(why.about_deciding_ties() or [why.about_winner()])])
-    return Step(
-        "done", message, Level.ITERATION, number + 1, labels, exhibits=_reasons(answers, row, why)
-    )

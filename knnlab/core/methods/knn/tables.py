@@ -1,7 +1,7 @@
 """One query's table of distances: filled in row by row, then sorted, then cut after k."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -20,62 +20,53 @@ from knnlab.core.narration.calculation import (
     lines_around,
 )
 from knnlab.core.neighbours.answers import Answers
-from knnlab.core.neighbours.metrics import Metric
 from knnlab.i18n import Message, Text, joined, msg
 
-_LOSERS = 5
+_LOSERS = 5  # points shown below the cut
 
 
-@dataclass(frozen=True, eq=False)
 class DistanceTables:
     """Makes one query's tables. A place is a point's position among the training points."""
 
-    answers: Answers
-    row: int  # of the query
-
-    @property
-    def _query(self) -> Floats:
-        point: Floats = self.answers.problem.points[self.row]
-        return point
-
-    @property
-    def _metric(self) -> Metric:
-        return self.answers.classifier.index.metric(self.answers.rule.metric)
+    def __init__(self, answers: Answers, row: int) -> None:
+        problem, classifier, rule = answers.problem, answers.classifier, answers.rule
+        self._problem, self._classifier, self._rule = problem, classifier, rule
+        self._name, self._query = problem.name(row), problem.points[row]
+        self._metric, features = classifier.index.metric(rule.metric), len(self._query)
+        self._columns = range(features if features <= MOST_FEATURES_BY_HAND else 0)
+        self._ranks = min(len(classifier), max(MOST_BY_HAND, rule.k + _LOSERS))
+        self.caveats = formulas.caveats(features, scaled=problem.scale != "none")
 
     def distance(self, place: int) -> float:
-        return float(self._metric.between(self._query, self._point(place)[None])[0])
+        point = self._classifier.index.points[place]
+        return float(self._metric.between(self._query, point[None])[0])
 
     def working(self, place: int) -> Message:
         """The formula with its numbers, and its result."""
-        formula = self._metric.formula(
-            self._query, self._point(place), self.answers.problem.categories
-        )
+        point = self._classifier.index.points[place]
+        formula = self._metric.formula(self._query, point, self._problem.categories)
         return formulas.equation(formula, self.distance(place))
-
-    @property
-    def caveats(self) -> list[Message]:
-        return formulas.caveats(len(self._query), scaled=self.answers.problem.scale != "none")
 
     def filled_to(self, place: int | None) -> Calculation:
         """The table in row order, filled in so far. None is before the first distance."""
         done = 0 if place is None else place + 1
-        lines = lines_around(place or 0, len(self.answers.classifier))
+        lines = lines_around(place or 0, len(self._classifier))
         return replace(self._table(lines, lambda each: self._line(each, each < done)), lit=place)
 
     def filled(self) -> Calculation:
-        return self._table(lines_around(0, len(self.answers.classifier)), self._line)
+        return self._table(lines_around(0, len(self._classifier)), self._line)
 
     def ranked(self, *, cut: bool) -> Calculation:
         """The table sorted from the nearest. With a large k, it shows up to the first losers."""
-        k, count = self.answers.rule.k, self._ranks
+        k, count = self._rule.k, self._ranks
         lines = range(max(0, count - MOST_LINES), count)
         table = self._table(lines, lambda rank: self._line(int(self._ranking[rank])))
         title = msg("Distances to {query}, nearest first", query=self._name)
         return replace(table, title=title, kept=k if cut else None)
 
     def question(self) -> tuple[WorksheetQuestion, ...]:
-        """The worksheet's question, or None if the table is too large to work by hand."""
-        listed, k = len(self.answers.classifier), self.answers.rule.k
+        """The worksheet's question; none if the table is too large to work by hand."""
+        listed, k = len(self._classifier), self._rule.k
         if listed > MOST_BY_HAND or len(self._query) > MOST_FEATURES_BY_HAND:
             return ()
         place = formulas.coordinates([self._value(self._query, c) for c in self._columns])
@@ -102,34 +93,18 @@ class DistanceTables:
         given = len(table.headers) - 2
         return (WorksheetQuestion(Part.DISTANCES, joined(told), table, given, facts=facts),)
 
-    @property
-    def _name(self) -> str:
-        return self.answers.problem.name(self.row)
-
-    @property
-    def _columns(self) -> range:
-        return range(len(self._query) if len(self._query) <= MOST_FEATURES_BY_HAND else 0)
-
-    @property
-    def _ranks(self) -> int:
-        return min(len(self.answers.classifier), max(MOST_BY_HAND, self.answers.rule.k + _LOSERS))
-
     @cached_property
     def _ranking(self) -> Ints:
-        rule = replace(self.answers.rule, k=self._ranks)
-        places: Ints = self.answers.classifier.neighbours(self._query[None], rule).rows[0]
+        rule = replace(self._rule, k=self._ranks)
+        places: Ints = self._classifier.neighbours(self._query[None], rule).rows[0]
         return places
 
-    def _point(self, place: int) -> Floats:
-        point: Floats = self.answers.classifier.index.points[place]
-        return point
-
     def _value(self, point: Floats, column: int) -> Text:
-        names = self.answers.problem.categories.get(column)
+        names = self._problem.categories.get(column)
         return formulas.figure(point[column]) if names is None else names[int(point[column])]
 
     def _table(self, lines: range, line: Callable[[int], TableLine]) -> Calculation:
-        features = self.answers.problem.feature_names[: len(self._columns)]
+        features = self._problem.feature_names[: len(self._columns)]
         return Calculation(
             msg("Distances to {query}", query=self._name),
             (msg("Point"), *features, msg("Class"), msg("Distance")),
@@ -139,11 +114,11 @@ class DistanceTables:
         )
 
     def _line(self, place: int, measured: bool = True) -> TableLine:
-        problem, classifier = self.answers.problem, self.answers.classifier
+        problem, classifier = self._problem, self._classifier
         row, label = int(classifier.rows[place]), int(classifier.labels[place])
         cells: tuple[Cell, ...] = (
             problem.name(row),
-            *(self._value(self._point(place), column) for column in self._columns),
+            *(self._value(classifier.index.points[place], column) for column in self._columns),
             problem.class_names[label],
             self.distance(place) if measured else None,
         )
