@@ -1,11 +1,14 @@
-"""Several clustering methods on the same data, options, start and seed."""
+"""Several clustering methods on one lab: their clusters, and their learning curves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knnlab.core.algorithm import Algorithm, LinkUse, Task
 from knnlab.core.arrays import NONE, Ints
+from knnlab.core.asking.curve import Interview, Plan, interviews
+from knnlab.core.asking.strategies import default_strategy
 from knnlab.core.clustering import cluster_count
 from knnlab.core.control import Control
 from knnlab.core.links import Links
@@ -17,7 +20,7 @@ from knnlab.core.scores import Scores, matching_numbers, score_clustering
 from knnlab.document import edits
 from knnlab.document.defaults import follow_defaults
 from knnlab.document.model import Document
-from knnlab.document.run import Run, run_document
+from knnlab.document.run import Prepared, Run, run_document
 from knnlab.i18n import joined
 
 # The run without links that every comparison includes, and whose numbering the others take.
@@ -100,3 +103,32 @@ def _moved_by_links(run: Run, result: Clustering, control: Control) -> Ints | No
     return np.flatnonzero(
         matching_numbers(free.labels, result.labels)[free.labels] != result.labels
     )
+
+
+def interview_methods(
+    methods: Sequence[Prepared],
+    strategies: Sequence[str | None],
+    seeds: int,
+    questions: int,
+    control: Control,
+    *,
+    every: int = 1,
+    wrong: float = 0.0,
+) -> list[Interview]:
+    """For each method, strategy and seed, with the answers in the rows of the document.
+
+    A strategy of None is the method's own. The seeds count up from the document's.
+    """
+    plans, rows = list[Plan](), []
+    for prepared in methods:
+        prepared.check()
+        settings, truth = prepared.document.settings, prepared.document.labels[prepared.rows]
+        key, first = settings.algorithm, settings.seed
+        for strategy in dict.fromkeys(each or default_strategy(key) for each in strategies):
+            plan = Plan(
+                prepared.problem, truth, key, settings.parameters, strategy, questions, every, wrong
+            )
+            plans += map(plan.seeded, range(first, first + seeds))
+            rows += [prepared.rows] * seeds
+    done = zip(interviews(plans, control), rows, strict=True)
+    return [replace(each, answers=each.answers.renumbered(own)) for each, own in done]

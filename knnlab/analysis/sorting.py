@@ -16,7 +16,7 @@ from knnlab.core.asking.pages import PAGE_SIZE, Page
 from knnlab.core.asking.placings import Placings
 from knnlab.core.asking.spot_check import CHECK_SIZE, Estimate, SpotCheck
 from knnlab.core.control import Control
-from knnlab.core.methods.spread.likeness import Regression, solve_by_likeness
+from knnlab.core.methods.spread.likeness import AnchorFit, solve_by_likeness
 from knnlab.document.model import Document
 from knnlab.document.placing import placings_of, ready_for_pages
 from knnlab.document.run import Prepared
@@ -56,7 +56,7 @@ class Sorting:
     placed: Bools
     sortable: Bools  # false for queries, and for rows left out
     doubt: Floats  # from 0 to 1. It orders the rows, and promises nothing.
-    _fit: Regression | None
+    _fit: AnchorFit | None
 
     @classmethod
     def of(cls, document: Document, control: Control) -> Self:

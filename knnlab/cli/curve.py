@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from knnlab.analysis.learning import interview_methods
+from knnlab.analysis.compare import interview_methods
 from knnlab.cli import flags
 from knnlab.cli.call import Call
 from knnlab.cli.console import table

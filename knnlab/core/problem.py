@@ -90,8 +90,8 @@ class Result:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Clustering(Result):
     sse: float  # squared distances to the cluster means, whatever the method minimised
-    iterations: int
-    converged: bool
+    iterations: int = 1
+    converged: bool = True
     centres: Floats | None = None  # None if the method has none among the features
     start: Floats | None = None  # the single start that gives this run again, if there is one
     feature_weights: Floats | None = None  # a learned metric: Σ weight × difference²

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knnlab.analysis.learning import interview_methods
+from knnlab.analysis.compare import interview_methods
 from knnlab.core.asking import curve
 from knnlab.core.asking.curve import Interview
 from knnlab.core.control import Control

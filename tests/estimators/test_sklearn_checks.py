@@ -4,7 +4,7 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 import knnlab
-from knnlab.core.methods.search import multistart
+from knnlab.core.methods.search import solver
 
 ESTIMATORS = [
     knnlab.KNNClassifier(),
@@ -22,7 +22,7 @@ ESTIMATORS = [
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
 def test_scikit_learn_s_checks(estimator, monkeypatch):
-    monkeypatch.setattr(multistart, "PATIENCE", 2)  # a short search: the checks make many fits
+    monkeypatch.setattr(solver, "PATIENCE", 2)  # a short search: the checks make many fits
     results = check_estimator(estimator, on_fail=None)
     assert len(results) > 40
     assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}

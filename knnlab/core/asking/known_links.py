@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from knnlab.core.arrays import Bools, Ints
-from knnlab.core.constraints.groups import Groups
+from knnlab.core.constraints.groups import Groups, mutual_rivals
 from knnlab.core.constraints.propagation import propagate
 from knnlab.core.control import Control
 from knnlab.core.problem import Problem
@@ -69,16 +69,10 @@ class KnownLinks:
         Large groups come first, then those linked earliest, so that a point still being asked
         about does not displace one.
         """
-        ends = self.problem.links.pairs.ravel()
-        linked, earliest = np.unique(
-            self.groups.of_point[ends[self.askable[ends]]], return_index=True
-        )
-        candidates = linked[np.lexsort((earliest, -self.groups.sizes[linked]))]
-        anchors: list[Ints] = []
-        while len(candidates) and len(anchors) != self.k:
-            anchors.append(self.groups.members(candidates[0]))
-            candidates = candidates[np.isin(candidates, self.groups.rivals(candidates[0]))]
-        return anchors
+        groups, ends = self.groups, self.problem.links.pairs.ravel()
+        linked, earliest = np.unique(groups.of_point[ends[self.askable[ends]]], return_index=True)
+        candidates = linked[np.lexsort((earliest, -groups.sizes[linked]))]
+        return [groups.members(each) for each in mutual_rivals(candidates, groups.rivals, self.k)]
 
     @cached_property
     def candidates(self) -> Bools:

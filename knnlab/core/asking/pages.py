@@ -13,8 +13,8 @@ from knnlab.core.asking.placings import Placings
 from knnlab.core.control import Control
 from knnlab.core.methods.spread.likeness import (
     SHARPNESS,
+    AnchorFit,
     Likeness,
-    Regression,
     Singles,
     evenly,
     leads,
@@ -54,7 +54,7 @@ def next_page(problem: Problem, placings: Placings, size: int, control: Control)
     likeness = likeness_of(problem.points, control)
     if len(rows := _unexplored(likeness, placings, problem.seed, control)):
         return Page(rows[:size].tolist(), None)
-    fit = Regression.of(problem, control)
+    fit = AnchorFit.of(problem, control)
     usual, remote = _candidates(likeness.places, placings, problem.seed, control)
     rows = np.union1d(usual, remote)
     gaps = _nearest(likeness.places[rows], likeness.places[fit.teachers], control)[1]
@@ -186,7 +186,7 @@ def doubtful_placings(
     """The placed rows that the others would put elsewhere, worst first, each with that cluster."""
     if len(placings.hubs) < 2:
         return []
-    fit = Regression.of(problem, control)
+    fit = AnchorFit.of(problem, control)
     scores, labels = fit.left_out_scores(), fit.linked_clusters(control)
     own, liked = labels[fit.teachers], scores.argmax(axis=1)
     lead = scores.max(axis=1) - scores[np.arange(len(own)), own]

@@ -2,7 +2,7 @@
 
 groups        the closure of the links, on which the rest builds
 feasibility   can k clusters keep every link?
-colouring     that question on a graph, put to `exact_search` and `heuristics` in turn
+colouring     that question on a graph, put to `exact_search` and to a tabu search in turn
 beliefs       where each group likely belongs, for `colouring` and for methods given many links
 conflicts     the few given links behind a “no”, or behind an implied link
 propagation   the implied links

@@ -97,18 +97,21 @@ def _colour_using_all(groups: Groups, k: int, control: Control, points: Floats) 
     return colours
 
 
+def about_few_groups(count: int, k: int) -> Message:
+    return plural(
+        "The must-links tie the points into only {count} group, too few for {k} clusters.",
+        "The must-links tie the points into only {count} groups, too few for {k} clusters.",
+        count,
+        k=k,
+    )
+
+
 def _too_few_groups(problem: Problem, groups: Groups, k: int) -> Feasibility:
     links, n = problem.links, len(problem.points)
     # Each link of a forest makes one group fewer, so this many leave exactly k − 1.
     joining = Forest(n, links.must_pairs, groups.first).edges()[-(n - k + 1) :]
-    message = plural(
-        "The must-links tie the points into only {count} group, too few for {k} clusters.",
-        "The must-links tie the points into only {count} groups, too few for {k} clusters.",
-        groups.count,
-        k=k,
-    )
     conflict = np.flatnonzero(links.must)[joining]
-    advised = _with_advice(message, groups.count)
+    advised = _with_advice(about_few_groups(groups.count, k), groups.count)
     return Feasibility(IMPOSSIBLE, advised, conflict=conflict, better_k=groups.count)
 
 

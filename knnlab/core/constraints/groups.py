@@ -1,5 +1,6 @@
 """The closure of the links: points joined by chains of must-links form a group."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -21,6 +22,15 @@ def distinct(values: Ints) -> Ints:
     """`np.unique` by sorting, which is many times quicker on a million distinct values."""
     ordered = np.sort(values)
     return ordered[np.diff(ordered, prepend=-1) > 0]
+
+
+def mutual_rivals(candidates: Ints, rivals: Callable[[int], Ints], most: int | None) -> list[int]:
+    """At `most` so many groups that are rivals of each other, taken greedily in the given order."""
+    chosen: list[int] = []
+    while len(candidates) and len(chosen) != most:
+        chosen.append(int(candidates[0]))
+        candidates = candidates[1:][np.isin(candidates[1:], rivals(chosen[-1]))]
+    return chosen
 
 
 def _components(n: int, pairs: Ints) -> tuple[Ints, Ints]:
@@ -57,6 +67,11 @@ class Groups:
         keys = distinct(pair_keys(of_point[links.cannot_pairs], count))
         apart = np.column_stack(np.divmod(keys, max(count, 1)))
         return cls(of_point, first, apart)
+
+    @classmethod
+    def of_rivals(cls, count: int, apart: Ints) -> Self:
+        """A bare graph of rivals, in which each group stands as one point."""
+        return cls(np.arange(count), np.arange(count), apart)
 
     @property
     def count(self) -> int:
@@ -104,6 +119,5 @@ class Groups:
 
     def among(self, kept: Bools) -> "Groups":
         """The kept groups alone, renumbered, each standing as one point."""
-        numbers = np.arange(kept.sum())
         apart = self.apart[kept[self.apart].all(axis=1)]
-        return Groups(numbers, numbers, (np.cumsum(kept) - 1)[apart])
+        return Groups.of_rivals(int(kept.sum()), (np.cumsum(kept) - 1)[apart])

@@ -181,12 +181,7 @@ class Narrator:
         told, shown = list(rule), list[Exhibit]()
         if before.costs:
             changed = np.flatnonzero(labels != before.labels)
-            count = plural(
-                "{count} point changes cluster: {names}.",
-                "{count} points change cluster: {names}.",
-                len(changed),
-                names=self.problem.names(changed, 4),
-            )
+            count = steps.who_moves(self.problem, changed, limit=4)
             told.append(count if len(changed) else msg("No point changes cluster."))
             if 0 < len(changed) <= MOST_MARKED:
                 shown.append(marked(changed, Mark.MOVED))

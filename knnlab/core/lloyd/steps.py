@@ -164,6 +164,15 @@ def outcome(state: IterationState, row: int, cluster: int) -> Message:
     return msg("It leaves {old} for {cluster}.", old=old, cluster=cluster_name(cluster))
 
 
+def who_moves(problem: Problem, rows: Ints, limit: int) -> Message:
+    return plural(
+        "{count} point changes cluster: {names}.",
+        "{count} points change cluster: {names}.",
+        len(rows),
+        names=problem.names(rows, limit),
+    )
+
+
 def distance_table(
     problem: Problem, state: IterationState, labels: Ints, row: int | None = None
 ) -> Calculation:

@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knnlab.core.arrays import TIE_TOLERANCE, Bools, Floats, Ints
 from knnlab.core.control import Control
@@ -25,7 +24,7 @@ from knnlab.core.neighbours.metrics import (
 from knnlab.core.neighbours.scan import ProductSearch, measure_all
 from knnlab.core.numerics.blocks import blocks
 from knnlab.core.numerics.scaling import require_directions
-from knnlab.core.numerics.sparse import fingerprints, is_sparse
+from knnlab.core.numerics.sparse import as_bytes, fingerprints, is_sparse
 from knnlab.core.numerics.threads import shared_out
 from knnlab.i18n import msg
 
@@ -196,7 +195,7 @@ class PointIndex:
             return None
         points = fingerprints(self.stored)
         sample = points[np.random.default_rng(0).choice(len(self), _SAMPLE, replace=False)]
-        distinct = len(np.unique(_as_bytes(sample)))
+        distinct = len(np.unique(as_bytes(sample)))
         return _earlier_copies(points) if distinct < _SAMPLE - 1 else None
 
 
@@ -235,14 +234,9 @@ def _measurable_copy(points: Floats, kind: type) -> Floats:
     return copy
 
 
-def _as_bytes(points: Floats) -> NDArray[np.void]:
-    """Each row as one value, which is far quicker to sort than its columns in turn."""
-    return np.ascontiguousarray(points).view(f"V{points[0].nbytes}").ravel()
-
-
 def _earlier_copies(points: Floats) -> Ints:
     """For each row, how many earlier rows hold the very same point."""
-    rows = _as_bytes(points)
+    rows = as_bytes(points)
     order, places = rows.argsort(kind="stable"), np.arange(len(points))
     rows = rows[order]
     is_new = np.append(True, rows[1:] != rows[:-1])

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import NDArray
 
 from knnlab.core.arrays import Floats, Ints
 
@@ -151,3 +152,8 @@ def without_shared_zeros(first: Floats, second: Floats) -> tuple[Floats, Floats]
     packed = np.zeros((len(counts), counts.max(initial=1)), complex)
     packed[np.arange(packed.shape[1]) < counts[:, None]] = both.data
     return packed.real, packed.imag
+
+
+def as_bytes(points: Floats) -> NDArray[np.void]:
+    """Each row as one value, which is far quicker to sort than its columns in turn."""
+    return np.ascontiguousarray(points).view(f"V{points[0].nbytes}").ravel()

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSpinBox, QWidget
 
-from knnlab.analysis.compare import told_classes
-from knnlab.analysis.learning import interview_methods
+from knnlab.analysis.compare import interview_methods, told_classes
 from knnlab.core.asking.curve import Interview, curve_table, learning_curve
 from knnlab.core.asking.strategies import STRATEGIES
 from knnlab.core.control import Control

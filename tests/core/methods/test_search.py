@@ -12,7 +12,7 @@ from knnlab.core.constraints.groups import Groups
 from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InfeasibleError, UndecidedError
 from knnlab.core.links import Links
-from knnlab.core.methods.search import compiled, local_search, multistart
+from knnlab.core.methods.search import compiled, local_search, solver
 from knnlab.core.methods.search.state import Cause, Improvement, SearchRecord, empty_state
 from knnlab.core.narration.exhibits import Curve, Marks
 from knnlab.core.problem import Problem
@@ -54,8 +54,8 @@ class CancelledAfter(Control):
 @pytest.mark.parametrize("seed", range(40))
 def test_it_agrees_with_exhaustive_search(seed, monkeypatch):
     if seed % 4:  # the same kernels, compiled as for a large table
-        monkeypatch.setattr(multistart, "FEW_GROUPS", 0)
-        monkeypatch.setattr(multistart, "FEW_PLACES", 0)
+        monkeypatch.setattr(solver, "FEW_GROUPS", 0)
+        monkeypatch.setattr(solver, "FEW_PLACES", 0)
     rng = np.random.default_rng(seed)
     k = 2 + seed % 3
     n, count = {2: 13, 3: 10, 4: 8}[k], rng.integers(4 * k)
@@ -106,7 +106,7 @@ def test_when_prices_fail_it_starts_from_the_feasibility_check(monkeypatch):
     def give_up(*_):
         raise UndecidedError("undecided")
 
-    monkeypatch.setattr(multistart, "require_feasible", give_up)
+    monkeypatch.setattr(solver, "require_feasible", give_up)
     with pytest.raises(UndecidedError):
         solve("search", problem, k=3, effort=0.01)
 

@@ -1,11 +1,10 @@
 """Local search for the lowest SSE that keeps every link. Its steps are its improvements.
 
-solver          the way in; `multistart` decides when to start afresh and when to stop
-local_search    one start and its trials, made of the compiled kernels below
-state, moves    the kernels' arrays, and moving one group
-descent, perturbations, kempe, selection    the four parts of a trial
-interpreted     the same kernels without the compiler, for small tables
-narration       the steps, from the record of improvements
+solver         the way in: when to start afresh, and when to stop
+local_search   one start and its trials, made of the kernels in `moves` and `trials`
+state          the kernels' arrays, and the record of improvements
+compiled       how the kernels are compiled; `interpreted` runs them as they are, for small tables
+narration      the steps, from that record
 """
 
 from dataclasses import dataclass
@@ -34,16 +33,6 @@ class SearchParameters(ClusterParameters):
     )
 
 
-PSEUDOCODE = {
-    "restart": Line(msg("Make several starts, and keep the best parts:")),
-    "start": Line(msg("Find a clustering that keeps the links"), 1),
-    "repeat": Line(msg("Repeat, keeping what lowers the SSE:"), 1),
-    "relocate": Line(msg("Move one centre elsewhere"), 2),
-    "shift": Line(msg("Or let groups push one another aside"), 2),
-    "stop": Line(msg("Until the effort is spent or starts agree")),
-}
-
-
 def search(problem: Problem, parameters: SearchParameters, control: Control) -> Steps[Clustering]:
     groups, record = search_groups(problem, parameters.k, parameters.effort, control)
     return (yield from narrate(problem, parameters.k, groups, record))
@@ -56,7 +45,14 @@ ALGORITHM = Algorithm(
     purpose=msg("For the lowest SSE that keeps every link"),
     task=Task.CLUSTER,
     parameters=SearchParameters,
-    pseudocode=PSEUDOCODE,
+    pseudocode={
+        "restart": Line(msg("Make several starts, and keep the best parts:")),
+        "start": Line(msg("Find a clustering that keeps the links"), 1),
+        "repeat": Line(msg("Repeat, keeping what lowers the SSE:"), 1),
+        "relocate": Line(msg("Move one centre elsewhere"), 2),
+        "shift": Line(msg("Or let groups push one another aside"), 2),
+        "stop": Line(msg("Until the effort is spent or starts agree")),
+    },
     steps=search,
     links=LinkUse.HARD,
     advanced=True,

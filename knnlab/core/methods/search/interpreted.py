@@ -7,7 +7,7 @@ from types import FunctionType, ModuleType
 
 import numpy as np
 
-from knnlab.core.methods.search import descent, kempe, moves, perturbations, selection
+from knnlab.core.methods.search import moves, trials
 from knnlab.core.methods.search.state import HUGE, NOISE, WORK, SearchState
 
 
@@ -61,7 +61,7 @@ def _cost_regions(s: SearchState) -> None:
 def kernels(compiled: bool) -> ModuleType:
     """Every kernel in one module. Unless `compiled`, they call each other as plain Python."""
     found = ModuleType("kernels")
-    for module in (descent, kempe, moves, perturbations, selection):
+    for module in (moves, trials):
         for name, value in vars(module).items():
             if hasattr(value, "py_func") and not compiled:
                 value = globals().get(name) or FunctionType(value.py_func.__code__, vars(found))

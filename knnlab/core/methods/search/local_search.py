@@ -54,6 +54,11 @@ class LocalSearch:
     def work(self) -> int:
         return int(self.state.tally[WORK])
 
+    @property
+    def must_compile(self) -> bool:
+        """Whether the kernels are compiled ones, and have not been called yet."""
+        return getattr(self._kernels.descend, "signatures", None) == []
+
     def begin(self, likely: Ints | None = None) -> bool:
         """Start from k-means++, and raise prices until no link is broken. False if that fails.
 
@@ -88,9 +93,8 @@ class LocalSearch:
         s, draws = self.state, self._rng.random(6 + CANDIDATES)
         kind, pace, depth, chains, leniency = draws[:5].tolist()
         discount = DISCOUNTS[0] + depth * (DISCOUNTS[1] - DISCOUNTS[0])
-        relocated = self._kernels.perturb(
-            s, draws[5:], discount, kind < RELOCATING or not len(s.prices)
-        )
+        relocating = kind < RELOCATING or not len(s.prices)
+        relocated = self._kernels.perturb(s, draws[5:], discount, relocating)
         rise = TRIAL_RISES[0] * (TRIAL_RISES[1] / TRIAL_RISES[0]) ** pace
         self._descend(TRIAL_SWEEPS, rise, TRIAL_GROWTH)
         if len(s.prices) and not s.tally[BROKEN] and chains * self._k < CHAINING:

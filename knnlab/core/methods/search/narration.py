@@ -8,6 +8,7 @@ import numpy as np
 from knnlab.core.arrays import Ints
 from knnlab.core.clustering import distinct_points_notes
 from knnlab.core.constraints.groups import Groups
+from knnlab.core.lloyd.steps import who_moves
 from knnlab.core.methods.search.state import Cause, Improvement, SearchRecord
 from knnlab.core.narration.exhibits import Curve, Exhibit, Mark, Marks, Series
 from knnlab.core.narration.steps import Level, Step, Steps
@@ -49,7 +50,9 @@ def narrate(problem: Problem, k: int, groups: Groups, record: SearchRecord) -> S
         else:
             moved = np.flatnonzero(labels != previous)
             line, reason = _reason(found, record.improvements[count - 2])
-            message = joined([reason, _outcome(problem, moved, costs)])
+            before, sse = costs[-2:]
+            fall = msg("The SSE falls by {gain}, to {sse}.", gain=before - sse, sse=sse)
+            message = joined([reason, who_moves(problem, moved, limit=3), fall])
             exhibits = (Marks(moved, Mark.MOVED), curve)
         yield Step(line, message, Level.ITERATION, count, labels, centres, exhibits=exhibits)
         previous = labels
@@ -98,17 +101,6 @@ def _reason(found: Improvement, before: Improvement) -> tuple[str, Message]:
     if found.start != before.start and found.cause is not Cause.CROSSING:
         return "restart", msg("Start {start}, from new centres, does better.", start=found.start)
     return CAUSES[found.cause]
-
-
-def _outcome(problem: Problem, moved: Ints, costs: list[float]) -> Message:
-    change = plural(
-        "{count} point changes cluster: {names}.",
-        "{count} points change cluster: {names}.",
-        len(moved),
-        names=problem.names(moved, limit=3),
-    )
-    fall = msg("The SSE falls by {gain}, to {sse}.", gain=costs[-2] - costs[-1], sse=costs[-1])
-    return joined([change, fall])
 
 
 def _closing(record: SearchRecord, sse: float) -> Message:

@@ -9,8 +9,8 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.constraints.beliefs import MANY_LINKS, likely_clusters, mergers, weighted_means
+from knnlab.core.constraints.colouring import conflict_of
 from knnlab.core.constraints.groups import Groups
-from knnlab.core.constraints.heuristics import conflict_of
 from knnlab.core.control import Control
 from knnlab.core.methods.spread.graph import NeighbourGraph
 from knnlab.core.methods.spread.grouping import LinkedGroups

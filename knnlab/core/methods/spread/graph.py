@@ -23,7 +23,7 @@ from knnlab.core.numerics.centres import (
     squared_gaps,
 )
 from knnlab.core.numerics.pca import principal_axes
-from knnlab.core.numerics.sparse import fingerprints, is_sparse
+from knnlab.core.numerics.sparse import as_bytes, fingerprints, is_sparse
 from knnlab.core.numerics.wild_cells import tamed
 from knnlab.i18n import msg
 
@@ -165,8 +165,7 @@ def graph_of(points: Floats, seed: int, control: Control) -> NeighbourGraph:
 
 def _first_copies(points: Floats) -> Ints:
     """For each row, the first row that holds the very same point."""
-    rows = np.ascontiguousarray(points + 0.0)  # which turns −0 into 0
-    keys = rows.view(np.dtype((np.void, rows.strides[0]))).ravel()
+    keys = as_bytes(points + 0.0)  # which turns −0 into 0
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     return first[inverse]
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from knnlab.core.arrays import Bools, Floats, Ints
-from knnlab.core.constraints.groups import Groups
+from knnlab.core.constraints.groups import Groups, mutual_rivals
 from knnlab.core.control import Control
 from knnlab.core.links import Links
 from knnlab.core.methods.spread.graph import NeighbourGraph
@@ -52,16 +52,13 @@ class LinkedGroups:
         pairs, votes = ends.reshape(-1, 2), np.where(links.must, links.weights, -links.weights)
         group_of = Groups.of(len(rows), Links.of(pairs[links.must])).of_point
         first, second = group_of[pairs].T
-        is_contradictory = np.isin(first, first[(first == second) & ~links.must]) & (
-            first == second
-        )
+        is_inner = first == second
+        is_contradictory = is_inner & np.isin(first, first[is_inner & ~links.must])
         if is_contradictory.any():
             contradictory = np.flatnonzero(is_contradictory)[_by_kind(votes[is_contradictory])]
             members, inner = np.unique(pairs[contradictory].ravel(), return_inverse=True)
             closeness = graph.closeness(*links.pairs[contradictory].T)
-            parts = _split(
-                len(members), inner.reshape(-1, 2), votes[contradictory], closeness, control
-            )
+            parts = _split(inner.reshape(-1, 2), votes[contradictory], closeness, control)
             group_of = group_of.copy()
             group_of[members] = len(rows) + parts
         return cls._numbered(rows, pairs, votes, group_of)
@@ -104,11 +101,7 @@ class LinkedGroups:
 
     def mutually_apart(self, limit: int) -> list[int]:
         """Up to `limit` groups that are all apart from each other, the largest first."""
-        clique, candidates = list[int](), np.arange(self.count)
-        while len(candidates) and len(clique) < limit:
-            clique.append(int(candidates[0]))
-            candidates = np.intersect1d(candidates, self.rivals(clique[-1]), assume_unique=True)
-        return clique
+        return mutual_rivals(np.arange(self.count), self.rivals, limit)
 
     def broken_by(self, clusters: Ints) -> Bools:
         """(links,) Which links are broken by these clusters of the linked rows."""
@@ -126,8 +119,9 @@ class LinkedGroups:
         return cluster_means(values, self.group_of, self.count)
 
 
-def _split(size: int, pairs: Ints, votes: Floats, closeness: Floats, control: Control) -> Ints:
+def _split(pairs: Ints, votes: Floats, closeness: Floats, control: Control) -> Ints:
     """Correlation clustering: parts that break little weight, and close points first."""
+    size = int(pairs.max()) + 1
     matrix, rng = vote_matrix(size, pairs, votes), np.random.default_rng(0)
     best: Ints = np.arange(size)
     lowest = np.inf

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.clustering import require_enough_points
-from knnlab.core.constraints.groups import Groups
+from knnlab.core.constraints.groups import Groups, mutual_rivals
 from knnlab.core.constraints.soft import link_notes
 from knnlab.core.control import Control
 from knnlab.core.links import Links
@@ -120,7 +120,7 @@ def consistent_groups(n: int, links: Links) -> Groups:
 
 
 @dataclass(frozen=True, eq=False)
-class Regression:
+class AnchorFit:
     """Scores for each cluster, learnt from the *anchors*: groups that are all rivals."""
 
     likeness: Likeness
@@ -194,12 +194,7 @@ def _anchors(groups: Groups, links: Links) -> Ints:
     """
     candidates = np.flatnonzero(groups.linked)
     candidates = candidates[np.lexsort((-groups.sizes[candidates], -groups.degrees[candidates]))]
-    anchors = []
-    while len(candidates):
-        anchors.append(candidates[0])
-        is_rival = np.zeros(groups.count, dtype=bool)
-        is_rival[groups.rivals(candidates[0])] = True
-        candidates = candidates[1:][is_rival[candidates[1:]]]
+    anchors = mutual_rivals(candidates, groups.rivals, None)
     ends = groups.of_point[links.pairs[:, ::-1].ravel()]
     found, first = np.unique(ends[np.isin(ends, anchors)], return_index=True)
     return found[np.argsort(first)]
@@ -214,13 +209,13 @@ def leads(scores: Singles) -> Floats:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LikenessResult(Clustering):
-    fit: Regression
+    fit: AnchorFit
 
 
 def solve_by_likeness(problem: Problem, control: Control) -> LikenessResult:
     """As many clusters as the links tell apart."""
     require_enough_points(problem, None)
-    fit = Regression.of(problem, control)
+    fit = AnchorFit.of(problem, control)
     groups, anchors = fit.groups, fit.anchors
     labels, doubt = fit.linked_clusters(control).astype(np.int32), np.zeros(len(problem.points))
     linked = np.flatnonzero(labels != NONE)
@@ -236,8 +231,6 @@ def solve_by_likeness(problem: Problem, control: Control) -> LikenessResult:
         fit=fit,
         labels=labels,
         sse=sum_of_squares(problem.points, labels),
-        iterations=1,
-        converged=True,
         representatives=representatives,
         doubt=doubt,
         doubtful_links=np.flatnonzero(problem.links.broken_by(labels)),

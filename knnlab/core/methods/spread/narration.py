@@ -1,5 +1,6 @@
 """The steps of `spread`. The scores come from one solve; the waves show them from the nearest."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -8,6 +9,7 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Ints
 from knnlab.core.clustering import distinct_points_notes
+from knnlab.core.constraints.feasibility import about_few_groups
 from knnlab.core.constraints.soft import link_name, link_notes
 from knnlab.core.methods.spread.solver import SpreadResult
 from knnlab.core.narration.exhibits import (
@@ -42,57 +44,23 @@ def narrate(problem: Problem, k: int | None, result: SpreadResult) -> Steps[Clus
         yield Sweep(end - start, partial(narrator.point, wave, start))
         yield narrator.wave(wave, start, end)
     yield narrator.doubt()
-    notes = [
-        *wild_notes(np.argwhere(wild_cells(problem.points)), problem.name, problem.column_names),
-        *_count_notes(problem, k, result),
-        *link_notes(problem, None, result.labels),
-    ]
-    return replace(
-        result, notes=tuple(notes), explain=lambda named, row: explain_point(named, result, row)
-    )
+    notes = wild_notes(np.argwhere(wild_cells(problem.points)), problem.name, problem.column_names)
+    if k == result.placement.k:
+        notes += distinct_points_notes(problem.points, k)
+    elif k is not None:
+        notes += (about_few_groups(result.placement.k, k),)
+    notes += tuple(link_notes(problem, None, result.labels))
+    return replace(result, notes=notes, explain=partial(explain_point, result))
 
 
 def explain_point(
-    problem: Problem, result: SpreadResult, row: int
+    result: SpreadResult, problem: Problem, row: int
 ) -> tuple[Message, tuple[Overlay, ...]]:
     """Where a point's cluster comes from, in words and on the canvas."""
-    sources, cluster = result.sources(row), cluster_name(result.labels[row])
-    who, rows = problem.name(row), sources.rows[:NAMED_SOURCES]
-    if row in result.placement.seeds and not len(problem.links):
-        origin = msg("{who} is chosen to start {cluster}.", who=who, cluster=cluster)
-    elif row in result.placement.seeds:
-        origin = msg(
-            "{who} is chosen to start {cluster}, which has no linked point.",
-            who=who,
-            cluster=cluster,
-        )
-    elif row in result.placement.stand_ins[:, 0]:
-        origin = msg(
-            "{who} is chosen to start {cluster}, whose linked points reach none of its others.",
-            who=who,
-            cluster=cluster,
-        )
-    elif row in result.placement.rows:
-        origin = msg("{who} is a linked point, placed in {cluster}.", who=who, cluster=cluster)
-    elif not sources.reached:
-        origin = msg(
-            "No colour reaches {who}, so it joins {cluster} with {other}, "
-            "the nearest placed point.",
-            who=who,
-            cluster=cluster,
-            other=problem.name(int(rows[0])),
-        )
-    else:
-        origin = msg(
-            "{who} joins {cluster}, with a share of {share:.0%}, mostly from {names}.",
-            who=who,
-            cluster=cluster,
-            share=result.shares(row).max(),
-            names=problem.names(rows),
-        )
-    sentences, links = [origin], problem.links[sources.links]
-    links = links[np.flatnonzero(np.isin(links.pairs, rows).any(axis=1))]
-    if len(links):
+    sources = result.sources(row)
+    rows, links = sources.rows[:NAMED_SOURCES], problem.links[sources.links]
+    sentences = [_origin(result, problem, row, rows, sources.reached)]
+    if len(links := links[np.flatnonzero(np.isin(links.pairs, rows).any(axis=1))]):
         names = [link_name(problem, *link) for link in links[:NAMED_SOURCES].triples()]
         sentences.append(msg("That comes from {links}.", links=listing(names, len(links))))
     others = rows[rows != row]
@@ -105,18 +73,33 @@ def explain_point(
     return joined(sentences), overlays
 
 
-def _count_notes(problem: Problem, k: int | None, result: SpreadResult) -> tuple[Message, ...]:
-    if k is None:
-        return ()
-    if (count := result.placement.k) == k:
-        return distinct_points_notes(problem.points, k)
-    note = plural(
-        "The must-links tie the points into only {count} group, too few for {k} clusters.",
-        "The must-links tie the points into only {count} groups, too few for {k} clusters.",
-        count,
-        k=k,
+def _origin(result: SpreadResult, problem: Problem, row: int, rows: Ints, reached: bool) -> Message:
+    """Why a point has its cluster, whose strongest sources are `rows`."""
+    words = {"who": problem.name(row), "cluster": cluster_name(result.labels[row])}
+    if row in result.placement.seeds and not len(problem.links):
+        return msg("{who} is chosen to start {cluster}.", **words)
+    if row in result.placement.seeds:
+        return msg("{who} is chosen to start {cluster}, which has no linked point.", **words)
+    if row in result.placement.stand_ins[:, 0]:
+        return msg(
+            "{who} is chosen to start {cluster}, whose linked points reach none of its others.",
+            **words,
+        )
+    if row in result.placement.rows:
+        return msg("{who} is a linked point, placed in {cluster}.", **words)
+    if not reached:
+        return msg(
+            "No colour reaches {who}, so it joins {cluster} with {other}, "
+            "the nearest placed point.",
+            other=problem.name(int(rows[0])),
+            **words,
+        )
+    return msg(
+        "{who} joins {cluster}, with a share of {share:.0%}, mostly from {names}.",
+        share=result.shares(row).max(),
+        names=problem.names(rows),
+        **words,
     )
-    return (note,)
 
 
 class SpreadNarrator:
@@ -145,49 +128,45 @@ class SpreadNarrator:
         return Step("graph", joined(sentences), Level.ITERATION, exhibits=self._edges)
 
     def place(self, k: int | None) -> Step:
-        problem, placement, broken = self._problem, self._placement, self._result.broken
-        sentences = []
-        if k is None:
-            sentences.append(
-                plural(
-                    "The links and the graph suggest {count} cluster.",
-                    "The links and the graph suggest {count} clusters.",
-                    placement.k,
-                )
-                if len(problem.links)
-                else plural(
-                    "The graph suggests {count} cluster.",
-                    "The graph suggests {count} clusters.",
-                    placement.k,
-                )
-            )
-        if len(broken):
-            sentences.append(
-                plural(
-                    "The links cannot all be kept, so placing their points breaks {count}.",
-                    "The links cannot all be kept, so placing their points breaks {count}.",
-                    len(broken),
-                )
-            )
-        elif len(problem.links):
-            sentences.append(msg("The linked points are placed so that every link holds."))
-        if len(placement.seeds):
-            names = problem.names(placement.seeds, limit=4)
-            sentences.append(
-                msg(
-                    "A cluster with no linked point starts from one chosen on the graph: {names}.",
-                    names=names,
-                )
-                if len(problem.links)
-                else msg("Each cluster starts from a point of the graph: {names}.", names=names)
-            )
+        told = joined([*([self._suggestion()] if k is None else []), *self._about_placing()])
+        labels = self._labels(len(self._placement.rows))
         exhibits = (*self._edges, *self._sources, *self._broken)
-        labels = self._labels(len(placement.rows))
-        return Step("place", joined(sentences), Level.ITERATION, labels=labels, exhibits=exhibits)
+        return Step("place", told, Level.ITERATION, labels=labels, exhibits=exhibits)
+
+    def _suggestion(self) -> Message:
+        k = self._placement.k
+        if len(self._problem.links):
+            return plural(
+                "The links and the graph suggest {count} cluster.",
+                "The links and the graph suggest {count} clusters.",
+                k,
+            )
+        return plural(
+            "The graph suggests {count} cluster.", "The graph suggests {count} clusters.", k
+        )
+
+    def _about_placing(self) -> Iterator[Message]:
+        has_links, seeds = len(self._problem.links) > 0, self._placement.seeds
+        if broken := len(self._result.broken):
+            yield plural(
+                "The links cannot all be kept, so placing their points breaks {count}.",
+                "The links cannot all be kept, so placing their points breaks {count}.",
+                broken,
+            )
+        elif has_links:
+            yield msg("The linked points are placed so that every link holds.")
+        names = self._problem.names(seeds, limit=4)
+        if len(seeds) and has_links:
+            yield msg(
+                "A cluster with no linked point starts from one chosen on the graph: {names}.",
+                names=names,
+            )
+        elif len(seeds):
+            yield msg("Each cluster starts from a point of the graph: {names}.", names=names)
 
     def point(self, wave: int, start: int, index: int) -> Step:
         row = int(self._order[start + index])
-        message, overlays = explain_point(self._problem, self._result, row)
+        message, overlays = explain_point(self._result, self._problem, row)
         title = msg("Shares of {who}", who=self._problem.name(row))
         axes = msg("Cluster"), msg("Share")
         bars = tallest_bars(title, cluster_name, self._result.shares(row), MOST_BARS, axes)
@@ -218,14 +197,8 @@ class SpreadNarrator:
             )
             if len(self._problem.links):
                 message = joined([message, msg("A link there would help most.")])
-        return Step(
-            "doubt",
-            message,
-            Level.ITERATION,
-            labels=result.labels,
-            exhibits=self._broken,
-            doubt=result.doubt,
-        )
+        step = Step("doubt", message, Level.ITERATION, labels=result.labels, doubt=result.doubt)
+        return replace(step, exhibits=self._broken)
 
     @cached_property
     def _order(self) -> Ints:
@@ -248,13 +221,8 @@ class SpreadNarrator:
         others = graph.rows[graph.neighbours[:, :DRAWN_EDGES_EACH]]
         ends = np.column_stack([np.repeat(graph.rows, others.shape[1]), others.ravel()])
         pairs, once = np.unique(np.sort(ends), axis=0, return_index=True)
-        return (
-            Pairs(
-                pairs,
-                Stroke.GRAPH,
-                np.sqrt(graph.weights[:, :DRAWN_EDGES_EACH].ravel()[once].clip(0, 1)),
-            ),
-        )
+        weights = graph.weights[:, :DRAWN_EDGES_EACH].ravel()[once]
+        return (Pairs(pairs, Stroke.GRAPH, np.sqrt(weights.clip(0, 1))),)
 
     @property
     def _sources(self) -> tuple[Exhibit, ...]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from knnlab.core.arrays import NONE, Bools, Ints
 from knnlab.core.clustering import MAX_CLUSTERS
+from knnlab.core.constraints.colouring import conflict_of
 from knnlab.core.constraints.groups import Groups
-from knnlab.core.constraints.heuristics import conflict_of
 from knnlab.core.control import Control
 from knnlab.core.links import Links
 from knnlab.core.methods.spread.embedding import Embedding, is_densely_linked, is_mostly_linked

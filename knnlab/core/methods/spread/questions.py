@@ -125,10 +125,8 @@ class _Chooser:
         groups = self._groups
         first, second = groups.group_of[groups.pairs].T
         joining = (groups.votes > 0) & (first == second)
-        if (
-            not joining[-1]
-            or np.bincount(groups.pairs[joining].ravel())[groups.pairs[-1]].min() < 2
-        ):
+        degrees = np.bincount(groups.pairs[joining].ravel())
+        if not joining[-1] or degrees[groups.pairs[-1]].min() < 2:
             return
         before = Groups.of(len(groups.rows), Links.of(groups.pairs[:-1][joining[:-1]]))
         one, other = before.of_point[groups.pairs[-1]]

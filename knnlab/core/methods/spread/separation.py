@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from knnlab.core.arrays import Floats, Ints
-from knnlab.core.constraints.colouring import colour
+from knnlab.core.constraints.colouring import colour, conflict_of, tabu_search
 from knnlab.core.constraints.exact_search import Uncolourable
 from knnlab.core.constraints.groups import Groups
-from knnlab.core.constraints.heuristics import conflict_of, tabu_search
 from knnlab.core.control import Budget, Control, OutOfWork
 
 _TABU_MOVES = 200  # without a gain, before giving up
@@ -28,11 +27,9 @@ def separate(apart: Any, costs: Floats, start: Ints, control: Control) -> Ints:
     first, second = apart.tocoo().coords
     for troubled in np.unique(component[first[clusters[first] == clusters[second]]]):
         members = np.flatnonzero(component == troubled)
-        rivals, numbers = triu(apart[members][:, members]).coords, np.arange(len(members))
+        rivals = np.column_stack(triu(apart[members][:, members]).coords).astype(int)
         try:
-            colours = colour(
-                Groups(numbers, numbers, np.column_stack(rivals).astype(int)), k, control
-            )
+            colours = colour(Groups.of_rivals(len(members), rivals), k, control)
         except (Uncolourable, OutOfWork):
             continue
         clusters[members] = linear_sum_assignment(np.eye(k)[colours].T @ costs[members])[1][colours]

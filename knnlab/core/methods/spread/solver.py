@@ -119,8 +119,6 @@ def solve(problem: Problem, k: int | None, control: Control) -> SpreadResult:
     return SpreadResult(
         labels=labels,
         sse=sum_of_squares(problem.points, labels),
-        iterations=1,
-        converged=True,
         placement=placement,
         node_shares=shares,
         doubt=doubt,
