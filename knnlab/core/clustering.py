@@ -39,8 +39,7 @@ class OptionalKParameters(Parameters):
 
 def cluster_count(parameters: Parameters) -> int | None:
     """The number of clusters asked for. None if the method has no k, or is left to find it."""
-    k: int | None = getattr(parameters, "k", None)
-    return k
+    return getattr(parameters, "k", None)
 
 
 def restarts_option(default: int) -> int:

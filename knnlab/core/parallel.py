@@ -31,7 +31,7 @@ class _Overtaken(Exception):
 
 
 class _Batch(Control, Generic[T]):
-    """Also the `Control` of the job that the caller's thread is doing."""
+    """The jobs and their results. It is also the `Control` of the job in the caller's thread."""
 
     def __init__(
         self, jobs: Sequence[Callable[[Control], T]], most: int, whole: Control, stack: ExitStack
@@ -56,8 +56,8 @@ class _Batch(Control, Generic[T]):
             self._call_helpers()
 
     def results(self) -> list[T]:
-        """A job that a helper has not finished is done here too: the helper may be slow to start,
-        or have met an error, which only this thread can put in the user's words.
+        """Every job's result. One that a helper has not finished is done here too: the helper may
+        be slow to start, or have met an error, which only this thread can put in the user's words.
         """
         for number, job in enumerate(self._jobs):
             self._current = number

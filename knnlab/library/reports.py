@@ -78,19 +78,19 @@ def classification_report(run: Run, queries: Ints) -> Report:
     labels = names[run.prepared.by_document_row(result.labels)[queries]].tolist()
     if not isinstance(result, Classification):
         return {"labels": labels, "notes": in_words(run.notes)}
-    places = np.full(len(run.document), NONE)
-    places[rows[result.queries]] = np.arange(len(result.queries))
+    answers, places = result.answers, np.full(len(run.document), NONE)
+    places[rows[answers.queries]] = np.arange(len(answers.queries))
 
-    def by_query(answers: list[Any], absent: object) -> list[Any]:
-        return [absent if place == NONE else answers[place] for place in places[queries].tolist()]
+    def by_query(values: list[Any], absent: object) -> list[Any]:
+        return [absent if place == NONE else values[place] for place in places[queries].tolist()]
 
     return {
         "labels": labels,
-        "neighbours": by_query(rows[result.neighbours].tolist(), []),
-        "distances": by_query(result.distances.tolist(), []),
-        "tied": by_query(result.tied.tolist(), False),
-        "equidistant": by_query(result.equidistant.tolist(), False),
-        "k": result.k,
+        "neighbours": by_query(rows[answers.neighbours.rows].tolist(), []),
+        "distances": by_query(answers.neighbours.distances.tolist(), []),
+        "tied": by_query(answers.prediction.tied.tolist(), False),
+        "equidistant": by_query(answers.prediction.equidistant.tolist(), False),
+        "k": answers.rule.k,
         "notes": in_words(run.notes),
     }
 

@@ -152,7 +152,7 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
     yield "queries = np.equal(y, None)"
     yield "train = ~queries & ~test" if _has_test_rows(prepared) else "train = ~queries"
     yield from _filling(prepared, "X[train]")
-    chosen, k = _chosen(options), repr(result.k)
+    chosen, k = _chosen(options), repr(result.answers.rule.k)
     categorical = {"categorical": str(list(problem.categories))} if problem.categories else {}
     if isinstance(result, ChosenK):
         scale = {} if problem.scale == "none" else {"scale": repr(problem.scale)}
@@ -172,7 +172,7 @@ def _classification(prepared: Prepared, result: Classification) -> Iterator[str]
     if _has_test_rows(prepared):
         yield "accuracy = model.score(X[test], y[test])"
         yield "print(accuracy)"
-    yield f"labels = model.predict({'X[queries]' if len(result.queries) else 'X'})"
+    yield f"labels = model.predict({'X[queries]' if len(result.answers.queries) else 'X'})"
     yield "print(labels)"
 
 

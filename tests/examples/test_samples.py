@@ -72,4 +72,6 @@ def test_the_course_example_is_what_a_pupils_program_finds():
 
 def test_the_course_example_starts_at_its_best_k():
     document = course_example().document
-    assert document.settings.parameters.k == run_document(document, record=False).result.k
+    assert (
+        document.settings.parameters.k == run_document(document, record=False).result.answers.rule.k
+    )

@@ -79,7 +79,7 @@ def test_the_script_gives_the_result_again(tmp_path, key, scale, missing, saved)
     if not run.document.settings.method.gives_labels:
         assert names["report"]["must_link"] == problem.links.must.sum()
     elif problem.class_names:
-        expected = [problem.class_names[label] for label in result.labels[result.queries]]
+        expected = [problem.class_names[label] for label in result.labels[result.answers.queries]]
         assert names["labels"].tolist() == expected
     else:
         assert names["labels"].tolist() == result.labels.tolist()
@@ -114,7 +114,9 @@ def test_categories_are_reproduced(key):
         assert names["labels"].tolist() == result.labels.tolist()
         assert {each[2] for each in clustering_report(run, Control())["centres"]} <= set("abc")
     else:
-        assert names["labels"].tolist() == [AWKWARD_NAMES[c] for c in result.labels[result.queries]]
+        assert names["labels"].tolist() == [
+            AWKWARD_NAMES[c] for c in result.labels[result.answers.queries]
+        ]
     if key == "choose_k":
         assert names["scores"]["accuracy"] == result.accuracy
 

@@ -59,8 +59,7 @@ class KnownLinks:
         among = self.groups.among(asked)
         lacking = np.zeros(self.groups.count, dtype=bool)
         lacking[asked] = among.degrees < among.count - 1
-        unsettled: Bools = self.askable & lacking[self.groups.of_point]
-        return unsettled
+        return self.askable & lacking[self.groups.of_point]
 
     @cached_property
     def anchors(self) -> list[Ints]:

@@ -41,6 +41,8 @@ class Question:
 
 @dataclass(frozen=True)
 class Strategy:
+    """A way to choose the next pair."""
+
     title: Message
     summary: Message
     # None for the strategy that weighs the links on its own graph, whatever the method.
@@ -143,7 +145,7 @@ def _explore(known: KnownLinks, clustering: Clustering, control: Control) -> Que
         who=known.problem.name(row),
     )
     gaps = [np.square(points[rows].mean(axis=0) - points[row]).sum() for rows in known.anchors]
-    return _against_anchors(known, row, gaps, _squares_to(points, row), reason)
+    return _against_anchors(known, row, gaps, _squares_to(points, row), reason, known.anchors)
 
 
 def _minmax(known: KnownLinks, _: Clustering, control: Control) -> Question | None:
@@ -192,7 +194,7 @@ def _against_anchors(
     remoteness: list[float],
     preference: Floats,
     reason: Message,
-    anchors: list[Ints] | None = None,
+    anchors: list[Ints],
 ) -> Question | None:
     """Compare `row` with the least remote anchor still open, through its lowest-rated member."""
     is_open = known.open_with(row)
@@ -200,7 +202,7 @@ def _against_anchors(
         who = known.problem.name(row)
         reason = msg("{who} is not placed yet, so the next likeliest group is tried.", who=who)
     for index in np.argsort(remoteness, kind="stable"):
-        rows = (anchors or known.anchors)[index]
+        rows = anchors[index]
         if len(rows := rows[is_open[rows]]):
             return Question(row, int(rows[preference[rows].argmin()]), reason)
     return None

@@ -67,8 +67,7 @@ def _two_colours(groups: Groups) -> Ints:
     zero, one = sides[::2], sides[1::2]
     if (zero == one).any():
         raise Uncolourable(np.flatnonzero(zero == one))
-    colours: Ints = (zero > one).astype(int)
-    return colours
+    return (zero > one).astype(int)
 
 
 def _peel(groups: Groups, k: int, control: Control) -> Ints:

@@ -70,8 +70,7 @@ def cannot_links_between(groups: Groups, links: Links, group_pairs: Ints) -> Int
     keys = pair_keys(groups.of_point[links.pairs[positions]], groups.count)
     order = np.argsort(keys, kind="stable")
     found = np.searchsorted(keys[order], pair_keys(group_pairs, groups.count), side="right") - 1
-    chosen: Ints = positions[order[found]]
-    return chosen
+    return positions[order[found]]
 
 
 def conflict_from(groups: Groups, links: Links, k: int | None, proof: Ints) -> tuple[Ints, bool]:

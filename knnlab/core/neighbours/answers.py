@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from knnlab.core.arrays import NONE, Bools, Floats, Ints
+from knnlab.core.arrays import NONE, Floats, Ints
 from knnlab.core.control import Control
 from knnlab.core.narration.exhibits import Mark, Marks, Matrix
 from knnlab.core.neighbours.classifier import Classifier, Prediction
@@ -196,31 +196,6 @@ class Confusion:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Classification(Result):
-    """The result of KNN. `labels` covers queries and validation rows; the rest, queries alone."""
+    """The result of KNN. Its `labels` cover the queries and the validation rows."""
 
     answers: Answers
-
-    @property
-    def k(self) -> int:
-        """The k that was used."""
-        return self.answers.rule.k
-
-    @property
-    def queries(self) -> Ints:
-        return self.answers.queries
-
-    @property
-    def neighbours(self) -> Ints:
-        return self.answers.neighbours.rows
-
-    @property
-    def distances(self) -> Floats:
-        return self.answers.neighbours.distances
-
-    @property
-    def tied(self) -> Bools:
-        return self.answers.prediction.tied
-
-    @property
-    def equidistant(self) -> Bools:
-        return self.answers.prediction.equidistant

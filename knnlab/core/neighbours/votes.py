@@ -81,5 +81,4 @@ class Ballot:
 
     def _cells(self, classes: Ints) -> Ints:
         """Where each neighbour's class stands in a flattened (m, number of classes) table."""
-        cells: Ints = classes + len(self.class_names) * np.arange(len(classes))[:, None]
-        return cells
+        return classes + len(self.class_names) * np.arange(len(classes))[:, None]

@@ -51,7 +51,7 @@ def test_neighbours_are_those_of_a_plain_sort(metric, count, levels):
 def test_scaling_leaves_the_gap_at_one_and_an_unseen_category_differs_from_all(scale):
     document = table([0, 5, 8], [1, 1, 1], "ABA", [(5, 1), (9, 1)], scale=scale)
     result = run_document(edits.set_options(document, k=3)).result
-    assert result.distances.tolist() == [[0, 1, 1], [1, 1, 1]]
+    assert result.answers.neighbours.distances.tolist() == [[0, 1, 1], [1, 1, 1]]
     points = Prepared.of(edits.configure(document, algorithm="kmeans")).problem.points
     assert np.linalg.norm(points - points[0], axis=1) == pytest.approx([0, 1, 1])
 

@@ -28,7 +28,7 @@ def exhibit(step, kind):
 def test_a_tied_vote_goes_to_the_nearest_whatever_the_names(names):
     label, result, notes = classify(labelled([1, 3], names, [0], k=2))
     assert label == names[0]
-    assert result.tied.tolist() == [True]
+    assert result.answers.prediction.tied.tolist() == [True]
     assert f"“{label}” wins, because its neighbour X1 is the nearest" in notes
 
 
@@ -39,7 +39,11 @@ def test_the_tie_rules(ties, expected):
 
 def test_of_equal_distances_the_earlier_row_wins_and_it_is_pointed_out():
     label, result, notes = classify(labelled([-1, 1], "AB", [0], k=1))
-    assert (label, result.equidistant.tolist(), result.tied.tolist()) == ("A", [True], [False])
+    assert (
+        label,
+        result.answers.prediction.equidistant.tolist(),
+        result.answers.prediction.tied.tolist(),
+    ) == ("A", [True], [False])
     assert "X1 and X2 are equally far and tie for 1 place. Earlier rows go first." in notes
     assert "Another choice would give “B”" in notes
     assert "They are equally near" in classify(labelled([-1, 1], "AB", [0], k=2))[2]
@@ -54,7 +58,7 @@ def test_distances_that_differ_only_by_rounding_keep_their_order_but_are_reporte
 
 def test_large_coordinates_lose_nothing():
     label, result, _ = classify(labelled([1e9, 1e9 + 3], "AB", [1e9 + 2], k=1))
-    assert (label, result.distances.tolist()) == ("B", [[1.0]])
+    assert (label, result.answers.neighbours.distances.tolist()) == ("B", [[1.0]])
 
 
 def test_scaling_changes_the_answer():
@@ -72,12 +76,15 @@ def test_a_point_at_distance_zero_takes_the_whole_weighted_vote():
 def test_neighbours_are_rows_of_the_problem_even_after_a_query():
     document = labelled([(65, 25), (76, 25), (60, 25), (0, 0)], "AABB", k=2)
     result = run_document(edits.set_role(document, [0], Role.QUERY)).result
-    assert (result.neighbours.tolist(), result.distances.tolist()) == ([[2, 1]], [[5, 11]])
+    assert (
+        result.answers.neighbours.rows.tolist(),
+        result.answers.neighbours.distances.tolist(),
+    ) == ([[2, 1]], [[5, 11]])
 
 
 def test_too_large_a_k_one_class_and_no_class():
     label, result, notes = classify(labelled([0, 5, 6], "ABB", [0], k=10))
-    assert (label, result.k) == ("B", 3)
+    assert (label, result.answers.rule.k) == ("B", 3)
     assert "k is 10, but there are only 3 training points. They all vote." in notes
     assert "every answer is “A”" in classify(labelled([0, 1], "AA", [9], k=1))[2]
     unlabelled = edits.relabel(labelled([0, 1], "AB"), [0, 1], NONE)
@@ -115,7 +122,7 @@ def test_the_steps_of_one_query():
 def test_without_a_query_it_says_how_to_add_one():
     run = run_document(labelled([0, 1], "AB", k=1))
     assert "Query tool" in str(Timeline(run.trace, Level.ITERATION)[-1].message)
-    assert run.result.neighbours.shape == (0, 1)
+    assert run.result.answers.neighbours.rows.shape == (0, 1)
 
 
 def test_the_test_sample_is_marked_and_never_a_neighbour():

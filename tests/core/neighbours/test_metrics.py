@@ -130,8 +130,8 @@ def test_each_distance_is_that_of_scipy_and_of_a_plain_loop(metric, features):
 def test_rows_in_proportion_or_at_right_angles_tie_exactly():
     points = [(0, 0, 7), (3, 9, 0), (0, 0, 0.1), (1, 3, 0), (1e-170, 0, 0)]
     result = run_document(labelled(points, "ABCDE", [(7, 21, 0)], metric="cosine")).result
-    assert result.neighbours.tolist() == [[1, 3, 4, 0, 2]]
-    assert result.distances[0, [0, 1, 3, 4]].tolist() == [0, 0, 1, 1]
+    assert result.answers.neighbours.rows.tolist() == [[1, 3, 4, 0, 2]]
+    assert result.answers.neighbours.distances[0, [0, 1, 3, 4]].tolist() == [0, 0, 1, 1]
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_every_pixel_of_a_map_of_angles_is_exact(scale, metric):
 def test_hamming_has_no_map():
     document = labelled([(0, 0), (1, 900), (1, 0)], "ABC", [(0, 900)], metric="hamming")
     run = run_document(document)
-    assert run.result.distances.tolist() == [[1, 1, 2]]
+    assert run.result.answers.neighbours.distances.tolist() == [[1, 1, 2]]
     assert map_regions(document, View(), (0, 1, 0, 1), (4, 4)) is None
 
 

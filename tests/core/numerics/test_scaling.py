@@ -68,8 +68,10 @@ def test_tiny_values_have_the_neighbours_of_ordinary_ones(metric, count, feature
     points[:, 0] = 5
     truth = run_document(labelled(points[50:], classes, points[:50], metric=metric)).result
     result = run_document(tiny).result
-    assert np.array_equal(result.neighbours, truth.neighbours)
-    assert np.array_equal(result.distances, truth.distances * unit)
+    assert np.array_equal(result.answers.neighbours.rows, truth.answers.neighbours.rows)
+    assert np.array_equal(
+        result.answers.neighbours.distances, truth.answers.neighbours.distances * unit
+    )
 
 
 def test_tiny_values_have_the_map_of_ordinary_ones():

@@ -23,8 +23,10 @@ _MOST_LINKS_PRUNED = 60
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """Sizes that can be met, with a placement of the linked groups that proves it."""
+
     room: Room
-    placement: Ints  # one that is known to be valid
+    placement: Ints
 
 
 def size_range(low: int, high: int) -> Message:

@@ -21,7 +21,7 @@ from knnlab.core.problem import Problem
 from knnlab.i18n import msg
 
 _MOST_ROUNDS = 300
-_SMALL_GAIN = 1e-4  # of the SSE: a start pauses there, and only the best one goes on
+_SMALL_GAIN = 1e-4  # of the SSE: a start pauses there
 _SAMPLED, _LEAST_SAMPLED, _SAMPLE_ROUNDS = 8, 30, 10  # one row in 8, if that is 30 a cluster
 _FEW_GROUPS = 48  # with fewer, starts are so quick that more are made
 _MOST_MIXED_AGAIN = 1000  # points: above, one start leaves nothing to gain
@@ -42,26 +42,27 @@ class Record:
 
     centres: Floats | None = None  # the first ones; mixed groups have none
     rounds: list[Round] = field(default_factory=list)
-    unswapped: Ints = field(default_factory=lambda: np.empty(0, int))
+    unswapped: Ints = field(default_factory=lambda: np.empty(0, int))  # the labels before `swaps`
     swaps: list[Swap] = field(default_factory=list)
     labels: Ints = field(default_factory=lambda: np.empty(0, int))
     converged: bool = True
 
 
 def best_start(problem: Problem, plan: Plan, mix: bool, starts: int, control: Control) -> Record:
+    """Each start runs until it first pauses, and only the best is then finished."""
     solver = _Solver(problem, _evened(plan, control) if mix else plan, mix, control)
     starts *= max(1, _FEW_GROUPS // plan.room.groups.count)
     if mix and len(problem.points) > _MOST_MIXED_AGAIN:
         starts = 1
 
-    def attempts() -> Iterator[tuple[Record, Iterator[None]]]:
-        for start in range(starts):
-            control.report(start / starts, msg("Making the groups"))
-            work = solver.mixed(record := Record()) if mix else solver.similar(record := Record())
-            next(work, None)
-            yield record, work
+    def until_pause(start: int) -> tuple[Record, Iterator[None]]:
+        control.report(start / starts, msg("Making the groups"))
+        record = Record()
+        work = solver.mixed(record) if mix else solver.similar(record)
+        next(work, None)
+        return record, work
 
-    best, rest = min(attempts(), key=lambda attempt: solver.rank(attempt[0].labels))
+    best, rest = min(map(until_pause, range(starts)), key=lambda each: solver.rank(each[0].labels))
     for _ in rest:
         pass
     return best
@@ -122,8 +123,9 @@ class _Solver:
                 options = [self._first_placement(wishes)]
             else:  # the linked groups move only if that helps
                 moved = room.place_greedily(wishes) if len(tied) else None
-                is_new = moved is not None and (moved != placement).any()
-                options = [moved, placement] if moved is not None and is_new else [placement]
+                options = [placement]
+                if moved is not None and (moved != placement).any():
+                    options.insert(0, moved)
             before = record.rounds[-1].sse if record.rounds else np.inf
             for placement in options:
                 loads = room.loads(placement)

@@ -16,7 +16,7 @@ from knnlab.core.methods.choose_k.solver import (
     score_ks,
     training_error,
 )
-from knnlab.core.narration.exhibits import Curve, Mark, Marks, Series, marked
+from knnlab.core.narration.exhibits import Curve, Exhibit, Mark, Marks, Series, marked
 from knnlab.core.narration.steps import Level, Step, Steps, Sweep
 from knnlab.core.neighbours.answers import Answers, Confusion, require_angles
 from knnlab.core.neighbours.classifier import Classifier
@@ -26,6 +26,8 @@ from knnlab.i18n import Message, joined, listing, msg, plural
 
 # Beyond this many verdicts in all, the steps of each k leave the points unmarked.
 _MOST_MARKED = 2_000_000
+
+Shown = tuple[Exhibit, ...]
 
 
 def steps(problem: Problem, options: ChooseKParameters, control: Control) -> Steps[ChosenK]:
@@ -98,7 +100,7 @@ class _TrialNarrator:
                     count=len(scores.rows[fold]),
                 )
                 held_out = Marks(scores.rows[fold], Mark.HELD_OUT)
-                exhibits = (held_out, *self._marks(k, fold), self._curve(trial, k))
+                exhibits: Shown = (held_out, *self._marks(k, fold), self._curve(trial, k))
                 # Once is enough to see how the folds take turns; then the curve can grow apace.
                 level = Level.POINT if trial else Level.PHASE
                 yield Step("classify", message, level, trial + 1, exhibits=exhibits)
@@ -112,7 +114,7 @@ class _TrialNarrator:
             tested=len(scores.rows),
             share=wrong / len(scores.rows),
         )
-        shown = (*self._marks(k), self._curve(trial + 1, k))
+        shown: Shown = (*self._marks(k), self._curve(trial + 1, k))
         yield Step("count", message, Level.ITERATION, trial + 1, exhibits=shown)
 
     def _marks(self, k: int, part: slice = slice(None)) -> tuple[Marks, ...]:
@@ -137,7 +139,7 @@ class _TrialNarrator:
 
     def choice(self) -> Step:
         k, told = self.scores.best_k, joined([self._about_best(), *self._about_equals()])
-        exhibits = (*self._marks(k), self._curve(len(self.scores.ks), k))
+        exhibits: Shown = (*self._marks(k), self._curve(len(self.scores.ks), k))
         return Step("choose", told, Level.ITERATION, exhibits=exhibits)
 
     def conclusion(self, best: Answers, control: Control) -> Iterator[Step]:
@@ -161,7 +163,7 @@ class _TrialNarrator:
         elif len(answers.tested) and self.options.method != "holdout":
             sentences.append(answers.about_test())
         curve = self._curve(len(self.scores.ks), k)
-        exhibits = (*self._test_set, *confusion.marks, curve, *confusion.matrix(k))
+        exhibits: Shown = (*self._test_set, *confusion.marks, curve, *confusion.matrix(k))
         labels = answers.labels_after(len(answers.queries))
         return Step("use", joined(sentences), Level.ITERATION, labels=labels, exhibits=exhibits)
 

@@ -75,8 +75,7 @@ class MpckSolver(PckSolver):
 
 def inverse(values: Floats) -> Floats:
     """1 / values, but 0 stays 0: a constant feature has no spread and no weight."""
-    inverses: Floats = 1 / np.where(values > 0, values, np.inf)
-    return inverses
+    return 1 / np.where(values > 0, values, np.inf)
 
 
 class MpckNarrator(PckNarrator):

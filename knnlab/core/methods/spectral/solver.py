@@ -158,8 +158,7 @@ class Mixture:
 
 def _inverse_root(degrees: Floats) -> Floats:
     """1 / √degree; 0 for a point that is joined to nothing."""
-    inverse: Floats = 1 / np.sqrt(np.where(degrees > _NO_DEGREE, degrees, np.inf))
-    return inverse
+    return 1 / np.sqrt(np.where(degrees > _NO_DEGREE, degrees, np.inf))
 
 
 def merit(graph: Graph, links: Links, labels: Ints, k: int) -> float:

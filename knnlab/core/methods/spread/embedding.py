@@ -81,7 +81,7 @@ class Embedding:
         """
         k = min(k, len(self.weights))
         if is_densely_linked(self.graph, self.groups):
-            return self._parted(self._believed(k, control), control)
+            return self._parted(self._by_beliefs(k, control), control)
         most = min(self.island_count, k - 1)
         counts = np.unique(np.linspace(0, most, _ISLAND_TRIALS + 1).astype(int)).tolist()
         trials = (replace(self, set_aside=count) for count in counts)
@@ -154,7 +154,7 @@ class Embedding:
         for k in range(max(max(guesses)[1], fewest), min(most, len(self.weights)) + 1):
             if best is not None and k > last_gain + _PATIENCE // 2:
                 break
-            found = _filled(self._believed(k, control))
+            found = _filled(self._by_beliefs(k, control))
             if best is None or self._are_told_apart(found):
                 found = self._parted(found, control, part_rivals)
                 if not self._conflict(found):
@@ -169,7 +169,7 @@ class Embedding:
         by_chance = np.outer(links.sum(axis=0), links.sum(axis=0)) / links.sum()
         return bool((links > _TOLD_APART * by_chance)[np.triu_indices(k, 1)].all())
 
-    def _believed(self, k: int, control: Control) -> ItemClusters:
+    def _by_beliefs(self, k: int, control: Control) -> ItemClusters:
         """Belief propagation, in the space whose centres foretell the links better."""
         rng, found = np.random.default_rng(self.graph.seed), []
         for places, favour in zip(self._spaces(k), (1, 1, _FEATURES_FAVOUR), strict=True):

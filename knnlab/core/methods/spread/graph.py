@@ -110,8 +110,7 @@ class NeighbourGraph:
                 worth[piece] = rows[piece] * gap
         numbers = np.full(count, NONE)
         numbers[sorted(worth, key=worth.__getitem__, reverse=True)] = np.arange(len(worth))
-        islands: Ints = numbers[piece_of]
-        return islands
+        return numbers[piece_of]
 
     def eigenvectors(self, k: int) -> Floats:
         """(m, r) Enough leading eigenvectors of G for k clusters, each times √eigenvalue."""

@@ -100,6 +100,8 @@ def _most_useful(graph: NeighbourGraph, doubt: Floats, known: Ints, rows: Ints) 
 
 
 class _Chooser:
+    """Lists the pairs to ask about. Only `willing` rows may serve; `passed` pairs were skipped."""
+
     def __init__(self, evidence: Evidence, willing: Bools, passed: Ints) -> None:
         self._evidence, self._willing, self._passed = evidence, willing, passed
         self._placement = evidence.placement

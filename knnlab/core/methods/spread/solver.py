@@ -31,6 +31,8 @@ _BLOCK_CELLS = 1_000_000
 
 
 class Sources(NamedTuple):
+    """Where a point's cluster comes from."""
+
     rows: Ints  # placed rows of the point's cluster, strongest first
     links: Ints  # the positions of the kept links that place those rows, in the same order
     reached: bool = True  # False if no path leads to them, and the nearest was taken
