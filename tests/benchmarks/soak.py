@@ -2,8 +2,12 @@
 
 Memory is the resident size after a first 3,000 actions, then at the end. The libraries that load on
 first use are loaded before. The undo history is kept throughout, and is part of any growth.
+
+Texts are compared by the tests' tiny model. A real one would add its 600 MB to one figure or to
+neither, depending on the computer and on when the pupil first makes a column of texts.
 """
 
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,9 +18,12 @@ from knnlab.document import edits
 from knnlab.document.run import run_document
 from knnlab.document.view import View
 from knnlab.examples.samples import make_sample
+from knnlab.models import embedding, store
+from knnlab.models.bert import Bert
 from tests.benchmarks.harness import MB, Line, in_fresh_process, resident
 from tests.benchmarks.window import own_settings, window
 from tests.export.drawing import save_step_figure
+from tests.models.tiny import write_bert
 
 WARM_UP, ACTIONS = 3000, 12_000
 
@@ -30,6 +37,8 @@ def load_libraries(folder: Path) -> None:
         blobs = edits.configure(make_sample("blobs", 2000), algorithm=key)
         run_document(edits.add_links(blobs, random_links(blobs.labels, 200, seed=0)))
     save_step_figure(iris, View(), folder / "figure.png")
+    store.FOR_TEXTS = store.chosen(write_bert(folder / f"bert-{os.getpid()}"), Bert)
+    next(embedding.load(store.FOR_TEXTS, Bert).encode(["a"]))
 
 
 def run(shared: Path | None) -> Iterator[Line]:
@@ -41,6 +50,7 @@ def run(shared: Path | None) -> Iterator[Line]:
     faults = []
     sys.excepthook = lambda *fault: (faults.append(fault[1]), sys.__excepthook__(*fault))
     with own_settings() as folder:
+        os.environ["HF_HOME"] = str(folder)
         # Compiling here would leave 90 MB in the baseline, and flatter the ratio.
         in_fresh_process(load_libraries, folder)
         with window() as user:
