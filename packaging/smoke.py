@@ -188,7 +188,7 @@ def virtual_screen() -> Iterator[dict[str, str]]:
 
 
 def use_window(exit_status: Callable[[], int | None], screen: dict[str, str]) -> None:
-    """Place a point in smoke.knnlab, save and quit."""
+    """Place a point in smoke.knnlab, save, open the guide and quit."""
 
     def xdotool(line: str) -> str:
         command = ["xdotool", *line.split()]
@@ -205,6 +205,10 @@ def use_window(exit_status: Callable[[], int | None], screen: dict[str, str]) ->
     xdotool("key p mousemove 150 400 click 1")
     wait_for_title("smoke.knnlab*")
     xdotool("key ctrl+s")
+    wait_for_title("smoke.knnlab ")
+    xdotool("key F1")
+    wait_for_title("Guide")
+    xdotool("key Escape")
     wait_for_title("smoke.knnlab ")
     xdotool("key ctrl+q")
 

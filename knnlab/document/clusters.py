@@ -177,14 +177,6 @@ def _inherited_links(
     return passed[(passed.pairs[:, 0] != passed.pairs[:, 1]) & ~passed.broken_by(labels)]
 
 
-def _free_title(document: Document, title: str) -> str:
-    others = (column.name for column in document.other_columns)
-    taken = {*document.features, *others, document.label_column, document.name_column}
-    while title in taken:
-        title += "′"
-    return title
-
-
 def clusters_as_classes(document: Document, partition: Partition) -> Document:
     """Make the clusters the classes, ready for KNN. The earlier classes stay, as a column."""
     clustered = partition.labels != NONE
@@ -196,10 +188,10 @@ def clusters_as_classes(document: Document, partition: Partition) -> Document:
     position = {name: index for index, name in enumerate(classes)}
     columns, title = document.other_columns, document.label_column
     if title is not None or (document.labels[clustered] != NONE).any():
-        kept = title or _free_title(document, tr("earlier class"))
+        kept = title or document.unused_title(tr("earlier class"))
         columns = (*columns, Column(kept, earlier))
     if title is not None:
-        title = _free_title(document, tr("new class"))
+        title = document.unused_title(tr("new class"))
     colours = {each.name: each.colour for each in document.classes}
     classified = replace(
         document,

@@ -146,8 +146,7 @@ class _Deletion:
             changes["text_column"] = None
         if document.settings.group == name:
             changes["settings"] = replace(document.settings, group=None)
-        is_feature = source.in_table and name in document.features
-        if is_feature:
+        if source.in_table and name in document.features:
             values, at = document.values, document.features.index(name)
             if id(values) not in self._made:
                 self._made[id(values)] = np.delete(values, at, axis=1)
@@ -159,11 +158,9 @@ class _Deletion:
                 "start": None if document.start is None else np.delete(document.start, at, axis=1),
                 "source": source if source.fits(len(document.features) - 1) else Columns(),
             }
-        # Classes and names that came from no column go by these titles, unless a column has them.
-        is_taken = is_feature or changes["other_columns"] != document.other_columns
-        if name == (document.label_column or (None if is_taken else "class")):
+        if name == document.label_title:
             labels = once(id(document.labels), np.full_like(document.labels, NONE))
             changes |= {"labels": labels, "classes": (), "label_column": None}
-        if name == (document.name_column or (None if is_taken else "name")):
+        if name == document.name_title:
             changes |= {"names": None, "name_column": None}
         return replace(document, **changes)

@@ -1,7 +1,8 @@
 """The document: everything that undo restores."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -232,6 +233,21 @@ class Document:
         return given or point_name(int(self.ids[row]))
 
     @property
+    def label_title(self) -> str:
+        """The title of the classes' column, which those made by hand did not come with."""
+        return self.label_column or self.unused_title("class")
+
+    @property
+    def name_title(self) -> str:
+        return self.name_column or self.unused_title("name")
+
+    def unused_title(self, title: str) -> str:
+        """This title, numbered if a column has it: categories and spellings go by title."""
+        features = self.features if self.source.in_table else ()
+        others = (column.name for column in self.other_columns)
+        return unused_name(title, {*features, *others, self.label_column, self.name_column})
+
+    @property
     def texts(self) -> Texts:
         """The cells of its `text_column`, which it must have."""
         return next(c.cells for c in self.other_columns if c.name == self.text_column)
@@ -261,14 +277,19 @@ class Document:
         return self.notes.get(language()) or next(iter(self.notes.values()), None)
 
 
+def unused_name(name: str, taken: Container[str | None]) -> str:
+    copies = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
+    return next(each for each in copies if each not in taken)
+
+
 def new_document(values: Floats | None = None, **fields: Any) -> Document:
     """A document of unlabelled data rows, in two columns x and y unless `fields` say otherwise."""
     values = np.empty((0, 2)) if values is None else np.asarray(values, dtype=float)
-    count, width = values.shape
+    rows, width = values.shape
     defaults: dict[str, Any] = {
         "features": ("x", "y") if width == 2 else tuple(f"x{i + 1}" for i in range(width)),
-        "labels": np.full(count, -1, dtype=np.int32),
-        "roles": np.zeros(count, dtype=np.int8),
-        "ids": np.arange(count),
+        "labels": np.full(rows, -1, dtype=np.int32),
+        "roles": np.zeros(rows, dtype=np.int8),
+        "ids": np.arange(rows),
     }
     return Document(values=values, **(defaults | fields))

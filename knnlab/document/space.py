@@ -130,7 +130,7 @@ def dealt_columns(document: Document, rows: Ints) -> dict[str, Ints]:
     is_asked = settings.options.get(settings.task, {}).get("mix")
     if not (is_asked and "mix" in settings.method.parameters.options()):
         return {}
-    columns = {document.label_column or "class": document.labels} | {
+    columns = {document.label_title: document.labels} | {
         column.name: column.cells.astype(str)
         for column in document.other_columns
         if column.cells.dtype == object

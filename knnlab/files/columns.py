@@ -26,7 +26,6 @@ from knnlab.files.tables.cells import JOINT, MEASURED, Cells, Use, reassigned
 from knnlab.files.tables.guess.roles import NEEDS_TEXT, chosen_uses
 from knnlab.files.tables.numbers import looks_numeric, proven_mark, read_numbers
 from knnlab.files.tables.options import ReadOptions
-from knnlab.files.tables.text import unused_name
 from knnlab.i18n import Message, msg
 
 
@@ -58,23 +57,21 @@ def column_uses(document: Document) -> list[tuple[str, Use]]:
         for name in (document.features if document.source.in_table else ())
     ]
     if document.classes:
-        uses.append((document.label_column or "class", Use.LABEL))
+        uses.append((document.label_title, Use.LABEL))
     text = Use.WORDS if document.source.reads is Content.TEXT else Use.TEXT
     uses += [
         (column.name, text if column.name == document.text_column else Use.IGNORED)
         for column in document.other_columns
     ]
     if document.names is not None:
-        uses.append((document.name_column or "name", Use.NAME))
+        uses.append((document.name_title, Use.NAME))
     return uses
 
 
 def _columns(document: Document) -> list[Column]:
     """Every column, in the order of `column_uses`, with its cells as they came."""
     label = [label_column(document)] if document.classes else []
-    names = (
-        [] if document.names is None else [Column(document.name_column or "name", document.names)]
-    )
+    names = [] if document.names is None else [Column(document.name_title, document.names)]
     queries = document.roles == Role.QUERY
     return [
         as_it_came(document, each, queries if each in label else None)
@@ -223,8 +220,7 @@ def with_labels(
             header, cells = read_labels(path, len(document), control)
         else:
             header, cells = None, Cells.of(listed.tolist())
-        taken = {*(c.name for c in feature_columns(document)), document.name_column}
-        name = unused_name(header or "class", taken | {c.name for c in document.other_columns})
+        name = replace(document, label_column=None).unused_title(header or "class")
         document = _relabelled(document, name, cells, control)
     remarks = list(class_remarks(document, cells))
     if header:

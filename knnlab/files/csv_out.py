@@ -21,7 +21,7 @@ from knnlab.core.arrays import NONE, Bools
 from knnlab.core.control import Control
 from knnlab.document.clusters import cluster_names
 from knnlab.document.columns import feature_columns, named
-from knnlab.document.model import Column, Document
+from knnlab.document.model import Column, Document, unused_name
 from knnlab.document.placing import placed_rows
 from knnlab.document.run import Run
 from knnlab.files.atomic import atomic_path
@@ -33,7 +33,6 @@ from knnlab.files.tables.text import (
     guarded,
     no_class_marks,
     number_text,
-    unused_name,
 )
 from knnlab.i18n import msg
 
@@ -111,7 +110,7 @@ def _never_skipped(row: Sequence[str]) -> Sequence[str]:
 
 
 def label_column(document: Document) -> Column:
-    return Column(document.label_column or "class", named(document.labels, document.class_names))
+    return Column(document.label_title, named(document.labels, document.class_names))
 
 
 def result_column(run: Run) -> Column:
@@ -144,7 +143,7 @@ def write_table(
     spelt = partial(for_export, document, mark=csv_marks()[1])
     texts = list(map(spelt, document.other_columns))
     if document.names is not None:
-        texts.insert(0, Column(document.name_column or "name", document.names))
+        texts.insert(0, Column(document.name_title, document.names))
     features = list(map(spelt, feature_columns(document)))
     if is_clustered and document.pictures is not None:
         features = [each for each in features if each.name in document.column_order]

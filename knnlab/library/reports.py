@@ -54,7 +54,7 @@ def data_report(document: Document) -> Report:
         "rows": len(document),
         "source": document.source.family,
         "features": list(document.features),
-        "label": document.label_column or ("class" if is_labelled else None),
+        "label": document.label_title if is_labelled else document.label_column,
         "classes": {
             n: int(size) for n, size in zip(document.class_names, sizes, strict=True) if size
         },

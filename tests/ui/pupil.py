@@ -103,6 +103,7 @@ class Pupil:
             QApplication.processEvents()
             self._dismiss_dialogs()
             self._check_the_picture()
+            self._check_the_codes()
             if (number := self.session.display.lab_number) != self._lab_number:  # the next lesson
                 self.start, self._lab_number = self.session.saved, number
 
@@ -551,3 +552,10 @@ class Pupil:
         assert (drawn.run is not None) or self.session.player.step is None
         points = self.user.canvas.markers("points")  # a new, empty canvas starts as bare axes
         assert (0 if points is None else len(points.xy)) == len(drawn.document)
+
+    def _check_the_codes(self):
+        """Every class and every category that a row has, has a name."""
+        document = self.session.document
+        assert document.labels.max(initial=-1) < len(document.classes)
+        for feature, names in document.categories.items():
+            assert not (document.values[:, document.features.index(feature)] >= len(names)).any()

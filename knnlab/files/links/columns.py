@@ -65,8 +65,8 @@ def _codes(document: Document, name: str) -> Ints:
     cells = dict(zip(document.features, document.values.T, strict=True))
     cells |= {column.name: column.cells for column in document.other_columns}
     if document.names is not None:
-        cells.setdefault(document.name_column or "name", document.names)
-    label = [document.label_column or "class"] if document.classes else []
+        cells.setdefault(document.name_title, document.names)
+    label = [document.label_title] if document.classes else []
     names = [*cells, *label]
     at = find_column(names, name)
     if at == len(cells):

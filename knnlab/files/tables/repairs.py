@@ -6,10 +6,11 @@ from itertools import compress
 
 import numpy as np
 
+from knnlab.document.model import unused_name
 from knnlab.files.tables import titles
 from knnlab.files.tables.cells import Cells, Heading, RawTable, TableColumn, Use
 from knnlab.files.tables.formats.kinds import are_picture_paths
-from knnlab.files.tables.text import folded, unused_name
+from knnlab.files.tables.text import folded
 from knnlab.i18n import msg
 
 ROUNDING = 0.005  # published figures are rounded, so their total is a little off

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Sequence, Set
-from itertools import count
+from collections.abc import Sequence, Set
 
 from knnlab.i18n import Message, listing, msg
 
@@ -59,11 +58,6 @@ def folded(text: str) -> str:
     """Its words alone, without case or accents, for comparing names."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return " ".join(re.findall(r"[^\W_]+", bare.casefold())) or text
-
-
-def unused_name(name: str, taken: Container[str | None]) -> str:
-    copies = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
-    return next(each for each in copies if each not in taken)
 
 
 def quoted(names: Sequence[str], limit: int = 8) -> Message:

@@ -162,3 +162,21 @@ def test_any_changes_of_role_keep_every_column_and_can_be_saved(tmp_path, seed):
         save_lab(Lab(document), tmp_path / "a.knnlab")
         write_table(read_lab(tmp_path / "a.knnlab").document, tmp_path / "a.csv")
         assert (tmp_path / "a.csv").read_text("utf-8-sig") == PEOPLE
+
+
+def test_classes_made_by_hand_never_take_the_title_of_a_column(tmp_path):
+    def as_category(document):
+        (at,) = (at for at, (_, use) in enumerate(column_uses(document)) if use is Use.LABEL)
+        return change_use(document, at, Use.CATEGORY, Control())
+
+    document = edits.add_class(as_category(read(PEOPLE)))
+    document = as_category(edits.relabel(document, range(5), 0))
+    assert document.features[-2:] == ("class", "class (2)")
+    assert (document.categories["class"], document.categories["class (2)"]) == (("a", "b"), ("A",))
+    write_table(document, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").split("\n")[2] == "30,female,FALSE,b,A"
+
+
+def test_names_typed_by_hand_never_take_the_title_of_a_column():
+    document = edits.rename_point(read("x,name\n1,2\n3,5\n", features=["x", "name"]), 0, "Ada")
+    assert [title for title, _ in column_uses(document)] == ["x", "name", "name (2)"]

@@ -21,13 +21,14 @@ from numpy.typing import NDArray
 
 from knnlab.core.control import Control
 from knnlab.core.errors import InputError
+from knnlab.document.model import unused_name
 from knnlab.files import limits
 from knnlab.files.reading import READING
 from knnlab.files.tables import titles
 from knnlab.files.tables.cells import JOINT, Cells, Heading, Numbers, RawTable, TableColumn, Use
 from knnlab.files.tables.formats.kinds import zip_members
 from knnlab.files.tables.numbers import looks_numeric, read_numbers
-from knnlab.files.tables.text import folded, quoted, unused_name
+from knnlab.files.tables.text import folded, quoted
 from knnlab.i18n import Message, msg
 
 _NPY, _MAT = b"\x93NUMPY", b"MATLAB 5.0 MAT-file"
