@@ -55,9 +55,13 @@ def load(model: Model, architecture: Architecture) -> Bert | Dinov2:
     stamp = _stamp(folder, model, architecture)
     with _loading, store.reading(model.name):
         if model not in _loaded or _loaded[model][0] != stamp:
-            _loaded.clear()
+            unload()
             _loaded[model] = stamp, architecture(folder, settings_in(folder / store.CONFIG))
         return _loaded[model][1]
+
+
+def unload() -> None:
+    _loaded.clear()
 
 
 def _stamp(folder: Path, model: Model, architecture: Architecture) -> bytes:

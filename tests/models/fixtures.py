@@ -114,4 +114,4 @@ def forget_models(models):
 
     shutil.rmtree(models.cache)
     store._chosen_folders.clear()
-    embedding._loaded.clear()
+    embedding.unload()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from knnlab.core.algorithm import Task
 from knnlab.core.narration.steps import Level, Step
@@ -21,6 +21,7 @@ from knnlab.document.run import Run, carry_start
 from knnlab.document.view import Lab, Places, View
 from knnlab.files.limits import most_words
 from knnlab.i18n import Text, msg
+from knnlab.models import embedding
 from knnlab.scene.appearance import Appearance
 from knnlab.scene.projections.projection import fitted_bounds
 from knnlab.scene.raster import MARKER_LIMIT
@@ -34,6 +35,7 @@ from knnlab.ui.state.runner import RUN_JOB, Projector, Runner, RunState
 REFIT_JOB = "refit"
 _OPENING_SECONDS = 0.2  # enough to show a large table before the work on it begins
 _MANY_CELLS = 250_000
+_REST_MILLISECONDS = 10_000
 
 
 def blank_lab() -> Lab:
@@ -59,6 +61,14 @@ class Session(Publisher):
         self.player.changed.connect(self._publish)
         self._projector.finished.connect(self._keep_places)
         self._projector.abandoned.connect(partial(self.set_view, axes=(0, 1), bounds=None))
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(self._unload_unused_model)
+        self.published.connect(self._rest.start)
+
+    def _unload_unused_model(self) -> None:
+        """A model can take 600 MB. Freeing it stalls the window, so this waits for a rest."""
+        if self.jobs.idle and self.document.source.family != "meaning":
+            embedding.unload()
 
     # Publishing
 

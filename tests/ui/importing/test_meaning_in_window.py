@@ -10,6 +10,7 @@ from knnlab.document import edits
 from knnlab.files.lab import save_lab
 from knnlab.files.opening import open_data
 from knnlab.files.tables.options import ReadOptions
+from knnlab.models import embedding
 from knnlab.models.dinov2 import Dinov2
 from knnlab.ui.importing.comparing import ModelDialog
 from knnlab.ui.importing.table import ImportTable
@@ -103,3 +104,14 @@ def test_a_lab_asks_for_its_model_only_when_a_sentence_needs_it(user, hub, model
     user.push(panel.query.add)
     assert user.document.texts[-1] == "zyx xyz"
     assert (user.document.values[-1] == user.document.values[4]).all()
+
+
+def test_a_model_leaves_memory_at_the_first_rest_after_its_lab(user, qtbot, models):
+    user.session.open(open_data(models.texts, ReadOptions(model=models.bert)).lab)
+    model = user.document.source.model
+    user.settle()
+    with qtbot.waitSignal(user.session._rest.timeout):
+        user.session._rest.start(1)
+    assert embedding.is_loaded(model)
+    user.window.file_controller.new()
+    qtbot.waitUntil(lambda: user.session.select() or not embedding.is_loaded(model))
