@@ -3,8 +3,8 @@
 The English text is the key to a gettext catalogue in `resources/locale/`. A `Message` is put
 into words only when shown, so a recorded run follows a change of language.
 
-A message says what to do in words that suit everyone, and how in brackets: “(--flag)” is left out
-in the window, and “(Menu › Command)” anywhere else.
+A message says what to do in words that suit everyone, and gives its flags in brackets. The window
+leaves out “(--flag)”, and has the control that does the same beside the message.
 """
 
 import gettext
@@ -21,7 +21,7 @@ from knnlab.locations import RESOURCES
 LANGUAGES = {"en": "English", "fr": "Français"}
 _language = "en"
 _in_window = False
-_FLAGS, _CLICKS = re.compile(r" \(--[^)]*\)"), re.compile(r" \([^()]*›[^)]*\)")
+_FLAGS = re.compile(r" \(--[^)]*\)")
 
 
 def language() -> str:
@@ -84,7 +84,7 @@ class Message:
     plural_text: str | None = None
 
     def __str__(self) -> str:
-        template = (_FLAGS if _in_window else _CLICKS).sub("", self._template())
+        template = _FLAGS.sub("", self._template()) if _in_window else self._template()
         return _ReaderFormatter().vformat(template, (), self.values)
 
     def _template(self) -> str:

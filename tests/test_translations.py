@@ -66,7 +66,7 @@ def test_a_message_follows_the_language_after_it_is_made():
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-def test_the_window_names_no_flag_and_a_command_no_menu(language):
+def test_the_window_names_no_flag(language):
     i18n.set_language(language)
     for path in SOURCES:
         floor = path.relative_to(ROOT).parts[1]
@@ -74,9 +74,9 @@ def test_the_window_names_no_flag_and_a_command_no_menu(language):
             values = {name: 2 for form in forms for name, _ in placeholders(form)}
             message = i18n.Message(forms[0], values | {"count": 2}, *forms[1:])
             i18n.set_in_window(False)
-            assert ("--" in str(message)) == ("--" in forms[0]) and "›" not in str(message)
+            assert ("--" in str(message)) == ("--" in forms[0])
             i18n.set_in_window(True)
-            assert ("›" in str(message)) == ("›" in forms[0]) and "--" not in str(message)
+            assert "--" not in str(message)
     assert str(msg("{name} (--label).", name="a (--b)")) == "a (--b)."
 
 

@@ -99,7 +99,7 @@ def meaning_choice(document: Document) -> Message:
     source = document.source
     assert isinstance(source, Meaning)
     return msg(
-        "Compared by meaning, with the model “{name}” (--{flag}, --model) (Edit › Compare by).",
+        "Compared by meaning, with the model “{name}” (--{flag}, --model).",
         name=source.model.name,
         flag="words" if source.reads is Content.TEXT else "pixels",
     )
@@ -110,10 +110,7 @@ def plain_choice(document: Document) -> list[Message]:
     if isinstance(document.source, Words):
         return [msg("Compared by their words, as these texts are too many for a model.")]
     if isinstance(document.source, Pixels):
-        said = msg(
-            "Compared by their pixels, as these are small signs (--meaning) (Edit › Compare by)."
-        )
-        return [said]
+        return [msg("Compared by their pixels, as these are small signs (--meaning).")]
     return []
 
 

@@ -25,7 +25,7 @@ from knnlab.ui.canvas.painter import colour, pen
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, describe, enable, literal, timer
 from knnlab.ui.widgets.layout import show_all
-from knnlab.ui.widgets.typed_row import typed_row, with_category
+from knnlab.ui.widgets.typed import typed_row, with_category
 
 _SIDE = 132
 _VOTE_MILLISECONDS = 100

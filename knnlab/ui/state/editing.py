@@ -34,7 +34,9 @@ def add_class(session: Session) -> None:
 def choose_class(session: Session, label: int) -> None:
     """Make it the current class, and that of the selected points."""
     if label >= len(session.document.classes):
-        session.say(msg("There is no class {number} yet (Edit › Add a class).", number=label + 1))
+        session.say(
+            msg("There is no class {number} yet. Edit › Add a class adds one.", number=label + 1)
+        )
         return
     session.choose_class(label)
     if session.display.tool == "select":

@@ -14,8 +14,7 @@ from knnlab.ui.canvas.scene_view import SceneView
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import button, combo
 from knnlab.ui.widgets.dialog import FormDialog
-from knnlab.ui.widgets.typed import typed_number
-from knnlab.ui.widgets.typed_row import typed_row
+from knnlab.ui.widgets.typed import typed_number, typed_row
 
 _QUERY = -2
 

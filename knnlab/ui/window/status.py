@@ -43,12 +43,10 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         self._expiry = timer(self, self._show_hint, _REMARK_MILLISECONDS)
         self._poll = timer(self, self._show_job, 100, repeats=True)
-        session.watch(self._show_hint, "tool", "chosen_class", "lab_number", "is_sorting")
+        session.follow(self._show_hint, "tool", "chosen_class", "lab_number", "is_sorting")
         session.said.connect(self._show_remark)
-        session.watch(self._show_counts, "document", "selection")
+        session.follow(self._show_counts, "document", "selection")
         session.jobs.changed.connect(self._show_job)
-        self._show_hint()
-        self._show_counts()
         self._show_job()
 
     def _show_hint(self) -> None:

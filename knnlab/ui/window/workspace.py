@@ -172,7 +172,6 @@ class Workspace(QSplitter):
             super().keyPressEvent(event)
 
     def _page(self, *, forward: bool, is_held: bool) -> None:
-
         from knnlab.ui.lessons import commands
 
         session = self._session

@@ -12,7 +12,7 @@ from knnlab.examples.samples import make_sample
 from knnlab.scene.rows.words import row_text
 from knnlab.ui.neighbours.panel import NeighboursPanel
 from knnlab.ui.widgets.row_preview import point_tooltip
-from knnlab.ui.widgets.typed_row import typed_row, with_category
+from knnlab.ui.widgets.typed import typed_row, with_category
 from tests.core.neighbours.oracle import labelled
 from tests.document.sources.tools import with_words
 from tests.scene.rows.test_drawing import strokes
