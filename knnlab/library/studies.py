@@ -97,8 +97,8 @@ def choose_k(
     >>> choose_k([[0], [1], [10], [11]], ["a", "a", "b", "b"], method="loo")["accuracy"][1]
     1.0
     """
-    data = _loaded(data, group if isinstance(group, str) else None)
-    document = _document(data) if group is None else _grouped(_document(data), group)
+    document, cautions = _opened(data, group if isinstance(group, str) else None)
+    document = document if group is None else _grouped(document, group)
     if validation is not None:
         document, options = _with_validation(document, y, *validation), holding_out(options)
     elif y is not None:
@@ -106,7 +106,8 @@ def choose_k(
     document = _with_categories(document, positions_from(categorical, len(document.features)))
     options = with_test_share(document, options)
     document = configured(document, "choose_k", options, scale, missing, _seed(random_state))
-    return _completed(choice_report(run_document(numbered(document), record=False)), data, document)
+    run = run_document(numbered(document), record=False)
+    return _completed(choice_report(run), cautions, document)
 
 
 @with_shared_paragraphs
@@ -147,15 +148,14 @@ def check_constraints(
     >>> check_constraints([[0], [1], [2]], 2, cannot_link=[(0, 1), (1, 2), (0, 2)])["status"]
     'impossible'
     """
-    data = _loaded(data)
-    document = _linked(data, must_link, cannot_link)
+    document, cautions = _linked(data, must_link, cannot_link)
     keys = keys_for(Task.CLUSTER)
     options = options if k is None else options | {"k": k}
     key = algorithm or default_algorithm(document, keys, options)
     if key not in keys:
         raise InputError(msg("“{key}” makes no clusters.", key=find(key).key))
     document = configured(document, key, options, scale, missing, _seed(random_state))
-    return _completed(links_report(Prepared.of(numbered(document)), Control()), data, document)
+    return _completed(links_report(Prepared.of(numbered(document)), Control()), cautions, document)
 
 
 @with_shared_paragraphs
@@ -199,15 +199,14 @@ def choose_clusters(
     """
     if "k" in options:
         raise InputError(msg("choose_clusters takes k_min and k_max, not k."))
-    data = _loaded(data)
-    document = _linked(data, must_link, cannot_link)
+    document, cautions = _linked(data, must_link, cannot_link)
     options |= {"k": K_MIN}  # so that the method is one for a known k
     key = algorithm or default_algorithm(document, counting_keys(), options)
     seed = _seed(random_state)
     document = configured(document, key, options, scale, missing, seed, is_default=not algorithm)
     scan = scan_counts(numbered(document), k_min, k_max, Control())
     best = with_trial(document, scan.best) if scan.best else document
-    return _completed(counts_report(scan), data, best)
+    return _completed(counts_report(scan), cautions, best)
 
 
 def with_each_method(
@@ -221,8 +220,8 @@ def with_each_method(
     random_state: RandomState,
 ) -> tuple[list[Document], Sequence[Message]]:
     """The data's document for each method, with the options that it has; and the cautions."""
-    data, seed, documents = _loaded(data), _seed(random_state), []
-    document = _linked(data, *links)
+    document, cautions = _linked(data, *links)
+    seed, documents = _seed(random_state), []
     if y is not None:
         document = _labelled(document, _classes(y, document))
     known = {name for key in keys for name in find(key).parameters.options()}
@@ -232,34 +231,25 @@ def with_each_method(
             raise InputError(msg("The algorithm “{key}” needs k.", key=key))
         own = {name: options[name] for name in options if name in declared or name not in known}
         documents.append(configured(document, key, own, scale, missing, seed))
-    return documents, _cautions(data)
+    return documents, cautions
 
 
-def _cautions(data: Data) -> Sequence[Message]:
-    return data._inputs.cautions if isinstance(data, Dataset) else ()
-
-
-def _linked(data: Data, must_link: Pairs, cannot_link: Pairs) -> Document:
-    """The data's document, with these links in place of its own if any are given."""
-    document = _document(data)
-    if must_link is None and cannot_link is None:
-        return document
-    links = links_from(must_link, cannot_link, len(document))
-    warn_if_reindexed(data, links, stacklevel=4)
-    return replace(document, links=links)
+def _linked(data: Data, must_link: Pairs, cannot_link: Pairs) -> tuple[Document, Sequence[Message]]:
+    """The data `_opened`, with these links in place of its own if any are given."""
+    document, cautions = _opened(data)
+    if must_link is not None or cannot_link is not None:
+        document = replace(document, links=links_from(must_link, cannot_link, len(document)))
+        warn_if_reindexed(data, document.links, stacklevel=4)
+    return document, cautions
 
 
 def _seed(random_state: RandomState) -> int | None:
     return None if random_state is None else seed_from(random_state)
 
 
-def _loaded(data: Data, ignore: str | None = None) -> Data:
-    return load(data, ignore=ignore) if isinstance(data, str | Path) else data
-
-
-def _completed(report: Report, data: Data, document: Document) -> Report:
+def _completed(report: Report, cautions: Sequence[Message], document: Document) -> Report:
     """The report as a command prints it: with its settings, and the reader's cautions."""
-    cautions, settled = _cautions(data), settings_report(document)
+    settled = settings_report(document)
     return report | settled | {"notes": [*in_words(cautions), *settled["notes"], *report["notes"]]}
 
 
@@ -284,12 +274,15 @@ def _with_categories(document: Document, positions: Sequence[int]) -> Document:
     return replace(document, values=values, categories=categories)
 
 
-def _document(data: Data) -> Document:
+def _opened(data: Data, ignore: str | None = None) -> tuple[Document, Sequence[Message]]:
+    """The data's document, and the reader's cautions."""
+    if isinstance(data, str | Path):
+        data = load(data, ignore=ignore)
     if isinstance(data, Dataset):
-        return data._as_document()
+        return data._as_document(), data._inputs.cautions
     from sklearn.utils import check_array
 
-    return new_document(check_array(data, dtype=np.float64, ensure_all_finite="allow-nan"))
+    return new_document(check_array(data, dtype=np.float64, ensure_all_finite="allow-nan")), ()
 
 
 def _classes(y: ArrayLike | None, document: Document) -> NDArray[Any]:
@@ -310,7 +303,7 @@ def _labelled(document: Document, targets: NDArray[Any]) -> Document:
 def _with_validation(
     document: Document, y: ArrayLike | None, tested: ArrayLike, tested_y: ArrayLike
 ) -> Document:
-    extra = _document(_loaded(tested))
+    extra, _ = _opened(tested)
     if len(extra.features) != len(document.features):
         raise InputError(msg("The validation set must have the same columns as X."))
     own, others = _classes(y, document), _classes(tested_y, extra)

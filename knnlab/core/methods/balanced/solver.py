@@ -69,6 +69,8 @@ def best_start(problem: Problem, plan: Plan, mix: bool, starts: int, control: Co
 
 
 class _Solver:
+    """What the starts share. `similar` or `mixed` makes one, and writes it in a `Record`."""
+
     def __init__(self, problem: Problem, plan: Plan, mix: bool, control: Control) -> None:
         self.plan, self.room, self.control = plan, plan.room, control
         self.rng, self.sign = np.random.default_rng(problem.seed), -1 if mix else 1
