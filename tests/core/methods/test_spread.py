@@ -95,7 +95,7 @@ def test_a_point_that_nothing_reaches_joins_the_nearest_placed_one_in_full_doubt
     assert result.labels.tolist() == truth.clip(0, 1).tolist()
     assert result.doubt[60:].min() == 1 and result.doubt[[0, 30]].max() == 0
     assert steps[-1].doubt is result.doubt
-    assert "No colour reaches X61" in str(explain_point(problem, result, 60)[0])
+    assert "No colour reaches X61" in str(explain_point(result, problem, 60)[0])
 
 
 def test_a_point_names_the_link_that_its_cluster_comes_from():
@@ -104,7 +104,7 @@ def test_a_point_names_the_link_that_its_cluster_comes_from():
     near_the_end, in_the_middle = result.sources(29), result.sources(15)
     assert (near_the_end.rows[0], near_the_end.links.tolist()) == (28, [0])
     assert (in_the_middle.rows.tolist(), in_the_middle.links.tolist()) == ([14], [1])
-    assert "X1–X29 (must-link)" in str(explain_point(problem, result, 29)[0])
+    assert "X1–X29 (must-link)" in str(explain_point(result, problem, 29)[0])
     assert result.labels[result.representatives].tolist() == [0, 1]
 
 
@@ -159,5 +159,5 @@ def test_a_cluster_whose_only_linked_point_is_cut_off_keeps_its_other_points(see
     result = solve("spread", problem, k=3)
     assert sorted(result.labels[:24].reshape(3, 8).tolist()) == [[0] * 8, [1] * 8, [2] * 8]
     assert result.labels[24] != result.labels[0]
-    told = [str(explain_point(problem, result, row)[0]) for row in range(24)]
+    told = [str(explain_point(result, problem, row)[0]) for row in range(24)]
     assert sum("is chosen to start" in sentence for sentence in told) == 2
