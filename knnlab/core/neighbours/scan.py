@@ -42,7 +42,8 @@ def measure_all(
     points: Floats, queries: Floats, k: int, metric: Metric, control: Control
 ) -> tuple[Ints, Floats]:
     rows, distances = np.empty((len(queries), k + 1), int), np.empty((len(queries), k + 1))
-    for block in blocks(len(queries), len(points), control):
+    # Wide queries go few at a time, so that they stay in the cache while the points pass.
+    for block in blocks(len(queries), max(len(points), 8 * points.shape[1]), control):
         found = distances_to_all(points, queries[block], metric, control)
         last = np.partition(found, k - 1, axis=1)[:, k - 1, None]
         level = found == last
