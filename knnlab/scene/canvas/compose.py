@@ -141,7 +141,8 @@ def _bounds(canvas: Canvas, run: Run | None, is_embedded: bool) -> Bounds:
 def _about_map(canvas: Canvas) -> Layer:
     """The key of the decision map, or why there is none."""
     document, projection, look = canvas.document, canvas.projection, canvas.appearance
-    if not (canvas.view.show_map and document.settings.method.predictor and document.classes):
+    can_predict = document.settings.method.predictor and document.classes and len(document)
+    if not (canvas.view.show_map and can_predict):
         return Layer()
     if reason := why_no_map(document, projection):
         return Layer(remarks=(reason,))

@@ -31,8 +31,8 @@ class AxesBar(QFrame):
             for key, each in REDUCTIONS.items()
         }
         self._remark = label(tone="muted", minimumWidth=1, alignment=Qt.AlignmentFlag.AlignVCenter)
-        columns = label("x"), self.across, label("y"), self.up
-        parts = *columns, *self.reductions.values(), None, self._remark
+        self._pickers = label("x"), self.across, label("y"), self.up
+        parts = *self._pickers, *self.reductions.values(), None, self._remark
         self.setLayout(row(*parts, margin=(12, 6, 10, 0)))
         self._names = QStringListModel(self)  # takes thousands of columns at once
         for box in (self.across, self.up):
@@ -73,6 +73,8 @@ class AxesBar(QFrame):
         for box, column in zip((self.across, self.up), axes or (-1, -1), strict=True):
             box.setCurrentIndex(column)
         self._features = features
+        for each in self._pickers:  # nobody looks for one pixel, or one number of a model's vector
+            each.setVisible(axes is not None or self._session.document.source.is_readable)
         for key, check in self.reductions.items():
             check.setChecked(axes is None and key == self._session.view.reduction)
         count = len(features)

@@ -381,3 +381,14 @@ def test_links_are_drawn_over_the_trails(count):
 def test_the_note_on_stacked_points_quotes_a_count_that_is_drawn():
     assert "×" not in draw(new_document([(0, 0), (1, 1)])).remark
     assert draw(new_document([(0, 0)] * 3 + [(1, 1)])).remark == "“×3” marks 3 points on one spot."
+
+
+def test_an_empty_figure_has_no_key_for_a_map():
+    def keys(document):
+        return [
+            str(each.text)
+            for each in canvas_scene(document, View(), LOOK, stands_alone=True).legend
+        ]
+
+    assert "Background: predicted class" in keys(two_groups())
+    assert "Background: predicted class" not in keys(edits.clear(two_groups()))

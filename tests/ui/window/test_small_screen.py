@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
-from knnlab.document.view import Lab
+from knnlab.document.view import Lab, View
 from knnlab.examples.samples import make_sample
 from knnlab.ui.canvas.axes import AxesBar
 from knnlab.ui.compare.dialog import show_compare
@@ -69,3 +69,11 @@ def test_a_reduction_names_no_column_and_gives_the_same_two_back(user):
     bar.reductions["pca"].click()
     QTest.keyClick(bar.up, Qt.Key.Key_Down)  # picking a column leaves the reduction
     assert user.session.view.axes == (1, 0) and not bar.reductions["pca"].isChecked()
+
+
+def test_pictures_offer_no_column_until_their_reduction_is_left(user):
+    user.session.open(Lab(make_sample("digits"), View(axes=None)))
+    bar = user.window.findChild(AxesBar)
+    assert bar.isVisible() and not bar.across.isVisible()
+    bar.reductions["pca"].click()
+    assert bar.across.isVisible() and bar.up.currentIndex() == 1
