@@ -1,3 +1,4 @@
+import builtins
 import gc
 import os
 import shutil
@@ -44,6 +45,19 @@ def pytest_collection():
     finally:
         gc.freeze()
         gc.enable()
+
+
+def pytest_sessionstart():
+    """As at launch: PySide would read the source of every module imported after it."""
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _survivors_frozen():
+    """What outlives a file of tests is a library or compiled code, and stays for good too."""
+    yield
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
