@@ -68,7 +68,6 @@ def reading(language, folder, camera=None):
         window.close()
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        QApplication.instance().setStyleSheet("")
 
 
 class Reader(Driver):

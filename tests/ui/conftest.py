@@ -60,7 +60,6 @@ def user(qapp, qtbot, session, settle):
     window.close()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    qapp.setStyleSheet("")
     # Whatever the window has made must go with it.
     leaked = set(qapp.topLevelWidgets()) - earlier
     assert not [each for each in leaked if not each.inherits("QTipLabel")]

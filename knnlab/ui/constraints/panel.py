@@ -23,7 +23,18 @@ from knnlab.ui.constraints.table import LinkTable
 from knnlab.ui.result.summary import OriginNote
 from knnlab.ui.state.editing import needs_any_link, needs_links
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import button, combo, describe, enable, label, say, tick_box, timer, tooltip
+from knnlab.ui.widgets import (
+    button,
+    combo,
+    describe,
+    enable,
+    label,
+    say,
+    style_popup,
+    tick_box,
+    timer,
+    tooltip,
+)
 from knnlab.ui.widgets.dialog import FormDialog, Popup
 from knnlab.ui.widgets.layout import column, row
 from knnlab.ui.widgets.panel import Panel
@@ -35,19 +46,20 @@ MEASURES = "link measures"
 REST_MILLISECONDS = 150
 
 
-def _name_field(session: Session) -> QLineEdit:
+def _name_field(session: Session, parent: QWidget) -> QLineEdit:
     document, field = session.document, QLineEdit()
     field.setToolTip(tooltip(tr("The name of a point, or its number.")))
     if document.names is not None and len(document) <= MOST_COMPLETIONS:
         completer = QCompleter([document.name(row) for row in range(len(document))], field)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        style_popup(completer, parent)
         field.setCompleter(completer)
     return field
 
 
 def ask_for_link(session: Session, parent: QWidget) -> None:
     """Ask for the two points of a link, and propose those that are selected."""
-    ends = _name_field(session), _name_field(session)
+    ends = _name_field(session, parent), _name_field(session, parent)
     for end, selected in zip(ends, session.selection.rows, strict=False):
         end.setText(session.document.name(selected))
     kinds = {True: tr("Must-link"), False: tr("Cannot-link")}

@@ -16,6 +16,7 @@ from knnlab.ui.data.fields import (
 from knnlab.ui.data.model import PICTURE_SIDE, DataModel
 from knnlab.ui.data.order import DataOrder
 from knnlab.ui.state.session import Session
+from knnlab.ui.widgets import style_popup
 from knnlab.ui.widgets.table import (
     Index,
     ItemRole,
@@ -49,6 +50,7 @@ class _Editors(PatientEditors):
                 # Completing in place would turn a new name into an old one that it begins.
                 completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
                 completer.setCaseSensitivity(Qt.CaseSensitivity.CaseSensitive)
+                style_popup(completer, parent)
         editor.setAccessibleName(field.title)
         return editor
 

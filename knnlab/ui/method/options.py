@@ -159,7 +159,7 @@ class OptionField(QWidget):
 
     def _add_check(self, text: Text, slot: Callable[[bool], None]) -> None:
         self.check = check = tick_box(text, self._option.help, slot)
-        check.setMinimumWidth(check.sizeHint().width() + 4)  # the style sheet widens its box
+        check.setMinimumWidth(check.sizeHint().width() + 2)  # the style sheet widens its box
         self._row.addWidget(check)
 
     def _add_number(self) -> None:

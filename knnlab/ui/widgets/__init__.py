@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QComboBox,
+    QCompleter,
     QLabel,
     QMessageBox,
     QProgressBar,
@@ -194,6 +195,12 @@ def fill(widget: QComboBox, choices: Mapping[Any, Text], chosen: object = _FIRST
 
 def choose(widget: QComboBox, key: object) -> None:
     widget.setCurrentIndex(widget.findData(key))
+
+
+def style_popup(completer: QCompleter, owner: QWidget) -> None:
+    """A completer's list has no parent, so the window's style sheet would not reach it."""
+    if (popup := completer.popup()) is not None:
+        popup.setStyleSheet(owner.window().styleSheet())
 
 
 def show_progress(bar: QProgressBar, share: float | None) -> None:

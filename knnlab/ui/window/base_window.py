@@ -17,7 +17,7 @@ from knnlab.scene.shapes import Colour
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.runner import RUN_JOB
 from knnlab.ui.state.session import Session
-from knnlab.ui.widgets import Action, application, lazily
+from knnlab.ui.widgets import Action, lazily
 from knnlab.ui.window.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,8 +31,8 @@ def _mixed(base: Colour, other: Colour, share: float) -> Colour:
     return "#" + mix[:3].round().astype(np.uint8).tobytes().hex()
 
 
-def apply_appearance(appearance: Appearance) -> None:
-    """Set the palette, the font and the style sheet of the whole application."""
+def apply_appearance(appearance: Appearance, window: QMainWindow) -> None:
+    """Set the application's palette and font, and the style sheet of a window and its dialogs."""
     theme = appearance.theme
     colours = vars(theme) | {
         "wash": _mixed(theme.panel, theme.ink, 0.07),
@@ -62,7 +62,8 @@ def apply_appearance(appearance: Appearance) -> None:
     QApplication.setPalette(palette)
     QApplication.setFont(font)
     icons, small = (RESOURCES / "icons").as_posix(), font.pixelSize() - 2
-    application().setStyleSheet(sheet.substitute(colours, icons=icons, small=small))
+    # With a sheet on the application, Qt restyles a widget each time it joins a larger one.
+    window.setStyleSheet(sheet.substitute(colours, icons=icons, small=small))
 
 
 class BaseWindow(QMainWindow):

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt, QUrl
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QUrl
 from PySide6.QtGui import QImage, QResizeEvent, QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
 from shiboken6 import delete, isValid
@@ -25,6 +25,8 @@ def show_guide(window: QWidget) -> None:
         delete(guide)
     if guide is None or not isValid(guide):
         guide = Guide()
+        guide.setStyleSheet(window.styleSheet())
+        window.installEventFilter(guide)
         window.destroyed.connect(lambda: delete(guide) if isValid(guide) else None)
     guide.setWindowState(guide.windowState() & ~Qt.WindowState.WindowMinimized)
     guide.show()
@@ -52,6 +54,11 @@ class Guide(QWidget):
         self.setLayout(column(row(back, contents, None, close), page, margin=8))
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.9))
         page.setFocus()
+
+    def eventFilter(self, window: QObject, event: QEvent) -> bool:
+        if isinstance(window, QWidget) and event.type() == QEvent.Type.StyleChange:
+            self.setStyleSheet(window.styleSheet())
+        return False
 
 
 class Page(QTextBrowser):

@@ -127,7 +127,7 @@ class Window(BaseWindow):
         if language() != "en" and self._qt_catalogue.load(f"qtbase_{language()}", folder):
             QApplication.installTranslator(self._qt_catalogue)
         session.appearance = self.preferences.appearance(presenting=self.presenting)
-        apply_appearance(session.appearance)
+        apply_appearance(session.appearance, self)
         self.workspace = Workspace(session, presenting=self.presenting)
         self.workspace.canvas.motion = self.preferences.motion
         self._rooms = QStackedWidget()

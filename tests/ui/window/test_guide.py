@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from knnlab.locations import MANUAL
+from knnlab.scene.appearance import DARK, LIGHT
 from knnlab.ui.window.guide import Guide, Page
 from tests.ui.driver import LEFT
 
@@ -45,6 +46,18 @@ def test_f1_follows_the_language_and_keeps_the_page(user):
     assert title(opened(user)) == "The first five minutes"
     user.choose("Français")
     assert title(opened(user)) == "Guide de knnlab"
+
+
+def test_it_follows_the_theme_while_it_is_open(user):
+    def button_colour():
+        button = page.window().findChild(QPushButton)
+        return button.grab().toImage().pixelColor(5, button.height() // 2).name()
+
+    page = opened(user)
+    assert button_colour() == LIGHT.panel  # Back is disabled
+    user.window.prefer(theme="dark")
+    user.settle()
+    assert button_colour() == DARK.panel
 
 
 def test_a_link_leads_to_a_heading_of_the_reference_and_back(user):
