@@ -46,13 +46,13 @@ class LocalSearch:
     ) -> None:
         self.state, self.cost = state, HUGE
         self._rng, self._longest, self._control = rng, longest, control
-        self._kernels = kernels(compiled)
+        self._kernels, self._view = kernels(state, compiled)
         self._k = len(state.sizes)
         self._unit = self._highest_price = 0.0
 
     @property
     def work(self) -> int:
-        return int(self.state.tally[WORK])
+        return int(self._view.tally[WORK])
 
     @property
     def must_compile(self) -> bool:
@@ -73,7 +73,7 @@ class LocalSearch:
         self._unit = max(float(s.weights @ squares) / len(squares), NOISE)
         if likely is not None:
             s.prices[:] = HOLDING_PRICE * self._unit / s.points.shape[1] ** 0.5
-            self._kernels.rebuild(s)
+            self._kernels.rebuild(self._view)
         for stage in START_STAGES:
             self._descend(*stage)
         if s.tally[BROKEN]:
@@ -94,7 +94,7 @@ class LocalSearch:
         kind, pace, depth, chains, leniency = draws[:5].tolist()
         discount = DISCOUNTS[0] + depth * (DISCOUNTS[1] - DISCOUNTS[0])
         relocating = kind < RELOCATING or not len(s.prices)
-        relocated = self._kernels.perturb(s, draws[5:], discount, relocating)
+        relocated = self._kernels.perturb(self._view, draws[5:], discount, relocating)
         rise = TRIAL_RISES[0] * (TRIAL_RISES[1] / TRIAL_RISES[0]) ** pace
         self._descend(TRIAL_SWEEPS, rise, TRIAL_GROWTH)
         if len(s.prices) and not s.tally[BROKEN] and chains * self._k < CHAINING:
@@ -103,25 +103,25 @@ class LocalSearch:
         if s.tally[BROKEN]:
             # Failures would otherwise drive the prices up without end.
             np.minimum(s.prices, self._highest_price, out=s.prices)
-            self._kernels.rebuild(s)
+            self._kernels.rebuild(self._view)
         # The allowance is drawn from an exponential law, as in simulated annealing.
-        self.cost = self._kernels.select(s, -ALLOWED_RISE * self._unit * math.log1p(-leniency))
+        self.cost = self._kernels.select(self._view, -ALLOWED_RISE * self._unit * math.log1p(-leniency))
         s.tally[WORK] += PYTHON_WORK
         return Cause.RELOCATION if relocated else Cause.DISCOUNT
 
     def cross(self, labels: Ints) -> None:
         """Take from other valid labels each region where they do better."""
         self._load(matching_numbers(labels, self.state.kept)[labels])
-        self.cost = self._kernels.select(self.state, 0.0)
+        self.cost = self._kernels.select(self._view, 0.0)
 
     def polish(self) -> bool:
         """After `adopt`: move groups, skipping none, and swap chains. True once neither pays."""
         s, limit, settled = self.state, self.work + self._longest, False
         while not settled and self.work < limit:
-            self._kernels.rebuild(s)
+            self._kernels.rebuild(self._view)
             self._swap_chains()
             self._descend(TRIAL_SWEEPS, 0.0, 0.0)
-            before, self.cost = self.cost, self._kernels.select(s, 0.0)
+            before, self.cost = self.cost, self._kernels.select(self._view, 0.0)
             settled = self.cost >= before
         return settled
 
@@ -142,24 +142,24 @@ class LocalSearch:
 
     def _load(self, labels: Ints) -> None:
         self.state.labels[:] = labels
-        self._kernels.rebuild(self.state)
+        self._kernels.rebuild(self._view)
 
     def _keep(self) -> None:
         s = self.state
         s.kept[:] = s.labels
         self._highest_price = s.prices.max(initial=0)
         self._control.check()
-        self.cost = self._kernels.select(s, HUGE)
+        self.cost = self._kernels.select(self._view, HUGE)
 
     def _descend(self, sweeps: int, rise: float, growth: float) -> None:
-        s, visits, step = self.state, sweeps * len(self.state.labels), rise * self._unit
+        s, visits, step = self._view, sweeps * len(self.state.labels), rise * self._unit
         self._sliced(
             lambda visit, until: self._kernels.descend(s, visit, visits, until, step, growth),
             visits,
         )
 
     def _swap_chains(self) -> None:
-        s = self.state
+        s = self._view
         self._sliced(lambda group, until: self._kernels.swap_chains(s, group, until), len(s.labels))
 
     def _sliced(self, advance: Callable[[int, int], int], end: int) -> None:

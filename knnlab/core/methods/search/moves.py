@@ -122,7 +122,8 @@ def rebuild(s: SearchState) -> None:
             s.clashes[group] += cluster == s.labels[group]
         ends += s.clashes[group]
     s.tally[BROKEN], s.tally[MOVES] = ends // 2, 0
-    s.tally[WORK] += 3 * s.points.size + 3 * len(s.rivals) + s.penalties.size // 4
+    (n, d), k = s.points.shape, len(s.sizes)
+    s.tally[WORK] += 3 * n * d + 3 * len(s.rivals) + len(s.penalties) * k // 4
 
 
 @kernel

@@ -95,7 +95,7 @@ def _relocate(s: SearchState, cluster: int, chosen: int) -> None:
     for group in range(len(s.labels)):
         if distance(s, group, cluster) < 4 * distance(s, group, s.labels[group]):
             s.gaps[group] = -HUGE
-    s.tally[WORK] += 2 * (len(s.labels) + s.points.size)
+    s.tally[WORK] += 2 * len(s.labels) * (1 + s.points.shape[1])
 
 
 @kernel
@@ -200,7 +200,7 @@ def select(s: SearchState, allowance: float) -> float:
         if s.changes[s.parents[cluster]] <= allowance:
             s.kept_costs[cluster] = s.costs[cluster]
         total += s.kept_costs[cluster]
-    s.tally[WORK] += 3 * len(s.labels) + s.points.size
+    s.tally[WORK] += len(s.labels) * (3 + s.points.shape[1])
     return total
 
 
