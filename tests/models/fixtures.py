@@ -39,7 +39,8 @@ def models(tmp_path, monkeypatch):
         name, tint = [("red", (200, 30, 30)), ("blue", (30, 30, 200))][at % 2]
         (folder := tmp_path / "photos" / name).mkdir(parents=True, exist_ok=True)
         blotches = Image.fromarray((tint + rng.integers(-30, 30, (4, 6, 3))).astype(np.uint8))
-        blotches.resize((210, 140)).save(folder / f"{at}.png" if at < 6 else tmp_path / "red.png")
+        path = folder / f"{at}.png" if at < 6 else tmp_path / "red.png"
+        blotches.resize((210, 140)).save(path, compress_level=1)
     return SimpleNamespace(
         bert=tiny.write_bert(tmp_path / "models/bert"),
         dinov2=tiny.write_dinov2(tmp_path / "models/dinov2"),
