@@ -14,7 +14,7 @@ CLASSES = RNG.integers(3, size=COUNT)
 def lines(names=("0", "1", "2")):
     return [
         "x,y,class",
-        *(f"{x},{y},{names[c]}" for (x, y), c in zip(VALUES, CLASSES, strict=True)),
+        *(f"{x},{y},{names[c]}" for (x, y), c in zip(VALUES.tolist(), CLASSES, strict=True)),
     ]
 
 
