@@ -105,7 +105,9 @@ class LocalSearch:
             np.minimum(s.prices, self._highest_price, out=s.prices)
             self._kernels.rebuild(self._view)
         # The allowance is drawn from an exponential law, as in simulated annealing.
-        self.cost = self._kernels.select(self._view, -ALLOWED_RISE * self._unit * math.log1p(-leniency))
+        self.cost = self._kernels.select(
+            self._view, -ALLOWED_RISE * self._unit * math.log1p(-leniency)
+        )
         s.tally[WORK] += PYTHON_WORK
         return Cause.RELOCATION if relocated else Cause.DISCOUNT
 
@@ -116,7 +118,7 @@ class LocalSearch:
 
     def polish(self) -> bool:
         """After `adopt`: move groups, skipping none, and swap chains. True once neither pays."""
-        s, limit, settled = self.state, self.work + self._longest, False
+        limit, settled = self.work + self._longest, False
         while not settled and self.work < limit:
             self._kernels.rebuild(self._view)
             self._swap_chains()
