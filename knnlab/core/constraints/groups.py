@@ -35,16 +35,18 @@ def mutual_rivals(candidates: Ints, rivals: Callable[[int], Ints], most: int | N
 
 def _components(n: int, pairs: Ints) -> tuple[Ints, Ints]:
     """The connected part of each row, and the first row of each part, which gives their order."""
-    # Not SciPy's, whose checks alone take longer than this on the few links of an interview.
-    root, (one, other) = np.arange(n), pairs.T
-    while (differ := one != other).any():
-        one, other = one[differ], other[differ]
-        np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
-        while ((above := root[root]) != root).any():
-            root = above
-        one, other = root[one], root[other]
-    is_first = root == np.arange(n)
-    return (np.cumsum(is_first) - 1)[root], np.flatnonzero(is_first)
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    rows = np.arange(n)
+    if not len(pairs):
+        return rows, rows
+    graph = coo_array((np.ones(len(pairs), bool), tuple(pairs.T)), shape=(n, n))
+    count, component = connected_components(graph, directed=False)
+    first_of_component = np.full(count, n)
+    np.minimum.at(first_of_component, component, rows)
+    first = np.sort(first_of_component)
+    return np.searchsorted(first, first_of_component)[component], first
 
 
 @dataclass(frozen=True, eq=False)
