@@ -45,7 +45,7 @@ class Dialog(QDialog):
         return self
 
     def standard_buttons(self, kinds: Buttons) -> QDialogButtonBox:
-        buttons = QDialogButtonBox(kinds)
+        buttons = QDialogButtonBox(kinds, self)  # an orphan would get the system’s icons
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         return buttons

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QDialogButtonBox,
     QHeaderView,
     QLabel,
     QMenu,
@@ -159,6 +160,14 @@ def test_every_command_that_promises_a_dialog_opens_one(user):
         assert dialogs, action.text()
         dialogs[0].reject()
         user.settle()
+
+
+def test_the_buttons_of_a_dialog_go_without_the_icons_of_the_desktop(user, qapp, request):
+    qapp.setStyleSheet("QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 1; }")
+    request.addfinalizer(lambda: qapp.setStyleSheet(""))
+    user.choose("Add a point")
+    buttons = user.window.findChild(QDialogButtonBox).buttons()
+    assert [each.icon().isNull() for each in buttons] == [True, True]
 
 
 def test_help_lists_the_promised_keys(user):
