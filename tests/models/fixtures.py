@@ -113,6 +113,6 @@ def forget_models(models):
 
     from knnlab.models import embedding, store
 
+    embedding.unload()  # first: Windows deletes no file that is mapped
     shutil.rmtree(models.cache)
     store._chosen_folders.clear()
-    embedding.unload()

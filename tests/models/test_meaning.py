@@ -91,7 +91,7 @@ def test_a_downloaded_model_serves_from_a_copy_of_its_folder(hub, models, tmp_pa
     expected = load(models.texts).X
     folder = store.find(store.FOR_TEXTS, Bert)[1]
     copy = shutil.copytree(folder, tmp_path / "usb key", symlinks=True)
-    shutil.rmtree(models.cache)
+    forget_models(models)
     hub.is_down = True
     assert np.array_equal(load(models.texts, model=copy).X, expected)
 
