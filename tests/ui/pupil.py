@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
-    QMenu,
     QSlider,
     QTabBar,
 )
@@ -539,7 +538,8 @@ class Pupil:
 
     def _dismiss_dialogs(self):
         for widget in QApplication.topLevelWidgets():
-            if widget.isVisible() and isinstance(widget, QDialog | QMenu | Guide):
+            is_popup = widget.windowType() is Qt.WindowType.Popup  # an open list takes every key
+            if widget.isVisible() and (is_popup or isinstance(widget, QDialog | Guide)):
                 widget.close()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if not self.user.window.isActiveWindow():
