@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QFont,
     QFontMetrics,
     QFontMetricsF,
+    QHideEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -281,6 +282,11 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._lay_out()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Free megabytes of picture now: a discarded plot waits minutes for the collector."""
+        super().hideEvent(event)
+        self._cached = None
 
     # pyqtgraph's own events misread slow clicks and fast drags, so none reaches it.
 

@@ -134,6 +134,15 @@ def test_rebuilding_the_window_lets_the_old_widgets_go(user):
     assert [canvas() for canvas in canvases] == [None] * 4
 
 
+def test_an_old_canvas_frees_its_picture_without_waiting_for_the_collector(user):
+    canvas = user.canvas
+    picture = weakref.ref(canvas._picture()[0])
+    user.window.present(True)
+    user.settle()
+    assert user.canvas is not canvas
+    assert picture() is None
+
+
 def test_whatever_is_imported_lazily_exists():
     """No type checker follows a name in a string."""
     sources = Path(knnlab.ui.__file__).parent.rglob("*.py")
