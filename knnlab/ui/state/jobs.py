@@ -28,6 +28,13 @@ _STACK_BYTES = 16 * 2**20  # LAPACK overflows the default stack of macOS
 _MALLOC_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 
 
+def free_memory(generation: int = 2) -> None:
+    """Collect the garbage up to a generation, and give its memory back. For the GUI thread only."""
+    gc.collect(generation)
+    if generation > 0 and _MALLOC_TRIM:
+        Thread(target=_MALLOC_TRIM, args=(ctypes.c_size_t(0),)).start()  # it can take long
+
+
 class JobControl(Control):
     """A job's progress, written by its worker, and the orders to stop or pause that it reads."""
 
@@ -207,9 +214,7 @@ class Jobs(QObject):
         due = zip(gc.get_count(), gc.get_threshold(), strict=True)
         generations = [generation for generation, (count, limit) in enumerate(due) if count > limit]
         if generations:
-            gc.collect(max(generations))
-            if max(generations) > 0 and _MALLOC_TRIM:
-                Thread(target=_MALLOC_TRIM, args=(ctypes.c_size_t(0),)).start()  # it can take long
+            free_memory(max(generations))
 
     def _deliver(self) -> None:
         worker = self.sender()

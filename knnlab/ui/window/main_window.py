@@ -15,6 +15,7 @@ from knnlab.core.errors import InputError
 from knnlab.core.methods import algorithms
 from knnlab.document.view import Lab
 from knnlab.i18n import language, number, set_in_window, tr
+from knnlab.ui.state.jobs import free_memory
 from knnlab.ui.state.preferences import Preferences
 from knnlab.ui.state.session import Session
 from knnlab.ui.widgets import application, icon, lazily, soon, tell
@@ -106,6 +107,7 @@ class Window(BaseWindow):
         self.menus.show()
         self._rooms.show()
         self._place_bars()
+        soon(self, free_memory)  # the old widgets would wait minutes for a full collection
 
     def _place_bars(self) -> None:
         """Show the workspace with its bars, or else the pages: the toolbar names the classes."""

@@ -134,12 +134,22 @@ def test_rebuilding_the_window_lets_the_old_widgets_go(user):
     assert [canvas() for canvas in canvases] == [None] * 4
 
 
-def test_an_old_canvas_frees_its_picture_without_waiting_for_the_collector(user):
-    canvas = user.canvas
-    picture = weakref.ref(canvas._picture()[0])
+def test_rebuilding_the_window_collects_old_garbage(qtbot, user):
+    def circle():
+        pass
+
+    circle.itself = circle
+    gc.collect(1)  # it is now too old for any but a full collection
+    gone = weakref.ref(circle)
+    del circle
+    user.session.jobs._collector.stop()
     user.window.present(True)
-    user.settle()
-    assert user.canvas is not canvas
+    qtbot.waitUntil(lambda: gone() is None)
+
+
+def test_a_hidden_plot_frees_its_picture(user):
+    picture = weakref.ref(user.canvas._picture()[0])
+    user.canvas.hide()
     assert picture() is None
 
 
