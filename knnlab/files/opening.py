@@ -87,6 +87,8 @@ def open_plainly(path: Path | str, options: ReadOptions, control: Control) -> Op
 def with_chosen_source(opened: Opened, options: ReadOptions, control: Control) -> Opened:
     """The second half: the features that the options ask for, or else those that suit the rows."""
     before = opened.lab.document
+    if not len(before) and (options.words or options.pixels or options.asks_meaning):
+        raise InputError(msg("There are no rows of data."))
     content, source = comparing.content_of(before), before.source
     if options.text is not None and options.pictures is None and options.asks_meaning:
         content = Content.TEXT

@@ -13,6 +13,7 @@ from knnlab.core.control import Cancelled, Control
 from knnlab.core.errors import InputError
 from knnlab.document import edits
 from knnlab.document.features import follow_rows
+from knnlab.document.view import Lab
 from knnlab.files.lab import read_lab, save_lab
 from knnlab.files.opening import open_data
 from knnlab.files.tables.options import ReadOptions
@@ -280,3 +281,16 @@ def test_vectors_take_few_bytes_in_a_lab_and_damaged_ones_are_refused(models, tm
         lab.write_text(json.dumps(keys))
         with pytest.raises(InputError, match=r"damaged.*points\.values"):
             read_lab(lab)
+
+
+@pytest.mark.parametrize("rows", ["texts", "photos"])
+def test_a_lab_whose_rows_were_all_deleted_opens_but_has_nothing_to_compare(models, tmp_path, rows):
+    is_text = rows == "texts"
+    plain = ReadOptions(words=is_text, pixels=not is_text)
+    meaning = ReadOptions(model=models.bert if is_text else models.dinov2)
+    for first, other in (plain, meaning), (meaning, plain):
+        lab = open_data(getattr(models, rows), first).lab
+        save_lab(Lab(edits.clear(lab.document)), path := tmp_path / "empty.knnlab")
+        assert len(open_data(path).lab.document) == 0
+        with pytest.raises(InputError, match="no rows"):
+            open_data(path, other)

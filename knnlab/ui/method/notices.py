@@ -71,6 +71,8 @@ def _line(choice: Choice) -> tuple[str, str]:
 
 def _compared_by(document: Document) -> Choice | None:
     """What its pictures or texts are compared by, and the function that gives the other way."""
+    if not len(document):
+        return None
     is_text = document.source.reads is Content.TEXT
     if document.source.family == "meaning":
         title = msg("Use the words") if is_text else msg("Use the pixels")

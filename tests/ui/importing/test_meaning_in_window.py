@@ -115,3 +115,15 @@ def test_a_model_leaves_memory_at_the_first_rest_after_its_lab(user, qtbot, mode
     assert embedding.is_loaded(model)
     user.window.file_controller.new()
     qtbot.waitUntil(lambda: user.session.select() or not embedding.is_loaded(model))
+
+
+def test_a_lab_with_no_row_left_offers_no_other_comparison(user, tiny_defaults):
+    user.push(opened(user, tiny_defaults.texts).instead)
+    user.settle()
+    choices = user.window.findChild(StatedChoices)
+    assert "source" in choices.undoings
+    user.session.apply("Clear", edits.clear)
+    user.settle()
+    assert "source" not in choices.undoings
+    user.choose("Meaning")
+    assert dialog(user) is None

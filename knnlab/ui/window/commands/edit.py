@@ -23,7 +23,7 @@ _needs_two_points = needs(lambda s: len(s.selection.rows) == 2, msg("Select two 
 _needs_selection = needs(lambda s: s.selection, msg("Select some points or links first."))
 _needs_rows = needs(lambda s: len(s.document), msg("Open a table or a folder first."))
 _needs_content = needs(
-    lambda s: s.document.pictures is not None or s.document.text_column is not None,
+    lambda s: len(d := s.document) and (d.pictures is not None or d.text_column is not None),
     msg("Open a folder of pictures or texts first."),
 )
 _needs_undo = needs(lambda s: s.history.undo_title, msg("There is nothing to undo."))
