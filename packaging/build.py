@@ -38,7 +38,8 @@ STANDARD_PACKAGES = [
 def own_modules() -> list[str]:
     """All of them: methods and the public names are imported by name."""
     paths = (path.relative_to(ROOT).with_suffix("") for path in (ROOT / "knnlab").rglob("*.py"))
-    return sorted(".".join(path.parts) for path in paths if not path.name.startswith("__"))
+    names = {".".join(path.parts).removesuffix(".__init__") for path in paths}
+    return sorted(names - {"knnlab.__main__"})
 
 
 def freeze(icon: Path) -> None:

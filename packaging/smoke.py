@@ -159,6 +159,11 @@ def wait_until(condition: Callable[[], object], what: str) -> None:
 
 def check_window(program: Path) -> None:
     """On Linux it places a point, saves and quits. Elsewhere it only has to stay open."""
+
+    def require_no_fault() -> None:
+        said = Path("errors.txt").read_text("utf-8")
+        assert not window.poll() and "Traceback" not in said, said
+
     run(program, "sample blobs --n 20 --out smoke.knnlab")
     with ExitStack() as stack:
         screen = {"QT_QPA_PLATFORM": "offscreen"}
@@ -169,13 +174,13 @@ def check_window(program: Path) -> None:
             started(program, "smoke.knnlab", env=bare_environment() | screen, stderr=errors)
         )
         if sys.platform == "linux":
-            use_window(window.poll, screen)
+            use_window(require_no_fault, screen)
             assert window.wait(PATIENCE) == 0
             assert answer(program, "inspect smoke.knnlab")["rows"] == 21
         else:
             time.sleep(20)
             assert window.poll() is None
-    assert "Traceback" not in (said := Path("errors.txt").read_text("utf-8")), said
+        require_no_fault()
 
 
 @contextmanager
@@ -187,7 +192,7 @@ def virtual_screen() -> Iterator[dict[str, str]]:
             yield screen
 
 
-def use_window(exit_status: Callable[[], int | None], screen: dict[str, str]) -> None:
+def use_window(require_no_fault: Callable[[], None], screen: dict[str, str]) -> None:
     """Place a point in smoke.knnlab, save, open the guide and quit."""
 
     def xdotool(line: str) -> str:
@@ -196,7 +201,7 @@ def use_window(exit_status: Callable[[], int | None], screen: dict[str, str]) ->
 
     def wait_for_title(start: str) -> None:
         def is_shown() -> bool:
-            assert exit_status() is None, Path("errors.txt").read_text("utf-8")
+            require_no_fault()
             return xdotool("getactivewindow getwindowname").startswith(start)
 
         wait_until(is_shown, f"a window titled {start}")

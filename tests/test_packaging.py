@@ -1,13 +1,17 @@
 """The start script's decisions, with the programs that it would run recorded instead."""
 
 import re
+import runpy
+import sys
 import tomllib
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from packaging.utils import canonicalize_name
 
+from knnlab.core.methods import KEYS
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[1]
@@ -107,3 +111,10 @@ def test_the_installer_adds_its_folder_to_the_path_once_and_takes_only_that_away
     added = edited(edited(path, folder, add=True), folder, add=True)
     assert added == f"{path};{folder}" and edited(added, folder.upper(), add=False) == path
     assert edited("", folder, add=True) == folder
+
+
+def test_the_portable_folder_holds_every_method(calls, monkeypatch):
+    for name in ("PyInstaller", "PyInstaller.__main__"):  # only a build installs it
+        monkeypatch.setitem(sys.modules, name, ModuleType(name))
+    build = runpy.run_path(str(ROOT / "packaging/build.py"))
+    assert {f"knnlab.core.methods.{key}" for key in KEYS} <= set(build["own_modules"]())
