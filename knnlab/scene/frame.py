@@ -42,7 +42,8 @@ def rectangle(left: float, right: float, bottom: float, top: float) -> Floats:
 def round_ticks(low: float, high: float, most: int) -> list[float]:
     """At most about `most` multiples of 1, 2 or 5 times a power of ten."""
     rough = (high - low) / max(most, 1)
-    if not 0 < rough < math.inf:
+    # Steps of only a few floats would round to the same place.
+    if not 16 * math.ulp(max(abs(low), abs(high))) < rough < math.inf:
         return []
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)

@@ -109,6 +109,7 @@ def play(user, request, lab, seed, actions):
     pupil.act(actions)
     while session.history.undo_title is not None:
         session.undo()
+    user.settle()  # the window would wait for this work before it closed
     assert session.document is pupil.start
     user.window.close()
     assert not user.window.isVisible()

@@ -67,6 +67,8 @@ def _curve_scene(curve: Curve, appearance: Appearance, roomy: bool) -> Scene:
     low, high = _extent([y for s in curve.series for y in (s.y, *(s.spread or ()))])
     if 0 < low < high / 3:
         low = 0.0
+    elif np.isclose(low, high, rtol=1e-12, atol=0):
+        low = high  # only rounding tells them apart
     across = (right - left) or 20.0
     up = (high - low) or (0.2 if curve.shares else abs(high) or 1.0)
     headroom = 0.14 if roomy else 0.3

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 
@@ -5,8 +7,9 @@ from knnlab import i18n
 from knnlab.core.narration.exhibits import Bars, Curve, Matrix, Series
 from knnlab.document.model import PointClass
 from knnlab.scene.appearance import LIGHT, Appearance
+from knnlab.scene.frame import ticks
 from knnlab.scene.plots.charts import plot_scene
-from knnlab.scene.shapes import Labels, Path, Raster
+from knnlab.scene.shapes import Axis, Labels, Path, Raster
 
 
 def shapes(scene, kind):
@@ -77,3 +80,18 @@ def test_a_large_matrix_has_a_colour_key_instead_of_numbers():
     assert not written(plot_scene(matrix, Appearance()))
     assert [entry.text for entry in plot_scene(matrix, Appearance()).legend] == ["0", "2", "4"]
     assert len(written(plot_scene(matrix, Appearance(), roomy=True))) == 144
+
+
+def test_a_curve_that_only_rounding_bends_is_drawn_flat():
+    def scene(*scores):
+        series = Series("silhouette", np.array([2, 3]), np.array(scores))
+        return plot_scene(Curve("t", "k", "s", (series,)), Appearance())
+
+    assert scene(0.3, 0.1 + 0.2).bounds == pytest.approx(scene(0.3, 0.3).bounds)
+
+
+@pytest.mark.parametrize("low", [0.3, -1e17, 0.0, 1e-300])
+@pytest.mark.parametrize("floats", [1, 2, 5, 40, 10**6])
+def test_ticks_are_distinct_however_few_floats_an_axis_spans(low, floats):
+    places = [at for at, _ in ticks(Axis(), low, low + floats * math.ulp(low), 12)]
+    assert places == sorted(set(places))
