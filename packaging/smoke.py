@@ -160,9 +160,9 @@ def wait_until(condition: Callable[[], object], what: str) -> None:
 def check_window(program: Path) -> None:
     """On Linux it places a point, saves and quits. Elsewhere it only has to stay open."""
 
-    def require_no_fault() -> None:
+    def require_running() -> None:
         said = Path("errors.txt").read_text("utf-8")
-        assert not window.poll() and "Traceback" not in said, said
+        assert window.poll() is None and "Traceback" not in said, said
 
     run(program, "sample blobs --n 20 --out smoke.knnlab")
     with ExitStack() as stack:
@@ -174,13 +174,13 @@ def check_window(program: Path) -> None:
             started(program, "smoke.knnlab", env=bare_environment() | screen, stderr=errors)
         )
         if sys.platform == "linux":
-            use_window(require_no_fault, screen)
+            use_window(require_running, screen)
             assert window.wait(PATIENCE) == 0
             assert answer(program, "inspect smoke.knnlab")["rows"] == 21
         else:
             time.sleep(20)
-            assert window.poll() is None
-        require_no_fault()
+            require_running()
+    assert "Traceback" not in (said := Path("errors.txt").read_text("utf-8")), said
 
 
 @contextmanager
@@ -192,7 +192,7 @@ def virtual_screen() -> Iterator[dict[str, str]]:
             yield screen
 
 
-def use_window(require_no_fault: Callable[[], None], screen: dict[str, str]) -> None:
+def use_window(require_running: Callable[[], None], screen: dict[str, str]) -> None:
     """Place a point in smoke.knnlab, save, open the guide and quit."""
 
     def xdotool(line: str) -> str:
@@ -201,7 +201,7 @@ def use_window(require_no_fault: Callable[[], None], screen: dict[str, str]) -> 
 
     def wait_for_title(start: str) -> None:
         def is_shown() -> bool:
-            require_no_fault()
+            require_running()
             return xdotool("getactivewindow getwindowname").startswith(start)
 
         wait_until(is_shown, f"a window titled {start}")
