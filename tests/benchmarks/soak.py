@@ -38,7 +38,7 @@ def load_libraries(folder: Path) -> None:
     for key in ("search", "balanced"):
         blobs = edits.configure(make_sample("blobs", 2000), algorithm=key)
         run_document(edits.add_links(blobs, random_links(blobs.labels, 200, seed=0)))
-    format_percent(0, locale="fr")
+    format_percent(0, locale="fr")  # the first French number loads its locale
     save_step_figure(iris, View(), folder / "figure.png")
     store.FOR_TEXTS = store.chosen(write_bert(folder / f"bert-{os.getpid()}"), Bert)
     next(embedding.load(store.FOR_TEXTS, Bert).encode(["a"]))

@@ -284,7 +284,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
         self._lay_out()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """Free megabytes of picture now: a discarded plot waits minutes for the collector."""
+        """Free the picture, which takes megabytes. It is drawn again if the plot comes back."""
         super().hideEvent(event)
         self._cached = None
 
